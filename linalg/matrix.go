@@ -1,0 +1,67 @@
+package linalg
+
+import (
+	"errors"
+	"math"
+	"strconv"
+)
+
+// A Matrix is a view of Data in row-major order: the element in row i and
+// column j is Data[i*Stride+j].
+//
+// Its fields are those of gonum's blas64.General, so
+// linalg.Matrix(dense.RawMatrix()) converts without a copy.
+type Matrix struct {
+	Rows, Cols int
+	Data       []float64
+	Stride     int
+}
+
+// NewMatrix returns a matrix of zeros. If no matrix can have the given shape,
+// the result holds no data and fails [Matrix.Check].
+func NewMatrix(rows, cols int) Matrix {
+	m := Matrix{Rows: rows, Cols: cols, Stride: cols}
+	if rows > 0 && cols > 0 && rows <= maxElements/cols {
+		m.Data = make([]float64, rows*cols)
+	}
+	return m
+}
+
+// maxElements bounds the length of a slice that make accepts.
+const maxElements = min(math.MaxInt/8, 1<<45)
+
+// Column returns a matrix of one column that shares its storage with v.
+func Column(v []float64) Matrix {
+	return Matrix{Rows: len(v), Cols: 1, Data: v, Stride: 1}
+}
+
+// Row returns row i, which shares its storage with m. Like indexing a slice,
+// it panics if there is no such row.
+func (m Matrix) Row(i int) []float64 {
+	if m.Cols == 0 {
+		return nil
+	}
+	return m.Data[i*m.Stride:][:m.Cols:m.Cols]
+}
+
+// Check returns an error unless Data and Stride can hold the shape of m.
+func (m Matrix) Check() error {
+	var fault string
+	switch {
+	case m.Rows < 0 || m.Cols < 0:
+		fault = "has a negative size"
+	case m.Rows == 0 || m.Cols == 0:
+		return nil
+	case m.Stride < m.Cols:
+		fault = "has a stride of only " + strconv.Itoa(m.Stride)
+	case len(m.Data) < m.Cols || (len(m.Data)-m.Cols)/m.Stride < m.Rows-1:
+		fault = "with stride " + strconv.Itoa(m.Stride) + " has only " + strconv.Itoa(len(m.Data)) + " values"
+	default:
+		return nil
+	}
+	return errors.New("linalg: a " + m.shape() + " matrix " + fault)
+}
+
+func (m Matrix) shape() string {
+	return strconv.Itoa(m.Rows) + "×" + strconv.Itoa(m.Cols)
+}
