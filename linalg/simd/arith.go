@@ -1,0 +1,126 @@
+package simd
+
+import "math"
+
+// In the element-wise routines, len(dst) is a multiple of 8, and the sources
+// are at least as long. A source may be dst itself, but not overlap it otherwise.
+
+// Mul sets dst = x·y.
+func Mul(dst, x, y []float64) {
+	n := lines(dst)
+	active.mul(dst, x[:n], y[:n])
+}
+
+func mulGo(dst, x, y []float64) {
+	for i := range dst {
+		dst[i] = x[i] * y[i]
+	}
+}
+
+// MulAdd sets dst += x·y.
+func MulAdd(dst, x, y []float64) {
+	n := lines(dst)
+	active.mulAdd(dst, x[:n], y[:n])
+}
+
+func mulAddGo(dst, x, y []float64) {
+	for i := range dst {
+		dst[i] += x[i] * y[i]
+	}
+}
+
+// Div sets dst = x/y.
+func Div(dst, x, y []float64) {
+	n := lines(dst)
+	active.div(dst, x[:n], y[:n])
+}
+
+func divGo(dst, x, y []float64) {
+	for i := range dst {
+		dst[i] = x[i] / y[i]
+	}
+}
+
+// Combine sets dst = a·x + b·y + c.
+func Combine(dst, x, y []float64, a, b, c float64) {
+	n := lines(dst)
+	active.combine(dst, x[:n], y[:n], a, b, c)
+}
+
+func combineGo(dst, x, y []float64, a, b, c float64) {
+	for i := range dst {
+		dst[i] = c + a*x[i] + b*y[i]
+	}
+}
+
+// MulCubic sets dst = y·(c0 + c1·x + c2·x² + c3·x³).
+func MulCubic(dst, x, y []float64, c0, c1, c2, c3 float64) {
+	n := lines(dst)
+	active.mulCubic(dst, x[:n], y[:n], c0, c1, c2, c3)
+}
+
+func mulCubicGo(dst, x, y []float64, c0, c1, c2, c3 float64) {
+	for i := range dst {
+		t := x[i]
+		dst[i] = y[i] * (c0 + t*(c1+t*(c2+t*c3)))
+	}
+}
+
+// Clamp sets dst to x, held between lo and hi.
+func Clamp(dst, x []float64, lo, hi float64) { active.clamp(dst, x[:lines(dst)], lo, hi) }
+
+func clampGo(dst, x []float64, lo, hi float64) {
+	for i := range dst {
+		dst[i] = clamped(x[i], lo, hi)
+	}
+}
+
+// clamped is quicker than min and max, which also order the two zeros.
+func clamped(x, lo, hi float64) float64 {
+	if x < lo {
+		return lo
+	}
+	if x > hi {
+		return hi
+	}
+	return x
+}
+
+// Sqrt sets dst = √x.
+func Sqrt(dst, x []float64) { active.sqrt(dst, x[:lines(dst)]) }
+
+func sqrtGo(dst, x []float64) {
+	for i := range dst {
+		dst[i] = math.Sqrt(x[i])
+	}
+}
+
+// DotLanes adds Σ x·y to the line sum, each lane on its own.
+func DotLanes(sum, x, y []float64) { active.dotLanes(sum[:Lanes], x, y[:lines(x)]) }
+
+func dotLanesGo(sum, x, y []float64) {
+	for lane := 0; lane < Lanes; lane += 4 {
+		var s0, s1, s2, s3 float64
+		for i := lane; i < len(x); i += Lanes {
+			u, v := (*[4]float64)(x[i:]), (*[4]float64)(y[i:])
+			s0, s1, s2, s3 = s0+u[0]*v[0], s1+u[1]*v[1], s2+u[2]*v[2], s3+u[3]*v[3]
+		}
+		s := (*[4]float64)(sum[lane:])
+		s[0], s[1], s[2], s[3] = s[0]+s0, s[1]+s1, s[2]+s2, s[3]+s3
+	}
+}
+
+// Dot returns Σ x·y. Unlike the other routines it takes any length.
+func Dot(x, y []float64) float64 {
+	const piece = 8192 // keeps a call of the assembly short
+	var s [Lanes]float64
+	whole := len(x) &^ (Lanes - 1)
+	for i := 0; i < whole; i += piece {
+		DotLanes(s[:], x[i:min(i+piece, whole)], y[i:])
+	}
+	sum := ((s[0] + s[1]) + (s[2] + s[3])) + ((s[4] + s[5]) + (s[6] + s[7]))
+	for i := whole; i < len(x); i++ {
+		sum += x[i] * y[i]
+	}
+	return sum
+}

@@ -1,0 +1,3 @@
+package simd
+
+func (b backend) supported() bool { return b == portable }

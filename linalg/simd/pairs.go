@@ -1,0 +1,122 @@
+package simd
+
+// MaxSquare caps squared distances, and MaxDistance differences, so that even
+// the cube of a distance is finite and gives 0 when multiplied by 0.
+const (
+	MaxSquare   = MaxDistance * MaxDistance
+	MaxDistance = 1e100
+)
+
+// Pairs lays out pairs of points, 8 to a line. In lane c of line v, input d of
+// the two points is
+//
+//	a = A[v*AStep+d]
+//	b = B[v*BStep+8*d+c]
+//
+// So A holds points row by row, and B in panels. With BStep 0, many points meet
+// one panel; with AStep 0, one point meets many panels.
+type Pairs struct {
+	A, B         []float64
+	AStep, BStep int
+}
+
+// holds reports whether there is work to do, and panics unless p has the given
+// number of inputs for every line of dst.
+func (p *Pairs) holds(dst []float64, inputs int) bool {
+	last := lines(dst)/Lanes - 1
+	if last < 0 {
+		return false
+	}
+	if inputs < 1 || p.AStep < 0 || p.BStep < 0 ||
+		last*p.AStep+inputs > len(p.A) || last*p.BStep+Lanes*inputs > len(p.B) {
+		panic("simd: too few points")
+	}
+	return true
+}
+
+// SqDist sets dst = Σ ((a − b)·scale)² over the inputs, of which scale has one
+// or more, capped at [MaxSquare]. It subtracts first, so that points near each
+// other and far from the origin keep their distance.
+func SqDist(dst []float64, p Pairs, scale []float64) {
+	if p.holds(dst, len(scale)) {
+		active.sqDist(dst, p.A, p.B, scale, p.AStep, p.BStep, MaxSquare)
+	}
+}
+
+func sqDistGo(dst, a, b, scale []float64, aStep, bStep int, limit float64) {
+	for i := 0; i < len(dst); i += 4 {
+		v, lane := i/Lanes, i%Lanes
+		point, panel := a[v*aStep:][:len(scale)], b[v*bStep+lane:]
+		var s0, s1, s2, s3 float64
+		for d, s := range scale {
+			x, y := point[d], (*[4]float64)(panel[Lanes*d:])
+			t0, t1, t2, t3 := (x-y[0])*s, (x-y[1])*s, (x-y[2])*s, (x-y[3])*s
+			s0, s1, s2, s3 = s0+t0*t0, s1+t1*t1, s2+t2*t2, s3+t3*t3
+		}
+		out := (*[4]float64)(dst[i:])
+		out[0], out[1] = clamped(s0, 0, limit), clamped(s1, 0, limit)
+		out[2], out[3] = clamped(s2, 0, limit), clamped(s3, 0, limit)
+	}
+}
+
+// SqDistSums adds Σ weights·((a − b)·scale)², over all pairs, to the element
+// of sums for each input. Each square is capped at [MaxSquare].
+func SqDistSums(sums, weights []float64, p Pairs, scale []float64) {
+	if p.holds(weights, len(scale)) {
+		active.sqDistSums(sums[:len(scale)], weights, p.A, p.B, scale, p.AStep, p.BStep, MaxSquare)
+	}
+}
+
+func sqDistSumsGo(sums, weights, a, b, scale []float64, aStep, bStep int, limit float64) {
+	for d, s := range scale {
+		var even, odd float64
+		for v := range len(weights) / Lanes {
+			x, y, w := a[v*aStep+d], line(b, v*bStep+Lanes*d), line(weights, Lanes*v)
+			for c := 0; c < Lanes-1; c += 2 {
+				t, u := (x-y[c])*s, (x-y[c+1])*s
+				even += w[c] * clamped(t*t, 0, limit)
+				odd += w[c+1] * clamped(u*u, 0, limit)
+			}
+		}
+		sums[d] += even + odd
+	}
+}
+
+// Inner sets dst = Σ a·scale·b over the inputs, of which scale has one or more.
+func Inner(dst []float64, p Pairs, scale []float64) {
+	if p.holds(dst, len(scale)) {
+		active.inner(dst, p.A, p.B, scale, p.AStep, p.BStep)
+	}
+}
+
+func innerGo(dst, a, b, scale []float64, aStep, bStep int) {
+	clear(dst)
+	for v := range len(dst) / Lanes {
+		out := line(dst, Lanes*v)
+		for d, s := range scale {
+			x := a[v*aStep+d]
+			for c, y := range line(b, v*bStep+Lanes*d) {
+				out[c] += x * y * s
+			}
+		}
+	}
+}
+
+// Diff sets dst = (a − b)·scale for the first input, capped at ±[MaxDistance].
+func Diff(dst []float64, p Pairs, scale float64) {
+	if p.holds(dst, 1) {
+		active.diff(dst, p.A, p.B, p.AStep, p.BStep, scale, -MaxDistance, MaxDistance)
+	}
+}
+
+func diffGo(dst, a, b []float64, aStep, bStep int, scale, lo, hi float64) {
+	for v := range len(dst) / Lanes {
+		x, out := a[v*aStep], line(dst, Lanes*v)
+		for c, y := range line(b, v*bStep) {
+			out[c] = clamped((x-y)*scale, lo, hi)
+		}
+	}
+}
+
+// line returns the 8 values of x from i on, free of further bounds checks.
+func line(x []float64, i int) *[Lanes]float64 { return (*[Lanes]float64)(x[i:]) }

@@ -1,0 +1,153 @@
+package simd
+
+import "math"
+
+// TilePanels is the number of panels that make the best use of the registers
+// in one call of [Tile], on every back end.
+const TilePanels = 3
+
+// Diagonal is the length of a factorised diagonal block: the block, then a line
+// with the reciprocals of its pivots. Values above the diagonal mean nothing.
+const Diagonal = Block + Lanes
+
+// Tile is the fused step of factorising and solving. For each panel of c, with
+// C its block at index at, and A the columns of the same panel of a from index
+// from on, it sets
+//
+//	C ← (C − A·Bᵀ)·L⁻ᵀ
+//
+// B is the panel b, of whole blocks. L is the factorised block diagonal, or
+// the identity if that is empty. C must not overlap A, B or L.
+//
+// Solved values are rounded to multiples of the last bit of grain, by adding
+// and subtracting it. A grain far below all that matters thus keeps subnormal
+// numbers out of later products; 0 changes nothing.
+func Tile(c [][]float64, at int, a [][]float64, from int, b, diagonal []float64, grain float64) {
+	checkTile(c, at, a, from, len(b), diagonal)
+	active.tile(c, at, a, from, b, diagonal, grain)
+}
+
+// TileBack is [Tile] for the other half of a solve:
+//
+//	C ← (C − A·B)·L⁻¹
+//
+// where B is a column of blocks, one at index at of each panel of b.
+func TileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64) {
+	checkTile(c, at, a, from, len(b)*Block, diagonal)
+	for _, panel := range b {
+		_ = panel[at : at+Block]
+	}
+	active.tileBack(c, at, a, from, b, diagonal, 0)
+}
+
+func checkTile(c [][]float64, at int, a [][]float64, from, length int, diagonal []float64) {
+	if length%Block != 0 || len(diagonal) != 0 && len(diagonal) < Diagonal {
+		panic("simd: tile of partial blocks")
+	}
+	for p := range c {
+		_, _ = c[p][at:at+Block], a[p][from:from+length]
+	}
+}
+
+func tileGo(c [][]float64, at int, a [][]float64, from int, b, diagonal []float64, grain float64) {
+	for p := range c {
+		block := (*[Block]float64)(c[p][at:])
+		subtractProduct(block, a[p][from:from+len(b)], b)
+		if len(diagonal) == 0 {
+			continue
+		}
+		for j := range Lanes {
+			solveColumn(block, diagonal, j, grain)
+			for later := j + 1; later < Lanes; later++ {
+				subtractLine(line(block[:], Lanes*later), line(block[:], Lanes*j), diagonal[Lanes*j+later])
+			}
+		}
+	}
+}
+
+func tileBackGo(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64, grain float64) {
+	const batch = 8 // blocks of B transposed at a time
+	var turned [batch * Block]float64
+	for q := 0; q < len(b); q += batch {
+		blocks := b[q:min(q+batch, len(b))]
+		for i, panel := range blocks {
+			transposeGo(turned[i*Block:], panel[at:], 1, Lanes, 0, Lanes, 0)
+		}
+		tileGo(c, at, a, from+q*Block, turned[:len(blocks)*Block], nil, 0)
+	}
+	if len(diagonal) == 0 {
+		return
+	}
+	for p := range c {
+		block := (*[Block]float64)(c[p][at:])
+		for j := Lanes - 1; j >= 0; j-- {
+			solveColumn(block, diagonal, j, grain)
+			for earlier := range j {
+				subtractLine(line(block[:], Lanes*earlier), line(block[:], Lanes*j), diagonal[Lanes*earlier+j])
+			}
+		}
+	}
+}
+
+// subtractProduct sets c −= a·bᵀ, in pieces of 4×2 whose sums stay in registers.
+func subtractProduct(c *[Block]float64, a, b []float64) {
+	if len(b) == 0 {
+		return
+	}
+	for i := 0; i < Lanes; i += 4 {
+		for j := 0; j < Lanes; j += 2 {
+			subtractPiece((*[Lanes + 4]float64)(c[Lanes*j+i:]), a[i:], b[j:])
+		}
+	}
+}
+
+func subtractPiece(c *[Lanes + 4]float64, a, b []float64) {
+	var s0, s1, s2, s3, t0, t1, t2, t3 float64
+	for k := 0; k < len(a)-3 && k < len(b)-1; k += Lanes {
+		u, v := b[k], b[k+1]
+		s0, t0 = s0+a[k]*u, t0+a[k]*v
+		s1, t1 = s1+a[k+1]*u, t1+a[k+1]*v
+		s2, t2 = s2+a[k+2]*u, t2+a[k+2]*v
+		s3, t3 = s3+a[k+3]*u, t3+a[k+3]*v
+	}
+	c[0], c[1], c[2], c[3] = c[0]-s0, c[1]-s1, c[2]-s2, c[3]-s3
+	c[8], c[9], c[10], c[11] = c[8]-t0, c[9]-t1, c[10]-t2, c[11]-t3
+}
+
+func solveColumn(block *[Block]float64, diagonal []float64, j int, grain float64) {
+	column, reciprocal := line(block[:], Lanes*j), diagonal[Block+j]
+	for i, x := range column {
+		column[i] = (x*reciprocal + grain) - grain
+	}
+}
+
+// subtractLine sets y −= s·x.
+func subtractLine(y, x *[Lanes]float64, s float64) {
+	y[0], y[1], y[2], y[3] = y[0]-s*x[0], y[1]-s*x[1], y[2]-s*x[2], y[3]-s*x[3]
+	y[4], y[5], y[6], y[7] = y[4]-s*x[4], y[5]-s*x[5], y[6]-s*x[6], y[7]-s*x[7]
+}
+
+// Factor replaces the lower triangle of a block with its Cholesky factor, and
+// fills the rest of a [Diagonal]. A pivot that is not positive and finite
+// comes out as NaN. For grain, see [Tile].
+func Factor(diagonal []float64, grain float64) { active.factor(diagonal[:Diagonal], grain) }
+
+// factorGo eliminates with unscaled columns, which keeps square roots off the
+// chain from one pivot to the next.
+func factorGo(diagonal []float64, grain float64) {
+	for j := range Lanes {
+		column := line(diagonal, Lanes*j)
+		pivot, unit := column[j], [Lanes]float64{}
+		for i := j; i < Lanes; i++ {
+			unit[i] = column[i] / pivot
+		}
+		for later := j + 1; later < Lanes; later++ {
+			subtractLine(line(diagonal, Lanes*later), &unit, column[later])
+		}
+		root := math.Sqrt(pivot)
+		for i, u := range &unit {
+			column[i] = (u*root + grain) - grain
+		}
+		diagonal[Block+j] = 1 / root
+	}
+}
