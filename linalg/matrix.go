@@ -3,7 +3,10 @@ package linalg
 import (
 	"errors"
 	"math"
+	"slices"
 	"strconv"
+
+	"github.com/krige/krige/linalg/simd"
 )
 
 // A Matrix is a view of Data in row-major order: the element in row i and
@@ -60,6 +63,25 @@ func (m Matrix) Check() error {
 		return nil
 	}
 	return errors.New("linalg: a " + m.shape() + " matrix " + fault)
+}
+
+// CheckFinite is like [Matrix.Check], and also refuses an element that is
+// infinite or NaN.
+func (m Matrix) CheckFinite() error {
+	if err := m.Check(); err != nil || m.Rows == 0 || m.Cols == 0 {
+		return err
+	}
+	if m.Stride == m.Cols && simd.Finite(m.Data[:m.Rows*m.Cols]) {
+		return nil
+	}
+	for i := range m.Rows {
+		if row := m.Row(i); !simd.Finite(row) {
+			j := slices.IndexFunc(row, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
+			return errors.New("linalg: the value in row " + strconv.Itoa(i) + ", column " + strconv.Itoa(j) +
+				" is " + strconv.FormatFloat(row[j], 'g', -1, 64))
+		}
+	}
+	return nil
 }
 
 func (m Matrix) shape() string {

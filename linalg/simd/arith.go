@@ -124,3 +124,17 @@ func Dot(x, y []float64) float64 {
 	}
 	return sum
 }
+
+// Finite reports whether no value of x, of any length, is infinite or NaN.
+func Finite(x []float64) bool {
+	// The sum of squares settles it at vector speed, unless it overflows.
+	if len(x) >= 2*Lanes && Dot(x, x) <= math.MaxFloat64 {
+		return true
+	}
+	for _, v := range x {
+		if !(math.Abs(v) <= math.MaxFloat64) {
+			return false
+		}
+	}
+	return true
+}

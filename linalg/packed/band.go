@@ -1,0 +1,82 @@
+package packed
+
+import "github.com/krige/krige/linalg/simd"
+
+// A band is the panels that one task works on. Columns are counted in blocks.
+type band struct {
+	panels Panels
+	first  int  // the index of panels[0] in its matrix
+	upper  bool // the matrix is upper triangular
+}
+
+// bandOf returns band i of a matrix.
+func bandOf(m Panels, i int, upper bool) band {
+	first := i * bandPanels
+	return band{m[first:min(first+bandPanels, len(m))], first, upper}
+}
+
+// tile returns the panels from p on that go through simd.Tile together, and
+// the first column in which they are not zero.
+func (a band) tile(p int) (panels Panels, start int) {
+	if a.upper {
+		start = a.first + p
+	}
+	return a.panels[p:min(p+simd.TilePanels, len(a.panels))], start
+}
+
+// A product subtracts A·Bᵀ from C, where B is the panels j0 to j1 of b, and
+// both are taken up to column depth.
+type product struct {
+	c      Panels
+	origin int // the column of the whole result that c starts at
+	b      Panels
+	j0, j1 int
+	depth  int
+	lower  bool // leave out the blocks above the diagonal
+}
+
+// subtract cuts the inner dimension, so that a tile's rows of A stay in the
+// first-level cache while B streams by from the second.
+func (m product) subtract(a band) {
+	step := simd.Depth() / lanes
+	_, first := a.tile(0)
+	for k := first; k < m.depth; k += step {
+		to := min(k+step, m.depth)
+		for p := 0; p < len(a.panels); p += simd.TilePanels {
+			rows, start := a.tile(p)
+			from := max(k, start)
+			for j := m.j0; j < m.j1 && from < to; j++ {
+				above := 0
+				if m.lower {
+					above = max(0, j-a.first-p)
+				}
+				if above >= len(rows) {
+					break
+				}
+				simd.Tile(m.c[p+above:p+len(rows)], block*(j-m.origin), rows[above:], block*from,
+					m.b[j][block*from:block*to], nil, 0)
+			}
+		}
+	}
+}
+
+// solveTile finishes the columns from to to of rows ← rows·L⁻ᵀ, once the
+// products of all earlier columns have been subtracted.
+func solveTile(rows, l Panels, from, to int, grain float64) {
+	for j := from; j < to; j++ {
+		simd.Tile(rows, block*j, rows, block*from, l[j][block*from:block*j], l[j][block*j:], grain)
+	}
+}
+
+// solve sets a ← a·L⁻ᵀ.
+func (a band) solve(l Panels, grain float64) {
+	_, first := a.tile(0)
+	for j0 := first; j0 < len(l); j0 += sweepBlocks {
+		j1 := min(j0+sweepBlocks, len(l))
+		product{c: a.panels, b: l, j0: j0, j1: j1, depth: j0}.subtract(a)
+		for p := 0; p < len(a.panels); p += simd.TilePanels {
+			rows, start := a.tile(p)
+			solveTile(rows, l, max(j0, start), j1, grain)
+		}
+	}
+}

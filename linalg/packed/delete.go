@@ -1,0 +1,69 @@
+package packed
+
+import (
+	"math"
+
+	"github.com/krige/krige/linalg/simd"
+)
+
+// Delete makes t the factor of A without row and column i, in O(n²).
+//
+// Dropping row i of L leaves its column i, v, as a surplus. Plane rotations
+// fold v into the columns after it, which is stable and cannot fail.
+func (t *Triangle) Delete(i int) {
+	padded := lanes * len(t.panels)
+	t.spare = Resize(t.spare, 2*padded)
+	cos, sin := t.spare[:padded], t.spare[padded:]
+	for p := i / lanes; p < blocks(t.n-1); p++ {
+		v, panel, row := t.closeGap(p, i), t.panels[p], lanes*p
+		if i < row {
+			simd.Rotate(panel[lanes*i:], v[:], cos[i:row], sin[i:])
+		}
+		for j := max(i, row); j < row+lanes; j++ {
+			pivot, surplus := panel[lanes*j+j-row], v[j-row]
+			if math.Abs(surplus) < Grain(pivot) {
+				surplus = 0
+			}
+			length := math.Hypot(pivot, surplus)
+			cos[j], sin[j] = pivot/length, surplus/length
+			simd.Rotate(panel[lanes*j:], v[:], cos[j:j+1], sin[j:])
+			panel[lanes*j+j-row], panel[block*(p+1)+j-row] = length, 1/length
+		}
+	}
+	t.resize(t.n - 1)
+}
+
+// closeGap moves the rows of panel p past row i up by one, and its columns past
+// column i left by one. It returns what column i held in the rows now there.
+func (t *Triangle) closeGap(p, i int) (v [lanes]float64) {
+	panel, cols := t.panels[p], lanes*(p+1)
+	kept := max(0, i-lanes*p) // the rows of this panel that are above row i
+	copy(v[kept:], panel[lanes*i+kept+1:lanes*(i+1)])
+	if kept == 0 {
+		copy(panel[:lanes*i], panel[1:])
+	} else {
+		for j := range i {
+			copy(panel[lanes*j+kept:], panel[lanes*j+kept+1:lanes*(j+1)])
+		}
+	}
+	copy(panel[lanes*i:], panel[min(lanes*(i+1)+1, lanes*cols):lanes*cols])
+
+	// The last row comes from the next panel, or is new padding.
+	const last = lanes - 1
+	if p+1 == len(t.panels) {
+		for j := range cols {
+			panel[lanes*j+last] = 0
+		}
+		panel[lanes*cols-1] = 1
+		return v
+	}
+	next := t.panels[p+1]
+	for j := range i {
+		panel[lanes*j+last] = next[lanes*j]
+	}
+	v[last] = next[lanes*i]
+	for j := i; j < cols; j++ {
+		panel[lanes*j+last] = next[lanes*(j+1)]
+	}
+	return v
+}

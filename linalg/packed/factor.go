@@ -1,0 +1,183 @@
+package packed
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"github.com/krige/krige/linalg/simd"
+)
+
+// A PivotError is the row, from 0, at which a factorisation failed.
+type PivotError int
+
+func (PivotError) Error() string { return "packed: the matrix is not positive definite" }
+
+// ExtendFlops returns the cost of extending a factor from one order to another.
+func ExtendFlops(from, to int) float64 {
+	a, b := float64(from), float64(to)
+	return (b*b*b - a*a*a) / 3
+}
+
+// Extend grows t into the factor of a matrix of order n, whose leading part it
+// factorises already, and whose lower triangle src makes. diagonal is that of
+// the new rows. A pivot is refused unless its square is above minPivot times
+// its element of the diagonal. After an error, which is a [PivotError] or that
+// of ctx, t is as before.
+func (t *Triangle) Extend(ctx context.Context, src Source, diagonal []float64, minPivot float64, workers int) error {
+	if len(diagonal) == 0 {
+		return nil
+	}
+	old, first := t.n, t.n/lanes
+	t.spare = t.spare[:0]
+	if old%lanes != 0 { // the last panel is worked out again
+		t.spare = append(t.spare, t.panels[first]...)
+	}
+	t.resize(old + len(diagonal))
+
+	least := math.MaxFloat64
+	for _, d := range diagonal {
+		if d > 0 && d < least {
+			least = d
+		}
+	}
+	job := &t.job
+	job.factorInput = factorInput{
+		l: t.panels, n: t.n, old: old, src: src,
+		diagonal: diagonal, minPivot: minPivot, grain: Grain(math.Sqrt(least)),
+	}
+	err := Run(ctx, job, job.plan(), workers)
+	job.factorInput = factorInput{}
+	if err != nil {
+		copy(t.panels[first], t.spare)
+		t.resize(old)
+	}
+	return err
+}
+
+// A factorJob is a left-looking factorisation. A task finishes one sweep of
+// columns in one band, from filling it on. Tasks go down the bands, sweep by
+// sweep, and wait only for the bands that they read, so the workers need no
+// barrier.
+type factorJob struct {
+	factorInput
+	tasks []factorTask
+
+	mu       sync.Mutex
+	advanced sync.Cond
+	swept    []int // the finished tasks of each band
+}
+
+type factorInput struct {
+	l        Panels
+	n, old   int // the order after and before
+	src      Source
+	diagonal []float64 // of the rows from old on
+	minPivot float64
+	grain    float64
+}
+
+type factorTask struct{ band, sweep int }
+
+const sweepBands = sweepBlocks / bandPanels
+
+// plan lists the tasks and returns their count.
+func (f *factorJob) plan() int {
+	first, bands := f.old/BandRows, ceilDiv(f.n, BandRows)
+	f.advanced.L = &f.mu
+	f.swept = Resize(f.swept, bands)
+	clear(f.swept)
+	f.tasks = f.tasks[:0]
+	for sweep := 0; sweep*sweepBands < bands; sweep++ {
+		for b := max(first, sweep*sweepBands); b < bands; b++ {
+			f.tasks = append(f.tasks, factorTask{b, sweep})
+		}
+	}
+	return len(f.tasks)
+}
+
+func (f *factorJob) Do(worker, task int) error {
+	index, sweep := f.tasks[task].band, f.tasks[task].sweep
+	// A task that fails still counts as finished: those that wait for it then
+	// compute rubbish, but no one hangs, and the first error is the one kept.
+	defer f.finish(index)
+
+	a := bandOf(f.l, index, false)
+	if done := f.old/lanes - a.first; done > 0 {
+		a.panels, a.first = a.panels[done:], a.first+done
+	}
+	j0 := sweep * sweepBlocks
+	j1 := min(j0+sweepBlocks, len(f.l))
+	above := min(index, (sweep+1)*sweepBands) // the end of the bands whose rows are these columns
+
+	f.await(index, index+1, sweep)
+	f.fill(worker, a, j0, j1)
+	f.await(sweep*sweepBands, above, sweep)
+	product{c: a.panels, b: f.l, j0: j0, j1: j1, depth: j0, lower: true}.subtract(a)
+	f.await(sweep*sweepBands, above, sweep+1)
+	for p := 0; p < len(a.panels); p += simd.TilePanels {
+		rows, _ := a.tile(p)
+		solveTile(rows, f.l, j0, min(j1, a.first+p), f.grain)
+		if a.first+p < j1 {
+			if err := f.factorCorner(rows, a.first+p, j0); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *factorJob) fill(worker int, a band, j0, j1 int) {
+	for p, panel := range a.panels {
+		row := lanes * (a.first + p)
+		end := min(j1, a.first+p+1)
+		fill(f.src, worker, panel[block*j0:block*end], row, lanes*j0, f.n)
+		for i := f.n; i < lanes*end; i++ {
+			panel[lanes*i+i%lanes] = 1
+		}
+	}
+}
+
+// factorCorner finishes the triangle that a tile's rows, which start at panel
+// first, have on the diagonal.
+func (f *factorJob) factorCorner(rows Panels, first, j0 int) error {
+	for j := first; len(rows) > 0; j, rows = j+1, rows[1:] {
+		diagonal := rows[0][block*j:]
+		if j > j0 {
+			simd.Tile(rows, block*j, rows, block*j0, rows[0][block*j0:block*j], nil, 0)
+		}
+		simd.Factor(diagonal, f.grain)
+		if len(rows) > 1 {
+			simd.Tile(rows[1:], block*j, rows[1:], 0, nil, diagonal, f.grain)
+		}
+		for i := max(lanes*j, f.old); i < min(lanes*(j+1), f.n); i++ {
+			pivot := diagonal[(lanes+1)*(i%lanes)]
+			if !(pivot > 0) || pivot*pivot < f.minPivot*f.diagonal[i-f.old] {
+				return PivotError(i)
+			}
+		}
+	}
+	return nil
+}
+
+// await returns once the bands from to to have finished so many sweeps.
+func (f *factorJob) await(from, to, sweeps int) {
+	from = max(from, f.old/BandRows)
+	if sweeps == 0 || from >= to {
+		return
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for b := from; b < to; b++ {
+		for f.swept[b] < sweeps {
+			f.advanced.Wait()
+		}
+	}
+}
+
+func (f *factorJob) finish(band int) {
+	f.mu.Lock()
+	f.swept[band]++
+	f.mu.Unlock()
+	f.advanced.Broadcast()
+}
