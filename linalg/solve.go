@@ -52,7 +52,7 @@ func (c *Cholesky) solve(b Matrix, h halves) error {
 	workers := packed.Workers(float64(n) * float64(n) * float64(b.Cols))
 	job := solveJobs.Get().(*solveJob)
 	job.l, job.b, job.halves, job.scratch = &c.l, b, h, packed.Lengthen(job.scratch, workers)
-	err := packed.Run(context.Background(), job, (b.Cols+packed.BandRows-1)/packed.BandRows, workers)
+	err := packed.Run(context.Background(), job, packed.Bands(b.Cols), workers)
 	job.l, job.b = nil, Matrix{}
 	solveJobs.Put(job)
 	return err

@@ -9,6 +9,9 @@ type band struct {
 	upper  bool // the matrix is upper triangular
 }
 
+// Bands returns how many bands of [BandRows] hold so many rows.
+func Bands(rows int) int { return ceilDiv(rows, BandRows) }
+
 // bandOf returns band i of a matrix.
 func bandOf(m Panels, i int, upper bool) band {
 	first := i * bandPanels

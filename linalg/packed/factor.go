@@ -83,7 +83,7 @@ const sweepBands = sweepBlocks / bandPanels
 
 // plan lists the tasks and returns their count.
 func (f *factorJob) plan() int {
-	first, bands := f.old/BandRows, ceilDiv(f.n, BandRows)
+	first, bands := f.old/BandRows, Bands(f.n)
 	f.advanced.L = &f.mu
 	f.swept = Resize(f.swept, bands)
 	clear(f.swept)

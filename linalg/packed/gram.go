@@ -38,7 +38,7 @@ func (g *Gram) SubtractInverse(ctx context.Context, v Visitor, u *Inverse, worke
 
 func (g *Gram) run(ctx context.Context, in gramInput, workers int) error {
 	g.gramInput, g.pieces = in, Lengthen(g.pieces, workers)
-	return Run(ctx, (*gramJob)(g), ceilDiv(in.n, BandRows), workers)
+	return Run(ctx, (*gramJob)(g), Bands(in.n), workers)
 }
 
 // A gramJob has a task for each band.

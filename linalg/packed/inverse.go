@@ -35,7 +35,7 @@ func (u *Inverse) Compute(ctx context.Context, t *Triangle, grain float64, worke
 		u.panels[p] = u.values[end-lanes-block*count : end-lanes]
 	}
 	u.n, u.l, u.grain = t.n, t.panels, grain
-	return Run(ctx, (*inverseJob)(u), ceilDiv(count, bandPanels), workers)
+	return Run(ctx, (*inverseJob)(u), Bands(t.n), workers)
 }
 
 func tileStart(panel int) int { return panel - panel%simd.TilePanels }

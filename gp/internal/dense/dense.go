@@ -1,0 +1,207 @@
+// Package dense is the solver for any kernel. It keeps the Cholesky factor of
+// the covariance matrix: n³/3 flops and n²/2 numbers.
+package dense
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync"
+
+	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/linalg/packed"
+	"github.com/krige/krige/linalg/simd"
+)
+
+// dense holds its vectors padded with zeros to whole lines.
+type dense struct {
+	solver.Problem
+	points   kernels.Points
+	diagonal []float64 // of C
+	scale    float64   // the root of its largest element
+	l        packed.Triangle
+
+	whitened [][]float64 // L⁻¹t for each target
+	ones     []float64   // L⁻¹1 as far as it was needed, which moves target 0 with Offset
+
+	// The likelihood needs no weights, so they wait for the first prediction.
+	weigh   sync.Once
+	weights [][]float64 // C⁻¹t for each target
+
+	covariance covariance
+	gradient   *gradient
+}
+
+// New returns a dense solver.
+func New() solver.Solver { return new(dense) }
+
+func (*dense) Name() string { return "dense" }
+
+func (*dense) Bytes(job solver.Job, p *solver.Problem, points int) float64 {
+	n, m, inputs := float64(p.X.Rows), float64(points), float64(p.X.Cols)
+	triangle := packed.Bytes(p.X.Rows)
+	held := triangle + 8*n*(2*inputs+2*float64(p.Targets())+min(n, packed.BandRows))
+	switch job {
+	case solver.Gradient, solver.InverseDiagonal:
+		return held + triangle
+	case solver.Covariance:
+		return held + 8*m*(n+2*inputs)
+	case solver.Draw:
+		return held + 8*m*(n+2*inputs+m) + packed.Bytes(points)
+	default:
+		return held
+	}
+}
+
+func (*dense) Flops(p *solver.Problem) float64 {
+	n := float64(p.X.Rows)
+	return n*n*n + 2*kernelFlops(p.X.Rows, p.X.Rows, p.X.Cols)
+}
+
+// kernelFlops is about what a block of kernel values costs.
+func kernelFlops(rows, cols, inputs int) float64 {
+	return float64(rows) * float64(cols) * (40 + 4*float64(inputs))
+}
+
+func (s *dense) Condition(ctx context.Context, p solver.Problem) error {
+	s.l.Reset()
+	if err := s.factorize(ctx, &p); err != nil {
+		return err
+	}
+	s.whiten(p, 0)
+	return nil
+}
+
+func (s *dense) Extend(p solver.Problem) error {
+	old := s.X.Rows
+	if err := s.factorize(context.Background(), &p); err != nil {
+		s.Kernel.Prepare(&s.points, s.X, old)
+		s.diagonal = s.diagonal[:old]
+		return err
+	}
+	kept := old &^ (simd.Lanes - 1) // the last panel was factorised again
+	if shift := s.Offset - p.Offset; shift != 0 {
+		known := len(s.ones)
+		s.ones = packed.Lengthen(s.ones, simd.Pad(p.X.Rows))
+		for i := known; i < len(s.ones); i++ {
+			s.ones[i] = 1
+		}
+		s.l.SolveVec(s.ones, known, 0)
+		s.ones = s.ones[:kept]
+		simd.Combine(s.whitened[0][:kept], s.whitened[0], s.ones, 1, shift, 0)
+	}
+	s.whiten(p, kept)
+	return nil
+}
+
+func (s *dense) Remove(p solver.Problem, rows []int) error {
+	// A deletion costs as much as factorising some 25 rows does.
+	if len(rows) > 1+p.X.Rows/25 {
+		return s.Condition(context.Background(), p)
+	}
+	for i := len(rows) - 1; i >= 0; i-- {
+		s.l.Delete(rows[i])
+	}
+	t := newTeam(1)
+	defer t.release()
+	s.prepare(t, &p, 0)
+	s.whiten(p, 0)
+	return nil
+}
+
+// prepare works out the points and the diagonal of C for the rows from on.
+func (s *dense) prepare(t *team, p *solver.Problem, from int) {
+	p.Kernel.Prepare(&s.points, p.X, from)
+	s.diagonal = packed.Lengthen(s.diagonal, p.X.Rows)
+	p.Kernel.Diagonal(&t.workers[0].kernel, s.diagonal[from:], &s.points, from)
+	for i := from; i < p.X.Rows; i++ {
+		s.diagonal[i] += p.NoiseAt(i)
+	}
+}
+
+// factorize extends L to all rows of p.
+func (s *dense) factorize(ctx context.Context, p *solver.Problem) error {
+	from, n := s.l.Order(), p.X.Rows
+	t := newTeam(packed.Workers(packed.ExtendFlops(from, n) + kernelFlops(n-from, n/2, p.X.Cols)))
+	defer t.release()
+	s.prepare(t, p, from)
+	s.covariance = covariance{t, p.Kernel, &s.points, s.diagonal}
+	err := s.l.Extend(ctx, &s.covariance, s.diagonal[from:], solver.MinPivot, len(t.workers))
+	s.covariance = covariance{}
+	if err != nil && !errors.Is(err, ctx.Err()) {
+		return solver.ErrSingular
+	}
+	return err
+}
+
+// whiten adopts p, whose factor L is, and solves for its targets from a row on.
+func (s *dense) whiten(p solver.Problem, from int) {
+	n := p.X.Rows
+	s.Problem, s.weigh = p, sync.Once{}
+	s.ones = s.ones[:min(from, len(s.ones))]
+	largest := 0.0
+	for _, d := range s.diagonal {
+		if d > largest {
+			largest = d
+		}
+	}
+	s.scale = math.Sqrt(largest)
+	s.whitened = packed.Lengthen(s.whitened, p.Targets())
+	for target, z := range s.whitened {
+		z = packed.Lengthen(z, simd.Pad(n))
+		if target == 0 {
+			for i := from; i < n; i++ {
+				z[i] = p.Y[i] - p.Offset
+			}
+		} else {
+			copy(z[from:n], p.Basis[target-1][from:])
+		}
+		clear(z[n:])
+		s.l.SolveVec(z, from, 0)
+		s.whitened[target] = z
+	}
+}
+
+func (s *dense) LogDet() float64 { return s.l.LogDet() }
+
+func (s *dense) Whitened(target int) []float64 { return s.whitened[target][:s.X.Rows] }
+
+func (s *dense) Weights(dst []float64, target int) { copy(dst, s.allWeights()[target][:s.X.Rows]) }
+
+func (s *dense) allWeights() [][]float64 {
+	s.weigh.Do(func() {
+		s.weights = packed.Lengthen(s.weights, len(s.whitened))
+		for target, z := range s.whitened {
+			s.weights[target] = append(s.weights[target][:0], z...)
+			s.l.SolveBackVec(s.weights[target])
+		}
+	})
+	return s.weights
+}
+
+// residualWeights returns C⁻¹r, in the storage of dst, where r is target 0 less
+// the basis times beta.
+func (s *dense) residualWeights(dst, beta []float64) []float64 {
+	dst = append(dst[:0], s.whitened[0]...)
+	for j, b := range beta {
+		simd.Combine(dst, dst, s.whitened[j+1], 1, -b, 0)
+	}
+	s.l.SolveBackVec(dst)
+	return dst
+}
+
+// covariance is the [packed.Source] of a kernel matrix with a given diagonal.
+type covariance struct {
+	team     *team
+	kernel   *kernels.Evaluator
+	points   *kernels.Points
+	diagonal []float64
+}
+
+func (c *covariance) Fill(worker int, dst []float64, i, j int) {
+	c.kernel.Panel(&c.team.workers[worker].kernel, dst, c.points, j, c.points, i)
+	for k := max(i, j); k < j+len(dst)/simd.Lanes; k++ {
+		dst[simd.Lanes*(k-j)+k-i] = c.diagonal[k]
+	}
+}

@@ -1,0 +1,29 @@
+package dense
+
+import (
+	"sync"
+
+	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/linalg/packed"
+)
+
+// A team is the scratch of one call, for each of its workers. All models share
+// the pool of them, so that a small fit does not pay for its own.
+type team struct{ workers []scratch }
+
+type scratch struct {
+	kernel kernels.Workspace
+	query  kernels.Points
+	cross  packed.Buffer // K⁎ for a band of query points
+	vector []float64
+}
+
+var teams = sync.Pool{New: func() any { return new(team) }}
+
+func newTeam(workers int) *team {
+	t := teams.Get().(*team)
+	t.workers = packed.Lengthen(t.workers, workers)
+	return t
+}
+
+func (t *team) release() { teams.Put(t) }
