@@ -1,0 +1,87 @@
+// Krige fits Gaussian process models to tables, and predicts, samples and
+// plots from them.
+//
+// Usage:
+//
+//	krige COMMAND [arguments]
+//
+// Run "krige help" for the commands, and "krige help COMMAND" for the flags
+// and an example of one.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// Exit statuses. The last two are those a shell gives for SIGINT and SIGPIPE.
+const (
+	statusFailed      = 1
+	statusUsage       = 2
+	statusInterrupted = 130
+	statusClosedPipe  = 141
+)
+
+func main() { os.Exit(runProcess()) }
+
+// runProcess runs the process's command line until it ends or is interrupted.
+func runProcess() int {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+		if !signal.Ignored(s) {
+			signal.Notify(signals, s)
+		}
+	}
+	surviveClosedPipes()
+
+	done := make(chan int, 1)
+	go func() { done <- run(ctx, processEnv(), os.Args[1:]) }()
+	select {
+	case status := <-done:
+		return status
+	case s := <-signals:
+		cancel()
+		// Unfinished files are removed as soon as ctx ends. A command that is
+		// blocked, as on reading a terminal, is not waited for.
+		select {
+		case <-done:
+		case <-time.After(150 * time.Millisecond):
+		}
+		dieOf(s)
+		return statusInterrupted
+	}
+}
+
+// run carries out a command line and returns its exit status.
+func run(ctx context.Context, env *env, args []string) int {
+	err := dispatch(ctx, env, args)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		return statusInterrupted
+	case isClosedPipe(err):
+		return statusClosedPipe
+	}
+	env.notef("%v", err)
+	if errors.As(err, new(usageError)) {
+		return statusUsage
+	}
+	return statusFailed
+}
+
+// A usageError is a fault in the command line, not in the files it names.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+func usagef(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...)}
+}
