@@ -1,0 +1,129 @@
+package chart
+
+import (
+	"math"
+	"slices"
+)
+
+// A look is how a kind of layer appears in a terminal.
+type look struct {
+	glyph  rune
+	sample string // in the legend
+	style  style
+}
+
+func (k Kind) look() look {
+	return [...]look{
+		Band:      {'░', "░░", blue},
+		Draw:      {'·', "··", violet},
+		Points:    {'•', "•", orange},
+		Reference: {'+', "++", green},
+		Mean:      {0, "⠶⠶", blue},
+		Sites:     {'•', "•", plain},
+	}[k]
+}
+
+// layers draws those of p. A cell holds one character, so points go on top
+// unless they are so many that they would bury the curves.
+func (s sheet) layers(p Panel, v view) {
+	var onTop []Layer
+	for _, l := range p.painted() {
+		few := len(l.X) <= int(v.width)
+		switch l.Kind {
+		case Band:
+			s.band(l, v)
+		case Draw, Reference:
+			s.curve(l, v)
+		case Mean:
+			s.brailleCurve(l, v)
+		case Points, Sites:
+			if few && l.Err != nil {
+				s.marks(l, v, 1, '│')
+			}
+			if few {
+				onTop = append(onTop, l)
+			} else {
+				s.marks(l, v, 0, l.Kind.look().glyph)
+			}
+		}
+	}
+	for _, l := range onTop {
+		s.marks(l, v, 0, l.Kind.look().glyph)
+	}
+}
+
+// marks draws the dots of l if reach is 0, and its error bars if it is 1.
+func (s sheet) marks(l Layer, v view, reach float64, glyph rune) {
+	for m := range v.merged(v.strokes(l, reach), 0) {
+		for row := m.top; row <= m.bottom; row++ {
+			s.set(int(m.x), int(row), glyph, l.Kind.look().style)
+		}
+	}
+}
+
+// band shades the cells whose middles it covers.
+func (s sheet) band(l Layer, v view) {
+	look := l.Kind.look()
+	for part := range l.stretches() {
+		lower := columns(v.trace(part, -1))
+		for i, upper := range columns(v.trace(part, +1)) {
+			top, bottom := min(upper.top, lower[i].top), max(upper.bottom, lower[i].bottom)
+			for row := math.Ceil(top); row <= bottom; row++ {
+				s.set(int(upper.x), int(row), look.glyph, look.style)
+			}
+		}
+	}
+}
+
+// curve marks one cell of each column.
+func (s sheet) curve(l Layer, v view) {
+	look := l.Kind.look()
+	for part := range l.stretches() {
+		for _, c := range columns(v.trace(part, 0)) {
+			s.set(int(c.x), nearest((c.top+c.bottom)/2), look.glyph, look.style)
+		}
+	}
+}
+
+// brailleCurve draws a line two dots thick, with 2 × 4 dots to a cell.
+func (s sheet) brailleCurve(l Layer, v view) {
+	const blank = '⠀'
+	bits := [2][4]rune{{0x01, 0x02, 0x04, 0x40}, {0x08, 0x10, 0x20, 0x80}}
+	dots := v
+	dots.box = box{2 * v.left, 4*v.top + 1, 2*v.width + 1, 4 * v.height}
+	for part := range l.stretches() {
+		for _, c := range columns(dots.trace(part, 0)) {
+			x, top := int(c.x), nearest(c.top)
+			for y := top; y <= max(nearest(c.bottom), top+1); y++ {
+				glyph := s.glyph(x/2, y/4)
+				if glyph&^0xff != blank {
+					glyph = blank
+				}
+				s.set(x/2, y/4, glyph|bits[x%2][y%4], l.Kind.look().style)
+			}
+		}
+	}
+}
+
+// columns returns how high and low a curve goes in each column that it crosses.
+func columns(curve []point) []stroke {
+	if curve[0].x > curve[len(curve)-1].x {
+		slices.Reverse(curve)
+	}
+	from := curve[0]
+	spans := []stroke{{float64(nearest(from.x)), from.y, from.y}}
+	reach := func(y float64) {
+		last := &spans[len(spans)-1]
+		last.top, last.bottom = min(last.top, y), max(last.bottom, y)
+	}
+	for _, to := range curve[1:] {
+		for edge := spans[len(spans)-1].x + 0.5; edge <= to.x; edge++ {
+			y := lerp(from.y, to.y, (edge-from.x)/(to.x-from.x))
+			reach(y)
+			spans = append(spans, stroke{edge + 0.5, y, y})
+		}
+		reach(to.y)
+		from = to
+	}
+	return spans
+}

@@ -1,0 +1,114 @@
+package chart
+
+import (
+	"iter"
+	"math"
+)
+
+// A point is a place on the page: x to the right, y down.
+type point struct{ x, y float64 }
+
+// A box is a panel's place on the page.
+type box struct{ left, top, width, height float64 }
+
+func (b box) right() float64  { return b.left + b.width }
+func (b box) bottom() float64 { return b.top + b.height }
+
+// A view maps the units of the data to a box.
+type view struct {
+	box
+	xAxis, yAxis Axis
+}
+
+func (v view) x(x float64) float64 { return v.left + v.width*v.xAxis.Share(x) }
+func (v view) y(y float64) float64 { return v.bottom() - v.height*v.yAxis.Share(y) }
+
+// trace returns the curve Y + side × Err of a layer without gaps.
+func (v view) trace(l Layer, side float64) []point {
+	curve := make([]point, len(l.X))
+	for i := range curve {
+		x, y, err, _ := l.at(i)
+		curve[i] = point{v.x(x), v.y(y + side*err)}
+	}
+	return curve
+}
+
+// A stroke is a vertical line; a dot is one of no length.
+type stroke struct{ x, top, bottom float64 }
+
+// strokes yields the points of l, each reaching reach × Err up and down.
+func (v view) strokes(l Layer, reach float64) iter.Seq[stroke] {
+	return func(yield func(stroke) bool) {
+		for i := range l.X {
+			x, y, err, ok := l.at(i)
+			if !ok {
+				continue
+			}
+			top, bottom := v.y(y+reach*err), v.y(y-reach*err)
+			if !yield(stroke{v.x(x), min(top, bottom), max(top, bottom)}) {
+				return
+			}
+		}
+	}
+}
+
+// merged rounds strokes to whole units and joins those of a column that are
+// at most gap apart. The size of the box then bounds their count, and yet no
+// lone point is lost, as it would be in a sample.
+func (b box) merged(strokes iter.Seq[stroke], gap int) iter.Seq[stroke] {
+	cols, rows := int(b.width)+2, int(b.height)+2
+	ends := make([]int32, cols*rows) // one past the longest stroke that starts here
+	for s := range strokes {
+		end := &ends[int(s.x-b.left+0.5)*rows+int(s.top-b.top+0.5)]
+		*end = max(*end, int32(s.bottom-b.top+0.5)+1)
+	}
+	return func(yield func(stroke) bool) {
+		for col := range cols {
+			column := ends[col*rows:][:rows]
+			for row := 0; row < rows; row++ {
+				if column[row] == 0 {
+					continue
+				}
+				top, bottom := row, int(column[row])-1
+				for row+1 < rows && row < bottom+gap {
+					row++
+					bottom = max(bottom, int(column[row])-1)
+				}
+				if !yield(stroke{b.left + float64(col), b.top + float64(top), b.top + float64(bottom)}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// simplified drops the points of a curve that lie within tolerance of the line
+// through those that it keeps (Ramer, Douglas and Peucker).
+func simplified(curve []point, tolerance float64) []point {
+	kept := []point{curve[0]}
+	var split func(from, to int)
+	split = func(from, to int) {
+		farthest, distance := 0, tolerance*tolerance
+		for i := from + 1; i < to; i++ {
+			if d := squaredDistance(curve[i], curve[from], curve[to]); d > distance {
+				farthest, distance = i, d
+			}
+		}
+		if farthest == 0 {
+			kept = append(kept, curve[to])
+			return
+		}
+		split(from, farthest)
+		split(farthest, to)
+	}
+	split(0, len(curve)-1)
+	return kept
+}
+
+// squaredDistance is that of p from the segment between a and b.
+func squaredDistance(p, a, b point) float64 {
+	dx, dy, px, py := b.x-a.x, b.y-a.y, p.x-a.x, p.y-a.y
+	t := min(max((px*dx+py*dy)/(dx*dx+dy*dy+math.SmallestNonzeroFloat64), 0), 1)
+	px, py = px-t*dx, py-t*dy
+	return px*px + py*py
+}
