@@ -15,6 +15,8 @@
 // values for the element-wise routines.
 package simd
 
+//go:generate go run ../../cmd/asmgen
+
 const (
 	// Lanes is the number of values in a line, which fills 64 bytes.
 	Lanes = 8

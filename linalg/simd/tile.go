@@ -37,7 +37,7 @@ func TileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, dia
 	for _, panel := range b {
 		_ = panel[at : at+Block]
 	}
-	active.tileBack(c, at, a, from, b, diagonal, 0)
+	active.tileBack(c, at, a, from, b, diagonal)
 }
 
 func checkTile(c [][]float64, at int, a [][]float64, from, length int, diagonal []float64) {
@@ -65,7 +65,7 @@ func tileGo(c [][]float64, at int, a [][]float64, from int, b, diagonal []float6
 	}
 }
 
-func tileBackGo(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64, grain float64) {
+func tileBackGo(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64) {
 	const batch = 8 // blocks of B transposed at a time
 	var turned [batch * Block]float64
 	for q := 0; q < len(b); q += batch {
@@ -81,7 +81,7 @@ func tileBackGo(c [][]float64, at int, a [][]float64, from int, b [][]float64, d
 	for p := range c {
 		block := (*[Block]float64)(c[p][at:])
 		for j := Lanes - 1; j >= 0; j-- {
-			solveColumn(block, diagonal, j, grain)
+			solveColumn(block, diagonal, j, 0)
 			for earlier := range j {
 				subtractLine(line(block[:], Lanes*earlier), line(block[:], Lanes*j), diagonal[Lanes*earlier+j])
 			}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"math"
+	"math/big"
+)
+
+var functionRoutines = []routine{
+	{"exp", "dst, x []float64, a, c, cutoff float64", exp},
+	{"log1p", "dst, x []float64, a, limit float64", log1p},
+	{"sinCos", "sin, cos, x []float64, a float64", sinCos},
+}
+
+const (
+	fractionBits = 52
+	exponentBias = 1023
+
+	// Adding wholeShift rounds a number to a whole one, and leaves that in the
+	// lowest bits of the sum.
+	wholeShift = 3 << (fractionBits - 1)
+
+	// ln2High is ln 2 as a float64, and ln2Low what that leaves out.
+	ln2High = 0x1.62e42fefa39efp-1
+	ln2Low  = math.Ln2 - ln2High
+)
+
+// exp takes eᵗ = 2ᵏ·eʳ, with k whole and |r| ≤ ½ ln 2.
+func exp(f *function) {
+	series := taylor(number(1), func(k float64) *big.Float { return quotient(number(1), k) })
+	coefficients := economize(series, -math.Ln2/2, math.Ln2/2, 11)
+	f.useConstants()
+	f.mapX(3, func(t bundle) bundle {
+		f.apply(maximum, f.apply(mul, t, f.valueOf("a")), f.valueOf("cutoff"))
+		power := f.do(mulAdd, f.repeat(constant(wholeShift+exponentBias), len(t)), t, constant(math.Log2E))
+		k := f.derive(sub, power, constant(wholeShift+exponentBias))
+		f.shift(power, fractionBits)
+		f.scope(func() {
+			cutoff, scratch := f.valueOf("cutoff").registers(f), f.newVreg()
+			for i := range t {
+				f.keepAbove(power[i], t[i], cutoff[0], scratch)
+			}
+		})
+		f.do(mulSub, t, k, constant(ln2High))
+		f.do(mulSub, t, k, constant(ln2Low))
+		f.free(k)
+		return f.apply(mul, f.apply(mul, f.polynomial(t, coefficients...), power), f.valueOf("c"))
+	})
+}
+
+// log1p takes 1 + z = 2ᵏ(1 + m), with 1 + m within a factor of √2 of 1, and
+// ln(1 + m) = 2 atanh s for s = m/(2 + m). It works m out from z itself, since
+// the sum 1 + z has lost the digits of a small z.
+func log1p(f *function) {
+	const largest = (math.Sqrt2 - 1) / (math.Sqrt2 + 1)
+	series := taylor(number(2), func(k float64) *big.Float { return quotient(number(2*k-1), 2*k+1) })
+	coefficients := economize(series, 0, largest*largest, 7)
+	f.useConstants()
+	f.mapX(4, func(z bundle) bundle {
+		f.apply(minimum, f.apply(mul, z, f.valueOf("a")), f.valueOf("limit"))
+		k := f.shift(f.apply(subBits, f.derive(add, z, constant(1)), constant(1/math.Sqrt2)), -fractionBits)
+		power := f.newBundle(len(z))
+		for i := range power {
+			f.shiftBits(power[i], k[i], fractionBits)
+		}
+		f.do(subBits, power, constant(1), power) // 2⁻ᵏ
+		f.apply(sub, f.apply(addBits, k, constant(wholeShift)), constant(wholeShift))
+
+		m := f.do(mulAdd, f.derive(sub, power, constant(1)), z, power)
+		f.free(power)
+		s := f.apply(div, m, f.do(add, z, m, constant(2)))
+		result := f.apply(mul, f.polynomial(f.do(mul, z, s, s), coefficients...), s)
+		return f.do(mulAdd, result, k, constant(math.Ln2))
+	})
+}
+
+// sinCos drops whole turns, which is exact, and doubles the half angle, whose
+// series need no choice of quadrant.
+func sinCos(f *function) {
+	ratio := func(odd float64) func(float64) *big.Float {
+		return func(k float64) *big.Float { return quotient(number(0).Mul(pi(), pi()), -(2*k+odd)*(2*k+odd-1)) }
+	}
+	sine := economize(taylor(pi(), ratio(1)), 0, 0.25, 8)
+	cosine := economize(taylor(number(1), ratio(0)), 0, 0.25, 8)
+	f.useConstants()
+	f.elementwise(3, []string{"sin", "cos", "x"}, func(streams []stream) {
+		turns := f.apply(mul, streams[2].load(), f.valueOf("a"))
+		square := f.derive(round, turns, turns)
+		f.apply(sub, turns, square)
+		f.do(mul, square, turns, turns)
+		s := f.apply(mul, f.polynomial(square, sine...), turns)
+		f.free(turns)
+		c := f.polynomial(square, cosine...)
+		product := f.do(mul, square, s, c)
+		streams[0].store(f.apply(add, product, product))
+		streams[1].store(f.do(mulSub, f.apply(mul, c, c), s, s))
+	})
+}

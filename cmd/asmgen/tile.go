@@ -1,0 +1,241 @@
+package main
+
+import "slices"
+
+var tileRoutines = []routine{
+	{
+		"tile", "c [][]float64, at int, a [][]float64, from int, b, diagonal []float64, grain float64",
+		func(f *function) { tile(f, false) },
+	},
+	{
+		"tileBack", "c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64",
+		func(f *function) { tile(f, true) },
+	},
+	{"factor", "diagonal []float64, grain float64", factor},
+}
+
+// tile cuts the panels into strips one vector high, and takes three strips at a
+// time, or two where three would leave one alone.
+func tile(f *function, back bool) {
+	strip := f.newGpr()
+	f.subWord(strip, strip)
+	next, done := f.newLabel("next"), f.newLabel("done")
+	heights := []int{3, 2}
+	if f.perLine() == 1 {
+		heights = append(heights, 1)
+	}
+	labels := map[int]string{}
+	for _, height := range heights {
+		labels[height] = f.newLabel("strips")
+	}
+
+	f.label(next)
+	f.scope(func() {
+		left := f.word(f.lengthOf("c"))
+		f.shiftWord(left, log2(f.perLine()))
+		f.subWord(left, strip)
+		f.branch(left, equal, 0, done)
+		f.branch(left, equal, 4, labels[2])
+		for _, height := range heights[1:] {
+			f.branch(left, equal, height, labels[height])
+		}
+	})
+	for _, height := range heights {
+		f.label(labels[height])
+		f.scope(func() {
+			t := piece{function: f, back: back, strip: strip, c: f.strips("c", "at", strip, height)}
+			for first := 0; first < lineValues; first += f.tileColumns {
+				t.first = first
+				if back {
+					t.first = lineValues - f.tileColumns - first
+				}
+				f.scope(t.describe)
+			}
+		})
+		f.advance(height, strip)
+		f.jump(next)
+	}
+	f.label(done)
+}
+
+// strips returns new pointers into count strips of a list of panels, from the
+// given strip on, each at the index that an argument holds.
+func (f *function) strips(panels, index string, strip gpr, count int) []gpr {
+	pointers := make([]gpr, count)
+	for i := range pointers {
+		p := f.newGpr()
+		pointers[i] = p
+		f.addNumber(p, strip, i)
+		f.scope(func() {
+			f.shiftWord(p, -log2(f.perLine()))
+			f.addScaled(p, p, p, 1) // a slice is three words
+			word := f.pointer(panels)
+			f.addScaled(p, word, p, log2(valueBytes))
+			f.loadWord(p, p.at(0))
+			f.loadWord(word, f.valueOf(index))
+			f.addScaled(p, p, word, log2(valueBytes))
+			if f.perLine() > 1 {
+				f.addNumber(word, strip, i)
+				f.maskWord(word, f.perLine()-1)
+				f.shiftWord(word, log2(f.vectorBytes()))
+				f.addScaled(p, p, word, 0)
+			}
+		})
+	}
+	return pointers
+}
+
+// A piece is the part of a tile that the registers hold: some strips, and
+// tileColumns columns from first on.
+type piece struct {
+	*function
+	back    bool
+	strip   gpr
+	c       []gpr
+	first   int
+	columns []bundle
+}
+
+func (t piece) describe() {
+	for range t.tileColumns {
+		t.columns = append(t.columns, t.zeros(len(t.c)))
+	}
+	t.scope(t.multiply)
+	for j, sum := range t.columns {
+		column := t.loadColumn(t.c, t.first+j)
+		t.do(sub, sum, column, sum)
+		t.free(column)
+	}
+	solved := t.newLabel("solved")
+	t.branch(t.word(t.lengthOf("diagonal")), equal, 0, solved)
+	t.scope(t.solve)
+	t.label(solved)
+	for j, column := range t.columns {
+		for i, v := range column {
+			t.store(t.c[i].at((t.first+j)*lineBytes), v)
+		}
+	}
+}
+
+func (t piece) loadColumn(strips []gpr, j int) bundle {
+	column := t.newBundle(len(strips))
+	for i, v := range column {
+		t.load(v, strips[i].at(j*lineBytes))
+	}
+	return column
+}
+
+// update adds or subtracts x times the elements of a block that lead from its
+// column k to the piece's columns from to to.
+func (t piece) update(o op, x bundle, block gpr, k, from, to int) {
+	along, across := lineBytes, valueBytes
+	if t.back {
+		along, across = across, along
+	}
+	t.eachMultiplier(block.at(k*along+(t.first+from)*across), across, to-from, func(j int, factor bundle) {
+		t.do(o, t.columns[from+j], x, factor)
+	})
+}
+
+// multiply sums A·Bᵀ or A·B.
+func (t piece) multiply() {
+	a := t.strips("a", "from", t.strip, len(t.c))
+	b, count := t.pointer("b"), t.word(t.lengthOf("b"))
+	steps := func(block gpr, n int) {
+		for k := range n {
+			x := t.loadColumn(a, k)
+			t.update(mulAdd, x, block, k, 0, t.tileColumns)
+			t.free(x)
+		}
+		t.advance(n*lineBytes, a...)
+	}
+	if t.back {
+		t.loop(count, 1, func() {
+			block := t.word(b.at(0))
+			t.addScaled(block, block, t.word(t.valueOf("at")), log2(valueBytes))
+			steps(block, lineValues)
+			t.advance(sliceBytes, b)
+		})
+		return
+	}
+	const unrolled = 4
+	t.loop(count, unrolled*lineValues, func() {
+		steps(b, unrolled)
+		t.advance(unrolled*lineBytes, b)
+	})
+}
+
+// solve substitutes through the diagonal block: first the columns that other
+// pieces have solved and stored, then its own.
+func (t piece) solve() {
+	diagonal := t.pointer("diagonal")
+	order := []int{0, 1, 2, 3, 4, 5, 6, 7}
+	if t.back {
+		slices.Reverse(order)
+	}
+	own := false
+	for _, k := range order {
+		j := k - t.first
+		if j < 0 || j >= t.tileColumns {
+			if !own {
+				x := t.loadColumn(t.c, k)
+				t.update(mulSub, x, diagonal, k, 0, t.tileColumns)
+				t.free(x)
+			}
+			continue
+		}
+		own = true
+		x := t.apply(mul, t.columns[j], diagonal.at(blockBytes+k*valueBytes))
+		if t.back {
+			t.update(mulSub, x, diagonal, k, 0, j)
+		} else {
+			t.update(mulSub, x, diagonal, k, j+1, t.tileColumns)
+		}
+	}
+	if !t.back {
+		t.roundToGrain(slices.Concat(t.columns...))
+	}
+}
+
+func (f *function) roundToGrain(b bundle) bundle {
+	grain := f.valueOf("grain").registers(f)
+	defer f.free(grain)
+	return f.apply(sub, f.apply(add, b, grain), grain)
+}
+
+// factor works through memory, which is also how it spreads one element of a
+// column over a vector. It takes all the square roots at once, at the end.
+func factor(f *function) {
+	block := f.pointer("diagonal")
+	pivots := block.at(blockBytes)
+	// lower is the place and count of the vectors of column j that reach its diagonal.
+	lower := func(j int) (mem, int) {
+		return block.at(j*lineBytes + j/f.lanes*f.vectorBytes()), f.perLine() - j/f.lanes
+	}
+	for j := range lineValues {
+		f.scope(func() {
+			element := func(i int) mem { return block.at(j*lineBytes + i*valueBytes) }
+			pivot := element(j).registers(f)
+			f.storeFirst(pivots.plus(j*valueBytes), pivot[0])
+			unit := f.apply(div, f.loadVectors(lower(j)), pivot)
+			for later := j + 1; later < lineValues; later++ {
+				at, count := lower(later)
+				column := f.do(mulSub, f.loadVectors(at, count), unit[len(unit)-count:], element(later))
+				f.storeVectors(at, column)
+				f.free(column)
+			}
+			at, _ := lower(j)
+			f.storeVectors(at, unit)
+		})
+	}
+	roots := f.loadLines(pivots, 1)
+	f.storeVectors(pivots, f.apply(sqrt, roots, roots))
+	for j := range lineValues {
+		at, count := lower(j)
+		column := f.apply(mul, f.loadVectors(at, count), pivots.plus(j*valueBytes))
+		f.storeVectors(at, f.roundToGrain(column))
+		f.free(column)
+	}
+	f.useConstants()
+	f.storeVectors(pivots, f.do(div, roots, constant(1), roots))
+}
