@@ -1,0 +1,152 @@
+package periodogram
+
+import (
+	"math"
+
+	"github.com/krige/krige/linalg/simd"
+)
+
+// terms counts a constant, then the cosine and sine of each harmonic.
+const terms = 1 + 2*harmonics
+
+// A waveform is a fit of the harmonics of one frequency.
+type waveform struct {
+	score float64
+	// The Cholesky factor of the normal equations, and in its last row their
+	// half-solved right-hand side.
+	factor [terms + 1][terms]float64
+}
+
+// fit regresses the readings on the harmonics of a frequency. A normal prior
+// that shrinks with the harmonic keeps the fit sound where they alias or the
+// readings are few, and favours a frequency over its half and third.
+func (s *Series) fit(frequency float64) (w waveform) {
+	window, signal, total := s.sums(frequency)
+	if total == 0 {
+		return w
+	}
+	n, left := float64(s.n), total
+	for i := range terms {
+		h := (i + 1) / 2
+		ridge := priorRidge * math.Pow(priorDecay, float64(h-1)) / n
+		for j := range i + 1 {
+			w.factor[i][j] = product(&window, i, j)
+		}
+		w.factor[i][i] += ridge
+		w.eliminate(i, 0, i+1)
+		w.factor[terms][i] = part(signal[h], i)
+		w.eliminate(terms, i, i+1)
+		left -= w.factor[terms][i] * w.factor[terms][i]
+		w.score -= math.Log(w.factor[i][i]*w.factor[i][i]/ridge) / 2
+	}
+	w.score += n / 2 * math.Log(total/max(left, 1e-12*total))
+	return w
+}
+
+// The noise variance over the prior variance of the first harmonic, and the
+// factor by which that ratio grows with each further one.
+const priorRidge, priorDecay = 0.05, 6
+
+// eliminate turns the given columns of a row into those of the Cholesky factor.
+func (w *waveform) eliminate(row, from, to int) {
+	r := &w.factor[row]
+	for j := from; j < to; j++ {
+		for k := range j {
+			r[j] -= r[k] * w.factor[j][k]
+		}
+		if j == row {
+			r[j] = math.Sqrt(r[j])
+		} else {
+			r[j] /= w.factor[j][j]
+		}
+	}
+}
+
+// sums returns Σ w·exp(2πi h f t) and Σ w·y·exp(2πi h f t) by h, and Σ w·y².
+func (s *Series) sums(frequency float64) (window [terms]complex128, signal [harmonics + 1]complex128, total float64) {
+	const piece = 512
+	var sinSpace, cosSpace, weightedSpace [piece]float64
+	for i := 0; i < len(s.t); i += piece {
+		n := min(piece, len(s.t)-i)
+		sin, cos, weighted := sinSpace[:n], cosSpace[:n], weightedSpace[:n]
+		simd.Mul(weighted, s.weight[i:], s.y[i:])
+		total += simd.Dot(weighted, s.y[i:])
+		for h := range window {
+			simd.SinCos(sin, cos, s.t[i:], float64(h)*frequency)
+			window[h] += complex(simd.Dot(cos, s.weight[i:]), simd.Dot(sin, s.weight[i:]))
+			if h <= harmonics {
+				signal[h] += complex(simd.Dot(cos, weighted), simd.Dot(sin, weighted))
+			}
+		}
+	}
+	return window, signal, total
+}
+
+// isSine reports whether a term is a sine. The constant is a cosine.
+func isSine(term int) bool { return term > 0 && term%2 == 0 }
+
+// part returns the part of exp(iφ), or of a sum of such, that a term stands for.
+func part(z complex128, term int) float64 {
+	if isSine(term) {
+		return imag(z)
+	}
+	return real(z)
+}
+
+// product returns the weighted sum of term i times term j, where i ≥ j, by the
+// formulas for products of sines and cosines.
+func product(window *[terms]complex128, i, j int) float64 {
+	a, b := (i+1)/2, (j+1)/2
+	if isSine(j) {
+		return part((window[a+b]-window[a-b])*-0.5i, i)
+	}
+	return part(window[a+b]+window[a-b], i) / 2
+}
+
+// RemoveWave subtracts the best fit of a frequency's harmonics from the readings.
+func (s *Series) RemoveWave(frequency float64) {
+	// On uneven times the line and the wave have each taken a little of the
+	// other, which fitting them in turn gives back.
+	for range 3 {
+		s.subtractWave(frequency * s.span)
+		s.RemoveTrend(1)
+	}
+}
+
+func (s *Series) subtractWave(frequency float64) {
+	w := s.fit(frequency)
+	size := &w.factor[terms]
+	for i := terms - 1; i >= 0 && w.factor[i][i] > 0; i-- {
+		size[i] /= w.factor[i][i]
+		for j := range i {
+			size[j] -= size[i] * w.factor[i][j]
+		}
+		simd.SinCos(s.sin, s.cos, s.t, float64((i+1)/2)*frequency)
+		for k := range s.n {
+			s.y[k] -= size[i] * part(complex(s.cos[k], s.sin[k]), i)
+		}
+	}
+}
+
+// RemoveTrend cuts the span into equal pieces, and subtracts from the readings
+// of each their best straight line.
+func (s *Series) RemoveTrend(pieces int) {
+	lines := make([]struct{ weight, t, y, tt, ty float64 }, pieces)
+	piece := func(i int) int { return min(int(s.t[i]*float64(pieces)), pieces-1) }
+	for i, w := range s.weight[:s.n] {
+		l := &lines[piece(i)]
+		l.weight += w
+		dt, dy := s.t[i]-l.t, s.y[i]-l.y
+		l.t += dt * (w / l.weight)
+		l.y += dy * (w / l.weight)
+		l.tt += w * dt * (s.t[i] - l.t)
+		l.ty += w * dy * (s.t[i] - l.t)
+	}
+	for i := range s.n {
+		l := &lines[piece(i)]
+		s.y[i] -= l.y
+		if l.tt > 0 {
+			s.y[i] -= l.ty / l.tt * (s.t[i] - l.t)
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package periodogram
+
+import (
+	"context"
+	"math"
+	"math/bits"
+
+	"github.com/krige/krige/linalg/simd"
+)
+
+// The frequencies in a block: enough to outweigh a pass over the readings, and
+// few enough to bound the memory and the wait for cancellation.
+const minBlock, maxBlock = 1 << 7, 1 << 18
+
+// scan passes to emit, block by block, Σₕ |Σᵢ wᵢ yᵢ exp(2πi h f tᵢ)|² over the
+// harmonics h, at count frequencies f from lo on. Each amplitude is within
+// about 1% of the spectrum's largest.
+//
+// It is a non-uniform Fourier transform: shift the block's middle to frequency
+// zero, spread the readings on a grid with a cubic B-spline, transform, and
+// divide by the spline's own transform.
+func (s *Series) scan(ctx context.Context, lo float64, count int, emit func(powers []float64)) error {
+	block := 1 << bits.Len(uint(min(max(min(4*s.n, count), minBlock), maxBlock)-1))
+	grid := make([]complex128, 2*block)
+	fourier := newTransform(len(grid))
+	powers, gain := make([]float64, block), make([]float64, block)
+	for k := range gain {
+		gain[k] = math.Pow(sinc(float64(k-block/2)/float64(len(grid))), -8)
+	}
+	for first := 0; first < count; first += block {
+		middle := lo + float64(first+block/2)/Density
+		clear(powers)
+		for h := 1; h <= harmonics; h++ {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			s.spread(grid, middle, float64(h))
+			fourier.apply(grid)
+			for k := range powers {
+				z := grid[fourier.place(k-block/2)]
+				powers[k] += gain[k] * (real(z)*real(z) + imag(z)*imag(z))
+			}
+		}
+		emit(powers[:min(block, count-first)])
+	}
+	return nil
+}
+
+// spread sets grid to the readings, turned by harmonic h of the frequency. The
+// grid is one cell off, which changes only phases, and spares it wrapping round.
+func (s *Series) spread(grid []complex128, frequency, h float64) {
+	clear(grid)
+	simd.SinCos(s.sin, s.cos, s.t, h*frequency)
+	cells := h * float64(len(grid)) / Density
+	for i, t := range s.t[:s.n] {
+		cell := int(t * cells)
+		u := t*cells - float64(cell)
+		v := 1 - u
+		size := s.weight[i] * s.y[i] / 6
+		re, im := size*s.cos[i], size*s.sin[i]
+		near := grid[cell : cell+4]
+		for j, b := range [4]float64{v * v * v, 4 - 3*u*u*(1+v), 4 - 3*v*v*(1+u), u * u * u} {
+			near[j] += complex(b*re, b*im)
+		}
+	}
+}
+
+func sinc(x float64) float64 {
+	if x == 0 {
+		return 1
+	}
+	return math.Sin(math.Pi*x) / (math.Pi * x)
+}
