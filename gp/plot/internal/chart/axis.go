@@ -21,7 +21,7 @@ func (a Axis) Padded(share float64) Axis {
 	margin := 2 * share * a.halfRange()
 	size := max(math.Abs(a.Lo), math.Abs(a.Hi))
 	switch {
-	case size < 1e-300:
+	case size < 1e-290: // steps would be subnormal
 		margin = 1
 	case a.halfRange() > 2e-15*size:
 	case a.Date:
