@@ -61,7 +61,7 @@ func TestScanMatchesDirectSums(t *testing.T) {
 			for i, y := range s.y {
 				sum += cmplx.Rect(s.weight[i]*y, 2*math.Pi*h*(lo+float64(k)/Density)*s.t[i])
 			}
-			want += real(sum * cmplx.Conj(sum))
+			want += real(sum*cmplx.Conj(sum)) / h
 		}
 		// The spline's aliases add up to at most 3⁻⁴ + 5⁻⁴ + … < 0.015 of a reading.
 		if math.Abs(math.Sqrt(got)-math.Sqrt(want)) > 0.015*size*math.Sqrt(harmonics) {

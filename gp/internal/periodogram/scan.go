@@ -12,9 +12,9 @@ import (
 // few enough to bound the memory and the wait for cancellation.
 const minBlock, maxBlock = 1 << 7, 1 << 18
 
-// scan passes to emit, block by block, Σₕ |Σᵢ wᵢ yᵢ exp(2πi h f tᵢ)|² over the
-// harmonics h, at count frequencies f from lo on. Each amplitude is within
-// about 1% of the spectrum's largest.
+// scan passes to emit, block by block, Σₕ |Σᵢ wᵢ yᵢ exp(2πi h f tᵢ)|²/h over the
+// harmonics h, at count frequencies f from lo on, to about 1% in amplitude.
+// Dividing by h keeps a wave from tying with its half and third.
 //
 // It is a non-uniform Fourier transform: shift the block's middle to frequency
 // zero, spread the readings on a grid with a cubic B-spline, transform, and
@@ -51,12 +51,12 @@ func (s *Series) scan(ctx context.Context, lo float64, count int, emit func(powe
 func (s *Series) spread(grid []complex128, frequency, h float64) {
 	clear(grid)
 	simd.SinCos(s.sin, s.cos, s.t, h*frequency)
-	cells := h * float64(len(grid)) / Density
+	cells, scale := h*float64(len(grid))/Density, 1/(6*math.Sqrt(h))
 	for i, t := range s.t[:s.n] {
 		cell := int(t * cells)
 		u := t*cells - float64(cell)
 		v := 1 - u
-		size := s.weight[i] * s.y[i] / 6
+		size := s.weight[i] * s.y[i] * scale
 		re, im := size*s.cos[i], size*s.sin[i]
 		near := grid[cell : cell+4]
 		for j, b := range [4]float64{v * v * v, 4 - 3*u*u*(1+v), 4 - 3*v*v*(1+u), u * u * u} {
