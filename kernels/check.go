@@ -1,0 +1,115 @@
+package kernels
+
+import (
+	"errors"
+	"strconv"
+)
+
+// unknownInputs stands for the count of inputs where no data is in sight.
+const unknownInputs = -1
+
+// check returns an error unless k is valid for the given count of inputs.
+func check(k Kernel, inputs int) error {
+	c := checker{inputs: inputs}
+	if err := c.walk(k, true); err != nil {
+		return wrap("kernels", err)
+	}
+	return nil
+}
+
+func wrap(place string, err error) error { return errors.New(place + ": " + err.Error()) }
+
+// A checker checks the leaves of one kernel, in order.
+type checker struct {
+	inputs   int
+	hasWhite bool
+}
+
+func (c *checker) walk(k Kernel, outermost bool) error {
+	s := specOf(k)
+	if s.parts == nil {
+		return c.leaf(&s, outermost)
+	}
+	for _, part := range s.parts {
+		if err := c.walk(part, outermost && s.name == sumName); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *checker) leaf(s *spec, outermost bool) error {
+	switch {
+	case s.fault != "":
+		return errors.New(s.fault)
+	case s.name != whiteName:
+	case !outermost:
+		return errors.New("white is the noise, so it may stand only in the outermost sum, not in a product")
+	case c.hasWhite:
+		return errors.New("white is the noise, so it may stand only once")
+	default:
+		c.hasWhite = true
+	}
+	return s.check(c.inputs)
+}
+
+// check returns an error unless the leaf s is valid in itself.
+func (s *spec) check(inputs int) error {
+	err := s.checkValues()
+	if err == nil {
+		err = s.checkInputs(inputs)
+	}
+	if err != nil {
+		return wrap(s.name, err)
+	}
+	return nil
+}
+
+func (s *spec) checkValues() error {
+	for role := range RoleUser {
+		if err := s.params[role].check(role, s.perInput.has(role)); err != nil {
+			return err
+		}
+	}
+	for _, p := range s.user {
+		if err := p.check(RoleUser, false); err != nil {
+			return err
+		}
+	}
+	if n := s.params[RoleLength].count(); s.isotropic && n > 1 {
+		return errors.New("isotropic takes one length, not " + strconv.Itoa(n))
+	}
+	if s.takesDegree && (s.degree < 1 || s.degree > maxDegree) {
+		return errors.New("degree must be given, as a whole number from 1 to " + strconv.Itoa(maxDegree))
+	}
+	return nil
+}
+
+func (s *spec) checkInputs(inputs int) error {
+	if err := s.inputs.check(inputs); err != nil {
+		return err
+	}
+	if s.inputs.chosen {
+		inputs = s.inputs.numbers.len()
+	}
+	if inputs == unknownInputs {
+		return nil
+	}
+	if s.maxInputs > 0 && inputs > s.maxInputs {
+		return errors.New("takes at most " + plural(s.maxInputs, "input") + ", not " + strconv.Itoa(inputs) +
+			"; choose with inputs=[1]")
+	}
+	for role := range RoleUser {
+		if n := s.params[role].count(); n > 1 && n != inputs {
+			return errors.New(role.String() + " has " + plural(n, "value") + " for " + plural(inputs, "input"))
+		}
+	}
+	return nil
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

@@ -1,0 +1,109 @@
+package kernels
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/packed"
+	"github.com/krige/krige/linalg/simd"
+)
+
+// Cov sets dst[i][j] = k(row i of a, row j of b). Every parameter of k must be
+// given, and dst must not overlap a or b. A value that is not finite, in a, b or
+// the result, is an error. Large jobs use up to GOMAXPROCS goroutines.
+func Cov(dst linalg.Matrix, k Kernel, a, b linalg.Matrix) error {
+	if err := checkShapes(dst, a, b); err != nil {
+		return wrap("kernels", err)
+	}
+	if dst.Rows == 0 || dst.Cols == 0 {
+		return check(k, unknownInputs)
+	}
+	e, err := Compile(k, a.Cols)
+	if err != nil {
+		return err
+	}
+	if len(e.free) > 0 {
+		p := e.free[0]
+		return errors.New("kernels: Cov needs every value given, but the " + p.Role.String() + " of " + p.Node.Name + " is not")
+	}
+	// A pair takes about as long as this many flops of a factorisation.
+	flops := float64(dst.Rows) * float64(dst.Cols) * float64(40+4*a.Cols)
+	job := &covJob{e: e, dst: dst, a: a, workers: make([]covWorker, packed.Workers(flops))}
+	e.Prepare(&job.b, b, 0)
+	if err := packed.Run(context.Background(), job, (a.Rows+covRows-1)/covRows, len(job.workers)); err != nil {
+		return err
+	}
+	if !e.root.level || e.root.variance > simd.MaxSquare {
+		if err := dst.CheckFinite(); err != nil {
+			return wrap("kernels: the kernel is not finite", err)
+		}
+	}
+	return nil
+}
+
+func checkShapes(dst, a, b linalg.Matrix) error {
+	if err := a.CheckFinite(); err != nil {
+		return wrap("a", err)
+	}
+	if err := b.CheckFinite(); err != nil {
+		return wrap("b", err)
+	}
+	if err := dst.Check(); err != nil {
+		return wrap("dst", err)
+	}
+	if a.Cols != b.Cols {
+		return errors.New("a has " + plural(a.Cols, "column") + ", but b has " + strconv.Itoa(b.Cols))
+	}
+	if dst.Rows != a.Rows || dst.Cols != b.Rows {
+		return errors.New("dst is " + strconv.Itoa(dst.Rows) + "×" + strconv.Itoa(dst.Cols) +
+			", but must be " + strconv.Itoa(a.Rows) + "×" + strconv.Itoa(b.Rows))
+	}
+	return nil
+}
+
+// covRows is the number of rows in a task of a covJob: one strip of a panel.
+const covRows = stripLen / simd.Lanes
+
+type covJob struct {
+	e       *Evaluator
+	dst, a  linalg.Matrix
+	b       Points
+	workers []covWorker
+}
+
+type covWorker struct {
+	Workspace
+	a Points
+}
+
+// Do fills one band of rows.
+func (job *covJob) Do(worker, task int) error {
+	e, w, a := job.e, &job.workers[worker].Workspace, &job.workers[worker].a
+	first := task * covRows
+	band := job.a
+	band.Rows, band.Data = min(covRows, band.Rows-first), band.Data[first*band.Stride:]
+	e.Prepare(a, band, 0)
+
+	// Rows that are long enough to repay a call each are written in place.
+	inPlace := job.dst.Cols &^ (simd.Lanes - 1)
+	if inPlace < band.Rows {
+		inPlace = 0
+	}
+	for j := 0; j < inPlace; j += stripLen {
+		for i := range band.Rows {
+			w.across(a, i, &job.b, j)
+			e.root.formula.forward(w, strip(job.dst.Row(first + i)[:inPlace], j), nil)
+		}
+	}
+	defer w.release(w.mark())
+	panel := w.take(simd.Lanes * band.Rows)
+	for j := inPlace; j < job.dst.Cols; j += simd.Lanes {
+		e.Panel(w, panel, a, 0, &job.b, j)
+		for i := range band.Rows {
+			copy(job.dst.Row(first + i)[j:], panel[simd.Lanes*i:][:simd.Lanes])
+		}
+	}
+	return nil
+}

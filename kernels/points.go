@@ -1,0 +1,118 @@
+package kernels
+
+import (
+	"slices"
+
+	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/simd"
+)
+
+// Points holds rows of x in the form that an [Evaluator] reads. The zero value
+// is ready for [Evaluator.Prepare].
+//
+// Each point has a list of features: its inputs, then whatever the leaves work
+// out once per point, such as a sine. Copies of the last point pad the count to
+// a multiple of 8, so a kernel is as finite there as on the real points.
+type Points struct {
+	count, width int
+	rows         []float64 // point by point
+	panels       []float64 // 8 points at a time, a line per feature
+}
+
+func (p *Points) row(i int) []float64 { return p.rows[i*p.width:][:p.width] }
+
+// A layout assigns the features their places.
+type layout struct {
+	width  int
+	makers []featureMaker
+}
+
+type featureMaker interface {
+	// makeFeatures works out its features for the points from the given one on.
+	makeFeatures(p *Points, from int)
+}
+
+// reserve returns the first of n new features, which maker is to fill.
+func (l *layout) reserve(n int, maker featureMaker) int {
+	l.makers = append(l.makers, maker)
+	l.width += n
+	return l.width - n
+}
+
+// adjacent returns the first of a run of features that are the given inputs.
+func (l *layout) adjacent(inputs []int) int {
+	for d, input := range inputs {
+		if input != inputs[0]+d {
+			return l.gather(inputs)
+		}
+	}
+	return inputs[0]
+}
+
+func (l *layout) gather(inputs []int) int {
+	for _, maker := range l.makers {
+		if g, ok := maker.(*gathered); ok && slices.Equal(g.inputs, inputs) {
+			return g.first
+		}
+	}
+	g := &gathered{inputs: inputs}
+	g.first = l.reserve(len(inputs), g)
+	return g.first
+}
+
+// gathered features are copies of inputs that do not stand side by side.
+type gathered struct {
+	inputs []int
+	first  int
+}
+
+func (g *gathered) makeFeatures(p *Points, from int) {
+	for i := from; i < p.count; i++ {
+		row := p.row(i)
+		for d, input := range g.inputs {
+			row[g.first+d] = row[input]
+		}
+	}
+}
+
+// Prepare makes p hold the rows of x, reusing its storage. The rows before
+// from are taken to be there already.
+func (e *Evaluator) Prepare(p *Points, x linalg.Matrix, from int) {
+	width, padded := e.features.width, simd.Pad(x.Rows)
+	p.count, p.width = x.Rows, width
+	p.rows = resize(p.rows, padded*width)
+	p.panels = resize(p.panels, padded*width)
+	if width == x.Stride && width == x.Cols {
+		copy(p.rows[from*width:], x.Data[from*width:x.Rows*width])
+	} else {
+		for i := from; i < x.Rows; i++ {
+			copy(p.row(i), x.Row(i))
+		}
+	}
+	for _, maker := range e.features.makers {
+		maker.makeFeatures(p, from)
+	}
+	for i := x.Rows * width; i < len(p.rows); i++ {
+		p.rows[i] = p.rows[i-width]
+	}
+	for i := from &^ (simd.Lanes - 1); i < padded; i += simd.Lanes {
+		transpose(p.panels[i*width:][:simd.Lanes*width], p.rows[i*width:], width)
+	}
+}
+
+// transpose turns 8 rows of the given width into a panel.
+func transpose(panel, rows []float64, width int) {
+	whole := width &^ (simd.Lanes - 1)
+	if whole > 0 {
+		simd.Pack(panel[:simd.Lanes*whole], rows, width)
+	}
+	for f := whole; f < width; f++ {
+		line := (*[simd.Lanes]float64)(panel[simd.Lanes*f:])
+		for lane := range line {
+			line[lane] = rows[lane*width+f]
+		}
+	}
+}
+
+// resize returns s with n elements, keeping those that it has.
+func resize(s []float64, n int) []float64 { return slices.Grow(s, max(n-len(s), 0))[:n] }

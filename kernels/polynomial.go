@@ -1,0 +1,121 @@
+package kernels
+
+import "github.com/krige/krige/linalg/simd"
+
+// Linear is the kernel of planes through the origin, linear in text:
+//
+//	k = variance · x·x′
+type Linear struct {
+	Variance Param
+	Inputs   Inputs
+}
+
+// String returns the text form.
+func (k Linear) String() string { return format(k) }
+
+func (k Linear) spec() spec {
+	return spec{
+		name: "linear", takesInputs: true,
+		params: params{RoleVariance: k.Variance}, inputs: k.Inputs,
+		formula: newPolynomial,
+		kernel:  func(s *spec) Kernel { return Linear{s.params[RoleVariance], s.inputs} },
+	}
+}
+
+const maxDegree = 100
+
+// Polynomial is the kernel of polynomials, polynomial in text:
+//
+//	k = variance · (offset + x·x′)^degree
+type Polynomial struct {
+	Variance, Offset Param
+	Degree           int // from 1 to 100; it is never learned
+	Inputs           Inputs
+}
+
+// String returns the text form.
+func (k Polynomial) String() string { return format(k) }
+
+func (k Polynomial) spec() spec {
+	return spec{
+		name: "polynomial", roles: 1 << RoleOffset, takesInputs: true, takesDegree: true,
+		params: params{RoleVariance: k.Variance, RoleOffset: k.Offset}, inputs: k.Inputs, degree: k.Degree,
+		formula: newPolynomial,
+		kernel: func(s *spec) Kernel {
+			return Polynomial{s.params[RoleVariance], s.params[RoleOffset], s.degree, s.inputs}
+		},
+	}
+}
+
+// polynomial also serves Linear, as degree 1 with no offset. Its tape holds
+// variance·(offset + x·x′)^(degree−1).
+type polynomial struct {
+	node   *Node
+	offset *Parameter
+	degree int
+	first  int // feature
+	ones   []float64
+}
+
+func newPolynomial(n *Node, features *layout) formula {
+	f := &polynomial{
+		node: n, offset: &Parameter{Index: -1}, degree: 1,
+		first: features.adjacent(n.Inputs), ones: make([]float64, len(n.Inputs)),
+	}
+	if n.spec.takesDegree {
+		f.offset, f.degree = &n.Params[1], n.Degree
+	}
+	fill(f.ones, 1)
+	return f
+}
+
+func (f *polynomial) update() {}
+
+func (f *polynomial) tapeLen() int { return 1 }
+
+func (f *polynomial) forward(w *Workspace, k, tape []float64) {
+	defer w.release(w.mark())
+	simd.Inner(k, w.pairs(f.first), f.ones)
+	if f.degree == 1 && tape == nil {
+		affine(k, k, f.node.variance, f.node.variance*f.offset.Value)
+		return
+	}
+	lower, base := tape, k
+	if lower == nil {
+		lower = w.take(len(k))
+	}
+	affine(base, k, 1, f.offset.Value)
+	fill(lower, f.node.variance)
+	square, squares := base, w.take(len(k))
+	for power := f.degree - 1; power > 0; power /= 2 {
+		if power%2 == 1 {
+			simd.Mul(lower, lower, square)
+		}
+		if power > 1 {
+			simd.Mul(squares, square, square)
+			square = squares
+		}
+	}
+	simd.Mul(k, base, lower)
+}
+
+func (f *polynomial) backward(w *Workspace, weights, k, lower []float64) {
+	defer w.release(w.mark())
+	degree := float64(f.degree)
+	w.contract(&f.node.Params[0], weights, k)
+	if w.learns(f.offset) {
+		w.grad[f.offset.Index] += degree * f.offset.Value * simd.Dot(weights, lower)
+	}
+	if !w.byInput {
+		return
+	}
+	simd.Mul(lower, lower, weights)
+	column := w.take(len(k))
+	for _, input := range f.node.Inputs {
+		// An inner product with 1 picks out this input of the second points.
+		pairs := w.pairs(input)
+		pairs.A, pairs.AStep = f.ones, 0
+		simd.Inner(column, pairs, f.ones[:1])
+		w.grad[input] += degree * simd.Dot(lower, column)
+	}
+}

@@ -1,0 +1,82 @@
+package kernels
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// A scanner splits a kernel's text into tokens: words, which are names and
+// numbers, and single characters.
+type scanner struct {
+	text  string
+	at    int    // where token starts
+	token string // "" at the end of the text
+}
+
+// next moves on by one token.
+func (s *scanner) next() {
+	rest := strings.TrimLeft(s.text[s.at+len(s.token):], " \t\r\n")
+	s.at = len(s.text) - len(rest)
+	n := 0
+	for n < len(rest) && isWordByte(rest[n]) {
+		n++
+	}
+	if n == 0 {
+		_, n = utf8.DecodeRuneInString(rest)
+	}
+	s.token = rest[:n]
+}
+
+// widenToNumber extends the token over the signs that a number may hold, which
+// elsewhere are tokens of their own.
+func (s *scanner) widenToNumber() {
+	rest, n := s.text[s.at:], 0
+	for ; n < len(rest); n++ {
+		signMayStand := n == 0 || rest[n-1] == 'e' || rest[n-1] == 'E'
+		if c := rest[n]; !isWordByte(c) && (!signMayStand || c != '+' && c != '-') {
+			break
+		}
+	}
+	s.token = rest[:max(n, len(s.token))]
+}
+
+func isWordByte(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '_' || c == '.'
+}
+
+func (s *scanner) atWord() bool { return s.token != "" && isWordByte(s.token[0]) }
+
+// accept moves on if the token is the given one.
+func (s *scanner) accept(token string) bool {
+	if s.token != token {
+		return false
+	}
+	s.next()
+	return true
+}
+
+// expected returns the error that something else should stand at the token.
+func (s *scanner) expected(what string) error {
+	found := "the end of the text"
+	if s.token != "" {
+		found = quote(s.token)
+	}
+	return faultAt(s.at, "expected "+what+", found "+found)
+}
+
+// faultAt returns an error at an offset in the text. All that can be read
+// before an error is ASCII, so bytes are characters.
+func faultAt(offset int, text string) error {
+	return errors.New("kernels: at character " + strconv.Itoa(offset+1) + ": " + text)
+}
+
+// quote quotes a token, cut to a length that suits a message.
+func quote(token string) string {
+	const most = 40
+	if len(token) > most {
+		token = token[:most] + "..."
+	}
+	return strconv.Quote(token)
+}

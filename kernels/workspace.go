@@ -1,0 +1,83 @@
+package kernels
+
+import (
+	"math/bits"
+
+	"github.com/krige/krige/linalg/simd"
+)
+
+// stripLen is the most pairs that are evaluated at once. The few strips that a
+// formula works on then stay in the nearest cache.
+const stripLen = 512
+
+// A Workspace is the scratch memory of one goroutine. The zero value is ready
+// for use, and its size does not depend on the number of points.
+type Workspace struct {
+	// The current strip. Line v pairs point i+v·di of a with the 8 points of b
+	// from j+v·dj on.
+	a, b   *Points
+	i, j   int
+	di, dj int
+
+	grad    []float64 // where backward adds its sums
+	byInput bool
+
+	stack []float64
+	used  int
+}
+
+// down moves to a strip in which successive points of a meet one panel of b.
+func (w *Workspace) down(a *Points, i int, b *Points, j int) {
+	w.a, w.b, w.i, w.j, w.di, w.dj = a, b, i, j, 1, 0
+}
+
+// across moves to a strip in which one point of a meets successive panels of b.
+func (w *Workspace) across(a *Points, i int, b *Points, j int) {
+	w.a, w.b, w.i, w.j, w.di, w.dj = a, b, i, j, 0, simd.Lanes
+}
+
+// pairs lays out the strip, from the given feature of each point on.
+func (w *Workspace) pairs(feature int) simd.Pairs { return w.mixedPairs(feature, feature) }
+
+// mixedPairs is like pairs, with different features on the two sides.
+func (w *Workspace) mixedPairs(ofA, ofB int) simd.Pairs {
+	width := w.a.width
+	return simd.Pairs{
+		A: w.a.rows[w.i*width+ofA:], AStep: w.di * width,
+		B: w.b.panels[w.j*width+simd.Lanes*ofB:], BStep: w.dj * width,
+	}
+}
+
+// pair returns the features of the two points at place c of the strip.
+func (w *Workspace) pair(c int) (a, b []float64) {
+	v, lane := c/simd.Lanes, c%simd.Lanes
+	return w.a.row(w.i + v*w.di), w.b.row(w.j + v*w.dj + lane)
+}
+
+// wants reports whether the derivatives asked for involve n.
+func (w *Workspace) wants(n *Node) bool { return w.byInput || n.learns }
+
+// learns reports whether the derivative by p is asked for.
+func (w *Workspace) learns(p *Parameter) bool { return !w.byInput && p.Index >= 0 }
+
+// contract adds Σ weights·derivative to the gradient by p, if that is asked for.
+func (w *Workspace) contract(p *Parameter, weights, derivative []float64) {
+	if w.learns(p) {
+		w.grad[p.Index] += simd.Dot(weights, derivative)
+	}
+}
+
+// take returns n values of scratch, valid until an earlier mark is released.
+func (w *Workspace) take(n int) []float64 {
+	start := w.used
+	w.used += simd.Pad(n)
+	if w.used > len(w.stack) {
+		// Slices in use keep the old array. A power of two is aligned to a line.
+		w.stack = make([]float64, 1<<bits.Len(uint(w.used)))
+	}
+	return w.stack[start : start+n : start+n]
+}
+
+func (w *Workspace) mark() int { return w.used }
+
+func (w *Workspace) release(mark int) { w.used = mark }
