@@ -4,7 +4,7 @@ import "slices"
 
 var tileRoutines = []routine{
 	{
-		"tile", "c [][]float64, at int, a [][]float64, from int, b, diagonal []float64, grain float64",
+		"tile", "c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64",
 		func(f *function) { tile(f, false) },
 	},
 	{
@@ -153,14 +153,22 @@ func (t piece) multiply() {
 		t.loop(count, 1, func() {
 			block := t.word(b.at(0))
 			t.addScaled(block, block, t.word(t.valueOf("at")), log2(valueBytes))
+			for k := range lineValues { // the next tile's block, which no hardware would guess
+				t.prefetch(block.at(blockBytes + k*lineBytes))
+			}
 			steps(block, lineValues)
 			t.advance(sliceBytes, b)
 		})
 		return
 	}
-	const unrolled = 4
+	const unrolled, fetched = 4, 2 // lines of B, and of ahead, in a turn
+	ahead := t.pointer("ahead")
 	t.loop(count, unrolled*lineValues, func() {
+		for k := range fetched {
+			t.prefetch(ahead.at(k * lineBytes))
+		}
 		steps(b, unrolled)
+		t.advance(fetched*lineBytes, ahead)
 		t.advance(unrolled*lineBytes, b)
 	})
 }

@@ -38,17 +38,19 @@ type product struct {
 	lower  bool // leave out the blocks above the diagonal
 }
 
-// subtract cuts the inner dimension, so that a tile's rows of A stay in the
-// first-level cache while B streams by from the second.
-func (m product) subtract(a band) {
+// subtract cuts the inner dimension into steps, so that a tile's rows of A stay
+// in the first-level cache while B streams by from the second.
+func (m *product) subtract(a band) {
 	step := simd.Depth() / lanes
+	// The last tiles of a step fetch the next step's operands, half a panel each.
+	spare := ceilDiv(len(a.panels), simd.TilePanels)*(m.j1-m.j0) - 2*(len(a.panels)+m.j1-m.j0)
 	_, first := a.tile(0)
 	for k := first; k < m.depth; k += step {
-		to := min(k+step, m.depth)
+		to, half := min(k+step, m.depth), -max(spare, 0)
 		for p := 0; p < len(a.panels); p += simd.TilePanels {
 			rows, start := a.tile(p)
 			from := max(k, start)
-			for j := m.j0; j < m.j1 && from < to; j++ {
+			for j := m.j0; j < m.j1 && from < to; j, half = j+1, half+1 {
 				above := 0
 				if m.lower {
 					above = max(0, j-a.first-p)
@@ -56,10 +58,24 @@ func (m product) subtract(a band) {
 				if above >= len(rows) {
 					break
 				}
+				ahead := m.operand(a, half>>1)
+				ahead = ahead[min(block*to+(half&1)*block*step/2, len(ahead)):]
 				simd.Tile(m.c[p+above:p+len(rows)], block*(j-m.origin), rows[above:], block*from,
-					m.b[j][block*from:block*to], nil, 0)
+					m.b[j][block*from:block*to], nil, ahead, 0)
 			}
 		}
+	}
+}
+
+// operand returns panel i of B followed by A, or nil.
+func (m *product) operand(a band, i int) []float64 {
+	switch count := m.j1 - m.j0; {
+	case i < 0 || i >= count+len(a.panels):
+		return nil
+	case i < count:
+		return m.b[m.j0+i]
+	default:
+		return a.panels[i-count]
 	}
 }
 
@@ -67,7 +83,7 @@ func (m product) subtract(a band) {
 // products of all earlier columns have been subtracted.
 func solveTile(rows, l Panels, from, to int, grain float64) {
 	for j := from; j < to; j++ {
-		simd.Tile(rows, block*j, rows, block*from, l[j][block*from:block*j], l[j][block*j:], grain)
+		simd.Tile(rows, block*j, rows, block*from, l[j][block*from:block*j], l[j][block*j:], nil, grain)
 	}
 }
 
@@ -76,7 +92,8 @@ func (a band) solve(l Panels, grain float64) {
 	_, first := a.tile(0)
 	for j0 := first; j0 < len(l); j0 += sweepBlocks {
 		j1 := min(j0+sweepBlocks, len(l))
-		product{c: a.panels, b: l, j0: j0, j1: j1, depth: j0}.subtract(a)
+		update := product{c: a.panels, b: l, j0: j0, j1: j1, depth: j0}
+		update.subtract(a)
 		for p := 0; p < len(a.panels); p += simd.TilePanels {
 			rows, start := a.tile(p)
 			solveTile(rows, l, max(j0, start), j1, grain)

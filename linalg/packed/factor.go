@@ -113,7 +113,8 @@ func (f *factorJob) Do(worker, task int) error {
 	f.await(index, index+1, sweep)
 	f.fill(worker, a, j0, j1)
 	f.await(sweep*sweepBands, above, sweep)
-	product{c: a.panels, b: f.l, j0: j0, j1: j1, depth: j0, lower: true}.subtract(a)
+	update := product{c: a.panels, b: f.l, j0: j0, j1: j1, depth: j0, lower: true}
+	update.subtract(a)
 	f.await(sweep*sweepBands, above, sweep+1)
 	for p := 0; p < len(a.panels); p += simd.TilePanels {
 		rows, _ := a.tile(p)
@@ -144,11 +145,11 @@ func (f *factorJob) factorCorner(rows Panels, first, j0 int) error {
 	for j := first; len(rows) > 0; j, rows = j+1, rows[1:] {
 		diagonal := rows[0][block*j:]
 		if j > j0 {
-			simd.Tile(rows, block*j, rows, block*j0, rows[0][block*j0:block*j], nil, 0)
+			simd.Tile(rows, block*j, rows, block*j0, rows[0][block*j0:block*j], nil, nil, 0)
 		}
 		simd.Factor(diagonal, f.grain)
 		if len(rows) > 1 {
-			simd.Tile(rows[1:], block*j, rows[1:], 0, nil, diagonal, f.grain)
+			simd.Tile(rows[1:], block*j, rows[1:], 0, nil, diagonal, nil, f.grain)
 		}
 		for i := max(lanes*j, f.old); i < min(lanes*(j+1), f.n); i++ {
 			pivot := diagonal[(lanes+1)*(i%lanes)]

@@ -54,7 +54,8 @@ func (g *gramJob) Do(worker, task int) error {
 		for p := range c {
 			fill(g.visitor, worker, piece(p), lanes*(a.first+p), lanes*j0, g.n)
 		}
-		product{c: c, origin: j0, b: g.x, j0: j0, j1: j1, depth: len(g.x[0]) / block, lower: true}.subtract(a)
+		update := product{c: c, origin: j0, b: g.x, j0: j0, j1: j1, depth: len(g.x[0]) / block, lower: true}
+		update.subtract(a)
 		for p := range c {
 			values := piece(p)
 			g.visitor.Visit(worker, values[:min(len(values), lanes*(g.n-lanes*j0))], lanes*(a.first+p), lanes*j0)

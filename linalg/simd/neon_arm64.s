@@ -4,8 +4,8 @@
 
 #include "textflag.h"
 
-// func tileNEON(c [][]float64, at int, a [][]float64, from int, b, diagonal []float64, grain float64)
-TEXT ·tileNEON(SB), NOSPLIT, $0-120
+// func tileNEON(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64)
+TEXT ·tileNEON(SB), NOSPLIT, $0-144
 	SUB R0, R0
 next1:
 	MOVD c_len+8(FP), R1
@@ -116,9 +116,12 @@ strips3:
 	ADD R7<<0, R6, R6
 	MOVD b_base+64(FP), R7
 	MOVD b_len+72(FP), R8
+	MOVD ahead_base+112(FP), R9
 	CMP $32, R8
 	BLT end6
 loop5:
+	PRFM 0(R9), PLDL2KEEP
+	PRFM 64(R9), PLDL2KEEP
 	FMOVQ 0(R4), F24
 	FMOVQ 0(R5), F25
 	FMOVQ 0(R6), F26
@@ -246,6 +249,7 @@ loop5:
 	ADD $256, R4, R4
 	ADD $256, R5, R5
 	ADD $256, R6, R6
+	ADD $128, R9, R9
 	ADD $256, R7, R7
 	SUB $32, R8, R8
 	CMP $32, R8
@@ -443,7 +447,7 @@ end6:
 	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
 	WORD $0x6e78ded6 // fmul v22.2d, v22.2d, v24.2d
 	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
-	FMOVD grain+112(FP), F24
+	FMOVD grain+136(FP), F24
 	VDUP V24.D[0], V24.D2
 	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
 	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
@@ -587,9 +591,12 @@ strips4:
 	ADD R5<<0, R4, R4
 	MOVD b_base+64(FP), R5
 	MOVD b_len+72(FP), R6
+	MOVD ahead_base+112(FP), R7
 	CMP $32, R6
 	BLT end9
 loop8:
+	PRFM 0(R7), PLDL2KEEP
+	PRFM 64(R7), PLDL2KEEP
 	FMOVQ 0(R3), F16
 	FMOVQ 0(R4), F17
 	FMOVQ 0(R5), F18
@@ -680,6 +687,7 @@ loop8:
 	WORD $0x4fd21a2f // fmla v15.2d, v17.2d, v18.d[1]
 	ADD $256, R3, R3
 	ADD $256, R4, R4
+	ADD $128, R7, R7
 	ADD $256, R5, R5
 	SUB $32, R6, R6
 	CMP $32, R6
@@ -825,7 +833,7 @@ end9:
 	VDUP V16.D[0], V16.D2
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
 	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
-	FMOVD grain+112(FP), F16
+	FMOVD grain+136(FP), F16
 	VDUP V16.D[0], V16.D2
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
@@ -999,6 +1007,14 @@ loop5:
 	MOVD 0(R7), R9
 	MOVD at+24(FP), R10
 	ADD R10<<3, R9, R9
+	PRFM 512(R9), PLDL2KEEP
+	PRFM 576(R9), PLDL2KEEP
+	PRFM 640(R9), PLDL2KEEP
+	PRFM 704(R9), PLDL2KEEP
+	PRFM 768(R9), PLDL2KEEP
+	PRFM 832(R9), PLDL2KEEP
+	PRFM 896(R9), PLDL2KEEP
+	PRFM 960(R9), PLDL2KEEP
 	FMOVQ 0(R4), F24
 	FMOVQ 0(R5), F25
 	FMOVQ 0(R6), F26
@@ -1591,6 +1607,14 @@ loop8:
 	MOVD 0(R5), R7
 	MOVD at+24(FP), R8
 	ADD R8<<3, R7, R7
+	PRFM 512(R7), PLDL2KEEP
+	PRFM 576(R7), PLDL2KEEP
+	PRFM 640(R7), PLDL2KEEP
+	PRFM 704(R7), PLDL2KEEP
+	PRFM 768(R7), PLDL2KEEP
+	PRFM 832(R7), PLDL2KEEP
+	PRFM 896(R7), PLDL2KEEP
+	PRFM 960(R7), PLDL2KEEP
 	FMOVQ 0(R3), F16
 	FMOVQ 0(R4), F17
 	FMOVD 0(R7), F18

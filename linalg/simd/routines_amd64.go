@@ -4,22 +4,22 @@
 
 package simd
 
-func (which backend) tile(c [][]float64, at int, a [][]float64, from int, b, diagonal []float64, grain float64) {
+func (which backend) tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64) {
 	switch which {
 	case avx512:
-		tileAVX512(c, at, a, from, b, diagonal, grain)
+		tileAVX512(c, at, a, from, b, diagonal, ahead, grain)
 	case avx2:
-		tileAVX2(c, at, a, from, b, diagonal, grain)
+		tileAVX2(c, at, a, from, b, diagonal, ahead, grain)
 	default:
-		tileGo(c, at, a, from, b, diagonal, grain)
+		tileGo(c, at, a, from, b, diagonal, ahead, grain)
 	}
 }
 
 //go:noescape
-func tileAVX512(c [][]float64, at int, a [][]float64, from int, b, diagonal []float64, grain float64)
+func tileAVX512(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64)
 
 //go:noescape
-func tileAVX2(c [][]float64, at int, a [][]float64, from int, b, diagonal []float64, grain float64)
+func tileAVX2(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64)
 
 func (which backend) tileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64) {
 	switch which {

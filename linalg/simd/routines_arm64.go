@@ -4,17 +4,17 @@
 
 package simd
 
-func (which backend) tile(c [][]float64, at int, a [][]float64, from int, b, diagonal []float64, grain float64) {
+func (which backend) tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64) {
 	switch which {
 	case neon:
-		tileNEON(c, at, a, from, b, diagonal, grain)
+		tileNEON(c, at, a, from, b, diagonal, ahead, grain)
 	default:
-		tileGo(c, at, a, from, b, diagonal, grain)
+		tileGo(c, at, a, from, b, diagonal, ahead, grain)
 	}
 }
 
 //go:noescape
-func tileNEON(c [][]float64, at int, a [][]float64, from int, b, diagonal []float64, grain float64)
+func tileNEON(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64)
 
 func (which backend) tileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64) {
 	switch which {

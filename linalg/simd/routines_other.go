@@ -4,8 +4,8 @@
 
 package simd
 
-func (backend) tile(c [][]float64, at int, a [][]float64, from int, b, diagonal []float64, grain float64) {
-	tileGo(c, at, a, from, b, diagonal, grain)
+func (backend) tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64) {
+	tileGo(c, at, a, from, b, diagonal, ahead, grain)
 }
 
 func (backend) tileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64) {

@@ -22,9 +22,15 @@ const Diagonal = Block + Lanes
 // Solved values are rounded to multiples of the last bit of grain, by adding
 // and subtracting it. A grain far below all that matters thus keeps subnormal
 // numbers out of later products; 0 changes nothing.
-func Tile(c [][]float64, at int, a [][]float64, from int, b, diagonal []float64, grain float64) {
+//
+// ahead is a hint: the start of memory that a later call will read. Half as
+// much of it as b is long moves to the second-level cache meanwhile.
+func Tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64) {
 	checkTile(c, at, a, from, len(b), diagonal)
-	active.tile(c, at, a, from, b, diagonal, grain)
+	if len(ahead) == 0 {
+		ahead = b
+	}
+	active.tile(c, at, a, from, b, diagonal, ahead, grain)
 }
 
 // TileBack is [Tile] for the other half of a solve:
@@ -49,7 +55,7 @@ func checkTile(c [][]float64, at int, a [][]float64, from, length int, diagonal 
 	}
 }
 
-func tileGo(c [][]float64, at int, a [][]float64, from int, b, diagonal []float64, grain float64) {
+func tileGo(c [][]float64, at int, a [][]float64, from int, b, diagonal, _ []float64, grain float64) {
 	for p := range c {
 		block := (*[Block]float64)(c[p][at:])
 		subtractProduct(block, a[p][from:from+len(b)], b)
@@ -73,7 +79,7 @@ func tileBackGo(c [][]float64, at int, a [][]float64, from int, b [][]float64, d
 		for i, panel := range blocks {
 			transposeGo(turned[i*Block:], panel[at:], 1, Lanes, 0, Lanes, 0)
 		}
-		tileGo(c, at, a, from+q*Block, turned[:len(blocks)*Block], nil, 0)
+		tileGo(c, at, a, from+q*Block, turned[:len(blocks)*Block], nil, nil, 0)
 	}
 	if len(diagonal) == 0 {
 		return
@@ -102,16 +108,27 @@ func subtractProduct(c *[Block]float64, a, b []float64) {
 }
 
 func subtractPiece(c *[Lanes + 4]float64, a, b []float64) {
-	var s0, s1, s2, s3, t0, t1, t2, t3 float64
-	for k := 0; k < len(a)-3 && k < len(b)-1; k += Lanes {
-		u, v := b[k], b[k+1]
-		s0, t0 = s0+a[k]*u, t0+a[k]*v
-		s1, t1 = s1+a[k+1]*u, t1+a[k+1]*v
-		s2, t2 = s2+a[k+2]*u, t2+a[k+2]*v
-		s3, t3 = s3+a[k+3]*u, t3+a[k+3]*v
+	var s, t quad
+	for k := 0; k+Lanes < len(b); k += Block {
+		a, b := (*[Block - 4]float64)(a[k:]), (*[Block - 6]float64)(b[k:])
+		s, t = s.plus(a[0:], b[0]), t.plus(a[0:], b[1])
+		s, t = s.plus(a[8:], b[8]), t.plus(a[8:], b[9])
+		s, t = s.plus(a[16:], b[16]), t.plus(a[16:], b[17])
+		s, t = s.plus(a[24:], b[24]), t.plus(a[24:], b[25])
+		s, t = s.plus(a[32:], b[32]), t.plus(a[32:], b[33])
+		s, t = s.plus(a[40:], b[40]), t.plus(a[40:], b[41])
+		s, t = s.plus(a[48:], b[48]), t.plus(a[48:], b[49])
+		s, t = s.plus(a[56:], b[56]), t.plus(a[56:], b[57])
 	}
-	c[0], c[1], c[2], c[3] = c[0]-s0, c[1]-s1, c[2]-s2, c[3]-s3
-	c[8], c[9], c[10], c[11] = c[8]-t0, c[9]-t1, c[10]-t2, c[11]-t3
+	c[0], c[1], c[2], c[3] = c[0]-s.a, c[1]-s.b, c[2]-s.c, c[3]-s.d
+	c[8], c[9], c[10], c[11] = c[8]-t.a, c[9]-t.b, c[10]-t.c, c[11]-t.d
+}
+
+// A quad is a struct because the compiler keeps no array in registers.
+type quad struct{ a, b, c, d float64 }
+
+func (q quad) plus(x []float64, s float64) quad {
+	return quad{q.a + x[0]*s, q.b + x[1]*s, q.c + x[2]*s, q.d + x[3]*s}
 }
 
 func solveColumn(block *[Block]float64, diagonal []float64, j int, grain float64) {

@@ -161,7 +161,8 @@ var calls = map[string]func(c *trial) float64{
 	},
 	"tile": func(c *trial) float64 {
 		count, at, from, length := c.rng.IntN(6), Block*c.rng.IntN(2), Block*c.rng.IntN(2), Block*(c.size/3)
-		c.tile(c.panels(count, at+Block), at, c.panels(count, from+length), from, c.values(length), c.maybeDiagonal(), 0)
+		c.tile(c.panels(count, at+Block), at, c.panels(count, from+length), from, c.values(length),
+			c.maybeDiagonal(), c.values(1), 0)
 		return summed(length/Lanes+Lanes, 1)
 	},
 	"tileBack": func(c *trial) float64 {
@@ -231,7 +232,7 @@ func TestGrainRemovesTinyValues(t *testing.T) {
 		}
 		d[1], d[2], c[5], c[6] = 1e-90, 1e-30, 1e-90, 1e-30
 		b.factor(d, 0x1p-200)
-		b.tile([][]float64{c}, 0, [][]float64{c}, 0, nil, d, 0x1p-200)
+		b.tile([][]float64{c}, 0, [][]float64{c}, 0, nil, d, nil, 0x1p-200)
 		if d[1] != 0 || c[5] != 0 || d[2] != 1e-30/2 || c[6] != 1e-30/2 {
 			t.Errorf("the factor has %v and the tile %v, want [0 5e-31]", d[1:3], c[5:7])
 		}
@@ -245,8 +246,8 @@ func TestShortSlicesPanic(t *testing.T) {
 		"part of a line": func() { Sqrt(x[:7], x) },
 		"source":         func() { Mul(x, x, short) },
 		"points":         func() { SqDist(x, Pairs{A: x, B: short, BStep: Lanes}, x[:1]) },
-		"panel":          func() { Tile([][]float64{x}, Lanes, [][]float64{x}, 0, nil, nil, 0) },
-		"diagonal":       func() { Tile([][]float64{x}, 0, [][]float64{x}, 0, nil, x, 0) },
+		"panel":          func() { Tile([][]float64{x}, Lanes, [][]float64{x}, 0, nil, nil, nil, 0) },
+		"diagonal":       func() { Tile([][]float64{x}, 0, [][]float64{x}, 0, nil, x, nil, 0) },
 		"rows":           func() { Pack(x, x, Lanes+1) },
 	} {
 		t.Run(name, func(t *testing.T) {
