@@ -1,0 +1,210 @@
+package learn
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/krige/krige/gp/internal/lbfgs"
+)
+
+const (
+	// defaultBudget is the flops that restarts may spend at effort 1.
+	defaultBudget = 1e11
+	// leastFlops stands for the fixed costs of an evaluation.
+	leastFlops = 1e6
+
+	// Gains in log likelihood too small to pursue: while comparing optima, and
+	// at the end if evaluations are cheap.
+	roughly, finely = 2e-3, 1e-6
+	// cheapFlops is the most that a cheap evaluation costs.
+	cheapFlops = 2e7
+)
+
+// A search is the state of one call of Maximize. Its descents minimise the
+// negative log likelihood, which is called the loss.
+type search struct {
+	ctx     context.Context
+	problem *Problem
+	data    survey
+	space   *space
+	values  []float64 // scratch
+
+	budget      float64 // flops left
+	evaluations int
+	failure     error    // why the last evaluation that failed did
+	notes       []string // warnings that arose on the way
+
+	// These concern the rows in use.
+	objective Objective
+	rows      int
+	highest   float64        // log likelihood
+	best      *lbfgs.Descent // nil until a start has succeeded
+	ends      []end          // of the descents so far
+}
+
+// An end is where a descent stopped.
+type end struct {
+	z    []float64
+	loss float64
+}
+
+func newSearch(ctx context.Context, p *Problem) *search {
+	s := &search{ctx: ctx, problem: p, data: newSurvey(p.X, p.Y), failure: errNotFinite}
+	s.space = newSpace(p, &s.data)
+	s.values = make([]float64, len(s.space.axes))
+	if p.Resume == nil && !s.data.constant {
+		s.budget = defaultBudget * p.Effort
+	}
+	return s
+}
+
+// loss is the function that descents minimise.
+func (s *search) loss(grad, z []float64) (float64, error) {
+	s.space.values(s.values, z)
+	logLikelihood, err := s.objective.Eval(s.ctx, grad, s.values)
+	if s.ctx.Err() != nil {
+		return 0, s.ctx.Err()
+	}
+	s.evaluations++
+	s.budget -= max(s.objective.Flops(), leastFlops)
+	if err != nil {
+		s.failure, logLikelihood = err, math.Inf(-1)
+	}
+	if logLikelihood > s.highest {
+		s.highest = logLikelihood
+	}
+	if s.problem.Progress != nil && !math.IsInf(s.highest, 0) {
+		s.problem.Progress(s.evaluations, s.highest)
+	}
+	for i := range grad {
+		grad[i] *= -s.space.axes[i].slope(z[i])
+	}
+	return -logLikelihood, nil
+}
+
+func (s *search) box() lbfgs.Problem {
+	return lbfgs.Problem{Func: s.loss, Lo: s.space.lo, Hi: s.space.hi}
+}
+
+// advance moves to more rows, and descends from the best point of the last
+// ones, if any. It reports whether the optimum stayed about where it was. If
+// not, the fewer rows misled, and other starts deserve a new hearing.
+func (s *search) advance(objective Objective, rows int) (settled bool, err error) {
+	last, growth := s.best, float64(rows)/float64(s.rows)
+	s.objective, s.rows, s.highest, s.best, s.ends = objective, rows, math.Inf(-1), nil, nil
+	if last == nil {
+		return false, nil
+	}
+	d, err := last.Branch(s.box(), last.X(), growth)
+	if err != nil {
+		return false, err
+	}
+	if err := s.descend(d); err != nil || s.best == nil {
+		return false, err
+	}
+	return s.space.distance(last.X(), d.X()) < 1 && !s.hasIdleTerm(), nil
+}
+
+// hasIdleTerm reports whether a term has faded from the best point. No gradient
+// brings it back, though more rows may show it a use.
+func (s *search) hasIdleTerm() bool {
+	return slices.ContainsFunc(s.space.terms, func(t *term) bool {
+		return t.variance >= 0 && s.best.X()[t.variance] < faint/2
+	})
+}
+
+// explore descends from the given starts, and then from restarts while the
+// budget lasts.
+func (s *search) explore(starts [][]float64) error {
+	if s.best != nil && s.budget <= 0 {
+		return nil
+	}
+	for _, z := range starts {
+		if err := s.try(z); err != nil {
+			return err
+		}
+	}
+	if s.best == nil {
+		if err := s.try(s.space.point((*axis).safest)); err != nil || s.best == nil {
+			return err
+		}
+	}
+	for z := range s.restarts {
+		if s.budget <= 0 {
+			break
+		}
+		if err := s.try(z); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *search) try(z []float64) error {
+	d, err := lbfgs.Start(s.box(), z)
+	if err != nil {
+		return err
+	}
+	return s.descend(d)
+}
+
+// maxSteps ends a descent that makes no headway.
+func (s *search) maxSteps() int { return 200 + 20*len(s.space.axes) }
+
+// descend follows d until it converges or is hopeless, and keeps it if it wins.
+func (s *search) descend(d *lbfgs.Descent) error {
+	losses := []float64{d.Value()}
+	for !d.Done(roughly) && len(losses) <= s.maxSteps() && !s.hopeless(d, losses) {
+		if err := d.Step(roughly); err != nil {
+			return err
+		}
+		losses = append(losses, d.Value())
+	}
+	if math.IsInf(d.Value(), 1) {
+		return nil
+	}
+	if d.Done(roughly) {
+		s.ends = append(s.ends, end{slices.Clone(d.X()), d.Value()})
+	}
+	if s.best == nil || s.lag(d) < -roughly {
+		s.best = d
+	}
+	return nil
+}
+
+// lag returns by how much d is behind the best descent.
+func (s *search) lag(d *lbfgs.Descent) float64 {
+	return d.Value() + s.space.handicap(d.X()) - s.best.Value() - s.space.handicap(s.best.X())
+}
+
+// hopeless reports whether a descent with these losses so far is not worth
+// another step: it nears a known optimum, or gains too slowly to catch up.
+func (s *search) hopeless(d *lbfgs.Descent, losses []float64) bool {
+	if s.best == nil || s.lag(d) < 0 {
+		return false
+	}
+	known := func(e end) bool { return d.Value() >= e.loss && s.space.distance(d.X(), e.z) < 0.3 }
+	if slices.ContainsFunc(s.ends, known) {
+		return true
+	}
+	window := 4
+	if len(losses) <= window {
+		return false
+	}
+	recent := losses[len(losses)-1-window] - d.Value()
+	return s.lag(d) > 3*(recent+d.Promise())
+}
+
+// polish takes the best descent the last of the way.
+func (s *search) polish() error {
+	if s.objective.Flops() > cheapFlops {
+		return nil
+	}
+	for step := 0; step < s.maxSteps() && !s.best.Done(finely); step++ {
+		if err := s.best.Step(finely); err != nil {
+			return err
+		}
+	}
+	return nil
+}
