@@ -1,0 +1,131 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// headingLines is the most lines that a heading has: names, types, units and
+// marks of missing values.
+const headingLines = 4
+
+// findHeader looks for the header, given the index of the first row that has
+// values and no text in the numeric columns.
+func (l *layout) findHeader(clean int, s Selection) {
+	l.headerRow = l.rowNamedBy(s, clean)
+	if l.named = l.headerRow >= 0; !l.named {
+		l.headerRow = l.likeliestHeader(clean)
+	}
+	if l.headerRow >= 0 {
+		l.header = l.headerAt(l.rows[l.headerRow])
+	}
+}
+
+// headerAt returns the header that a row would make.
+func (l *layout) headerAt(r row) header {
+	width := min(len(r.kinds), max(r.filled, l.header.width))
+	return header{width: width, names: l.cells(r)[:width], inComment: r.comment}
+}
+
+// rowNamedBy returns the index of the row that has the names asked for, or -1.
+// It takes the first such row, or else the last such comment. The clean row
+// may be the one: its names may be years, but for a column of text.
+func (l *layout) rowNamedBy(s Selection, clean int) int {
+	found := -1
+	for i, r := range l.rows[:min(clean+1, len(l.rows))] {
+		if !r.figures && l.isFullWidth(r) && s.isNamedBy(l.headerAt(r)) {
+			if found = i; !r.comment {
+				break
+			}
+		}
+	}
+	return found
+}
+
+// likeliestHeader returns the index of the header among the rows before
+// clean, or -1. It prefers a line of names to a comment of names, and those to
+// a line in which some names are numbers.
+func (l *layout) likeliestHeader(clean int) int {
+	if i := l.lineOfNames(clean); i >= 0 {
+		return i
+	}
+	comments, mixed := 0, -1
+	for i, r := range slices.Backward(l.rows[:clean]) {
+		switch {
+		case r.comment:
+			if comments++; comments <= headingLines && r.values == 0 && l.countNames(r) > 0 {
+				return i
+			}
+		case mixed < 0 && l.countNames(r) > 0:
+			mixed = i
+		}
+	}
+	return mixed
+}
+
+// lineOfNames returns the index of the line with the most names in the
+// heading nearest to the data, or -1. Names stand above their units and types,
+// so the upper line wins a tie.
+func (l *layout) lineOfNames(clean int) int {
+	best, most, lines := -1, 1, 0
+	for i, r := range slices.Backward(l.rows[:clean]) {
+		if r.comment {
+			continue
+		}
+		if best >= 0 && clean < len(l.rows) && (r.values > 0 || l.rows[i+1].afterBlank || lines >= headingLines) {
+			break
+		}
+		if r.values == 0 {
+			if n := l.countNames(r); n >= most {
+				best, most = i, n
+			}
+		}
+		if best >= 0 {
+			lines++
+		}
+	}
+	return best
+}
+
+// countNames returns the count of distinct names in a row, or 0 if it is no
+// header: too narrow or wide, mostly empty, or a label such as "Source:".
+func (l *layout) countNames(r row) int {
+	if r.texts == 0 || !l.isFullWidth(r) {
+		return 0
+	}
+	cells := l.cells(r)
+	if strings.HasSuffix(cells[0], ":") {
+		return 0
+	}
+	unnamedIndex := cells[0] == ""
+	names := slices.DeleteFunc(cells, func(cell string) bool {
+		return !strings.ContainsFunc(cell, func(c rune) bool { return c > unicode.MaxASCII || unicode.IsLetter(c) || unicode.IsDigit(c) })
+	})
+	if 2*len(names) <= l.minLength && !(unnamedIndex && len(names) == l.minLength-1) {
+		return 0
+	}
+	slices.Sort(names)
+	return len(slices.Compact(names))
+}
+
+// doubtAboveData returns a warning if a line above the data may have been
+// misjudged, or else "".
+func (l *layout) doubtAboveData() string {
+	if l.headerRow >= 0 && !l.named && l.rows[l.headerRow].values > 0 {
+		return fmt.Sprintf("line %d is taken as the header, though it has values", l.rows[l.headerRow].line)
+	}
+	for _, r := range slices.Backward(l.rows[min(l.headerRow+1, l.firstRow):l.firstRow]) {
+		switch {
+		case r.comment || r.texts == 0:
+		case l.headerRow < 0 || !l.isFullWidth(r):
+			return fmt.Sprintf("line %d is passed over: it is neither data nor a header for %s", r.line, count(l.header.width, "column"))
+		case r.texts == 1:
+			if cell := l.cells(r)[slices.Index(r.kinds, textCell)]; strings.ContainsFunc(cell, unicode.IsDigit) {
+				return fmt.Sprintf("line %d is passed over: %s is taken for a unit", r.line, quote(cell))
+			}
+		}
+	}
+	return ""
+}

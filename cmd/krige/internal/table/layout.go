@@ -1,0 +1,144 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// A layout is the shape of a file under one separator.
+type layout struct {
+	*sample
+	length    int // the usual count of cells in a row of data
+	minLength int // the usual count without the empty last ones
+	header    header
+	headerRow int  // index in rows, or -1
+	named     bool // the header has the names that are asked for
+	firstRow  int  // index in rows of the data's start, or len(rows)
+
+	fitting, ragged int // sampled rows of data
+	warning         string
+}
+
+// findLayout samples the file with each separator and returns the best
+// layout. It leaves the scanner at the start of the data.
+func findLayout(in *scanner, parser *cellParser, s Selection) (*layout, error) {
+	var layouts []*layout
+	start, most := in.next, 0
+	for _, separator := range []byte("\t;, ") {
+		top, err := takeSample(in, start, separator, parser)
+		if err != nil {
+			return nil, err
+		}
+		l := newLayout(top, s)
+		layouts = append(layouts, l)
+		most = max(most, l.fitting)
+	}
+	// A separator that finds few rows has split only titles or stray text.
+	layouts = slices.DeleteFunc(layouts, func(l *layout) bool { return 2*l.fitting < most })
+	l := slices.MaxFunc(layouts, func(a, b *layout) int { return a.rank(s) - b.rank(s) })
+	switch {
+	case l.length > maxColumns:
+		return nil, fmt.Errorf("the table has more than the limit of %d columns", maxColumns)
+	case l.firstRow == len(l.rows) && !l.complete:
+		return nil, fmt.Errorf("there is no data in the first %s; remove the lines above the table", count(l.end.line-1, "line"))
+	case l.header.width == 0:
+		return nil, errors.New("the file is empty: it has no header and no rows")
+	}
+	l.warning = l.doubtAboveData()
+	in.setSeparator(l.separator)
+	in.next, in.sampling = l.end, false
+	if l.firstRow < len(l.rows) {
+		in.next = l.rows[l.firstRow].mark
+	}
+	return l, nil
+}
+
+// rank orders layouts; among equals the first separator wins.
+func (l *layout) rank(s Selection) int {
+	// Punctuation that also splits a header is the separator even if a row is
+	// ragged, so the error points at that row. Tabs may just be white space.
+	even := l.ragged == 0 || l.headerRow >= 0 && l.length > 1 && (l.separator == ';' || l.separator == ',')
+	// Spaces are not to split a lone date from its time.
+	splits := l.length > 1 || l.firstRow < len(l.rows) && l.rows[l.firstRow].kinds[0] == dateCell
+	return bits(l.named, l.length >= min(s.fewest(), 2), even, splits)
+}
+
+// bits packs criteria into a rank, the weightiest first.
+func bits(criteria ...bool) int {
+	rank := 0
+	for _, met := range criteria {
+		if rank <<= 1; met {
+			rank++
+		}
+	}
+	return rank
+}
+
+func newLayout(top *sample, s Selection) *layout {
+	l := &layout{sample: top, length: top.usualLength()}
+	var usual []row
+	var filled []int
+	for _, r := range l.rows {
+		if r.hasValues() && len(r.kinds) == l.length {
+			usual, filled = append(usual, r), append(filled, r.filled)
+		}
+	}
+	if usual != nil {
+		slices.Sort(filled)
+		l.minLength, l.header.width = filled[len(filled)/2], filled[len(filled)-1]
+	}
+	numeric := numericColumns(usual, l.length)
+	clean := slices.IndexFunc(l.rows, func(r row) bool { return r.hasValues() && l.isFullWidth(r) && !r.hasTextIn(numeric) })
+	if clean < 0 {
+		clean = len(l.rows)
+	}
+	l.findHeader(clean, s)
+	l.firstRow = l.findData(clean)
+	for _, r := range l.rows[l.firstRow:] {
+		switch {
+		case r.comment:
+		case !l.fits(len(r.kinds), r.filled):
+			l.ragged++
+		case r.values > 0:
+			l.fitting++
+		}
+	}
+	return l
+}
+
+// isFullWidth reports whether a row is about as wide as the data.
+func (l *layout) isFullWidth(r row) bool {
+	return r.filled <= l.length && len(r.kinds) >= l.minLength
+}
+
+// fits reports whether a row of data has the table's width. Without a header,
+// a last column may be empty throughout the sample and yet exist.
+func (l *layout) fits(length, filled int) bool {
+	return filled <= l.header.width && l.header.width <= length || l.headerRow < 0 && length == l.length
+}
+
+// findData returns the index of the first row of data, given that of the
+// first clean one. A faulty row above the clean one is data too, so that it
+// is reported rather than passed over as a title or as units.
+func (l *layout) findData(clean int) int {
+	below := l.headerRow + 1
+	texts := 0
+	for i, r := range l.rows {
+		switch {
+		case r.comment || i < below && !l.header.inComment:
+		case i >= clean, r.figures:
+			return i
+		case i < below || l.headerRow < 0:
+		case r.values > 0 && (!l.header.inComment || l.isFullWidth(r)):
+			return i
+		case clean == len(l.rows):
+			return below // units without data are more likely unreadable data
+		case r.texts > 0 && l.isFullWidth(r):
+			if texts++; texts >= headingLines {
+				return below
+			}
+		}
+	}
+	return len(l.rows)
+}

@@ -1,0 +1,76 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// An extreme is the least or the greatest value of a column.
+type extreme struct {
+	value float64
+	rows  int
+	next  float64 // the nearest other value
+}
+
+// least returns the least of the values times sign, which is 1 or -1.
+func least(values []float64, sign float64) extreme {
+	e := extreme{value: math.Inf(1), next: math.Inf(1)}
+	for _, v := range values {
+		switch v *= sign; {
+		case v >= e.next:
+		case v < e.value:
+			e = extreme{v, 1, e.value}
+		case v == e.value:
+			e.rows++
+		default:
+			e.next = v
+		}
+	}
+	return extreme{sign * e.value, e.rows, sign * e.next}
+}
+
+// suspectCodes warns of extremes that look like codes for a missing value.
+func (c *column) suspectCodes() []string {
+	if c.Date {
+		return nil
+	}
+	var warnings []string
+	ends := [2]extreme{least(c.values, 1), least(c.values, -1)}
+	for i, e := range ends {
+		// A code at the other end is not to hide this one.
+		other := ends[1-i]
+		far := other.value
+		if isNines(far) && other.value != e.next {
+			far = other.next
+		}
+		if e.standsOut(math.Abs(far-e.next), len(c.values)-e.rows) {
+			text := strconv.FormatFloat(e.value, 'g', -1, 64)
+			warnings = append(warnings, fmt.Sprintf("%s: %s (%s) lies far from all other values%s",
+				c.Column, text, count(e.rows, "row"), missingHint([]byte(text))))
+		}
+	}
+	return warnings
+}
+
+// standsOut reports whether e is far from the other rows, which have the
+// given spread. The more it looks like a code, the less far it need be.
+func (e extreme) standsOut(spread float64, others int) bool {
+	gap := math.Abs(e.next - e.value)
+	switch {
+	case others < 3:
+		return false
+	case !isNines(e.value):
+		return others >= 10 && spread > 0 && gap > 100*spread
+	case e.value < 0:
+		return gap > spread/2
+	}
+	return gap > 3*spread
+}
+
+// isNines reports whether v is written as two or more nines, like -99.9.
+func isNines(v float64) bool {
+	text := strconv.FormatFloat(math.Abs(v), 'f', -1, 64)
+	return len(text) > 1 && strings.Trim(text, "9.") == ""
+}
