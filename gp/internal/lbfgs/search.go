@@ -42,10 +42,8 @@ func (d *Descent) search(tolerance float64) (found bool, err error) {
 		found = true
 		d.kept, d.trial = d.trial, d.kept
 		d.reach = max(firstReach, 1.5*t*length)
-		if overshot || after >= steep*before {
-			break
-		}
-		if t*length >= firstReach && after >= before {
+		// A long step that curved upwards at all teaches enough.
+		if overshot || after >= steep*before || after > before && t*length >= firstReach {
 			break
 		}
 		t = min(stride*t, t+d.reach/length)

@@ -31,7 +31,7 @@ func (s *search) findPeriods() (others []candidate, err error) {
 	known := s.givenPeriods()
 	for i := range s.space.axes {
 		a := &s.space.axes[i]
-		if a.Role != kernels.RolePeriod || s.budget == 0 && (a.Start > 0 || a.kind == resonance) {
+		if a.Role != kernels.RolePeriod || s.single && (a.Start > 0 || a.kind == resonance) {
 			continue
 		}
 		input := slices.MaxFunc(a.Inputs, func(u, v int) int { return cmp.Compare(s.data.inputs[u].span, s.data.inputs[v].span) })
@@ -106,18 +106,21 @@ func (s *search) likelyPeriods(a *axis, series *periodogram.Series) ([]float64, 
 	}
 	// The rest of the kernel will explain slow changes, whose power can hide a
 	// period. Look again without them, for peaks that stand out.
-	series.RemoveTrend(int(math.Sqrt(float64(s.problem.X.Rows))/2) + 1)
-	if peaks, err = series.Peaks(s.ctx, lo, hi); err != nil {
-		return nil, err
+	if left := series.RemoveTrend(int(math.Sqrt(float64(s.problem.X.Rows))/2) + 1); left < 0.5 {
+		if peaks, err = series.Peaks(s.ctx, lo, hi); err != nil {
+			return nil, err
+		}
 	}
 	return bestPeaks(periods, peaks, sharpPeaks, func(p periodogram.Peak) float64 { return p.Contrast }), nil
 }
 
-// bestPeaks appends the periods of the count peaks of highest merit.
+// bestPeaks appends the periods of the count peaks of highest merit, if new.
 func bestPeaks(periods []float64, peaks []periodogram.Peak, count int, merit func(periodogram.Peak) float64) []float64 {
 	slices.SortStableFunc(peaks, func(p, q periodogram.Peak) int { return cmp.Compare(merit(q), merit(p)) })
 	for _, p := range peaks[:min(count, len(peaks))] {
-		periods = append(periods, 1/p.Frequency)
+		if !slices.Contains(periods, 1/p.Frequency) {
+			periods = append(periods, 1/p.Frequency)
+		}
 	}
 	return periods
 }

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -30,6 +31,7 @@ type search struct {
 	space   *space
 	values  []float64 // scratch
 
+	single      bool    // there are to be no restarts
 	budget      float64 // flops left
 	evaluations int
 	failure     error    // why the last evaluation that failed did
@@ -53,7 +55,7 @@ func newSearch(ctx context.Context, p *Problem) *search {
 	s := &search{ctx: ctx, problem: p, data: newSurvey(p.X, p.Y), failure: errNotFinite}
 	s.space = newSpace(p, &s.data)
 	s.values = make([]float64, len(s.space.axes))
-	if p.Resume == nil && !s.data.constant {
+	if s.single = p.Effort == 0 || p.Resume != nil || s.data.constant; !s.single {
 		s.budget = defaultBudget * p.Effort
 	}
 	return s
@@ -120,10 +122,8 @@ func (s *search) explore(starts [][]float64) error {
 	if s.best != nil && s.budget <= 0 {
 		return nil
 	}
-	for _, z := range starts {
-		if err := s.try(z); err != nil {
-			return err
-		}
+	if err := s.race(starts); err != nil {
+		return err
 	}
 	if s.best == nil {
 		if err := s.try(s.space.point((*axis).safest)); err != nil || s.best == nil {
@@ -135,6 +135,27 @@ func (s *search) explore(starts [][]float64) error {
 			break
 		}
 		if err := s.try(z); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// race descends from the starts, the likeliest first, so that the rest soon
+// prove hopeless.
+func (s *search) race(starts [][]float64) (err error) {
+	descents := make([]*lbfgs.Descent, len(starts))
+	for i, z := range starts {
+		if descents[i], err = lbfgs.Start(s.box(), z); err != nil {
+			return err
+		}
+	}
+	slices.SortStableFunc(descents, func(a, b *lbfgs.Descent) int { return cmp.Compare(s.standing(a), s.standing(b)) })
+	if s.single {
+		descents = descents[:1]
+	}
+	for _, d := range descents {
+		if err := s.descend(d); err != nil {
 			return err
 		}
 	}
@@ -173,27 +194,32 @@ func (s *search) descend(d *lbfgs.Descent) error {
 	return nil
 }
 
+// standing returns the loss by which descents are compared.
+func (s *search) standing(d *lbfgs.Descent) float64 { return d.Value() + s.space.handicap(d.X()) }
+
 // lag returns by how much d is behind the best descent.
-func (s *search) lag(d *lbfgs.Descent) float64 {
-	return d.Value() + s.space.handicap(d.X()) - s.best.Value() - s.space.handicap(s.best.X())
-}
+func (s *search) lag(d *lbfgs.Descent) float64 { return s.standing(d) - s.standing(s.best) }
 
 // hopeless reports whether a descent with these losses so far is not worth
 // another step: it nears a known optimum, or gains too slowly to catch up.
 func (s *search) hopeless(d *lbfgs.Descent, losses []float64) bool {
+	const (
+		near   = 0.5 // to an optimum, along every axis
+		window = 4   // steps over which the pace is judged
+		hope   = 3   // times the recent gain that may yet come
+	)
 	if s.best == nil || s.lag(d) < 0 {
 		return false
 	}
-	known := func(e end) bool { return d.Value() >= e.loss && s.space.distance(d.X(), e.z) < 0.3 }
+	known := func(e end) bool { return d.Value() >= e.loss && s.space.distance(d.X(), e.z) < near }
 	if slices.ContainsFunc(s.ends, known) {
 		return true
 	}
-	window := 4
 	if len(losses) <= window {
 		return false
 	}
 	recent := losses[len(losses)-1-window] - d.Value()
-	return s.lag(d) > 3*(recent+d.Promise())
+	return s.lag(d) > hope*(recent+d.Promise())
 }
 
 // polish takes the best descent the last of the way.

@@ -12,6 +12,7 @@ type space struct {
 	axes   []axis
 	lo, hi []float64 // as coordinates
 	terms  []*term
+	bars   float64 // the least variance that error bars give a row, in units of the noise
 }
 
 // A term is the whole kernel or an operand of a sum, less the sums inside it.
@@ -35,6 +36,10 @@ func newSpace(p *Problem, data *survey) *space {
 	}
 	if !p.Noise.IsFixed() {
 		s.axes = append(s.axes, noiseAxis(p.Noise, data))
+	}
+	if len(p.YErr) > 0 {
+		least := slices.Min(p.YErr)
+		s.bars = representable(least * least / data.variance)
 	}
 	s.collect(p.Kernel.Root(), nil)
 	s.stagger()
@@ -245,8 +250,10 @@ func (s *space) distance(u, v []float64) (most float64) {
 		switch s.axes[i].kind {
 		case length:
 			a, b = min(a, endless), min(b, endless)
-		case variance, noise:
+		case variance:
 			a, b = max(a, faint), max(b, faint)
+		case noise:
+			a, b = math.Log(math.Exp(a)+s.bars), math.Log(math.Exp(b)+s.bars)
 		}
 		most = max(most, math.Abs(a-b))
 	}

@@ -5,31 +5,27 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-
-	"github.com/krige/krige/kernels"
 )
 
-// openings returns the starts that are tried whatever the budget: the user's,
-// the usual one, and that with each other likely period. Without a budget there
-// is only the first.
+// openings returns the starts that do not depend on the budget: the user's, the
+// usual one, and that with each other likely period.
 func (s *search) openings() ([][]float64, error) {
 	others, err := s.findPeriods()
 	if err != nil {
 		return nil, err
 	}
-	starts := [][]float64{s.space.point((*axis).given)}
-	if s.budget == 0 {
-		return starts, nil
-	}
-	usual := s.space.point(func(a *axis) float64 { return a.usual })
-	if !slices.Equal(usual, starts[0]) {
-		starts = append(starts, usual)
+	given, usual := s.space.point((*axis).given), s.space.usual()
+	starts := [][]float64{given}
+	if !s.single && !slices.Equal(usual, given) {
+		starts, given = append(starts, usual), usual
 	}
 	for _, c := range others {
-		starts = append(starts, s.space.tuned(usual, c))
+		starts = append(starts, s.space.tuned(given, c))
 	}
 	return starts, nil
 }
+
+func (s *space) usual() []float64 { return s.point(func(a *axis) float64 { return a.usual }) }
 
 // given returns the user's start, or else the usual one.
 func (a *axis) given() float64 { return cmp.Or(a.Start, a.usual) }
@@ -45,139 +41,35 @@ func (a *axis) safest() float64 {
 	return a.usual
 }
 
-// restarts yields starts made from the best point, as it is at the time. It
-// goes round again while that improves, and ends with random starts.
+// restarts yields further starts, most of them made from the best point as it
+// is at the time.
 func (s *search) restarts(yield func([]float64) bool) {
-	if !s.rescaled(yield) {
-		return
+	if s.rescaled(yield) && s.moved(yield) {
+		s.scattered(yield)
 	}
-	for {
-		before := s.best.Value()
-		if !s.overtones(yield) || !s.swapped(yield) || !s.revived(yield) || !s.shortened(yield) {
-			return
-		}
-		if s.best.Value() > before-distinct {
-			break
-		}
-	}
-	s.scattered(yield)
 }
 
 // distinct is the least difference in loss between optima that count as two.
 const distinct = 0.1
 
-// rescaled yields the usual start with the lengths of a term at other powers of
-// ten, from the span down to the gaps. It leaves out terms of many inputs, whose
-// distances are all alike.
+// rescaled yields the usual start with a lone term's lengths at other powers of
+// ten, from the span down to the gaps. It leaves out a term of many inputs,
+// whose distances are all alike.
 func (s *search) rescaled(yield func([]float64) bool) bool {
-	for _, t := range s.space.terms {
-		if len(t.scales) == 0 || len(s.space.terms) > 1 {
-			continue
-		}
-		first := &s.space.axes[t.scales[0]]
-		if len(first.Node.Inputs) > fewInputs {
-			continue
-		}
-		for share := 1.0; share*first.unit > max(first.finest/2, first.lo); share /= 10 {
-			z := s.space.point(func(a *axis) float64 { return a.usual })
-			if math.Abs(z[t.scales[0]]-math.Log(share)) < distinct {
-				continue
-			}
-			for _, i := range t.scales {
-				z[i] = math.Log(share)
-			}
-			if !yield(z) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// overtones yields the best point with a period at its multiples and fractions,
-// which the periodogram tells apart only roughly.
-func (s *search) overtones(yield func([]float64) bool) bool {
-	for i := range s.space.axes {
-		a := &s.space.axes[i]
-		if a.kind != period {
-			continue
-		}
-		for _, factor := range [...]float64{1. / 2, 1. / 3, 2, 3} {
-			z := slices.Clone(s.best.X())
-			value := factor * a.value(z[i])
-			if value < a.lo || value > a.hi || a.cycles(value) < 1./2 {
-				continue
-			}
-			z[i] = a.coordinate(value)
-			// The same detail is a smaller share of a longer period.
-			for _, j := range s.space.siblings(a, kernels.RoleLength) {
-				z[j] -= math.Log(factor)
-			}
-			if !yield(z) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// swapped yields the best point with two rival terms in each other's roles.
-func (s *search) swapped(yield func([]float64) bool) bool {
-	sameName := func(a, b *kernels.Node) bool { return a.Name == b.Name }
-	for i, a := range s.space.terms {
-		for _, b := range s.space.terms[:i] {
-			if !s.space.rivals(a, b) || slices.EqualFunc(a.leaves, b.leaves, sameName) {
-				continue
-			}
-			z := slices.Clone(s.best.X())
-			if a.variance >= 0 && b.variance >= 0 {
-				z[a.variance], z[b.variance] = z[b.variance], z[a.variance]
-			}
-			for k := range min(len(a.scales), len(b.scales)) {
-				z[a.scales[k]], z[b.scales[k]] = z[b.scales[k]], z[a.scales[k]]
-			}
-			if !yield(z) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// revived yields the best point with one term of a sum back at its usual start,
-// and as strong as the noise, from which it may then take something over.
-func (s *search) revived(yield func([]float64) bool) bool {
-	if len(s.space.terms) < 2 {
+	scales := s.space.terms[0].scales
+	if len(s.space.terms) > 1 || len(scales) == 0 || len(s.space.axes[scales[0]].Node.Inputs) > fewInputs {
 		return true
 	}
-	last := len(s.space.axes) - 1
-	for _, t := range s.space.terms {
-		z := slices.Clone(s.best.X())
-		for i := range s.space.axes {
-			if a := &s.space.axes[i]; a.kind != period && slices.Contains(t.leaves, a.Node) {
-				z[i] = a.coordinate(a.usual)
-			}
-		}
-		if t.variance >= 0 && s.space.axes[last].kind == noise {
-			z[t.variance] = z[last]
-		}
-		if !yield(z) {
-			return false
-		}
-	}
-	return true
-}
-
-// shortened yields the best point with one length at a time cut to a tenth. An
-// input whose length has run off to infinity gets its say back.
-func (s *search) shortened(yield func([]float64) bool) bool {
-	for i := range s.space.axes {
-		a := &s.space.axes[i]
-		if a.Role != kernels.RoleLength && a.kind != resonance {
+	first := &s.space.axes[scales[0]]
+	for share := 1.0; share*first.unit > max(first.finest/2, first.lo); share /= 10 {
+		z, rung := s.space.usual(), math.Log(share)
+		covered := func(z []float64) bool { return math.Abs(z[scales[0]]-rung) < math.Ln10/2 }
+		if covered(z) || covered(s.best.X()) {
 			continue
 		}
-		z := slices.Clone(s.best.X())
-		z[i] = min(z[i]-math.Ln10, 0)
+		for _, i := range scales {
+			z[i] = rung
+		}
 		if !yield(z) {
 			return false
 		}
@@ -185,17 +77,35 @@ func (s *search) shortened(yield func([]float64) bool) bool {
 	return true
 }
 
-// scattered yields random points around the best, until so many in a row have
-// brought nothing that more are unlikely to. The more optima have turned up, the
-// longer that takes; an easy problem at the default effort gets none.
+// moved yields the best point after each move in turn, until all have failed
+// to improve it.
+func (s *search) moved(yield func([]float64) bool) bool {
+	moves := s.space.moves()
+	for i, misses := 0, 0; misses < len(moves); i, misses = (i+1)%len(moves), misses+1 {
+		z, before := slices.Clone(s.best.X()), s.best.Value()
+		if moves[i](z) && !yield(z) {
+			return false
+		}
+		if s.best.Value() < before-distinct {
+			misses = -1
+		}
+	}
+	return true
+}
+
+// scattered yields the best point with half its values drawn at random around
+// their usual starts, until several in a row have failed. At the default effort
+// a kernel of one length, which the other restarts cover well, gets none.
 func (s *search) scattered(yield func([]float64) bool) {
+	const sd = 1.5
 	random := rand.New(rand.NewPCG(1, 2))
-	usual := s.space.point(func(a *axis) float64 { return a.usual })
-	for misses := 0; float64(misses+1) < s.problem.Effort*float64(len(s.space.axes))*1; misses++ {
+	usual := s.space.usual()
+	patience := s.problem.Effort*float64(len(usual)) - 3
+	for misses := 0; float64(misses) < patience; misses++ {
 		z, before := slices.Clone(s.best.X()), s.best.Value()
 		for i := range z {
 			if s.space.axes[i].kind != period && random.IntN(2) == 0 {
-				z[i] = usual[i] + 1.5*random.NormFloat64()
+				z[i] = usual[i] + sd*random.NormFloat64()
 			}
 		}
 		if !yield(z) {

@@ -129,8 +129,9 @@ func (s *Series) subtractWave(frequency float64) {
 }
 
 // RemoveTrend cuts the span into equal pieces, and subtracts from the readings
-// of each their best straight line.
-func (s *Series) RemoveTrend(pieces int) {
+// of each their best straight line. It returns the share of variance left.
+func (s *Series) RemoveTrend(pieces int) (left float64) {
+	before := s.variance()
 	lines := make([]struct{ weight, t, y, tt, ty float64 }, pieces)
 	piece := func(i int) int { return min(int(s.t[i]*float64(pieces)), pieces-1) }
 	for i, w := range s.weight[:s.n] {
@@ -149,4 +150,14 @@ func (s *Series) RemoveTrend(pieces int) {
 			s.y[i] -= l.ty / l.tt * (s.t[i] - l.t)
 		}
 	}
+	return s.variance() / (before + math.SmallestNonzeroFloat64)
+}
+
+// variance returns Σ w·y².
+func (s *Series) variance() float64 {
+	var sum float64
+	for i, y := range s.y {
+		sum += s.weight[i] * y * y
+	}
+	return sum
 }

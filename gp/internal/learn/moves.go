@@ -1,0 +1,125 @@
+package learn
+
+import (
+	"math"
+	"slices"
+
+	"github.com/krige/krige/kernels"
+)
+
+// A move changes an optimum into a start that may lead to a better one. It
+// reports false if it makes no sense there.
+type move func(z []float64) bool
+
+// moves returns the moves of the space, the most promising first.
+func (s *space) moves() (moves []move) {
+	for i := range s.axes {
+		if s.axes[i].kind == period {
+			// The periodogram tells a period from its multiples only roughly.
+			for _, factor := range [...]float64{1. / 2, 1. / 3, 2, 3} {
+				moves = append(moves, s.multiplyPeriod(i, factor))
+			}
+			moves = append(moves, s.addCycles(i, 0.5), s.addCycles(i, -0.5))
+		}
+	}
+	for i, t := range s.terms {
+		for _, other := range s.terms[:i] {
+			if s.rivals(t, other) && !slices.EqualFunc(t.leaves, other.leaves, sameName) {
+				moves = append(moves, swap(t, other))
+			}
+		}
+	}
+	for _, t := range s.terms {
+		if len(s.terms) > 1 {
+			moves = append(moves, s.revive(t))
+		}
+		if len(t.scales) > fewInputs {
+			moves = append(moves, s.smooth(t))
+		}
+	}
+	for i := range s.axes {
+		if a := &s.axes[i]; a.Role == kernels.RoleLength || a.kind == resonance {
+			moves = append(moves, shorten(i))
+		}
+	}
+	return moves
+}
+
+func sameName(a, b *kernels.Node) bool { return a.Name == b.Name }
+
+// multiplyPeriod also divides the kernel's length, which is a share of the
+// period, so that the detail stays the same.
+func (s *space) multiplyPeriod(i int, factor float64) move {
+	a := &s.axes[i]
+	return func(z []float64) bool {
+		value := factor * a.value(z[i])
+		z[i] = a.coordinate(value)
+		for _, j := range s.siblings(a, kernels.RoleLength) {
+			z[j] -= math.Log(factor)
+		}
+		return a.lo <= value && value <= a.hi && a.cycles(value) > 1./4
+	}
+}
+
+// addCycles tries the next fringe of a period that repeats only a few times,
+// where the periodogram takes part of the wave for a trend.
+func (s *space) addCycles(i int, more float64) move {
+	a := &s.axes[i]
+	return func(z []float64) bool {
+		cycles := a.cycles(a.value(z[i])) + more
+		z[i] = a.coordinate(a.unit / cycles)
+		return 0 < cycles && cycles < 5
+	}
+}
+
+// swap puts two terms in each other's roles.
+func swap(a, b *term) move {
+	return func(z []float64) bool {
+		if a.variance >= 0 && b.variance >= 0 {
+			z[a.variance], z[b.variance] = z[b.variance], z[a.variance]
+		}
+		for k := range min(len(a.scales), len(b.scales)) {
+			z[a.scales[k]], z[b.scales[k]] = z[b.scales[k]], z[a.scales[k]]
+		}
+		return true
+	}
+}
+
+// revive puts a term back at its usual start, but as strong as the noise, from
+// which it may then take something over.
+func (s *space) revive(t *term) move {
+	return func(z []float64) bool {
+		for i := range s.axes {
+			if a := &s.axes[i]; a.kind != period && slices.Contains(t.leaves, a.Node) {
+				z[i] = a.coordinate(a.usual)
+			}
+		}
+		if last := len(z) - 1; t.variance >= 0 && s.axes[last].kind == noise {
+			z[t.variance] = z[last]
+		}
+		return len(t.scales) > 0 || t.variance >= 0
+	}
+}
+
+// smooth makes a term's short lengths long and its variance large. The term is
+// then close to a polynomial, a regime that descents seldom reach unaided.
+func (s *space) smooth(t *term) move {
+	return func(z []float64) bool {
+		for _, i := range t.scales {
+			z[i] = max(z[i], s.axes[i].coordinate(s.axes[i].usual)) + math.Ln2
+		}
+		if t.variance >= 0 {
+			z[t.variance] += math.Ln10
+		}
+		return true
+	}
+}
+
+// shorten cuts a length to a tenth. One that has run off towards infinity comes
+// back to half the span, so that its input has a say again.
+func shorten(i int) move {
+	return func(z []float64) bool {
+		z[i] = min(z[i]-math.Ln10, -math.Ln2)
+		return true
+	}
+}
