@@ -8,6 +8,10 @@ import (
 // unknownInputs stands for the count of inputs where no data is in sight.
 const unknownInputs = -1
 
+// maxWidth limits the inputs of all leaves together. Each may need parameters,
+// and within this limit the text of a fitted kernel is short enough for Parse.
+const maxWidth = 250_000
+
 // check returns an error unless k is valid for the given count of inputs.
 func check(k Kernel, inputs int) error {
 	c := checker{inputs: inputs}
@@ -22,6 +26,7 @@ func wrap(place string, err error) error { return errors.New(place + ": " + err.
 // A checker checks the leaves of one kernel, in order.
 type checker struct {
 	inputs   int
+	width    int // the inputs of the leaves so far
 	hasWhite bool
 }
 
@@ -39,9 +44,14 @@ func (c *checker) walk(k Kernel, outermost bool) error {
 }
 
 func (c *checker) leaf(s *spec, outermost bool) error {
+	if s.takesInputs {
+		c.width += min(max(s.inputs.count(c.inputs), 0), maxWidth+1)
+	}
 	switch {
 	case s.fault != "":
 		return errors.New(s.fault)
+	case max(c.width, c.inputs) > maxWidth:
+		return errors.New("too many inputs: all parts of a kernel together may have " + strconv.Itoa(maxWidth))
 	case s.name != whiteName:
 	case !outermost:
 		return errors.New("white is the noise, so it may stand only in the outermost sum, not in a product")
@@ -89,10 +99,7 @@ func (s *spec) checkInputs(inputs int) error {
 	if err := s.inputs.check(inputs); err != nil {
 		return err
 	}
-	if s.inputs.chosen {
-		inputs = s.inputs.numbers.len()
-	}
-	if inputs == unknownInputs {
+	if inputs = s.inputs.count(inputs); inputs == unknownInputs {
 		return nil
 	}
 	if s.maxInputs > 0 && inputs > s.maxInputs {

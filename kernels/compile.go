@@ -10,7 +10,8 @@ import (
 // Compile checks k against the given count of inputs and returns its evaluator.
 // It takes [White] out, leaving the kernel 0 if there is nothing else, and
 // applies the rule of [Product] to the variances. A free parameter begins at
-// its start, in the middle of its range, or at 1.
+// its start, in the middle of its range, or at 1. The leaves together may have
+// up to 250,000 inputs.
 func Compile(k Kernel, inputs int) (*Evaluator, error) {
 	if inputs < 1 {
 		return nil, errors.New("kernels: a kernel needs at least 1 input, not " + strconv.Itoa(inputs))

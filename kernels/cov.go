@@ -35,7 +35,8 @@ func Cov(dst linalg.Matrix, k Kernel, a, b linalg.Matrix) error {
 	if err := packed.Run(context.Background(), job, (a.Rows+covRows-1)/covRows, len(job.workers)); err != nil {
 		return err
 	}
-	if !e.root.level || e.root.variance > simd.MaxSquare {
+	// The variance bounds a level kernel, which saves a pass over the result.
+	if !e.root.level || !(e.root.variance < simd.MaxSquare) {
 		if err := dst.CheckFinite(); err != nil {
 			return wrap("kernels: the kernel is not finite", err)
 		}

@@ -78,6 +78,7 @@ func (f *pairwise) pair(w *Workspace, c int) (a, b []float64) {
 func (f *pairwise) forward(w *Workspace, k, _ []float64) {
 	for c := range k {
 		a, b := f.pair(w, c)
+		// Cov may have a scale of its own, so only far smaller values are flushed.
 		if v := f.cov(a, b, f.values); math.Abs(v) < negligible*negligible {
 			k[c] = 0
 		} else {

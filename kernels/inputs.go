@@ -34,6 +34,14 @@ func (in Inputs) Columns() []int {
 	return columns
 }
 
+// count returns how many of the given number of columns are chosen.
+func (in Inputs) count(columns int) int {
+	if in.chosen {
+		return in.numbers.len()
+	}
+	return columns
+}
+
 // check returns an error unless in suits an x of the given number of columns,
 // which may be unknownInputs.
 func (in Inputs) check(columns int) error {
