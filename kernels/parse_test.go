@@ -84,7 +84,7 @@ func TestParseErrors(t *testing.T) {
 		{"(se", `expected "+", "*" or ")"`},
 		{"se)", `found ")"`},
 		{"radial", "holds a Go function"},
-		{"se(lenght=1)", `character 4: expected a parameter of se (variance, length, isotropic, inputs), found "lenght"`},
+		{"se(scale=1)", `character 4: expected a parameter of se (variance, length, isotropic, inputs), found "scale"`},
 		{"constant(inputs=1)", "a parameter of constant (variance)"},
 		{"se(length=1", `expected "," or ")", found the end`},
 		{"se(length=1,)", "expected a parameter"},

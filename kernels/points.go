@@ -82,7 +82,7 @@ func (e *Evaluator) Prepare(p *Points, x linalg.Matrix, from int) {
 	p.count, p.width = x.Rows, width
 	p.rows = resize(p.rows, padded*width)
 	p.panels = resize(p.panels, padded*width)
-	if width == x.Stride && width == x.Cols {
+	if x.Stride == x.Cols && x.Cols == width {
 		copy(p.rows[from*width:], x.Data[from*width:x.Rows*width])
 	} else {
 		for i := from; i < x.Rows; i++ {
