@@ -1,0 +1,104 @@
+package statespace
+
+import (
+	"slices"
+
+	"github.com/krige/krige/linalg/simd"
+)
+
+// blockSteps is the most steps in a block: enough to pay for the calls of the
+// vector routines, and few enough for a small model to stay in the nearest cache.
+const blockSteps = 128
+
+// A track holds one quantity for each step of a block. The spare line has room
+// for the state after the last step, and keeps tracks off one another's cache sets.
+type track [blockSteps + simd.Lanes]float64
+
+// unobserved stands for the noise of a step that has no reading.
+const unobserved = -1
+
+// A block is the workspace of one goroutine: a run of steps, and what the
+// filter and the smoother make of it. A step moves the state by dt, then reads y.
+type block struct {
+	dt, y, noise track
+
+	// The filter's results, which without a reading are 0, 0 and 1.
+	precision  track // 1/S, where S is the variance of the innovation
+	innovation track // y less its prediction
+	kept       track // noise/S, by the unrolled filters only
+
+	// The smoother's results.
+	weight  track // C⁻¹y
+	inverse track // the diagonal of C⁻¹
+
+	scratch scratch
+	factorQ [6]track
+
+	model *model
+	steps int
+	lanes int // steps, rounded up to whole lines
+
+	a, q     []track // of each term: A by rows, the lower triangle of Q
+	factors  []track
+	gain     []track // the Kalman gain K
+	filtered []track // (m, P) before step i in column i, and so after it in column i+1
+	adjoint  []track // (r, N) of the state that step i predicts
+	tracks   []track // the storage of all these
+	spare    []track // the gradient's
+
+	carry         []float64 // a moment on its way between blocks
+	square, other []float64 // matrices of states+1 rows and columns
+	u, v          []float64 // vectors of the size of the state
+
+	queries []query
+	source  [blockSteps]int // the query of each unobserved step
+}
+
+// fit makes b a workspace for m, reusing its storage.
+func (b *block) fit(m *model) {
+	if b.model == nil {
+		fill(b.scratch.ones[:], 1)
+	}
+	b.model = m
+	d, moment := m.states, m.momentLen()
+	b.tracks = resize(b.tracks, m.blockTracks())
+	rest := b.tracks
+	b.a, rest = cut(rest, m.aTracks)
+	b.q, rest = cut(rest, m.qTracks)
+	b.factors, rest = cut(rest, m.factorTracks)
+	b.gain, rest = cut(rest, d)
+	b.filtered, b.adjoint = cut(rest, moment)
+	b.carry = resize(b.carry, moment)
+	b.square, b.other = resize(b.square, (d+1)*(d+1)), resize(b.other, (d+1)*(d+1))
+	b.u, b.v = resize(b.u, d), resize(b.v, d)
+}
+
+func (m *model) blockTracks() int {
+	return m.aTracks + m.qTracks + m.factorTracks + m.states + 2*m.momentLen()
+}
+
+// getColumn sets dst to the values of the first tracks at step i.
+func getColumn(dst []float64, tracks []track, i int) {
+	for k := range dst {
+		dst[k] = tracks[k][i]
+	}
+}
+
+// setColumn is the reverse of getColumn.
+func setColumn(tracks []track, i int, src []float64) {
+	for k, v := range src {
+		tracks[k][i] = v
+	}
+}
+
+// resize returns a slice of n values that starts with those of s, and is s if
+// that has room.
+func resize[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
+
+func cut(tracks []track, n int) (head, rest []track) { return tracks[:n], tracks[n:] }
+
+func fill(dst []float64, v float64) {
+	for i := range dst {
+		dst[i] = v
+	}
+}

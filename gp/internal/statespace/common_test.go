@@ -1,0 +1,208 @@
+package statespace
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/simd/simdtest"
+)
+
+const epsilon = 0x1p-52
+
+func TestBackEnds(t *testing.T) { simdtest.Rerun(t) }
+
+// compile returns the evaluator of a kernel whose free parameters are at their
+// starts, or at 1.
+func compile(t testing.TB, text string) *kernels.Evaluator {
+	t.Helper()
+	k, err := kernels.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e, err := kernels.Compile(k, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var values []float64
+	for _, p := range e.Free() {
+		if p.Start == 0 {
+			p.Start = 1
+		}
+		values = append(values, p.Start)
+	}
+	e.Set(values)
+	return e
+}
+
+func condition(t testing.TB, s solver.Solver, p solver.Problem) solver.Solver {
+	t.Helper()
+	if err := s.Condition(t.Context(), p); err != nil {
+		t.Fatalf("%s: %v", s.Name(), err)
+	}
+	return s
+}
+
+func near(t *testing.T, what string, got, want, tolerance float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= tolerance) {
+		t.Fatalf("%s = %v, want %v ± %.2g", what, got, want, tolerance)
+	}
+}
+
+func allNear(t *testing.T, what string, got, want []float64, tolerance float64) {
+	t.Helper()
+	for i := range want {
+		if !(math.Abs(got[i]-want[i]) <= tolerance) {
+			near(t, what+"["+strconv.Itoa(i)+"]", got[i], want[i], tolerance)
+		}
+	}
+}
+
+func logUniform(rng *rand.Rand, lo, hi float64) float64 {
+	return lo * math.Pow(hi/lo, rng.Float64())
+}
+
+// randomKernel returns the text of a kernel with lengths near 1.
+func randomKernel(rng *rand.Rand, depth int) string {
+	if depth > 0 && rng.IntN(3) > 0 {
+		return "(" + randomKernel(rng, depth-1) + []string{" + ", " * "}[rng.IntN(2)] + randomKernel(rng, depth-1) + ")"
+	}
+	value := func(v float64) string { return fmt.Sprint([]string{"", "~", "~"}[rng.IntN(3)], v) }
+	variance, length := value(logUniform(rng, 0.3, 3)), logUniform(rng, 0.3, 3)
+	switch k := rng.IntN(6); k {
+	case 0:
+		return fmt.Sprintf("constant(variance=%s)", variance)
+	case 1, 2, 3:
+		return fmt.Sprintf("matern%d2(variance=%s, length=%s)", 2*k-1, variance, value(length))
+	}
+	qualities := []float64{0.02, 0.3, 0.5 - 1e-9, 0.5, 0.5 + 1e-9, 0.7, 4, 100}
+	return fmt.Sprintf("sho(variance=%s, period=%s, quality=%s)",
+		variance, value(4*length), value(qualities[rng.IntN(len(qualities))]))
+}
+
+// randomProblem returns a problem of n rows in order. With noise, its steps
+// run from 10⁻⁹ to 10³ lengths and its times repeat. Without, they keep apart,
+// as they must for a dense solver to be right.
+func randomProblem(t testing.TB, rng *rand.Rand, kernel string, n int, noisy bool) solver.Problem {
+	p := solver.Problem{Kernel: compile(t, kernel), Offset: rng.NormFloat64()}
+	x, time := make([]float64, n), 0.0
+	for i := range x {
+		switch kind := rng.IntN(10); {
+		case !noisy:
+			time += logUniform(rng, 0.2, 5)
+		case kind < 3:
+			time += logUniform(rng, 1e-9, 1e3)
+		case kind < 9:
+			time += logUniform(rng, 0.01, 1)
+		}
+		x[i] = time
+	}
+	column := func(draw func() float64) []float64 {
+		c := make([]float64, n)
+		for i := range c {
+			c[i] = draw()
+		}
+		return c
+	}
+	p.X, p.Y = linalg.Column(x), column(rng.NormFloat64)
+	for range rng.IntN(3) {
+		p.Basis = append(p.Basis, column(rng.NormFloat64))
+	}
+	if noisy {
+		p.Noise = logUniform(rng, 1e-3, 1)
+		if rng.IntN(2) == 0 {
+			p.RowNoise = column(rng.Float64)
+		}
+	}
+	return p
+}
+
+// smoothSeries returns a sorted problem with steps of about 0.01.
+func smoothSeries(t testing.TB, kernel string, n int) solver.Problem {
+	rng := rand.New(rand.NewPCG(1, 2))
+	x, y := make([]float64, n), make([]float64, n)
+	for i := range x {
+		x[i] = (float64(i) + rng.Float64()) / 100
+		y[i] = math.Sin(x[i]) + rng.NormFloat64()/10
+	}
+	return solver.Problem{Kernel: compile(t, kernel), X: linalg.Column(x), Y: y, Noise: 0.01}
+}
+
+// withRows returns a problem of the given rows of p, in that order.
+func withRows(p solver.Problem, rows []int) solver.Problem {
+	pick := func(column []float64) (picked []float64) {
+		if column != nil {
+			for _, row := range rows {
+				picked = append(picked, column[row])
+			}
+		}
+		return picked
+	}
+	p.X, p.Y, p.RowNoise = linalg.Column(pick(p.X.Data)), pick(p.Y), pick(p.RowNoise)
+	p.Basis = slices.Clone(p.Basis)
+	for j := range p.Basis {
+		p.Basis[j] = pick(p.Basis[j])
+	}
+	return p
+}
+
+// head returns a problem of the first n rows of p, in the same storage.
+func head(p solver.Problem, n int) solver.Problem {
+	p.X, p.Y = linalg.Column(p.X.Data[:n]), p.Y[:n]
+	if p.RowNoise != nil {
+		p.RowNoise = p.RowNoise[:n]
+	}
+	p.Basis = slices.Clone(p.Basis)
+	for j := range p.Basis {
+		p.Basis[j] = p.Basis[j][:n]
+	}
+	return p
+}
+
+// randomQueries returns points in no order: at, near and beyond the rows of p,
+// some of them twice, in a matrix with gaps.
+func randomQueries(rng *rand.Rand, p solver.Problem, m int) linalg.Matrix {
+	times := append([]float64{0}, p.X.Data...)
+	x := linalg.Matrix{Rows: m, Cols: 1, Stride: 2, Data: make([]float64, 2*m)}
+	for i := range m {
+		choices := []float64{
+			times[rng.IntN(len(times))],
+			times[rng.IntN(len(times))] + rng.NormFloat64(),
+			times[rng.IntN(len(times))] + rng.NormFloat64()/100,
+			slices.Min(times) - rng.Float64(),
+			slices.Max(times) + rng.Float64(),
+			x.Row(rng.IntN(i + 1))[0],
+		}
+		x.Row(i)[0] = choices[rng.IntN(len(choices))]
+	}
+	return x
+}
+
+func predict(s solver.Solver, targets int, x linalg.Matrix) (means, variance []float64) {
+	m := linalg.NewMatrix(x.Rows, targets)
+	variance = make([]float64, x.Rows)
+	s.Predict(m, variance, x)
+	return m.Data, variance
+}
+
+func gradient(t testing.TB, s solver.Solver, p solver.Problem, beta []float64) []float64 {
+	t.Helper()
+	grad := make([]float64, len(p.Kernel.Free()))
+	byNoise, err := s.Gradient(t.Context(), grad, beta)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return append(grad, byNoise)
+}
+
+func logLikelihood(s solver.Solver) float64 {
+	z := s.Whitened(0)
+	return -(dot(z, z) + s.LogDet() + float64(len(z))*math.Log(2*math.Pi)) / 2
+}

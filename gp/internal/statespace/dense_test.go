@@ -1,0 +1,226 @@
+package statespace
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/krige/krige/gp/internal/dense"
+	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/linalg"
+)
+
+// forRandomProblems runs a test on seeded problems over random sums and
+// products, of sizes on both sides of a leg and a block.
+func forRandomProblems(t *testing.T, count int, test func(*testing.T, *rand.Rand, solver.Problem)) {
+	t.Parallel()
+	if testing.Short() {
+		count /= 6
+	}
+	sizes := []int{40, 0, 1, 2, 7, 8, 9, 17, blockSteps - 1, blockSteps, blockSteps + 1, 2*blockSteps + 5, 25}
+	for seed := range count {
+		rng := rand.New(rand.NewPCG(uint64(seed), 1))
+		kernel, noisy := randomKernel(rng, seed%3), seed%4 > 0
+		for measure(compile(t, kernel).Root()).states > 18 {
+			kernel = randomKernel(rng, 2)
+		}
+		p := randomProblem(t, rng, kernel, sizes[seed%len(sizes)], noisy)
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Log(kernel)
+			if modelOf(p.Kernel).isConstant() && !noisy {
+				p.Noise = 0.1
+			}
+			test(t, rng, p)
+		})
+	}
+}
+
+func (m *model) isConstant() bool {
+	return !slices.ContainsFunc(m.factors, func(f factor) bool { return f.rate > 0 })
+}
+
+func TestAgreesWithDense(t *testing.T) {
+	forRandomProblems(t, 156, func(t *testing.T, rng *rand.Rand, p solver.Problem) {
+		if rng.IntN(2) == 0 {
+			p = withRows(p, rng.Perm(p.X.Rows))
+		}
+		compareWithDense(t, rng, condition(t, New(), p), p)
+	})
+}
+
+func TestExtendAndRemoveAgreeWithDense(t *testing.T) {
+	forRandomProblems(t, 60, func(t *testing.T, rng *rand.Rand, p solver.Problem) {
+		n := p.X.Rows
+		// The first rows are shuffled, so that some additions are in order and some not.
+		order := rng.Perm(rng.IntN(n + 1))
+		for len(order) < n {
+			order = append(order, len(order))
+		}
+		p = withRows(p, order)
+		held := rng.IntN(n + 1)
+		s := condition(t, New(), head(p, held))
+		for held < n {
+			predict(s, p.Targets(), randomQueries(rng, p, 3)) // leaves a smoothing to go stale
+			held = min(held+1+rng.IntN(40), n)
+			if rng.IntN(4) == 0 {
+				p.Offset++
+			}
+			if err := s.Extend(head(p, held)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		compareWithDense(t, rng, s, p)
+
+		if n > 2 {
+			// The rows move up within the same storage.
+			columns := append([][]float64{p.X.Data, p.Y, p.RowNoise}, p.Basis...)
+			for _, c := range columns {
+				if c != nil {
+					copy(c[1:], c[2:])
+				}
+			}
+			p = head(p, n-1)
+			if err := s.Remove(p, []int{1}); err != nil {
+				t.Fatal(err)
+			}
+			compareWithDense(t, rng, s, p)
+		}
+	})
+}
+
+// compareWithDense checks every method of s but Draw.
+func compareWithDense(t *testing.T, rng *rand.Rand, s solver.Solver, p solver.Problem) {
+	t.Helper()
+	want := condition(t, dense.New(), p)
+	n, targets := p.X.Rows, p.Targets()
+	both := func(what string, size int, tolerance float64, eval func(s solver.Solver, dst []float64)) {
+		t.Helper()
+		a, b := make([]float64, size), make([]float64, size)
+		fill(a, math.NaN())
+		eval(s, a)
+		eval(want, b)
+		largest := 1.0
+		for _, v := range b {
+			largest = max(largest, math.Abs(v))
+		}
+		allNear(t, what, a, b, tolerance*largest)
+	}
+
+	// Either solver is exact for a C whose entries are off by a few ε of the
+	// prior variance. The trace of C⁻¹ bounds its norm, by which that grows.
+	inverse, trace := make([]float64, n), 1.0
+	want.InverseDiagonal(inverse)
+	for _, v := range inverse {
+		trace += v
+	}
+	tolerance := 100 * epsilon * (1 + modelOf(p.Kernel).prior) * trace
+
+	near(t, "LogDet", s.LogDet(), want.LogDet(), tolerance*float64(n))
+	both("InverseDiagonal", n, tolerance, solver.Solver.InverseDiagonal)
+	for i := range targets {
+		both("Weights", n, tolerance, func(s solver.Solver, dst []float64) { s.Weights(dst, i) })
+	}
+	both("products of Whitened", targets*targets, tolerance, func(s solver.Solver, dst []float64) {
+		for i := range dst {
+			dst[i] = dot(s.Whitened(i/targets), s.Whitened(i%targets))
+		}
+	})
+	beta := []float64{0.7, -1.3}[:targets-1]
+	both("Gradient", len(p.Kernel.Free())+1, tolerance, func(s solver.Solver, dst []float64) {
+		copy(dst, gradient(t, s, p, beta))
+	})
+
+	x := randomQueries(rng, p, []int{1, 12, 30}[rng.IntN(3)])
+	matrix := func(data []float64, rows int) linalg.Matrix {
+		return linalg.Matrix{Rows: rows, Cols: len(data) / rows, Stride: len(data) / rows, Data: data}
+	}
+	both("Predict", x.Rows*(targets+1), tolerance, func(s solver.Solver, dst []float64) {
+		s.Predict(matrix(dst[x.Rows:], x.Rows), dst[:x.Rows], x)
+	})
+	both("Terms", x.Rows*len(p.Kernel.Terms()), tolerance, func(s solver.Solver, dst []float64) {
+		s.Terms(matrix(dst, x.Rows), x, beta)
+	})
+	both("Covariance", x.Rows*x.Rows, tolerance, func(s solver.Solver, dst []float64) {
+		s.Covariance(matrix(dst, x.Rows), x)
+	})
+	for i := range min(x.Rows, 8) {
+		both(fmt.Sprint("Slopes at ", x.Row(i)), targets+1, tolerance, func(s solver.Solver, dst []float64) {
+			s.Slopes(matrix(dst[1:], targets), dst[:1], x.Row(i))
+		})
+	}
+}
+
+// Many queries in one place overflow a block, and more overflow a batch.
+func TestCrowdedQueries(t *testing.T) {
+	t.Parallel()
+	p := smoothSeries(t, "matern52(variance=1, length=0.1)", 20)
+	rng := rand.New(rand.NewPCG(3, 4))
+	x := linalg.NewMatrix(batchQueries+9, 1)
+	for i := range x.Data {
+		x.Data[i] = 0.4*rng.Float64() - 0.1
+	}
+	means, variance := predict(condition(t, New(), p), 1, x)
+	wantMeans, wantVariance := predict(condition(t, dense.New(), p), 1, x)
+	tolerance := 100 * epsilon * 20 / p.Noise
+	allNear(t, "mean", means, wantMeans, tolerance)
+	allNear(t, "variance", variance, wantVariance, tolerance)
+}
+
+func TestDrawsHaveThePosteriorCovariance(t *testing.T) {
+	t.Parallel()
+	draws := 4000
+	if testing.Short() {
+		draws = 300
+	}
+	for i, kernel := range []string{
+		"matern52(variance=2, length=1)",
+		"constant(variance=1) + sho(variance=1, period=3, quality=0.2)",
+		"matern32(variance=1, length=2) * sho(variance=3, period=1, quality=9)",
+	} {
+		rng := rand.New(rand.NewPCG(uint64(i), 5))
+		p := withRows(randomProblem(t, rng, kernel, 10, i > 0), rng.Perm(10))
+		x := randomQueries(rng, p, 12)
+		cov, sample := linalg.NewMatrix(x.Rows, x.Rows), linalg.NewMatrix(x.Rows, draws)
+		condition(t, dense.New(), p).Covariance(cov, x)
+		if err := condition(t, New(), p).Draw(sample, x, rng); err != nil {
+			t.Fatal(err)
+		}
+		for a := range x.Rows {
+			for b := range a + 1 {
+				want := cov.Row(a)[b]
+				standardError := math.Sqrt(math.Abs(cov.Row(a)[a]*cov.Row(b)[b]+want*want) / float64(draws))
+				got := dot(sample.Row(a), sample.Row(b)) / float64(draws)
+				near(t, fmt.Sprint(kernel, ": covariance ", a, b), got, want, 5*standardError+1e-12)
+			}
+		}
+	}
+}
+
+func TestGradientAgainstDifferences(t *testing.T) {
+	forRandomProblems(t, 40, func(t *testing.T, _ *rand.Rand, p solver.Problem) {
+		p.Noise += 0.1
+		s := condition(t, New(), p)
+		grad, size := gradient(t, s, p, make([]float64, len(p.Basis))), 1+math.Abs(logLikelihood(s))
+		grad[len(grad)-1] *= p.Noise
+		var values []float64
+		for _, free := range p.Kernel.Free() {
+			values = append(values, free.Value)
+		}
+		values = append(values, p.Noise)
+		for i := range values {
+			at := func(step float64) float64 {
+				moved := slices.Clone(values)
+				moved[i] *= math.Exp(step)
+				p.Kernel.Set(moved[:len(moved)-1])
+				p.Noise = moved[len(moved)-1]
+				return logLikelihood(condition(t, s, p))
+			}
+			// Truncation goes as h⁴ and rounding as ε/h, both times some 10³.
+			const h = 1e-5
+			want := (8*(at(h)-at(-h)) - (at(2*h) - at(-2*h))) / (12 * h)
+			near(t, fmt.Sprint("derivative ", i), grad[i], want, 1e3*epsilon/h*size)
+		}
+	})
+}

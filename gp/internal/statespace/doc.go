@@ -1,0 +1,24 @@
+// Package statespace is the exact solver for one input, in time linear in the
+// number of rows.
+//
+// A Matérn, oscillator or constant kernel is the covariance of the first
+// coordinate of a small Markov process, and so are their sums and products.
+// From one time to the next its state x moves as
+//
+//	x ← A·x + N(0, Q)        f = h·x
+//
+// A Kalman filter carries the mean m and covariance P of x forward, given the
+// rows so far. That factorises C: its pivots are the variances of the filter's
+// innovations. A Bryson-Frazier smoother carries the rest of the rows backward
+// as a vector r and a matrix N, so that given all rows x has
+//
+//	mean m + P·r        covariance P − P·N·P
+//
+// and no matrix is ever inverted. The pair is also the adjoint of the filter,
+// which gives the gradient of the likelihood.
+//
+// Work goes a block of steps at a time. All that does not depend on the step
+// before, such as A and Q, is computed for the whole block by vector routines.
+// Only the state at the start of each block is kept, and a block is replayed
+// from there when it is needed again. A query is a step without a reading.
+package statespace

@@ -1,0 +1,170 @@
+package statespace
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/linalg"
+)
+
+// These tests go where a dense solver in float64 is no reference, and compare
+// with plain formulas in 320 bits.
+
+func wide(x float64) *big.Float       { return new(big.Float).SetPrec(320).SetFloat64(x) }
+func add(x, y *big.Float) *big.Float  { return new(big.Float).Add(x, y) }
+func sub(x, y *big.Float) *big.Float  { return new(big.Float).Sub(x, y) }
+func mul(x, y *big.Float) *big.Float  { return new(big.Float).Mul(x, y) }
+func quo(x, y *big.Float) *big.Float  { return new(big.Float).Quo(x, y) }
+func root(x, y float64) *big.Float    { return new(big.Float).Sqrt(quo(wide(x), wide(y))) }
+func negated(x *big.Float) *big.Float { return new(big.Float).Neg(x) }
+
+func narrow(x *big.Float) float64 {
+	f, _ := x.Float64()
+	return f
+}
+
+type wideMatrix [][]*big.Float
+
+func build(n int, element func(i, j int) *big.Float) wideMatrix {
+	m := make(wideMatrix, n)
+	for i := range m {
+		for j := range n {
+			m[i] = append(m[i], element(i, j))
+		}
+	}
+	return m
+}
+
+func delta(i, j int) *big.Float {
+	if i == j {
+		return wide(1)
+	}
+	return wide(0)
+}
+
+func (m wideMatrix) times(o wideMatrix) wideMatrix {
+	return build(len(m), func(i, j int) *big.Float {
+		sum := wide(0)
+		for k := range m {
+			sum.Add(sum, mul(m[i][k], o[k][j]))
+		}
+		return sum
+	})
+}
+
+// exp returns exp(m·t), by squaring the first terms of the series of a tiny step.
+func (m wideMatrix) exp(t *big.Float) wideMatrix {
+	squarings := max(t.MantExp(nil)+50, 0)
+	t = new(big.Float).SetMantExp(t, -squarings)
+	e := build(len(m), delta)
+	for k := 6.0; k > 0; k-- {
+		me := m.times(e)
+		e = build(len(m), func(i, j int) *big.Float { return add(delta(i, j), quo(mul(me[i][j], t), wide(k))) })
+	}
+	for range squarings {
+		e = e.times(e)
+	}
+	return e
+}
+
+func oscillatorDrift(quality *big.Float) wideMatrix {
+	return wideMatrix{{wide(0), wide(1)}, {wide(-1), quo(wide(-1), quality)}}
+}
+
+func TestTransitionsAreAccurate(t *testing.T) {
+	t.Parallel()
+	zero, a, b := wide(0), root(1, 3), root(8, 3)
+	drifts := map[string]wideMatrix{
+		"matern12(variance=1, length=1)": {{wide(-1)}},
+		"matern32(variance=1, length=1)": oscillatorDrift(wide(0.5)),
+		"matern52(variance=1, length=1)": {{zero, a, zero}, {negated(a), zero, b}, {zero, negated(b), wide(-3)}},
+	}
+	for _, q := range []float64{1e-4, 0.1, 0.45, 0.5 - 1e-12, 0.5, 0.5 + 1e-12, 0.6, 3, 1e6} {
+		drifts[fmt.Sprintf("sho(variance=1, period=6, quality=%v)", q)] = oscillatorDrift(wide(q))
+	}
+	growth := 1.7
+	if testing.Short() {
+		growth = 30
+	}
+	for kernel, drift := range drifts {
+		m, w, steps := modelOf(compile(t, kernel)), new(block), 0
+		w.fit(m)
+		for dt := 1e-9; dt < 1e3; dt *= growth {
+			w.dt[steps] = dt
+			steps++
+		}
+		w.transitions(steps)
+		tau, _ := w.factorTracks(&m.factors[0])
+		for step, tau := range tau[:steps] {
+			a, d := drift.exp(wide(tau)), len(drift)
+			aat := a.times(build(d, func(i, j int) *big.Float { return a[j][i] }))
+			q := func(i, j int) float64 { return narrow(sub(delta(i, j), aat[i][j])) }
+			for i := range d {
+				for j := range d {
+					// The rounding of a phase grows with it, and the closed form of Q
+					// loses a factor of 100 where the series hands over.
+					what := fmt.Sprintf("%s at τ = %v: element %d, %d of ", kernel, tau, i, j)
+					near(t, what+"A", w.a[i*d+j][step], narrow(a[i][j]), 8*epsilon*(1+tau))
+					near(t, what+"Q", w.q[lower(i, j)][step], q(i, j), 200*epsilon*math.Sqrt(q(i, i)*q(j, j)))
+				}
+			}
+		}
+	}
+}
+
+func wideMatern52(x, y, length float64) *big.Float {
+	r := quo(mul(root(5, 1), sub(wide(max(x, y)), wide(min(x, y)))), wide(length))
+	decay := wideMatrix{{wide(-1)}}.exp(r)[0][0]
+	return mul(decay, add(add(wide(1), r), quo(mul(r, r), wide(3))))
+}
+
+func TestLengthFarAboveTheSpacing(t *testing.T) {
+	t.Parallel()
+	const n, noise = 12, 1e-11
+	queries := []float64{-3, -0.01, 0.7, 5.2, 20}
+	for _, length := range []float64{30, 1e3, 1e6} {
+		rng := rand.New(rand.NewPCG(7, 8))
+		p := solver.Problem{Kernel: compile(t, fmt.Sprintf("matern52(variance=1, length=%v)", length)), Noise: noise}
+		var x []float64
+		for i := range n {
+			x = append(x, float64(i)+rng.Float64()/2)
+			p.Y = append(p.Y, math.Sin(1+x[i]/length)+math.Sqrt(noise)*rng.NormFloat64())
+		}
+		p.X = linalg.Column(x)
+		s := condition(t, New(), p)
+
+		// Eliminating the rows from the joint covariance leaves the posterior.
+		all := append(x[:n:n], queries...)
+		c := build(len(all), func(i, j int) *big.Float { return wideMatern52(all[i], all[j], length) })
+		left, logDet := make([]*big.Float, len(all)), 0.0
+		for i := range all {
+			left[i] = wide(0)
+			if i < n {
+				left[i], c[i][i] = wide(p.Y[i]), add(c[i][i], wide(noise))
+			}
+		}
+		for k := range n {
+			logDet += math.Log(narrow(c[k][k]))
+			for i := k + 1; i < len(all); i++ {
+				ratio := quo(c[i][k], c[k][k])
+				left[i] = sub(left[i], mul(ratio, left[k]))
+				for j := k + 1; j < len(all); j++ {
+					c[i][j] = sub(c[i][j], mul(ratio, c[k][j]))
+				}
+			}
+		}
+
+		// A dense solver would lose ε/noise, which is 2·10⁻⁵, in each pivot.
+		near(t, "LogDet", s.LogDet(), logDet, 1e-8)
+		means, variance := predict(s, 1, linalg.Column(queries))
+		for i := range queries {
+			what, want := fmt.Sprint("length ", length, ", at ", queries[i]), narrow(c[n+i][n+i])
+			near(t, what+": mean", means[i], -narrow(left[n+i]), 1e-6*math.Sqrt(want))
+			near(t, what+": variance", variance[i], want, 1e-6*want+16*epsilon)
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package statespace
+
+import (
+	"math"
+
+	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/linalg/simd"
+)
+
+// A factor is a leaf of the kernel. Its time τ is the input times its rate,
+// and over a step of that length A = exp(F·τ). Its coordinates are chosen so
+// that the stationary covariance is I, which makes Q = I − A·Aᵀ. Computed that
+// way, Q would cancel to nothing for short steps.
+type factor struct {
+	states  int
+	drift   [3][3]float64 // F
+	rate    float64
+	horizon float64 // a step after which A is zero
+	at      int     // its first track
+
+	variance, scale, quality kernels.Parameter // the scale is a length or a period
+
+	matern     *matern // nil for an oscillator
+	oscillator oscillator
+}
+
+// forgotten is a number of e-foldings that simd.Exp flushes to zero.
+const forgotten = -1.25 * simd.ExpCutoff
+
+func newFactor(leaf *kernels.Node, at int) factor {
+	absent := kernels.Parameter{Value: 1, Index: -1}
+	f := factor{at: at, variance: absent, scale: absent, quality: absent, matern: maternNamed(leaf.Name)}
+	for _, p := range leaf.Params {
+		switch p.Role {
+		case kernels.RoleVariance:
+			f.variance = p
+		case kernels.RoleQuality:
+			f.quality = p
+		default:
+			f.scale = p
+		}
+	}
+	rate, decay := 2*math.Pi, 1.0
+	if m := f.matern; m != nil {
+		f.states, f.drift, rate = m.states, m.drift, m.rate
+	} else {
+		f.oscillator = newOscillator(f.quality.Value)
+		f.states, f.drift, decay = oscillatorStates, f.oscillator.drift(), f.oscillator.decay
+	}
+	// The limits keep τ finite, whatever the values and the step.
+	f.rate = min(rate/f.scale.Value, math.MaxFloat64)
+	f.horizon = min(min(forgotten/decay, math.MaxFloat64/8)/f.rate, math.MaxFloat64)
+	return f
+}
+
+// tracks returns how many tracks the factor has: one of τ, then its own A.
+func (f *factor) tracks() int { return 1 + f.states*f.states }
+
+// factorTracks returns τ and A of a factor.
+func (b *block) factorTracks(f *factor) (tau []float64, a []track) {
+	own := b.factors[f.at:][:f.tracks()]
+	return own[0][:b.lanes], own[1:]
+}
+
+// factorTransition sets a and q to A and variance·Q of a factor.
+func (b *block) factorTransition(a, q []track, f *factor, variance float64) {
+	tau, _ := b.factorTracks(f)
+	simd.Clamp(tau, b.dt[:], 0, f.horizon)
+	scale(tau, tau, f.rate)
+	if f.matern != nil {
+		f.matern.transition(a, q, tau, variance, &b.scratch)
+	} else {
+		f.oscillator.transition(a, q, tau, variance, &b.scratch)
+	}
+}
+
+// byScale sets dst to the derivative of a factor's A by the logarithm of its
+// length or period, which is −τ·F·A.
+func (f *factor) byScale(dst, a []track, tau []float64) {
+	n := f.states
+	for i := range n {
+		// F is tridiagonal with at most two entries in a row.
+		lo, hi := max(i-1, 0), min(i+1, n-1)
+		for j := range n {
+			d := dst[i*n+j][:len(tau)]
+			if lo == hi {
+				scale(d, a[0][:], -f.drift[0][0])
+			} else {
+				simd.Combine(d, a[lo*n+j][:], a[hi*n+j][:], -f.drift[i][lo], -f.drift[i][hi], 0)
+			}
+			simd.Mul(d, d, tau)
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package statespace
+
+import "github.com/krige/krige/linalg/simd"
+
+// A matern describes the kernel of smoothness states − ½. The only eigenvalue
+// of its F is −1, so that with polynomials a and q
+//
+//	A = exp(−τ)·a(τ)        Q = γ(2·states − 1, 2τ)·I + τ·exp(−2τ)·q(τ)
+//
+// where γ is the regularised incomplete gamma function. All that would cancel
+// for a short step is in γ, which has a series.
+type matern struct {
+	states int
+	rate   float64 // at length 1
+	drift  [3][3]float64
+	a      [9]cubic // by rows
+	q      [6]cubic // the lower triangle, by rows
+	gamma  *incompleteGamma
+}
+
+const (
+	sqrt3 = 1.73205080756887729352744634150587236694
+	sqrt5 = 2.23606797749978969640917366873127623544
+	sqrt8 = 2.82842712474619009760337744841939615714
+
+	// The couplings of the three states of Matérn 5/2.
+	c01 = 1 / sqrt3
+	c12 = sqrt8 / sqrt3
+	c02 = c01 * c12
+)
+
+var (
+	// A constant is Matérn 1/2 with time standing still.
+	constant = matern{states: 1, a: [9]cubic{{1}}, gamma: &gamma1}
+
+	matern12 = matern{states: 1, rate: 1, drift: [3][3]float64{{-1}}, a: [9]cubic{{1}}, gamma: &gamma1}
+
+	matern32 = matern{
+		states: 2,
+		rate:   sqrt3,
+		drift:  [3][3]float64{{0, 1}, {-1, -2}},
+		a: [9]cubic{
+			{1, 1}, {0, 1},
+			{0, -1}, {1, -1},
+		},
+		q: [6]cubic{
+			{},
+			{0, 2}, {4},
+		},
+		gamma: &gamma3,
+	}
+
+	matern52 = matern{
+		states: 3,
+		rate:   sqrt5,
+		drift:  [3][3]float64{{0, c01, 0}, {-c01, 0, c12}, {0, -c12, -3}},
+		a: [9]cubic{
+			{1, 1, 1. / 3}, {0, c01, c01}, {0, 0, c02 / 2},
+			{0, -c01, -c01}, {1, 1, -1}, {0, c12, -c12 / 2},
+			{0, 0, c02 / 2}, {0, -c12, c12 / 2}, {1, -2, 2. / 3},
+		},
+		q: [6]cubic{
+			{},
+			{0, 0, 0, 2 * c01}, {0, 0, 16. / 3, -4. / 3},
+			{0, 0, c02, -c02}, {0, 3 * c12, -3 * c12, c12}, {6, -6, 20. / 3, -2. / 3},
+		},
+		gamma: &gamma5,
+	}
+)
+
+// maternNamed returns the description of a kernel, or nil if it has none.
+func maternNamed(name string) *matern {
+	switch name {
+	case "constant":
+		return &constant
+	case "matern12":
+		return &matern12
+	case "matern32":
+		return &matern32
+	case "matern52":
+		return &matern52
+	}
+	return nil
+}
+
+// transition sets a and q to A and variance·Q.
+func (m *matern) transition(a, q []track, tau []float64, variance float64, s *scratch) {
+	n := len(tau)
+	decay, x := s.values[0][:n], s.values[1][:n]
+	simd.Exp(decay, tau, -1, 1)
+	for i := range m.states * m.states {
+		m.a[i].times(a[i][:n], tau, decay)
+	}
+
+	diagonal := q[0][:n]
+	simd.Mul(decay, decay, decay)
+	scale(x, tau, 2)
+	m.gamma.eval(diagonal, x, decay, s)
+	scale(diagonal, diagonal, variance)
+
+	cubic{0, variance}.times(decay, tau, decay)
+	for i := 1; i < m.states; i++ {
+		for j := range i + 1 {
+			m.q[lower(i, j)].times(q[lower(i, j)][:n], tau, decay)
+		}
+		d := q[lower(i, i)][:n]
+		simd.Combine(d, d, diagonal, 1, 1, 0)
+	}
+}

@@ -1,0 +1,143 @@
+package statespace
+
+import "github.com/krige/krige/kernels"
+
+// maxStates bounds the size of the state, which grows exponentially with the
+// number of factors in a product, while a step costs up to its cube.
+const maxStates = 64
+
+// A model is a kernel multiplied out into a sum of products. Its state is
+// those of its terms end to end, so A and Q are block diagonal.
+type model struct {
+	terms   []term
+	factors []factor // of all terms
+	states  int
+	prior   float64 // the variance of f
+
+	// The tracks that hold the terms' A, the terms' Q, and the factors.
+	aTracks, qTracks, factorTracks int
+}
+
+// A term is a product of factors, and its state is the Kronecker product of
+// theirs. The stationary covariance of that is variance·I, and its first
+// coordinate is the term's share of f.
+type term struct {
+	factors  []factor
+	variance float64
+	summand  int // of the kernel's outermost sum
+	at, size int // its place in the state
+	aAt, qAt int // its first tracks of A and of Q
+}
+
+// A stateSize describes a kernel once it is multiplied out.
+type stateSize struct{ terms, states int }
+
+// measure returns the size of a kernel's model. If it has none, or too large
+// a one, the count of states exceeds maxStates.
+func measure(node *kernels.Node) stateSize {
+	tooLarge := stateSize{states: maxStates + 1}
+	var total stateSize
+	switch node.Name {
+	case "sum":
+	case "product":
+		total = stateSize{1, 1}
+	case "sho":
+		return stateSize{1, oscillatorStates}
+	default:
+		if m := maternNamed(node.Name); m != nil {
+			return stateSize{1, m.states}
+		}
+		return tooLarge
+	}
+	for _, child := range node.Children {
+		if c := measure(child); node.Name == "sum" {
+			total = stateSize{total.terms + c.terms, total.states + c.states}
+		} else {
+			total = stateSize{total.terms * c.terms, total.states * c.states}
+		}
+		if total.states > maxStates {
+			return tooLarge
+		}
+	}
+	return total
+}
+
+// set makes m the model of a kernel at its current values, reusing its storage.
+func (m *model) set(root *kernels.Node) {
+	*m = model{terms: m.terms[:0], factors: m.factors[:0]}
+	summands := []*kernels.Node{root}
+	if root.Name == "sum" {
+		summands = root.Children
+	}
+	for j, summand := range summands {
+		for k := range measure(summand).terms {
+			first := len(m.factors)
+			t := term{variance: 1, summand: j, at: m.states, size: 1, aAt: m.aTracks, qAt: m.qTracks}
+			m.multiplyOut(&t, summand, k)
+			t.factors = m.factors[first:]
+			m.terms = append(m.terms, t)
+			m.states += t.size
+			m.prior += t.variance
+			m.aTracks += t.size * t.size
+			m.qTracks += triangle(t.size)
+		}
+	}
+}
+
+// multiplyOut multiplies t by the k-th term of node.
+func (m *model) multiplyOut(t *term, node *kernels.Node, k int) {
+	switch node.Name {
+	case "sum":
+		for _, child := range node.Children {
+			terms := measure(child).terms
+			if k < terms {
+				m.multiplyOut(t, child, k)
+				return
+			}
+			k -= terms
+		}
+	case "product":
+		for _, child := range node.Children {
+			terms := measure(child).terms
+			m.multiplyOut(t, child, k%terms)
+			k /= terms
+		}
+	default:
+		f := newFactor(node, m.factorTracks)
+		m.factors = append(m.factors, f)
+		m.factorTracks += f.tracks()
+		t.size *= f.states
+		t.variance *= f.variance.Value
+	}
+}
+
+// A moment is a vector and a symmetric matrix of the size of the state: (m, P)
+// or (r, N). It is stored as the vector, then the lower triangle by rows.
+
+// momentLen returns the number of values in a moment.
+func (m *model) momentLen() int { return m.states + triangle(m.states) }
+
+// stationary sets dst to the moment of the state before any reading.
+func (m *model) stationary(dst []float64) {
+	clear(dst)
+	for _, t := range m.terms {
+		for i := t.at; i < t.at+t.size; i++ {
+			dst[m.states+lower(i, i)] = t.variance
+		}
+	}
+}
+
+// observe returns h·x.
+func (m *model) observe(x []float64) (f float64) {
+	for i := range m.terms {
+		f += x[m.terms[i].at]
+	}
+	return f
+}
+
+// triangle returns the number of values in a lower triangle of n rows.
+func triangle(n int) int { return n * (n + 1) / 2 }
+
+// lower returns the place of element (i, j) of a symmetric matrix in its lower
+// triangle.
+func lower(i, j int) int { return triangle(max(i, j)) + min(i, j) }

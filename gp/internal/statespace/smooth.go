@@ -1,0 +1,114 @@
+package statespace
+
+import (
+	"iter"
+	"sync"
+	"sync/atomic"
+
+	"github.com/krige/krige/linalg/simd"
+)
+
+// replay filters each block of rows again in b, from the last to the first,
+// and yields its first rank for the caller to smooth it. It filters a target
+// less the basis times beta, which may be nil.
+func (f *filtering) replay(b *block, target int, beta []float64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		clear(b.carry)
+		n := len(f.times)
+		for k := (n+blockSteps-1)/blockSteps - 1; k >= 0; k-- {
+			f.replayBlock(b, k, target, beta)
+			if !yield(k * blockSteps) {
+				return
+			}
+		}
+	}
+}
+
+func (f *filtering) replayBlock(b *block, k, target int, beta []float64) {
+	lo, size := k*blockSteps, f.model.momentLen()
+	f.loadRows(b, lo, min(lo+blockSteps, len(f.times)))
+	f.loadTarget(b.y[:b.steps], target, lo)
+	setColumn(b.filtered, 0, f.targets[target].starts[k*size:][:size])
+	// The mean of the state is linear in the target.
+	for j, c := range beta {
+		basis := &b.scratch.sum
+		f.loadTarget(basis[:b.steps], j+1, lo)
+		simd.Combine(b.y[:b.lanes], b.y[:], basis[:], 1, -c, 0)
+		for i, m := range f.targets[j+1].starts[k*size:][:f.model.states] {
+			b.filtered[i][0] -= c * m
+		}
+	}
+	b.filter()
+}
+
+func (s *stateSpace) Weights(dst []float64, target int) {
+	b := s.block()
+	defer s.blocks.Put(b)
+	s.collect(dst, b, &b.weight, target)
+}
+
+func (s *stateSpace) InverseDiagonal(dst []float64) {
+	b := s.block()
+	defer s.blocks.Put(b)
+	s.collect(dst, b, &b.inverse, 0)
+}
+
+// collect smooths a target in b and sets dst to one of b's tracks, row by row.
+func (f *filtering) collect(dst []float64, b *block, result *track, target int) {
+	for lo := range f.replay(b, target, nil) {
+		b.smooth(0, b.steps)
+		f.scatter(dst, result[:b.steps], lo)
+	}
+}
+
+// A smoothing lets a query start close by. It cuts the rows into short legs,
+// and holds (m, P) before each and (r, N) after it, for every target. The
+// first query that needs it computes it.
+type smoothing struct {
+	ready   atomic.Bool
+	filling sync.Mutex
+	moments []float64
+}
+
+// legRows returns the number of rows in a leg. It divides blockSteps, and
+// grows with the state so that a smoothing takes O(states) numbers a row.
+func (m *model) legRows() int {
+	rows := simd.Lanes
+	for rows < m.states {
+		rows *= 2
+	}
+	return rows
+}
+
+// leg returns the moments around the leg of a target that starts at a rank.
+func (s *stateSpace) leg(target, rank int) (before, after []float64) {
+	size := s.model.momentLen()
+	pair := s.smoothing.moments[(rank/s.model.legRows()*len(s.targets)+target)*2*size:]
+	return pair[:size], pair[size : 2*size]
+}
+
+// smoothOnce computes the smoothing, unless it is ready.
+func (s *stateSpace) smoothOnce(b *block) {
+	sm := &s.smoothing
+	if sm.ready.Load() {
+		return
+	}
+	sm.filling.Lock()
+	defer sm.filling.Unlock()
+	if sm.ready.Load() {
+		return
+	}
+	rows := s.model.legRows()
+	sm.moments = resize(sm.moments[:0], (len(s.times)/rows+1)*len(s.targets)*2*s.model.momentLen())
+	for target := range s.targets {
+		for lo := range s.replay(b, target, nil) {
+			for i := (b.steps - 1) / rows * rows; i >= 0; i -= rows {
+				before, after := s.leg(target, lo+i)
+				getColumn(before, b.filtered, i)
+				copy(after, b.carry)
+				b.smooth(i, min(i+rows, b.steps))
+			}
+		}
+	}
+	sm.ready.Store(true)
+}

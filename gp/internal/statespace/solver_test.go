@@ -1,0 +1,207 @@
+package statespace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/simd/simdtest"
+)
+
+var sampleKernels = []string{
+	"matern12(variance=~2, length=~0.3)",
+	"matern32(variance=~2, length=~0.3)",
+	"matern52(variance=~2, length=~0.3)",
+	"sho(variance=~2, period=~0.3, quality=~4)",
+	"sho(variance=~2, period=~0.3, quality=~0.1)",
+	"matern32(variance=~1, length=~0.3) + sho(variance=~1, period=~0.1, quality=~4)",
+	"matern52(variance=~2, length=~0.3) * sho(period=~0.1, quality=~4)",
+}
+
+func TestFarQueriesGiveThePrior(t *testing.T) {
+	x := linalg.Column([]float64{1e300, -1e300, math.MaxFloat64, -math.MaxFloat64})
+	for _, kernel := range sampleKernels {
+		for _, n := range []int{0, 20} {
+			means, variance := predict(condition(t, New(), smoothSeries(t, kernel, n)), 1, x)
+			allNear(t, kernel+": mean", means, []float64{0, 0, 0, 0}, 0)
+			allNear(t, kernel+": variance", variance, []float64{2, 2, 2, 2}, 8*epsilon)
+		}
+	}
+}
+
+// Rows that are independent, or that all read one value, have a plain determinant.
+func TestExtremeValues(t *testing.T) {
+	x := linalg.Column([]float64{-1e308, -1, 0, 1e308})
+	for kernel, want := range map[string]float64{
+		"matern52(variance=~3, length=~1e-310)":              4 * math.Log(4),
+		"matern32(variance=~1e300, length=~1e-3)":            4 * math.Log(1e300),
+		"matern32(variance=~1e-300, length=~1)":              0,
+		"sho(variance=~3, period=~1e-300, quality=~1e100)":   4 * math.Log(4),
+		"sho(variance=~3, period=~1e-300, quality=~1e-100)":  4 * math.Log(4),
+		"constant(variance=~3)":                              math.Log(13),
+		"constant(variance=0) * matern12(length=~1) + white": 0,
+	} {
+		p := solver.Problem{Kernel: compile(t, kernel), X: x, Y: []float64{1, 2, 3, 4}, Noise: 1}
+		s := condition(t, New(), p)
+		near(t, kernel+": LogDet", s.LogDet(), want, 16*epsilon*(1+want))
+		for _, g := range gradient(t, s, p, nil) {
+			near(t, kernel+": a derivative", g, 0, 100)
+		}
+	}
+}
+
+func TestRepeatedTimeWithoutNoiseIsSingular(t *testing.T) {
+	for _, kernel := range sampleKernels {
+		for _, repeated := range []int{3, blockSteps + 9} { // out of order, and in order
+			rng := rand.New(rand.NewPCG(9, 9))
+			p := randomProblem(t, rng, kernel, blockSteps+11, false)
+			p.X.Data[blockSteps+10] = p.X.Data[repeated]
+			if err := New().Condition(t.Context(), p); !errors.Is(err, solver.ErrSingular) {
+				t.Fatalf("%s: Condition returned %v", kernel, err)
+			}
+
+			s, x := condition(t, New(), head(p, 20)), randomQueries(rng, p, 9)
+			state := func() []float64 {
+				means, variance := predict(s, p.Targets(), x)
+				return slices.Concat(means, variance, s.Whitened(0), []float64{s.LogDet()})
+			}
+			before := state()
+			if err := s.Extend(p); !errors.Is(err, solver.ErrSingular) {
+				t.Fatalf("%s: Extend returned %v", kernel, err)
+			}
+			if !slices.Equal(state(), before) {
+				t.Errorf("%s: a failed Extend changed the solver", kernel)
+			}
+		}
+	}
+}
+
+func TestOneSolverServesManyProblems(t *testing.T) {
+	s, rng := New(), rand.New(rand.NewPCG(2, 2))
+	for _, kernel := range slices.Concat(sampleKernels, sampleKernels[:2]) {
+		p := withRows(randomProblem(t, rng, kernel, 30, true), rng.Perm(30))
+		compareWithDense(t, rng, condition(t, s, p), p)
+	}
+}
+
+func TestCancellation(t *testing.T) {
+	p := smoothSeries(t, sampleKernels[0], 10)
+	s := condition(t, New(), p)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := s.Gradient(ctx, make([]float64, 2), nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("Gradient returned %v", err)
+	}
+	if err := s.Condition(ctx, p); !errors.Is(err, context.Canceled) {
+		t.Errorf("Condition returned %v", err)
+	}
+}
+
+func TestConcurrentQueries(t *testing.T) {
+	p := smoothSeries(t, sampleKernels[2], 500)
+	x := randomQueries(rand.New(rand.NewPCG(1, 1)), p, 50)
+	want, _ := predict(condition(t, New(), p), 1, x)
+	s := condition(t, New(), p)
+	var group sync.WaitGroup
+	for range 4 {
+		group.Add(1)
+		go func() {
+			defer group.Done()
+			if got, _ := predict(s, 1, x); !slices.Equal(got, want) {
+				t.Error("a concurrent prediction differs")
+			}
+		}()
+	}
+	group.Wait()
+}
+
+func TestForecastNeedsNoSmoothing(t *testing.T) {
+	p := smoothSeries(t, sampleKernels[2], 300)
+	s := condition(t, New(), head(p, 299))
+	first := &s.Whitened(0)[0]
+	*first = 42 // filtering from the start again would overwrite it
+	if err := s.Extend(p); err != nil {
+		t.Fatal(err)
+	}
+	predict(s, 1, linalg.Column([]float64{p.X.Data[299], 7}))
+	if s.Whitened(0)[0] != 42 || s.(*stateSpace).smoothing.ready.Load() {
+		t.Error("adding a row and asking beyond it went through the earlier rows")
+	}
+}
+
+func TestSteadyStateAllocatesNothing(t *testing.T) {
+	if simdtest.Race {
+		t.Skip("the race detector empties pools")
+	}
+	for _, kernel := range sampleKernels {
+		p := withRows(smoothSeries(t, kernel, 140), rand.New(rand.NewPCG(1, 1)).Perm(140))
+		s, grad, ctx := New(), make([]float64, len(p.Kernel.Free())), t.Context()
+		mean, variance, x := linalg.NewMatrix(1, 1), make([]float64, 1), linalg.Column([]float64{0.5})
+		allocations := testing.AllocsPerRun(5, func() {
+			condition(t, s, p)
+			if _, err := s.Gradient(ctx, grad, nil); err != nil {
+				t.Fatal(err)
+			}
+			s.Predict(mean, variance, x)
+			s.Slopes(mean, variance, x.Data)
+		})
+		if allocations > 0 {
+			t.Errorf("%s: %v allocations", kernel, allocations)
+		}
+	}
+}
+
+func TestCheaper(t *testing.T) {
+	for _, c := range []struct {
+		kernel       string
+		inputs, rows int
+		want         bool
+	}{
+		{"matern52", 1, 1000, true},
+		{"matern52", 1, 10, false},
+		{"matern52", 2, 1000, false},
+		{"matern52 + se", 1, 1e6, false},
+		{"(matern32 + constant) * sho + matern12", 1, 1e4, true},
+		{"matern52 * matern52 * matern52", 1, 300, false},
+		{"matern52 * matern52 * matern52", 1, 1e5, true},
+		{"sho" + strings.Repeat(" * (sho + constant)", 70), 1, 1e9, false},
+	} {
+		if got := Cheaper(compile(t, c.kernel), c.inputs, c.rows); got != c.want {
+			t.Errorf("Cheaper(%.40s, %d, %d) = %v", c.kernel, c.inputs, c.rows, got)
+		}
+	}
+}
+
+func BenchmarkSolver(b *testing.B) {
+	const n = 10000
+	for i, kernel := range sampleKernels {
+		p := smoothSeries(b, kernel, n)
+		s := condition(b, New(), p)
+		x := randomQueries(rand.New(rand.NewPCG(1, 1)), p, n)
+		mean, variance := linalg.NewMatrix(n, 1), make([]float64, n)
+		run := func(name string, job func()) {
+			b.Run(fmt.Sprintf("%s/%d-%s", name, i, kernel[:strings.Index(kernel, "(")]), func(b *testing.B) {
+				for b.Loop() {
+					job()
+				}
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/n, "ns/point")
+			})
+		}
+		run("Condition", func() { condition(b, s, p) })
+		run("Gradient", func() { gradient(b, s, p, nil) })
+		run("Predict", func() { s.Predict(mean, variance, x) })
+		run("At", func() {
+			for i := range n {
+				s.Predict(mean, variance, linalg.Column(x.Row(i)))
+			}
+		})
+	}
+}

@@ -1,0 +1,88 @@
+package statespace
+
+import "github.com/krige/krige/linalg/simd"
+
+// termTracks returns A and Q of a term.
+func (b *block) termTracks(t *term) (a, q []track) {
+	return b.a[t.aAt:][:t.size*t.size], b.q[t.qAt:][:triangle(t.size)]
+}
+
+// transitions computes A and Q for the given number of steps, from dt.
+func (b *block) transitions(steps int) {
+	b.steps, b.lanes = steps, simd.Pad(steps)
+	clear(b.dt[steps:b.lanes])
+	for i := range b.model.terms {
+		t := &b.model.terms[i]
+		a, q := b.termTracks(t)
+		if len(t.factors) == 1 {
+			b.factorTransition(a, q, &t.factors[0], t.variance)
+			continue
+		}
+		size := 1
+		for j := range t.factors {
+			f := &t.factors[j]
+			_, own := b.factorTracks(f)
+			if j == 0 {
+				b.factorTransition(own, q, f, t.variance)
+			} else {
+				b.factorTransition(own, b.factorQ[:], f, 1)
+				b.multiplyNoise(q, size, t.variance, b.factorQ[:], f.states)
+			}
+			size *= f.states
+		}
+		b.kronecker(a, t, nil, nil)
+	}
+}
+
+// kronecker sets dst to the Kronecker product of the A of a term's factors,
+// with standIn in place of that of the factor swapped, if there is one.
+func (b *block) kronecker(dst []track, t *term, swapped *factor, standIn []track) {
+	dst[0] = b.scratch.ones
+	size := 1
+	for i := range t.factors {
+		f := &t.factors[i]
+		_, a := b.factorTracks(f)
+		if f == swapped {
+			a = standIn
+		}
+		// Going backward, each element is read before its place is taken.
+		n := f.states
+		for from := size*size - 1; from >= 0; from-- {
+			corner := (from/size*size*n + from%size) * n
+			for k := n*n - 1; k >= 0; k-- {
+				simd.Mul(dst[corner+k/n*size*n+k%n][:b.lanes], dst[from][:], a[k][:])
+			}
+		}
+		size *= n
+	}
+}
+
+// multiplyNoise takes q, of the given size and stationary variance, to the
+// process noise of its product with a factor of n states and noise other:
+//
+//	q⊗I + (variance·I − q)⊗other
+//
+// Both parts are covariances, so nothing cancels. It works in place as
+// kronecker does.
+func (b *block) multiplyNoise(q []track, size int, variance float64, other []track, n int) {
+	old, rest := b.scratch.values[0][:b.lanes], b.scratch.values[1][:b.lanes]
+	for i := size - 1; i >= 0; i-- {
+		for j := i; j >= 0; j-- {
+			copy(old, q[lower(i, j)][:])
+			if i == j {
+				simd.Combine(rest, old, old, -1, 0, variance)
+			} else {
+				scale(rest, old, -1)
+			}
+			for k := range n {
+				for l := range min(n, (i-j)*n+k+1) {
+					dst := q[lower(i*n+k, j*n+l)][:b.lanes]
+					simd.Mul(dst, rest, other[lower(k, l)][:])
+					if k == l {
+						simd.Combine(dst, dst, old, 1, 1, 0)
+					}
+				}
+			}
+		}
+	}
+}
