@@ -2,13 +2,13 @@ package table
 
 import "github.com/krige/krige/linalg"
 
-// table returns what has been read, without the incomplete rows.
-func (r *reader) table() *Table {
-	t := &Table{FirstLine: r.firstLine}
-	if r.groups == nil {
+// table returns what has been read.
+func (r *reader) table(keepMissing bool) *Table {
+	t := &Table{FirstLine: r.firstLine, Warnings: r.warnings}
+	if r.groups != nil {
+		t.By, t.Groups = r.groups.Column, r.sortByGroup(keepMissing)
+	} else if !keepMissing {
 		r.dropIncomplete()
-	} else {
-		t.By, t.Groups = r.groups.Column, r.sortByGroup()
 	}
 	t.X = interleave(r.x)
 	t.Skipped = r.rows - t.X.Rows
@@ -26,9 +26,6 @@ func (r *reader) table() *Table {
 		g := &t.Groups[i]
 		g.view(t.Rows, start, start+g.X.Rows)
 		start += g.X.Rows
-	}
-	if r.layout.warning != "" {
-		t.Warnings = append(t.Warnings, r.layout.warning)
 	}
 	for _, c := range r.columns {
 		t.Warnings = append(t.Warnings, c.suspectCodes()...)
@@ -54,14 +51,14 @@ func (r *reader) dropIncomplete() {
 	}
 }
 
-// sortByGroup drops the incomplete rows and sorts the others by group,
-// stably. It returns the groups with their names and counts alone.
-func (r *reader) sortByGroup() []Group {
+// sortByGroup sorts the rows that are kept by group, stably. It returns the
+// groups with their names and counts alone.
+func (r *reader) sortByGroup(keepMissing bool) []Group {
 	groups, ofRow := make([]Group, len(r.groups.names)), r.groups.ofRow
 	for i, g := range ofRow {
 		switch {
 		case g == noGroup:
-		case r.isComplete(i):
+		case keepMissing || r.isComplete(i):
 			groups[g].X.Rows++
 		default:
 			groups[g].Skipped++

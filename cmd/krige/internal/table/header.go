@@ -82,7 +82,8 @@ func (l *layout) lineOfNames(clean int) int {
 				best, most = i, n
 			}
 		}
-		if best >= 0 {
+		// Cells such as $12 may be unreadable data, with the header further up.
+		if best >= 0 && r.wordy {
 			lines++
 		}
 	}
@@ -99,11 +100,14 @@ func (l *layout) countNames(r row) int {
 	if strings.HasSuffix(cells[0], ":") {
 		return 0
 	}
-	unnamedIndex := cells[0] == ""
+	enough := l.minLength/2 + 1
+	if cells[0] == "" { // a column of row names has none of its own
+		enough = min(enough, l.minLength-1)
+	}
 	names := slices.DeleteFunc(cells, func(cell string) bool {
 		return !strings.ContainsFunc(cell, func(c rune) bool { return c > unicode.MaxASCII || unicode.IsLetter(c) || unicode.IsDigit(c) })
 	})
-	if 2*len(names) <= l.minLength && !(unnamedIndex && len(names) == l.minLength-1) {
+	if len(names) < enough {
 		return 0
 	}
 	slices.Sort(names)

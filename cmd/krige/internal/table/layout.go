@@ -40,8 +40,9 @@ func findLayout(in *scanner, parser *cellParser, s Selection) (*layout, error) {
 	switch {
 	case l.length > maxColumns:
 		return nil, fmt.Errorf("the table has more than the limit of %d columns", maxColumns)
-	case l.firstRow == len(l.rows) && !l.complete:
-		return nil, fmt.Errorf("there is no data in the first %s; remove the lines above the table", count(l.end.line-1, "line"))
+	case !l.complete && !slices.ContainsFunc(l.rows, row.hasValues):
+		return nil, fmt.Errorf("there is no number or date in the first %s, the last of which is %s; the data must start sooner",
+			count(l.end.line-1, "line"), quote(l.lastText))
 	case l.header.width == 0:
 		return nil, errors.New("the file is empty: it has no header and no rows")
 	}
@@ -61,11 +62,11 @@ func (l *layout) rank(s Selection) int {
 	even := l.ragged == 0 || l.headerRow >= 0 && l.length > 1 && (l.separator == ';' || l.separator == ',')
 	// Spaces are not to split a lone date from its time.
 	splits := l.length > 1 || l.firstRow < len(l.rows) && l.rows[l.firstRow].kinds[0] == dateCell
-	return bits(l.named, l.length >= min(s.fewest(), 2), even, splits)
+	return rankBy(l.named, l.length >= min(s.fewest(), 2), even, splits)
 }
 
-// bits packs criteria into a rank, the weightiest first.
-func bits(criteria ...bool) int {
+// rankBy packs criteria into a rank, the weightiest first.
+func rankBy(criteria ...bool) int {
 	rank := 0
 	for _, met := range criteria {
 		if rank <<= 1; met {

@@ -2,6 +2,8 @@ package table
 
 import (
 	"bytes"
+	"math"
+	"math/bits"
 	"strconv"
 )
 
@@ -37,10 +39,12 @@ func either(first float64, firstOK bool, second float64, secondOK bool) reading 
 	return reading{}
 }
 
-// exactDigits is the length up to which every integer is a float64.
-const exactDigits = 15
+// maxDigits is the length up to which every integer fits a uint64.
+const maxDigits = 19
 
-var powersOfTen = [exactDigits + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+var powersOfTen = [maxDigits + 1]uint64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
+}
 
 // parseNumber reads a cell with a decimal point and with a decimal comma.
 // Values are correctly rounded, and infinite if too large.
@@ -62,7 +66,7 @@ func parseNumber(cell []byte) reading {
 		point, pointOK := parseGrouped(body, '.', ",")
 		comma, commaOK := parseGrouped(body, ',', ".")
 		return either(sign*point, pointOK, sign*comma, commaOK)
-	case end < len(body) || whole+decimals > exactDigits:
+	case end < len(body) || whole+decimals > maxDigits:
 		if w == decimalComma {
 			body = append(append(append(make([]byte, 0, 32), body[:whole]...), '.'), body[whole+1:]...)
 		}
@@ -71,16 +75,30 @@ func parseNumber(cell []byte) reading {
 		}
 		return oneValue(w, sign*parseDecimal(body))
 	}
-	// Both operands are exact, so the quotient is correctly rounded.
-	digits := sign * float64(int64(mantissa))
-	v := digits / powersOfTen[decimals]
+	v := sign * quotient(mantissa, powersOfTen[decimals])
 	switch {
 	case decimals != 3 || !isLeadingGroup(body[:whole]):
 		return oneValue(w, v)
 	case w == decimalPoint:
-		return reading{bothWays, v, digits}
+		return reading{bothWays, v, sign * float64(mantissa)}
 	}
-	return reading{bothWays, digits, v}
+	return reading{bothWays, sign * float64(mantissa), v}
+}
+
+// quotient returns n/d correctly rounded, which spares most numbers a second
+// pass through strconv.
+func quotient(n, d uint64) float64 {
+	if n|d < 1<<53 || n == 0 {
+		return float64(n) / float64(d) // both are exact
+	}
+	// Scale for a quotient of 62 or 63 bits. A remainder sets its last bit, so
+	// that the conversion does not see a tie where there is none.
+	nShift, dShift := bits.LeadingZeros64(n), bits.LeadingZeros64(d)
+	n, d = n<<nShift, d<<dShift
+	q, remainder := bits.Div64(n>>2, n<<62, d)
+	const exponentBias, fractionBits = 1023, 52
+	scale := math.Float64frombits(uint64(exponentBias+dShift-nShift-62) << fractionBits)
+	return float64(int64(q|min(remainder, 1))) * scale
 }
 
 // lowerCase is the bit that makes an ASCII letter lower case.

@@ -18,10 +18,14 @@ type reader struct {
 	others    survey
 	rows      int
 	firstLine int
+	warnings  []string
 }
 
 func newReader(l *layout, c choice, parser *cellParser) *reader {
 	r := &reader{layout: l, others: newSurvey(l.header.width, c.all())}
+	if l.warning != "" {
+		r.warnings = []string{l.warning}
+	}
 	add := func(position int) *column {
 		if position == 0 {
 			return nil
@@ -113,25 +117,23 @@ func (r *reader) widthError(in *scanner) error {
 
 // settle decides the columns that can still be read both ways.
 func (r *reader) settle() error {
-	needed, hasComma := r.others.verdict()
-	for _, c := range r.columns {
-		if !c.Date && c.ways != bothWays {
-			needed |= c.ways
-		}
-		hasComma = hasComma || c.hasComma
-	}
+	t := r.others.tally(r.columns)
+	way := t.verdict(r.layout.separator)
 	for _, c := range r.columns {
 		switch {
 		case c.doubts == nil:
+			continue
 		case c.Date:
 			return errorAt(c.Column, c.firstDoubt, ambiguousDate)
-		case needed == decimalPoint || needed == decimalComma:
-			c.settle(needed)
-		case r.layout.separator == ',' || !hasComma && needed == 0:
-			c.settle(decimalPoint)
-		default:
+		case way == 0:
 			return errorAt(c.Column, c.firstDoubt, "could have a decimal mark or a thousands mark, and the other columns do not settle which; "+
-				"save the table without thousands marks, or give one decimal number a fourth decimal")
+				"save the table without thousands marks, or with four decimals")
+		}
+		row := c.doubts[0].row
+		c.settle(way)
+		if t.points > 0 && t.commas > 0 {
+			r.warnings = append(r.warnings, fmt.Sprintf("%s: %s on line %d is read as %g, but the file has both decimal points and decimal commas",
+				c.Column, quote(c.firstDoubt.text), c.firstDoubt.line, c.values[row]))
 		}
 	}
 	return nil

@@ -26,6 +26,7 @@ type row struct {
 	values, texts int
 	comment       bool
 	afterBlank    bool
+	wordy         bool // some text in it has no digit
 	figures       bool // it has digits and no words, however it splits
 }
 
@@ -35,7 +36,8 @@ type sample struct {
 	separator byte
 	rows      []row
 	end       mark
-	complete  bool // the rows are the whole file
+	complete  bool   // the rows are the whole file
+	lastText  string // of the last row, if not complete
 }
 
 // takeSample reads a sample from the given start of the file.
@@ -64,7 +66,9 @@ func takeSample(in *scanner, start mark, separator byte, parser *cellParser) (*s
 			values += r.values
 		}
 	}
-	s.end = in.next
+	if s.end = in.next; !s.complete {
+		s.lastText = string(in.text)
+	}
 	return s, nil
 }
 
@@ -77,6 +81,7 @@ func outline(in *scanner, parser *cellParser) row {
 			r.values++
 		} else if r.kinds[j] == textCell {
 			r.texts++
+			r.wordy = r.wordy || !slices.ContainsFunc(cell, isDigit)
 		}
 	}
 	r.figures = r.values > 0 && r.texts == 0 ||

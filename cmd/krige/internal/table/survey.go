@@ -8,8 +8,8 @@ import (
 // A survey watches the columns that are not used for their decimal marks, in
 // case one that is used can be read both ways.
 type survey struct {
-	watched  []witness
-	hasPoint bool // a column has shown a decimal point
+	watched []witness
+	points  int // columns that have shown a decimal point
 }
 
 // A witness is a column of numbers that has shown no decimal point.
@@ -42,23 +42,51 @@ func (s *survey) add(cells [][]byte) {
 		}
 		if w.ways&decimalComma != 0 {
 			kept = append(kept, w)
+		} else if w.ways == decimalPoint {
+			s.points++
 		}
-		s.hasPoint = s.hasPoint || w.ways == decimalPoint
 	}
 	s.watched = kept
 }
 
-// verdict returns the decimal marks that some column needs, and whether a
-// number that can be read both ways has a comma.
-func (s *survey) verdict() (needed ways, hasComma bool) {
-	if s.hasPoint {
-		needed = decimalPoint
-	}
+// A tally is what the columns of a file say about its decimal mark.
+type tally struct {
+	points, commas int  // columns that need this mark
+	hasComma       bool // a number that can be read both ways has a comma
+}
+
+// tally counts the watched columns and those that are used.
+func (s *survey) tally(used []*column) tally {
+	t := tally{points: s.points}
 	for _, w := range s.watched {
-		if w.ways == decimalComma {
-			needed |= decimalComma
-		}
-		hasComma = hasComma || w.hasComma
+		t.add(w.ways, w.hasComma)
 	}
-	return needed, hasComma
+	for _, c := range used {
+		if !c.Date {
+			t.add(c.ways, c.hasComma)
+		}
+	}
+	return t
+}
+
+func (t *tally) add(w ways, hasComma bool) {
+	switch w {
+	case decimalPoint:
+		t.points++
+	case decimalComma:
+		t.commas++
+	}
+	t.hasComma = t.hasComma || hasComma
+}
+
+// verdict returns the way to read a column that fits both, or 0 if there is
+// no telling. Columns that disagree decide only by more than two to one.
+func (t tally) verdict(separator byte) ways {
+	switch {
+	case t.commas > 2*t.points:
+		return decimalComma
+	case t.points > 2*t.commas, separator == ',', t.commas == 0 && !t.hasComma:
+		return decimalPoint
+	}
+	return 0
 }

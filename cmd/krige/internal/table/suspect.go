@@ -19,7 +19,7 @@ func least(values []float64, sign float64) extreme {
 	e := extreme{value: math.Inf(1), next: math.Inf(1)}
 	for _, v := range values {
 		switch v *= sign; {
-		case v >= e.next:
+		case v >= e.next || math.IsNaN(v):
 		case v < e.value:
 			e = extreme{v, 1, e.value}
 		case v == e.value:

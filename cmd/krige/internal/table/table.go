@@ -30,6 +30,8 @@ const (
 type Options struct {
 	Missing []string // further marks of a missing value; a number matches by value
 	Dates   DateOrder
+	// KeepMissing keeps the rows that have a missing value, with NaN for it.
+	KeepMissing bool
 }
 
 // A Column identifies a column of a table.
@@ -63,7 +65,7 @@ type Table struct {
 	Warnings  []string
 }
 
-// Rows holds rows that have no missing value. All values are finite.
+// Rows holds rows of values. These are finite, but for [Options.KeepMissing].
 type Rows struct {
 	X       linalg.Matrix // contiguous, with a column per input
 	Y, YErr []float64     // nil if not selected; YErr is never negative
@@ -105,7 +107,7 @@ func read(ctx context.Context, r io.Reader, s Selection, o Options) (*Table, err
 	if err := rows.readAll(in); err != nil {
 		return nil, err
 	}
-	t := rows.table()
+	t := rows.table(o.KeepMissing)
 	if err := s.check(t); err != nil {
 		return nil, err
 	}
