@@ -28,8 +28,7 @@ func Cov(dst linalg.Matrix, k Kernel, a, b linalg.Matrix) error {
 		p := e.free[0]
 		return errors.New("kernels: Cov needs every value given, but the " + p.Role.String() + " of " + p.Node.Name + " is not")
 	}
-	// A pair takes about as long as this many flops of a factorisation.
-	flops := float64(dst.Rows) * float64(dst.Cols) * float64(40+4*a.Cols)
+	flops := float64(dst.Rows) * float64(dst.Cols) * e.PairFlops()
 	job := &covJob{e: e, dst: dst, a: a, workers: make([]covWorker, packed.Workers(flops))}
 	e.Prepare(&job.b, b, 0)
 	if err := packed.Run(context.Background(), job, (a.Rows+covRows-1)/covRows, len(job.workers)); err != nil {

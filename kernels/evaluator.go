@@ -45,6 +45,12 @@ func (e *Evaluator) Kernel() Kernel { return e.root.kernel() }
 // Root returns the structure of the kernel, without [White].
 func (e *Evaluator) Root() *Node { return e.root }
 
+// PairFlops returns about how many flops of a factorisation take as long as one
+// value of the kernel does.
+func (e *Evaluator) PairFlops() float64 {
+	return float64(40*len(e.terms) + 4*e.features.width)
+}
+
 // HasFunc reports whether the kernel holds a [Radial] or a [Func].
 func (e *Evaluator) HasFunc() bool { return e.root.hasFunc() }
 

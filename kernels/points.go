@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -75,13 +76,16 @@ func (g *gathered) makeFeatures(p *Points, from int) {
 	}
 }
 
+// PointBytes returns the memory that [Points] takes for each point.
+func (e *Evaluator) PointBytes() float64 { return 2 * 8 * float64(e.features.width) }
+
 // Prepare makes p hold the rows of x, reusing its storage. The rows before
 // from are taken to be there already.
 func (e *Evaluator) Prepare(p *Points, x linalg.Matrix, from int) {
 	width, padded := e.features.width, simd.Pad(x.Rows)
 	p.count, p.width = x.Rows, width
-	p.rows = resize(p.rows, padded*width)
-	p.panels = resize(p.panels, padded*width)
+	p.rows = packed.Lengthen(p.rows, padded*width)
+	p.panels = packed.Lengthen(p.panels, padded*width)
 	if x.Stride == x.Cols && x.Cols == width {
 		copy(p.rows[from*width:], x.Data[from*width:x.Rows*width])
 	} else {
@@ -113,6 +117,3 @@ func transpose(panel, rows []float64, width int) {
 		}
 	}
 }
-
-// resize returns s with n elements, keeping those that it has.
-func resize(s []float64, n int) []float64 { return slices.Grow(s, max(n-len(s), 0))[:n] }

@@ -17,9 +17,9 @@ import (
 // dense holds its vectors padded with zeros to whole lines.
 type dense struct {
 	solver.Problem
-	points   kernels.Points
-	diagonal []float64 // of C
-	scale    float64   // the root of its largest element
+	points   *kernels.Points // apart, so that pooled scratch does not keep the factor alive
+	diagonal []float64       // of C
+	scale    float64         // the root of its largest element
 	l        packed.Triangle
 
 	whitened [][]float64 // L⁻¹t for each target
@@ -34,21 +34,21 @@ type dense struct {
 }
 
 // New returns a dense solver.
-func New() solver.Solver { return new(dense) }
+func New() solver.Solver { return &dense{points: new(kernels.Points)} }
 
 func (*dense) Name() string { return "dense" }
 
 func (*dense) Bytes(job solver.Job, p *solver.Problem, points int) float64 {
-	n, m, inputs := float64(p.X.Rows), float64(points), float64(p.X.Cols)
+	n, m, point := float64(p.X.Rows), float64(points), p.Kernel.PointBytes()
 	triangle := packed.Bytes(p.X.Rows)
-	held := triangle + 8*n*(2*inputs+2*float64(p.Targets())+min(n, packed.BandRows))
+	held := triangle + n*point + 8*n*(2*float64(p.Targets())+min(n, packed.BandRows))
 	switch job {
 	case solver.Gradient, solver.InverseDiagonal:
 		return held + triangle
 	case solver.Covariance:
-		return held + 8*m*(n+2*inputs)
+		return held + m*(point+8*n)
 	case solver.Draw:
-		return held + 8*m*(n+2*inputs+m) + packed.Bytes(points)
+		return held + m*(point+8*(n+m)) + packed.Bytes(points)
 	default:
 		return held
 	}
@@ -56,12 +56,7 @@ func (*dense) Bytes(job solver.Job, p *solver.Problem, points int) float64 {
 
 func (*dense) Flops(p *solver.Problem) float64 {
 	n := float64(p.X.Rows)
-	return n*n*n + 2*kernelFlops(p.X.Rows, p.X.Rows, p.X.Cols)
-}
-
-// kernelFlops is about what a block of kernel values costs.
-func kernelFlops(rows, cols, inputs int) float64 {
-	return float64(rows) * float64(cols) * (40 + 4*float64(inputs))
+	return n*n*n + 2*n*n*p.Kernel.PairFlops()
 }
 
 func (s *dense) Condition(ctx context.Context, p solver.Problem) error {
@@ -76,7 +71,7 @@ func (s *dense) Condition(ctx context.Context, p solver.Problem) error {
 func (s *dense) Extend(p solver.Problem) error {
 	old := s.X.Rows
 	if err := s.factorize(context.Background(), &p); err != nil {
-		s.Kernel.Prepare(&s.points, s.X, old)
+		s.Kernel.Prepare(s.points, s.X, old)
 		s.diagonal = s.diagonal[:old]
 		return err
 	}
@@ -112,9 +107,9 @@ func (s *dense) Remove(p solver.Problem, rows []int) error {
 
 // prepare works out the points and the diagonal of C for the rows from on.
 func (s *dense) prepare(t *team, p *solver.Problem, from int) {
-	p.Kernel.Prepare(&s.points, p.X, from)
+	p.Kernel.Prepare(s.points, p.X, from)
 	s.diagonal = packed.Lengthen(s.diagonal, p.X.Rows)
-	p.Kernel.Diagonal(&t.workers[0].kernel, s.diagonal[from:], &s.points, from)
+	p.Kernel.Diagonal(&t.workers[0].kernel, s.diagonal[from:], s.points, from)
 	for i := from; i < p.X.Rows; i++ {
 		s.diagonal[i] += p.NoiseAt(i)
 	}
@@ -123,10 +118,10 @@ func (s *dense) prepare(t *team, p *solver.Problem, from int) {
 // factorize extends L to all rows of p.
 func (s *dense) factorize(ctx context.Context, p *solver.Problem) error {
 	from, n := s.l.Order(), p.X.Rows
-	t := newTeam(packed.Workers(packed.ExtendFlops(from, n) + kernelFlops(n-from, n/2, p.X.Cols)))
+	t := newTeam(packed.Workers(packed.ExtendFlops(from, n) + float64(n-from)*float64(n/2)*p.Kernel.PairFlops()))
 	defer t.release()
 	s.prepare(t, p, from)
-	s.covariance = covariance{t, p.Kernel, &s.points, s.diagonal}
+	s.covariance = covariance{t, p.Kernel, s.points, s.diagonal}
 	err := s.l.Extend(ctx, &s.covariance, s.diagonal[from:], solver.MinPivot, len(t.workers))
 	s.covariance = covariance{}
 	if err != nil && !errors.Is(err, ctx.Err()) {

@@ -62,7 +62,7 @@ func (g *gradient) Visit(worker int, w []float64, i, j int) {
 			sums[g.count-1] += diagonal[k]
 		}
 	}
-	g.s.Kernel.Contract(&g.team.workers[worker].kernel, sums[:g.count-1], w, &g.s.points, j, &g.s.points, i)
+	g.s.Kernel.Contract(&g.team.workers[worker].kernel, sums[:g.count-1], w, g.s.points, j, g.s.points, i)
 }
 
 func (s *dense) InverseDiagonal(dst []float64) {

@@ -20,7 +20,7 @@ func (s *dense) posterior(dst, x linalg.Matrix) (prior []float64) {
 	v := new(packed.Buffer).Panels(m, n)
 	s.predict(&prediction{kernel: s.Kernel, x: x, solved: v})
 
-	t := newTeam(packed.Workers(float64(m)*float64(m)*float64(n) + kernelFlops(m, m, x.Cols)))
+	t := newTeam(packed.Workers(float64(m) * float64(m) * (float64(n) + s.Kernel.PairFlops())))
 	defer t.release()
 	points, prior := new(kernels.Points), make([]float64, m)
 	s.Kernel.Prepare(points, x, 0)

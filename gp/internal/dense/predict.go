@@ -41,7 +41,7 @@ func (s *dense) Predict(means linalg.Matrix, variance []float64, x linalg.Matrix
 // crossRow returns the row of K⁎ for one of w's query points.
 func (s *dense) crossRow(w *scratch, i int) []float64 {
 	w.vector = packed.Resize(w.vector, simd.Pad(s.X.Rows))
-	s.Kernel.Row(&w.kernel, w.vector, &w.query, i, &s.points)
+	s.Kernel.Row(&w.kernel, w.vector, &w.query, i, s.points)
 	clear(w.vector[s.X.Rows:])
 	return w.vector
 }
@@ -53,7 +53,7 @@ func (s *dense) Slopes(means linalg.Matrix, variance, x []float64) {
 	s.Kernel.Prepare(&w.query, linalg.Matrix{Rows: 1, Cols: len(x), Data: x, Stride: len(x)}, 0)
 	for target, alpha := range s.allWeights() {
 		clear(means.Row(target))
-		s.Kernel.Slope(&w.kernel, means.Row(target), alpha, &w.query, 0, &s.points)
+		s.Kernel.Slope(&w.kernel, means.Row(target), alpha, &w.query, 0, s.points)
 	}
 	if variance == nil {
 		return
@@ -65,7 +65,7 @@ func (s *dense) Slopes(means linalg.Matrix, variance, x []float64) {
 	simd.Combine(k, k, k, -2, 0, 0)
 	clear(variance)
 	s.Kernel.DiagonalSlope(&w.kernel, variance, &w.query, 0)
-	s.Kernel.Slope(&w.kernel, variance, k, &w.query, 0, &s.points)
+	s.Kernel.Slope(&w.kernel, variance, k, &w.query, 0, s.points)
 }
 
 func (s *dense) Terms(dst, x linalg.Matrix, beta []float64) {
@@ -95,11 +95,11 @@ type prediction struct {
 
 func (s *dense) predict(job *prediction) {
 	n, m := s.X.Rows, job.x.Rows
-	flops := kernelFlops(m, n, s.X.Cols)
+	pairFlops := job.kernel.PairFlops()
 	if job.solves() {
-		flops += float64(m) * float64(n) * float64(n)
+		pairFlops += float64(n)
 	}
-	job.s, job.team = s, newTeam(packed.Workers(flops))
+	job.s, job.team = s, newTeam(packed.Workers(float64(m)*float64(n)*pairFlops))
 	defer job.team.release()
 	_ = packed.Run(context.Background(), job, packed.Bands(m), len(job.team.workers)) // no task fails
 }
@@ -123,7 +123,7 @@ func (p *prediction) Do(worker, task int) error {
 	}
 	for i := 0; i < x.Rows; i += simd.Lanes {
 		panel := cross[i/simd.Lanes%len(cross)]
-		p.kernel.Panel(&w.kernel, panel[:simd.Lanes*n], &s.points, 0, &w.query, i)
+		p.kernel.Panel(&w.kernel, panel[:simd.Lanes*n], s.points, 0, &w.query, i)
 		clear(panel[simd.Lanes*n:])
 		for target, alpha := range p.weights {
 			var means [simd.Lanes]float64
