@@ -1,0 +1,73 @@
+package learn
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestWarnings(t *testing.T) {
+	flat := func([]float64) float64 { return 0 }
+	for _, c := range []struct {
+		kernel       string
+		rows, inputs int
+		noise, bar   float64
+		f            func(x []float64) float64
+		want         string
+	}{
+		{"se", 30, 1, 0.1, 0, wave(5), ""},
+		{"se", 30, 1, 0.2, 0.1, wave(5), ""},
+		{"se", 30, 1, 1, 0, flat, "all noise"},
+		{"se", 30, 1, 1, 0.7, flat, "all noise"},
+		{"se", 30, 1, 0, 0, flat, "y does not vary"},
+		{"se", 3, 1, 0.1, 0, wave(5), "too few points: 3 rows cannot settle 3 learned values"},
+		{"se", 30, 1, 0, 0, wave(5), "the noise variance is at its lower bound"},
+		{"se(length=0.1:0.5)", 30, 1, 0.1, 0, wave(9), "the length of se is at its upper bound, 0.5:"},
+		{"se(length=9) + se(length=1:4)", 30, 2, 0.1, 0, wave(5), "the length of se number 2 for input 2 is at its upper bound, 4:"},
+	} {
+		x, y := synthetic(c.rows, c.inputs, c.noise, c.f)
+		p := newProblem(t, c.kernel, x, y)
+		if c.bar > 0 {
+			p.YErr = slices.Repeat([]float64{c.bar}, c.rows)
+		}
+		got := strings.Join(maximize(t, p).Warnings, "\n")
+		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("%s: got warnings %q, want %q", c.kernel, got, c.want)
+		}
+	}
+}
+
+// With equal error bars that are too small, noise makes up the difference.
+func TestNoiseLikelihood(t *testing.T) {
+	x, y := synthetic(4, 1, 0, wave(1))
+	copy(y, []float64{3, -3, 3, -3})
+	p := newProblem(t, "se", x, y)
+	want := -2 * (math.Log(2*math.Pi*9) + 1)
+	for _, p.YErr = range [][]float64{nil, {2, 2, 2, 2}} {
+		if got := newSearch(t.Context(), p).noiseLikelihood(); math.Abs(got-want) > 1e-12 {
+			t.Errorf("error bars %v: got %v, want %v", p.YErr, got, want)
+		}
+	}
+}
+
+// A treadmill is an objective that rises with every call, wherever it is.
+type treadmill struct{ calls float64 }
+
+func (*treadmill) Flops() float64 { return 1 }
+
+func (m *treadmill) Eval(_ context.Context, grad, values []float64) (float64, error) {
+	m.calls++
+	grad[0] = math.Cos(m.calls) - math.Log(values[0])
+	return m.calls, nil
+}
+
+func TestWarnsOfNoConvergence(t *testing.T) {
+	x, y := synthetic(9, 1, 0.1, wave(5))
+	p := newProblem(t, "se(variance=1, length=1)", x, y)
+	p.Objective, p.Effort = func([]int) (Objective, error) { return new(treadmill), nil }, 0
+	if got := maximize(t, p).Warnings; len(got) != 1 || !strings.HasPrefix(got[0], "no convergence") {
+		t.Errorf("got warnings %q", got)
+	}
+}
