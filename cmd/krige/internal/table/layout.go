@@ -40,15 +40,14 @@ func findLayout(in *scanner, parser *cellParser, s Selection) (*layout, error) {
 	switch {
 	case l.length > maxColumns:
 		return nil, fmt.Errorf("the table has more than the limit of %d columns", maxColumns)
-	case !l.complete && !slices.ContainsFunc(l.rows, row.hasValues):
-		return nil, fmt.Errorf("there is no number or date in the first %s, the last of which is %s; the data must start sooner",
-			count(l.end.line-1, "line"), quote(l.lastText))
+	case l.cut != nil && (l.firstRow == len(l.rows) || !slices.ContainsFunc(l.rows, row.hasValues)):
+		return nil, l.cut
 	case l.header.width == 0:
 		return nil, errors.New("the file is empty: it has no header and no rows")
 	}
 	l.warning = l.doubtAboveData()
 	in.setSeparator(l.separator)
-	in.next, in.sampling = l.end, false
+	in.next, in.sampling = mark{offset: in.end}, false // without data, at the end of the file
 	if l.firstRow < len(l.rows) {
 		in.next = l.rows[l.firstRow].mark
 	}

@@ -284,6 +284,18 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+// A quote that opens a cell only when spaces separate must not spoil the file.
+func TestOpenQuoteUnderAnotherSeparator(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads many megabytes")
+	}
+	row := "3,4," + strings.Repeat("a", 1<<10) + "\n"
+	got := mustRead(t, "1,2,a \"b\n"+strings.Repeat(row, 1<<14), Flags{X: "1", Y: "2"}, Options{})
+	if got.X.Rows != 1+1<<14 {
+		t.Errorf("got %d rows, want %d", got.X.Rows, 1+1<<14)
+	}
+}
+
 type readerFunc func(p []byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }

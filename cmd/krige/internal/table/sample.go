@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 )
@@ -35,9 +36,9 @@ type sample struct {
 	in        *scanner
 	separator byte
 	rows      []row
-	end       mark
-	complete  bool   // the rows are the whole file
-	lastText  string // of the last row, if not complete
+	// cut is nil if the rows are the whole file, and otherwise the error to
+	// give should they hold no data.
+	cut error
 }
 
 // takeSample reads a sample from the given start of the file.
@@ -47,11 +48,14 @@ func takeSample(in *scanner, start mark, separator byte, parser *cellParser) (*s
 	in.next = start
 	rows, values, afterBlank := 0, 0, false
 	for rows < sampleRows && len(s.rows) < sampleLines && in.next.offset < sampleBytes && (values < enoughValues || rows < enoughRows) {
-		err := in.scan()
-		if s.complete = errors.Is(err, io.EOF); s.complete {
-			break
-		}
-		if err != nil {
+		switch err := in.scan(); {
+		case err == nil:
+		case errors.Is(err, io.EOF):
+			return s, nil
+		case errors.As(err, new(rowTooLong)):
+			s.cut = err // another separator may see no open quote here
+			return s, nil
+		default:
 			return nil, err
 		}
 		if in.filled() == 0 {
@@ -66,9 +70,8 @@ func takeSample(in *scanner, start mark, separator byte, parser *cellParser) (*s
 			values += r.values
 		}
 	}
-	if s.end = in.next; !s.complete {
-		s.lastText = string(in.text)
-	}
+	s.cut = fmt.Errorf("there is no number or date in the first %s, the last of which is %s; the data must start sooner",
+		count(in.next.line-1, "line"), quote(string(in.text)))
 	return s, nil
 }
 

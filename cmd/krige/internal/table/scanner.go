@@ -94,8 +94,11 @@ func (s *scanner) scan() error {
 	}
 }
 
-func rowTooLong(line int) error {
-	return fmt.Errorf("line %d: the row is longer than the limit of %d MiB, or a quote is not closed", line, maxRowBytes>>20)
+// rowTooLong is the error for the row on this line.
+type rowTooLong int
+
+func (line rowTooLong) Error() string {
+	return fmt.Sprintf("line %d: the row is longer than the limit of %d MiB, or a quote is not closed", int(line), maxRowBytes>>20)
 }
 
 // fill reads more. It at least doubles an unfinished row, so that splitting
