@@ -25,7 +25,7 @@ type block struct {
 	// The filter's results, which without a reading are 0, 0 and 1.
 	precision  track // 1/S, where S is the variance of the innovation
 	innovation track // y less its prediction
-	kept       track // noise/S, by the unrolled filters only
+	kept       track // noise/S
 
 	// The smoother's results.
 	weight  track // C⁻¹y
@@ -38,20 +38,21 @@ type block struct {
 	steps int
 	lanes int // steps, rounded up to whole lines
 
-	a, q     []track // of each term: A by rows, the lower triangle of Q
-	factors  []track
+	a        []track // τ and A of each factor, and A of each product, by rows
+	q        []track // the lower triangle of each term's Q
 	gain     []track // the Kalman gain K
 	filtered []track // (m, P) before step i in column i, and so after it in column i+1
 	adjoint  []track // (r, N) of the state that step i predicts
 	tracks   []track // the storage of all these
 	spare    []track // the gradient's
 
-	carry         []float64 // a moment on its way between blocks
-	square, other []float64 // matrices of states+1 rows and columns
-	u, v          []float64 // vectors of the size of the state
+	carry  []float64 // a moment on its way between blocks
+	moment []float64 // a spare one
+	square []float64 // an unpacked one
+	u, v   []float64 // vectors of the size of the state
 
-	queries []query
-	source  [blockSteps]int // the query of each unobserved step
+	queue  queue
+	source [blockSteps]int // the row of each step, in the problem or among the queries
 }
 
 // fit makes b a workspace for m, reusing its storage.
@@ -65,16 +66,14 @@ func (b *block) fit(m *model) {
 	rest := b.tracks
 	b.a, rest = cut(rest, m.aTracks)
 	b.q, rest = cut(rest, m.qTracks)
-	b.factors, rest = cut(rest, m.factorTracks)
 	b.gain, rest = cut(rest, d)
 	b.filtered, b.adjoint = cut(rest, moment)
-	b.carry = resize(b.carry, moment)
-	b.square, b.other = resize(b.square, (d+1)*(d+1)), resize(b.other, (d+1)*(d+1))
+	b.carry, b.moment, b.square = resize(b.carry, moment), resize(b.moment, moment), resize(b.square, (d+1)*d)
 	b.u, b.v = resize(b.u, d), resize(b.v, d)
 }
 
 func (m *model) blockTracks() int {
-	return m.aTracks + m.qTracks + m.factorTracks + m.states + 2*m.momentLen()
+	return m.aTracks + m.qTracks + m.states + 2*m.momentLen()
 }
 
 // getColumn sets dst to the values of the first tracks at step i.

@@ -170,14 +170,15 @@ func head(p solver.Problem, n int) solver.Problem {
 // some of them twice, in a matrix with gaps.
 func randomQueries(rng *rand.Rand, p solver.Problem, m int) linalg.Matrix {
 	times := append([]float64{0}, p.X.Data...)
+	first, last := slices.Min(times), slices.Max(times)
 	x := linalg.Matrix{Rows: m, Cols: 1, Stride: 2, Data: make([]float64, 2*m)}
 	for i := range m {
 		choices := []float64{
 			times[rng.IntN(len(times))],
 			times[rng.IntN(len(times))] + rng.NormFloat64(),
 			times[rng.IntN(len(times))] + rng.NormFloat64()/100,
-			slices.Min(times) - rng.Float64(),
-			slices.Max(times) + rng.Float64(),
+			first - rng.Float64(),
+			last + rng.Float64(),
 			x.Row(rng.IntN(i + 1))[0],
 		}
 		x.Row(i)[0] = choices[rng.IntN(len(choices))]

@@ -43,9 +43,9 @@ func (*stateSpace) Flops(p *solver.Problem) float64 {
 
 func (*stateSpace) Bytes(job solver.Job, p *solver.Problem, points int) float64 {
 	const (
-		fixedTracks = 24 // the fields of a block
-		sorting     = 4  // numbers for each row
-		query       = 3  // numbers for each point
+		fixedTracks = 24  // the fields of a block
+		sorting     = 2.5 // numbers for each row
+		query       = 5.5 // numbers for each point
 	)
 	m, n := modelOf(p.Kernel), float64(p.X.Rows)
 	moment := float64(m.momentLen())
@@ -56,7 +56,7 @@ func (*stateSpace) Bytes(job solver.Job, p *solver.Problem, points int) float64 
 	numbers := workspace + n*sorting + float64(p.Targets())*(filtering+smoothing)
 	switch job {
 	case solver.Covariance:
-		numbers += float64(points) * float64(query+2*m.states)
+		numbers += float64(points) * (query + 2*float64(m.states))
 	case solver.Draw:
 		numbers += float64(points)*query + workspace + n + filtering + smoothing
 	default:

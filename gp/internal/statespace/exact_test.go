@@ -98,8 +98,8 @@ func TestTransitionsAreAccurate(t *testing.T) {
 			steps++
 		}
 		w.transitions(steps)
-		tau, _ := w.factorTracks(&m.factors[0])
-		for step, tau := range tau[:steps] {
+		taus, got := w.factorTracks(&m.factors[0])
+		for step, tau := range taus[:steps] {
 			a, d := drift.exp(wide(tau)), len(drift)
 			aat := a.times(build(d, func(i, j int) *big.Float { return a[j][i] }))
 			q := func(i, j int) float64 { return narrow(sub(delta(i, j), aat[i][j])) }
@@ -108,7 +108,7 @@ func TestTransitionsAreAccurate(t *testing.T) {
 					// The rounding of a phase grows with it, and the closed form of Q
 					// loses a factor of 100 where the series hands over.
 					what := fmt.Sprintf("%s at τ = %v: element %d, %d of ", kernel, tau, i, j)
-					near(t, what+"A", w.a[i*d+j][step], narrow(a[i][j]), 8*epsilon*(1+tau))
+					near(t, what+"A", got[i*d+j][step], narrow(a[i][j]), 8*epsilon*(1+tau))
 					near(t, what+"Q", w.q[lower(i, j)][step], q(i, j), 200*epsilon*math.Sqrt(q(i, i)*q(j, j)))
 				}
 			}

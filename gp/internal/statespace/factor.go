@@ -16,7 +16,8 @@ type factor struct {
 	drift   [3][3]float64 // F
 	rate    float64
 	horizon float64 // a step after which A is zero
-	at      int     // its first track
+	aAt     int     // its first track of A, which follows that of τ
+	sweeps  []sweep
 
 	variance, scale, quality kernels.Parameter // the scale is a length or a period
 
@@ -27,9 +28,9 @@ type factor struct {
 // forgotten is a number of e-foldings that simd.Exp flushes to zero.
 const forgotten = -1.25 * simd.ExpCutoff
 
-func newFactor(leaf *kernels.Node, at int) factor {
+func newFactor(leaf *kernels.Node, aAt int) factor {
 	absent := kernels.Parameter{Value: 1, Index: -1}
-	f := factor{at: at, variance: absent, scale: absent, quality: absent, matern: maternNamed(leaf.Name)}
+	f := factor{aAt: aAt, variance: absent, scale: absent, quality: absent, matern: maternNamed(leaf.Name)}
 	for _, p := range leaf.Params {
 		switch p.Role {
 		case kernels.RoleVariance:
@@ -53,18 +54,14 @@ func newFactor(leaf *kernels.Node, at int) factor {
 	return f
 }
 
-// tracks returns how many tracks the factor has: one of τ, then its own A.
-func (f *factor) tracks() int { return 1 + f.states*f.states }
-
 // factorTracks returns τ and A of a factor.
 func (b *block) factorTracks(f *factor) (tau []float64, a []track) {
-	own := b.factors[f.at:][:f.tracks()]
-	return own[0][:b.lanes], own[1:]
+	return b.a[f.aAt-1][:b.lanes], b.a[f.aAt:][:f.states*f.states]
 }
 
-// factorTransition sets a and q to A and variance·Q of a factor.
-func (b *block) factorTransition(a, q []track, f *factor, variance float64) {
-	tau, _ := b.factorTracks(f)
+// factorTransition computes τ and A of a factor, and sets q to variance·Q.
+func (b *block) factorTransition(q []track, f *factor, variance float64) {
+	tau, a := b.factorTracks(f)
 	simd.Clamp(tau, b.dt[:], 0, f.horizon)
 	scale(tau, tau, f.rate)
 	if f.matern != nil {

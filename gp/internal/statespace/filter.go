@@ -45,175 +45,131 @@ func (m *model) unrolled() int {
 	return m.states
 }
 
-// The routines for any size unpack a moment into square, whose rows hold
-// states+1 values: the matrix, with the vector as a further row.
+// read records the reading of step i, given the predicted mean and variance of f.
+func (b *block) read(i int, mean, variance float64) (precision, innovation, kept float64) {
+	kept = 1
+	if noise := b.noise[i]; noise != unobserved {
+		precision, innovation = 1/(variance+noise), b.y[i]-mean
+		kept = noise * precision
+	}
+	b.precision[i], b.innovation[i], b.kept[i] = precision, innovation, kept
+	return precision, innovation, kept
+}
 
 func (b *block) filterAny() {
-	d, terms := b.model.states, b.model.terms
-	stride := d + 1
-	p, mean, cross := b.square, b.square[d*stride:][:d], b.u
-	getColumn(b.other[:len(b.filtered)], b.filtered, 0)
-	b.unpack(b.other)
-	for i := range b.steps {
+	d := b.model.states
+	getColumn(b.moment, b.filtered, 0)
+	b.unpack(b.moment)
+	for i := range min(b.steps, blockSteps) {
 		b.move(i, false)
-		clear(cross)
-		for k := range terms {
-			t := &terms[k]
-			q := b.q[t.qAt:]
-			for r := range t.size {
-				row := p[(t.at+r)*stride+t.at:][:r+1]
-				for c := range row {
-					row[c] += q[c][i]
-				}
-				q = q[r+1:]
-			}
-			for r := range t.at {
-				cross[r] += p[t.at*stride+r]
-			}
-			for r := t.at; r < d; r++ {
-				cross[r] += p[r*stride+t.at]
-			}
+		clear(b.u)
+		for k := range b.model.terms {
+			b.addNoise(b.u, &b.model.terms[k], i)
 		}
-		var precision, innovation float64
-		if noise := b.noise[i]; noise != unobserved {
-			precision, innovation = 1/(b.model.observe(cross)+noise), b.y[i]-b.model.observe(mean)
+		precision, innovation, _ := b.read(i, b.model.observe(b.square[d*d:]), b.model.observe(b.u))
+		b.update(b.u, precision, innovation, i)
+	}
+}
+
+// addNoise adds a term's Q at step i to the P in the square, and then its
+// share of P·h to cross.
+func (b *block) addNoise(cross []float64, t *term, i int) {
+	d, p, q := len(cross), b.square, b.q[t.qAt:]
+	for r := range t.size {
+		row := p[(t.at+r)*d+t.at:][:r+1]
+		for c := range row {
+			row[c] += q[c][i]
 		}
-		b.precision[i], b.innovation[i] = precision, innovation
-		out := b.filtered[d:]
-		for r, u := range cross {
-			gain := u * precision
-			mean[r] += gain * innovation
-			b.gain[r][i], b.filtered[r][i+1] = gain, mean[r]
-			row := p[r*stride:][:r+1]
-			for c := range row {
-				v := row[c] - gain*cross[c]
-				row[c], p[c*stride+r], out[c][i+1] = v, v, v
-			}
-			out = out[r+1:]
+		q = q[r+1:]
+	}
+	for r, v := range p[t.at*d:][:t.at] {
+		cross[r] += v
+	}
+	for r := t.at; r < d; r++ {
+		cross[r] += p[r*d+t.at]
+	}
+}
+
+// update conditions the square on the reading of step i, and records it.
+func (b *block) update(cross []float64, precision, innovation float64, i int) {
+	d, p := len(cross), b.square
+	mean, out := p[d*d:][:d], b.filtered[d:]
+	for r, u := range cross {
+		gain := u * precision
+		mean[r] += gain * innovation
+		b.gain[r][i], b.filtered[r][i+1] = gain, mean[r]
+		row := p[r*d:][:r+1]
+		for c := range row {
+			v := row[c] - gain*cross[c]
+			row[c], p[c*d+r], out[c][i+1] = v, v, v
 		}
+		out = out[r+1:]
 	}
 }
 
 func (b *block) smoothAny(lo, hi int) {
-	d, terms := b.model.states, b.model.terms
-	stride := d + 1
-	n, r, gain, kn := b.square, b.square[d*stride:][:d], b.u, b.v
 	b.unpack(b.carry)
 	for i := hi - 1; i >= lo; i-- {
-		getColumn(gain, b.gain, i)
-		precision := b.precision[i]
-		weight, inverse := precision*b.innovation[i]-dot(gain, r), precision
-
-		// N·T is rounded before Tᵀ meets it. Multiplied out, TᵀN·T would cancel
-		// where the noise is small and the state still vague.
-		clear(kn)
-		for j, k := range gain {
-			row := n[j*stride:][:d]
-			nk := dot(row, gain)
-			inverse += k * nk
-			for t := range terms {
-				row[terms[t].at] -= nk
-			}
-			for c, v := range row {
-				kn[c] += k * v
-			}
-		}
-		for t := range terms {
-			kn[terms[t].at] -= precision
-		}
-		for t := range terms {
-			r[terms[t].at] += weight
-			row := n[terms[t].at*stride:][:d]
-			for c, v := range kn {
-				row[c] -= v
-			}
-		}
-		b.weight[i], b.inverse[i] = weight, inverse
-
-		out := b.adjoint[d:]
-		for j := range d {
-			b.adjoint[j][i] = r[j]
-			row := n[j*stride:][:j+1]
-			for c := range row {
-				v := (row[c] + n[c*stride+j]) / 2
-				row[c], n[c*stride+j], out[c][i] = v, v, v
-			}
-			out = out[j+1:]
-		}
+		b.absorb(i)
+		b.recordAdjoint(i)
 		b.move(i, true)
 	}
-	copy(b.carry, r)
+	b.pack(b.carry)
+}
+
+// absorb takes the (r, N) in the square back over the reading of step i.
+func (b *block) absorb(i int) {
+	d, n, terms := b.model.states, b.square, b.model.terms
+	r, gain, nk := n[d*d:], b.u[:d], b.v[:d]
+	getColumn(gain, b.gain, i)
+	for j, k := range gain {
+		row := n[j*d:][:j+1]
+		sum := row[j] * k
+		for c, v := range row[:j] {
+			n[c*d+j] = v
+			sum += v * gain[c]
+			nk[c] += v * k
+		}
+		nk[j] = sum
+	}
+	precision := b.precision[i]
+	weight := precision*b.innovation[i] - dot(gain, r)
+	b.weight[i], b.inverse[i] = weight, precision+dot(gain, nk)
+
+	// N·T is rounded before Tᵀ meets it. Multiplied out, TᵀN·T would cancel
+	// where the noise is small and the state still vague. Only the columns that
+	// h picks change in N·T, and so only there does KᵀN·T differ from N·K.
+	knt := b.moment[:d]
+	copy(knt, nk)
+	for t := range terms {
+		at, sum := terms[t].at, -precision
+		for j, k := range gain {
+			n[j*d+at] -= nk[j]
+			sum += k * n[j*d+at]
+		}
+		knt[at] = sum
+		r[at] += weight
+	}
+	for t := range terms {
+		row := n[terms[t].at*d:][:d]
+		for c, v := range knt {
+			row[c] -= v
+		}
+	}
+}
+
+// recordAdjoint makes the N in the square symmetric, and records (r, N) at step i.
+func (b *block) recordAdjoint(i int) {
+	d, n := b.model.states, b.square
+	setColumn(b.adjoint, i, n[d*d:])
+	out := b.adjoint[d:]
 	for j := range d {
-		copy(b.carry[d+triangle(j):], n[j*stride:][:j+1])
-	}
-}
-
-func (b *block) unpack(moment []float64) {
-	d := b.model.states
-	copy(b.square[d*(d+1):], moment[:d])
-	for i := range d {
-		for j := range d {
-			b.square[i*(d+1)+j] = moment[d+lower(i, j)]
+		row := n[j*d:][:j+1]
+		for c := range row {
+			v := (row[c] + n[c*d+j]) / 2
+			row[c], n[c*d+j], out[c][i] = v, v, v
 		}
-	}
-}
-
-// move takes the (x, X) in square to (A·x, A·X·Aᵀ) with the A of step i, or
-// with its transpose.
-func (b *block) move(i int, transpose bool) {
-	d := b.model.states
-	b.apply(b.other, b.square, d+1, i, transpose)
-	b.apply(b.square, b.other, d, i, transpose)
-	for j := range d {
-		b.square[d*(d+1)+j] = b.other[j*(d+1)+d]
-	}
-}
-
-// apply sets column j of dst to A times row j of src, for j < count, with the
-// A of step i or its transpose. Rows hold states+1 values.
-func (b *block) apply(dst, src []float64, count, i int, transpose bool) {
-	stride := b.model.states + 1
-	for k := range b.model.terms {
-		t := &b.model.terms[k]
-		a, src, dst := b.a[t.aAt:], src[t.at:], dst[t.at*stride:]
-		down, across := t.size, 1
-		if transpose {
-			down, across = across, down
-		}
-		// Rows of A go two at a time, and stay in registers if they are short.
-		for r := 0; r < t.size; r += 2 {
-			s := min(r+1, t.size-1)
-			upper, under := dst[r*stride:][:count], dst[s*stride:][:count]
-			e, f := a[r*down:], a[s*down:]
-			switch t.size {
-			case 1:
-				e0 := e[0][i]
-				for j := range upper {
-					upper[j] = e0 * src[j*stride]
-				}
-			case 2:
-				e0, e1, f0, f1 := e[0][i], e[across][i], f[0][i], f[across][i]
-				for j := range upper {
-					x := (*[2]float64)(src[j*stride:])
-					upper[j], under[j] = e0*x[0]+e1*x[1], f0*x[0]+f1*x[1]
-				}
-			case 3:
-				e0, e1, e2 := e[0][i], e[across][i], e[2*across][i]
-				f0, f1, f2 := f[0][i], f[across][i], f[2*across][i]
-				for j := range upper {
-					x := (*[3]float64)(src[j*stride:])
-					upper[j], under[j] = e0*x[0]+e1*x[1]+e2*x[2], f0*x[0]+f1*x[1]+f2*x[2]
-				}
-			default:
-				for j := range upper {
-					var g, h float64
-					for c, x := range src[j*stride:][:t.size] {
-						g, h = g+e[c*across][i]*x, h+f[c*across][i]*x
-					}
-					upper[j], under[j] = g, h
-				}
-			}
-		}
+		out = out[j+1:]
 	}
 }
 

@@ -108,9 +108,6 @@ func (b *block) addByShape(grad []float64, t *term) {
 	for i := range t.factors {
 		f := &t.factors[i]
 		tau, a := b.factorTracks(f)
-		if len(t.factors) == 1 {
-			a, _ = b.termTracks(t)
-		}
 		if f.scale.Index >= 0 {
 			f.byScale(change, a, tau)
 			add(f.scale.Index, f)

@@ -19,7 +19,7 @@ func (s *stateSpace) Covariance(dst, x linalg.Matrix) {
 	b := s.block()
 	defer s.blocks.Put(b)
 	d := s.model.states
-	queries := s.place(nil, x, 0, x.Rows)
+	queries := s.place(new(queue), x, 0, x.Rows)
 	crosses, residuals := linalg.NewMatrix(x.Rows, d), linalg.NewMatrix(x.Rows, d)
 	for row, step := range s.visit(b, queries, 0) {
 		b.cross(crosses.Row(row), step)
@@ -27,7 +27,7 @@ func (s *stateSpace) Covariance(dst, x linalg.Matrix) {
 	}
 
 	// Row j of carried is what has become of the j-th unit vector.
-	carried := linalg.Matrix{Rows: d, Cols: d, Stride: d + 1, Data: make([]float64, d*(d+1))}
+	carried := linalg.NewMatrix(d, d)
 	done := 0
 	s.model.stationary(b.carry)
 	for c := s.newCursor(0, queries[len(queries)-1].rank, queries); s.loadMerged(b, &c, 0); {
@@ -58,14 +58,27 @@ func (s *stateSpace) Covariance(dst, x linalg.Matrix) {
 	}
 }
 
-// carryOver takes each row x of m, whose stride is states+1, to T·A·x.
+// moveVector sets x to A·x with the A of a step.
+func (b *block) moveVector(x []float64, step int) {
+	copy(b.u, x)
+	for k := range b.model.terms {
+		t := &b.model.terms[k]
+		a, _ := b.termTracks(t)
+		for i := range t.size {
+			sum := 0.0
+			for j, v := range b.u[t.at:][:t.size] {
+				sum += a[i*t.size+j][step] * v
+			}
+			x[t.at+i] = sum
+		}
+	}
+}
+
+// carryOver takes each row x of m to T·A·x.
 func (b *block) carryOver(m linalg.Matrix, step int) {
-	b.apply(b.other, m.Data, m.Rows, step, false)
 	for j := range m.Rows {
 		x := m.Row(j)
-		for i := range x {
-			x[i] = b.other[i*m.Stride+j]
-		}
+		b.moveVector(x, step)
 		f := b.model.observe(x)
 		for i := range x {
 			x[i] = flush(x[i] - b.gain[i][step]*f)
@@ -103,7 +116,7 @@ func (s *stateSpace) Draw(dst, x linalg.Matrix, rng *rand.Rand) error {
 	}
 	b := s.block()
 	defer s.blocks.Put(b)
-	queries := s.place(nil, x, 0, x.Rows)
+	queries := s.place(new(queue), x, 0, x.Rows)
 	p := s.problem
 	p.Y, p.Offset, p.Basis = make([]float64, len(s.times)), 0, nil
 	twin := stateSpace{filtering: filtering{model: s.model, timeline: s.timeline}}
@@ -168,22 +181,16 @@ func (b *block) factorizeNoise() {
 
 // simulate moves a state through a step, after factorizeNoise, and returns f.
 func (b *block) simulate(state []float64, step int, rng *rand.Rand) float64 {
+	b.moveVector(state, step)
 	for k := range b.model.terms {
 		t := &b.model.terms[k]
-		a, root := b.termTracks(t)
-		x, moved, normal := state[t.at:][:t.size], b.u[:t.size], b.v[:t.size]
-		for i := range x {
-			normal[i] = rng.NormFloat64()
-			sum := 0.0
-			for j, v := range x {
-				sum += a[i*t.size+j][step] * v
+		_, root := b.termTracks(t)
+		for j := range t.size {
+			normal := rng.NormFloat64()
+			for i := j; i < t.size; i++ {
+				state[t.at+i] += root[lower(i, j)][step] * normal
 			}
-			for j, v := range normal[:i+1] {
-				sum += root[triangle(i)+j][step] * v
-			}
-			moved[i] = sum
 		}
-		copy(x, moved)
 	}
 	return b.model.observe(state)
 }

@@ -11,11 +11,11 @@ const maxStates = 64
 type model struct {
 	terms   []term
 	factors []factor // of all terms
+	sweeps  []sweep  // of all factors
 	states  int
 	prior   float64 // the variance of f
 
-	// The tracks that hold the terms' A, the terms' Q, and the factors.
-	aTracks, qTracks, factorTracks int
+	aTracks, qTracks int // the lengths of a block's a and q
 }
 
 // A term is a product of factors, and its state is the Kronecker product of
@@ -64,7 +64,7 @@ func measure(node *kernels.Node) stateSize {
 
 // set makes m the model of a kernel at its current values, reusing its storage.
 func (m *model) set(root *kernels.Node) {
-	*m = model{terms: m.terms[:0], factors: m.factors[:0]}
+	*m = model{terms: m.terms[:0], factors: m.factors[:0], sweeps: m.sweeps[:0]}
 	summands := []*kernels.Node{root}
 	if root.Name == "sum" {
 		summands = root.Children
@@ -72,16 +72,21 @@ func (m *model) set(root *kernels.Node) {
 	for j, summand := range summands {
 		for k := range measure(summand).terms {
 			first := len(m.factors)
-			t := term{variance: 1, summand: j, at: m.states, size: 1, aAt: m.aTracks, qAt: m.qTracks}
+			t := term{variance: 1, summand: j, at: m.states, size: 1, qAt: m.qTracks}
 			m.multiplyOut(&t, summand, k)
 			t.factors = m.factors[first:]
+			t.aAt = t.factors[0].aAt
+			if len(t.factors) > 1 {
+				t.aAt = m.aTracks
+				m.aTracks += t.size * t.size
+			}
 			m.terms = append(m.terms, t)
 			m.states += t.size
 			m.prior += t.variance
-			m.aTracks += t.size * t.size
 			m.qTracks += triangle(t.size)
 		}
 	}
+	m.planSweeps()
 }
 
 // multiplyOut multiplies t by the k-th term of node.
@@ -103,9 +108,9 @@ func (m *model) multiplyOut(t *term, node *kernels.Node, k int) {
 			k /= terms
 		}
 	default:
-		f := newFactor(node, m.factorTracks)
+		f := newFactor(node, m.aTracks+1)
 		m.factors = append(m.factors, f)
-		m.factorTracks += f.tracks()
+		m.aTracks += 1 + f.states*f.states
 		t.size *= f.states
 		t.variance *= f.variance.Value
 	}

@@ -15,8 +15,11 @@ const batchQueries = 1 << 14
 func (s *stateSpace) visitRows(b *block, x linalg.Matrix, target int) iter.Seq2[int, int] {
 	return func(yield func(row, step int) bool) {
 		for lo := 0; lo < x.Rows; lo += batchQueries {
-			b.queries = s.place(b.queries, x, lo, min(lo+batchQueries, x.Rows))
-			s.visit(b, b.queries, target)(yield)
+			for row, step := range s.visit(b, s.place(&b.queue, x, lo, min(lo+batchQueries, x.Rows)), target) {
+				if !yield(row, step) {
+					return
+				}
+			}
 		}
 	}
 }
@@ -70,8 +73,7 @@ func (s *stateSpace) Terms(dst, x linalg.Matrix, beta []float64) {
 func (s *stateSpace) Slopes(means linalg.Matrix, variance, x []float64) {
 	b := s.block()
 	defer s.blocks.Put(b)
-	at := stamp{time: x[0]}
-	sides := []query{{at, sort.SearchFloat64s(s.times, at.time)}, {at, s.rankAfter(at.time, 0)}}
+	sides := []query{{time: x[0], rank: sort.SearchFloat64s(s.times, x[0])}, {time: x[0], rank: s.rankAfter(x[0], 0)}}
 	for target := range s.targets {
 		var ofMean, ofVariance float64
 		for _, step := range s.visit(b, sides, target) {

@@ -1,10 +1,10 @@
 package statespace
 
 import (
-	"slices"
 	"sort"
 
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/simd"
 )
 
 // A timeline puts the rows of a problem in order of time, and those of one
@@ -18,42 +18,9 @@ func newTimeline(x []float64) timeline {
 	if ascending(x) {
 		return timeline{times: x}
 	}
-	t := timeline{times: make([]float64, len(x)), rows: make([]int, len(x))}
-	stamps := make([]stamp, len(x))
-	for i, time := range x {
-		stamps[i] = stamp{time, i}
-	}
-	slices.SortFunc(stamps, stamp.compare)
-	for i, s := range stamps {
-		t.times[i], t.rows[i] = s.time, s.row
-	}
+	t := timeline{times: make([]float64, len(x)), rows: new(sorter).sort(x)}
+	t.gather(t.times, x, 0)
 	return t
-}
-
-// ascending is slices.IsSorted without the cost of placing NaN.
-func ascending(x []float64) bool {
-	for i := 1; i < len(x); i++ {
-		if x[i] < x[i-1] {
-			return false
-		}
-	}
-	return true
-}
-
-// A stamp is the time of a row of the problem, or of the query points.
-type stamp struct {
-	time float64
-	row  int
-}
-
-func (s stamp) compare(o stamp) int {
-	switch {
-	case s.time < o.time:
-		return -1
-	case s.time > o.time:
-		return 1
-	}
-	return s.row - o.row
 }
 
 // extended returns the timeline of x, which is that of t with more rows, if
@@ -101,34 +68,42 @@ func (t *timeline) scatter(column, src []float64, rank int) {
 
 // A query is a point at which f is asked for.
 type query struct {
-	stamp
+	time float64
+	row  int // among the points
 	rank int // how many of the problem's rows come before it
 }
 
+// A queue is storage for putting queries in order.
+type queue struct {
+	sorter  sorter
+	times   []float64
+	queries []query
+}
+
 // place returns rows lo to hi of x as queries in order of time, each after
-// the rows of its own time. It reuses dst.
-func (t *timeline) place(dst []query, x linalg.Matrix, lo, hi int) []query {
-	dst = resize(dst, hi-lo)
-	for i := range dst {
-		dst[i].stamp = stamp{x.Data[(lo+i)*x.Stride], lo + i}
+// the rows of its own time. They lie in q.
+func (t *timeline) place(q *queue, x linalg.Matrix, lo, hi int) []query {
+	q.times, q.queries = resize(q.times, hi-lo), resize(q.queries, hi-lo)
+	for i := range q.times {
+		q.times[i] = x.Data[(lo+i)*x.Stride]
 	}
-	slices.SortFunc(dst, func(a, b query) int { return a.compare(b.stamp) })
 	rank := 0
-	for i := range dst {
-		rank = t.rankAfter(dst[i].time, rank)
-		dst[i].rank = rank
+	for i, row := range q.sorter.sort(q.times) {
+		rank = t.rankAfter(q.times[row], rank)
+		q.queries[i] = query{q.times[row], lo + row, rank}
 	}
-	return dst
+	return q.queries
 }
 
 // rankAfter returns the number of rows up to a time, known to be at least lo.
 func (t *timeline) rankAfter(time float64, lo int) int {
 	later := t.times[lo:]
-	switch {
-	case len(later) == 0 || time < later[0]:
-		return lo
-	case time >= later[len(later)-1]:
+	if len(later) == 0 || time >= later[len(later)-1] {
 		return len(t.times)
+	}
+	// A query that follows another is likely to be close to it.
+	if near := simd.Lanes; near < len(later) && time < later[near] {
+		later = later[:near]
 	}
 	return lo + sort.Search(len(later), func(i int) bool { return later[i] > time })
 }

@@ -14,20 +14,14 @@ func (b *block) transitions(steps int) {
 	for i := range b.model.terms {
 		t := &b.model.terms[i]
 		a, q := b.termTracks(t)
+		b.factorTransition(q, &t.factors[0], t.variance)
 		if len(t.factors) == 1 {
-			b.factorTransition(a, q, &t.factors[0], t.variance)
 			continue
 		}
-		size := 1
-		for j := range t.factors {
+		for j, size := 1, t.factors[0].states; j < len(t.factors); j++ {
 			f := &t.factors[j]
-			_, own := b.factorTracks(f)
-			if j == 0 {
-				b.factorTransition(own, q, f, t.variance)
-			} else {
-				b.factorTransition(own, b.factorQ[:], f, 1)
-				b.multiplyNoise(q, size, t.variance, b.factorQ[:], f.states)
-			}
+			b.factorTransition(b.factorQ[:], f, 1)
+			b.multiplyNoise(q, size, t.variance, b.factorQ[:], f.states)
 			size *= f.states
 		}
 		b.kronecker(a, t, nil, nil)

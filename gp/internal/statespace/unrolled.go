@@ -4,19 +4,9 @@ package statespace
 // then fit in registers. Here h picks the first coordinate, so the first
 // element of T is noise/S, and is had without a subtraction.
 
-// read records the reading of step i, given the predicted mean and variance of f.
-func (b *block) read(i int, mean, variance float64) (precision, innovation, kept float64) {
-	kept = 1
-	if noise := b.noise[i]; noise != unobserved {
-		precision, innovation = 1/(variance+noise), b.y[i]-mean
-		kept = noise * precision
-	}
-	b.precision[i], b.innovation[i], b.kept[i] = precision, innovation, kept
-	return precision, innovation, kept
-}
-
 func (b *block) filter1() {
-	a, q, gain, out := &b.a[0], &b.q[0], &b.gain[0], (*[2]track)(b.filtered)
+	a := &b.a[b.model.terms[0].aAt]
+	q, gain, out := &b.q[0], &b.gain[0], (*[2]track)(b.filtered)
 	m, p := out[0][0], out[1][0]
 	for i := range min(b.steps, blockSteps) {
 		m, p = a[i]*m, a[i]*a[i]*p+q[i]
@@ -28,7 +18,8 @@ func (b *block) filter1() {
 }
 
 func (b *block) smooth1(lo, hi int) {
-	a, gain, out := &b.a[0], &b.gain[0], (*[2]track)(b.adjoint)
+	a := &b.a[b.model.terms[0].aAt]
+	gain, out := &b.gain[0], (*[2]track)(b.adjoint)
 	r, n := b.carry[0], b.carry[1]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k, kept, precision := gain[i], b.kept[i], b.precision[i]
@@ -42,7 +33,8 @@ func (b *block) smooth1(lo, hi int) {
 }
 
 func (b *block) filter2() {
-	a, q, gain, out := (*[4]track)(b.a), (*[3]track)(b.q), (*[2]track)(b.gain), (*[5]track)(b.filtered)
+	a := (*[4]track)(b.a[b.model.terms[0].aAt:])
+	q, gain, out := (*[3]track)(b.q), (*[2]track)(b.gain), (*[5]track)(b.filtered)
 	m0, m1, p00, p10, p11 := out[0][0], out[1][0], out[2][0], out[3][0], out[4][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a10, a11 := a[0][i], a[1][i], a[2][i], a[3][i]
@@ -63,7 +55,8 @@ func (b *block) filter2() {
 }
 
 func (b *block) smooth2(lo, hi int) {
-	a, gain, out, c := (*[4]track)(b.a), (*[2]track)(b.gain), (*[5]track)(b.adjoint), (*[5]float64)(b.carry)
+	a := (*[4]track)(b.a[b.model.terms[0].aAt:])
+	gain, out, c := (*[2]track)(b.gain), (*[5]track)(b.adjoint), (*[5]float64)(b.carry)
 	r0, r1, n00, n10, n11 := c[0], c[1], c[2], c[3], c[4]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, kept, precision := gain[0][i], gain[1][i], b.kept[i], b.precision[i]
@@ -85,7 +78,8 @@ func (b *block) smooth2(lo, hi int) {
 }
 
 func (b *block) filter3() {
-	a, q, gain, out := (*[9]track)(b.a), (*[6]track)(b.q), (*[3]track)(b.gain), (*[9]track)(b.filtered)
+	a := (*[9]track)(b.a[b.model.terms[0].aAt:])
+	q, gain, out := (*[6]track)(b.q), (*[3]track)(b.gain), (*[9]track)(b.filtered)
 	m0, m1, m2 := out[0][0], out[1][0], out[2][0]
 	p00, p10, p11, p20, p21, p22 := out[3][0], out[4][0], out[5][0], out[6][0], out[7][0], out[8][0]
 	for i := range min(b.steps, blockSteps) {
@@ -115,7 +109,8 @@ func (b *block) filter3() {
 }
 
 func (b *block) smooth3(lo, hi int) {
-	a, gain, out, c := (*[9]track)(b.a), (*[3]track)(b.gain), (*[9]track)(b.adjoint), (*[9]float64)(b.carry)
+	a := (*[9]track)(b.a[b.model.terms[0].aAt:])
+	gain, out, c := (*[3]track)(b.gain), (*[9]track)(b.adjoint), (*[9]float64)(b.carry)
 	r0, r1, r2, n00, n10, n11, n20, n21, n22 := c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7], c[8]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, kept, precision := gain[0][i], gain[1][i], gain[2][i], b.kept[i], b.precision[i]
