@@ -1,0 +1,122 @@
+package gp
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+
+	"github.com/krige/krige/kernels"
+)
+
+// A Config says what to fit. The zero value learns a Matérn 5/2 kernel with a
+// length for each input, and the noise, about the average of y.
+type Config struct {
+	Kernel kernels.Kernel
+	Mean   Mean
+
+	// NoiseVar is the variance of the noise in each observation, beside its
+	// error bar. Fixed(0) interpolates, or trusts the error bars alone.
+	NoiseVar kernels.Param
+
+	// MaxBytes limits the memory of the fit, and of each later call on its
+	// model. 0 stands for 8 GiB. Work past it is refused with a [*SizeError].
+	MaxBytes int64
+
+	// Effort scales the work that learning spends on restarts. 0 stands for
+	// the default, 1, and [SingleStart] makes none.
+	Effort float64
+
+	// Progress, unless nil, is called as learning goes on.
+	Progress func(Progress)
+}
+
+// SingleStart is the Effort at which learning makes no restarts.
+const SingleStart = -1
+
+// Progress is how far learning has come.
+type Progress struct {
+	Evaluations   int     // of the likelihood
+	LogLikelihood float64 // the best so far
+}
+
+// maxCells limits the inputs times the leaves of the kernel, and so the number
+// of its parameters.
+const maxCells = 1_000_000
+
+// compile fills in the defaults of c, checks it for a number of inputs, and
+// returns its kernel and its noise, whichever way that is spelled.
+func (c *Config) compile(inputs int) (*kernels.Evaluator, kernels.Param, error) {
+	if c.Kernel == nil {
+		c.Kernel = kernels.Matern52{}
+	}
+	if c.Mean == nil {
+		c.Mean = Average
+	}
+	noise := c.NoiseVar
+	if err := c.check(inputs); err != nil {
+		return nil, noise, err
+	}
+	kernel, err := kernels.Compile(c.Kernel, inputs)
+	if err != nil {
+		return nil, noise, &wrapped{err.Error(), []error{ErrConfig, err}}
+	}
+	if white, ok := kernel.Noise(); ok {
+		if noise != (kernels.Param{}) {
+			return nil, noise, configError("white is another spelling of the noise variance: give one or the other")
+		}
+		noise = white
+	}
+	return kernel, noise, nil
+}
+
+func (c *Config) check(inputs int) error {
+	switch {
+	case c.MaxBytes < 0:
+		return configError("MaxBytes is negative")
+	case c.Effort != SingleStart && !nonNegative(c.Effort):
+		return configError("the effort is " + formatFloat(c.Effort) + ", but must be finite and not negative")
+	case inputs > 1 && leaves(c.Kernel) > maxCells/inputs:
+		return configError(count(inputs, "input") + " are too many: times the number of kernels in the expression, " +
+			"they may come to " + strconv.Itoa(maxCells))
+	}
+	return cmp.Or(c.Mean.check(), checkNoise(c.NoiseVar))
+}
+
+// leaves counts the kernels in k that are neither sums nor products.
+func leaves(k kernels.Kernel) int {
+	parts := kernels.Terms(k)
+	if len(parts) <= 1 {
+		parts = kernels.Factors(k)
+	}
+	if len(parts) <= 1 {
+		return 1
+	}
+	n := 0
+	for _, part := range parts {
+		n += leaves(part)
+	}
+	return n
+}
+
+func checkNoise(p kernels.Param) error {
+	values := p.Values()
+	lo, hi, ranged := p.Bounds()
+	switch {
+	case p == kernels.Param{}:
+	case ranged:
+		if !positive(lo) || !positive(hi) || lo >= hi {
+			return configError("the range of the noise variance must be finite, with 0 < lo < hi")
+		}
+	case len(values) != 1:
+		return configError("the noise variance takes one value, not " + count(len(values), "value"))
+	case !nonNegative(values[0]):
+		return configError("the noise variance is " + formatFloat(values[0]) + ", but must be finite and not negative")
+	case values[0] == 0 && !p.IsFixed():
+		return configError("the noise variance cannot be learned from a start of 0")
+	}
+	return nil
+}
+
+func positive(v float64) bool    { return v > 0 && v <= math.MaxFloat64 }
+func nonNegative(v float64) bool { return v >= 0 && v <= math.MaxFloat64 }
+func finite(v float64) bool      { return math.Abs(v) <= math.MaxFloat64 }

@@ -1,0 +1,52 @@
+package gp
+
+import (
+	"hash/maphash"
+	"math/bits"
+	"slices"
+)
+
+// copiedRows returns, in order, the rows that repeat an earlier x. It returns
+// none unless every one of them repeats the y as well.
+func copiedRows(d *Data) []int {
+	if ascends(d) {
+		return nil
+	}
+	type link struct {
+		before uint64
+		value  float64
+	}
+	var copies []int
+	seed := maphash.MakeSeed()
+	slots := make([]int, 1<<bits.Len(uint(d.X.Rows+d.X.Rows/2))) // each 0, or a row plus 1
+	mask := uint64(len(slots) - 1)
+	for i, y := range d.Y {
+		x, hash := d.X.Row(i), uint64(0)
+		for _, v := range x {
+			hash = maphash.Comparable(seed, link{hash, v})
+		}
+		for slots[hash&mask] != 0 && !slices.Equal(x, d.X.Row(slots[hash&mask]-1)) {
+			hash++
+		}
+		switch slot := &slots[hash&mask]; {
+		case *slot == 0:
+			*slot = i + 1
+		case d.Y[*slot-1] == y:
+			copies = append(copies, i)
+		default:
+			return nil
+		}
+	}
+	return copies
+}
+
+// ascends reports whether the first input strictly ascends, as in most series.
+func ascends(d *Data) bool {
+	x, step := d.X.Data, d.X.Stride
+	for i := 1; i < d.X.Rows; i++ {
+		if x[i*step] <= x[(i-1)*step] {
+			return false
+		}
+	}
+	return true
+}

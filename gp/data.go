@@ -1,0 +1,111 @@
+package gp
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/krige/krige/linalg"
+)
+
+// Data are observations, one for each row of X.
+type Data struct {
+	X    linalg.Matrix // a column for each input; Cols counts even without rows
+	Y    []float64
+	YErr []float64 // error bars, as standard deviations, or nil
+}
+
+func (d *Data) check() error {
+	if err := d.X.CheckFinite(); err != nil {
+		return wrap("X", err)
+	}
+	if d.X.Cols == 0 {
+		return errors.New("gp: X has no columns: even without rows, X.Cols must count the inputs")
+	}
+	if err := checkLength("Y", d.Y, d.X.Rows, "row"); err != nil {
+		return err
+	}
+	if err := checkOptional("YErr", d.YErr, d.X.Rows, "row"); err != nil {
+		return err
+	}
+	if err := linalg.Column(d.Y).CheckFinite(); err != nil {
+		return wrap("Y", err)
+	}
+	for i, bar := range d.YErr {
+		if !(bar >= 0 && bar*bar <= math.MaxFloat64) {
+			return errors.New("gp: the error bar in row " + strconv.Itoa(i) + " is " + formatFloat(bar) +
+				", but must not be negative, and its square must be finite")
+		}
+	}
+	return nil
+}
+
+// blank returns data of the same form as d, with room for so many rows.
+func (d *Data) blank(room int) Data {
+	inputs := d.X.Cols
+	b := Data{
+		X: linalg.Matrix{Cols: inputs, Data: make([]float64, 0, room*inputs), Stride: inputs},
+		Y: make([]float64, 0, room),
+	}
+	if d.YErr != nil {
+		b.YErr = make([]float64, 0, room)
+	}
+	return b
+}
+
+// push appends the rows of src from lo up to hi. The X of d has no gaps. Copies
+// of d that were made earlier stay as they were.
+func (d *Data) push(src *Data, lo, hi int) {
+	if x := src.X; x.Stride == x.Cols {
+		d.X.Data = append(d.X.Data, x.Data[lo*x.Cols:hi*x.Cols]...)
+	} else {
+		d.X.Data = slices.Grow(d.X.Data, (hi-lo)*x.Cols)
+		for i := lo; i < hi; i++ {
+			d.X.Data = append(d.X.Data, x.Row(i)...)
+		}
+	}
+	d.X.Rows += hi - lo
+	d.Y = append(d.Y, src.Y[lo:hi]...)
+	if src.YErr != nil {
+		d.YErr = append(d.YErr, src.YErr[lo:hi]...)
+	}
+}
+
+func (d *Data) clone() Data {
+	c := d.blank(0) // append need not zero what it allocates
+	c.push(d, 0, d.X.Rows)
+	return c
+}
+
+// pick returns a copy of the given rows.
+func (d *Data) pick(rows []int) Data {
+	p := d.blank(len(rows))
+	for _, i := range rows {
+		p.push(d, i, i+1)
+	}
+	return p
+}
+
+// without returns a copy of all but the given rows, which ascend.
+func (d *Data) without(rows []int) Data {
+	left := d.X.Rows - len(rows)
+	w := d.blank(min(d.X.Rows, 2*left)) // a sliding window fills the room again
+	from := 0
+	for _, i := range rows {
+		w.push(d, from, i)
+		from = i + 1
+	}
+	w.push(d, from, d.X.Rows)
+	return w
+}
+
+// rowsOf returns a view of up to n rows of x, from a row that x has.
+func rowsOf(x linalg.Matrix, from, n int) linalg.Matrix {
+	x.Rows, x.Data = min(n, x.Rows-from), x.Data[from*x.Stride:]
+	return x
+}
+
+func oneRow(x []float64) linalg.Matrix {
+	return linalg.Matrix{Rows: 1, Cols: len(x), Data: x, Stride: len(x)}
+}

@@ -1,0 +1,17 @@
+// Package gp does exact Gaussian process regression.
+//
+// The model is y = m(x) + f(x) + noise, where m is a [Mean] and f a Gaussian
+// process with a kernel from package kernels. [Fit] conditions it on [Data] and
+// returns a [Model], which predicts, draws, and takes rows in and out.
+//
+// One rule covers every hyperparameter: what the [Config] gives is kept, and
+// what it leaves out is learned by maximum likelihood.
+//
+// In general a fit of n rows takes n³/3 flops and holds n²/2 numbers. With one
+// input and a kernel made of Matérn, oscillator and constant terms, it takes time
+// and memory in proportion to n. Fit chooses between the two by itself, since
+// they give the same answers up to rounding.
+//
+// Bad shapes, values that are not finite and results that overflow are errors.
+// A destination must not overlap another argument.
+package gp

@@ -1,0 +1,76 @@
+package gp
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+)
+
+// ErrConfig is wrapped by the error for a [Config] that is wrong in itself, or
+// for the number of inputs.
+var ErrConfig = errors.New("gp: wrong configuration")
+
+var (
+	errNoModel    = errors.New("gp: the model is not fitted: use the one that Fit returns")
+	errNoContext  = errors.New("gp: the context is nil")
+	errOverflow   = errors.New("gp: the result overflows: rescale the data or the kernel")
+	errNoDiagonal = errors.New("gp: the kernel overflows or is not a number on these inputs")
+	errSingular   = errors.New("gp: the covariance matrix is not positive definite, even with jitter of " +
+		"1e-4 of its mean diagonal: give more noise, or check that the kernel is a covariance")
+)
+
+// A wrapped error has a text of its own, and matches each of its causes.
+type wrapped struct {
+	text   string
+	causes []error
+}
+
+func (e *wrapped) Error() string   { return e.text }
+func (e *wrapped) Unwrap() []error { return e.causes }
+
+// wrap says what an error is about.
+func wrap(subject string, err error) error {
+	cause := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "linalg: "), "gp: ")
+	return &wrapped{"gp: " + subject + ": " + cause, []error{err}}
+}
+
+// interrupted wraps the error of a context.
+func interrupted(err error) error { return wrap("interrupted", err) }
+
+func checkContext(ctx context.Context) error {
+	if ctx == nil {
+		return errNoContext
+	}
+	if err := ctx.Err(); err != nil {
+		return interrupted(err)
+	}
+	return nil
+}
+
+func configError(text string) error { return &wrapped{"gp: " + text, []error{ErrConfig}} }
+
+// checkLength refuses a slice that has not one value for each of some things.
+func checkLength(name string, s []float64, want int, thing string) error {
+	if len(s) == want {
+		return nil
+	}
+	return errors.New("gp: " + name + " has " + count(len(s), "value") + " for " + count(want, thing))
+}
+
+// checkOptional is checkLength for a slice that may be nil.
+func checkOptional(name string, s []float64, want int, thing string) error {
+	if s == nil {
+		return nil
+	}
+	return checkLength(name, s, want, thing)
+}
+
+func count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return strconv.Itoa(n) + " " + thing
+}
+
+func formatFloat(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }

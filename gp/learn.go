@@ -1,0 +1,103 @@
+package gp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/krige/krige/gp/internal/learn"
+	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/linalg/simd"
+)
+
+// Relearn learns again what the fit learned, now from all rows that the model
+// holds. It descends from the present values and makes no restarts, which suits
+// a model that has had a few rows added.
+func (m *Model) Relearn(ctx context.Context) error {
+	if !m.fitted() {
+		return errNoModel
+	}
+	if err := checkContext(ctx); err != nil || m.free() == 0 {
+		return err
+	}
+	// The present model stays whole until the next one is.
+	plan := m.p.plan()
+	if err := plan.refuse(solver.Gradient, 0, plan.bytes(solver.Condition, 0), m.config.MaxBytes); err != nil {
+		return err
+	}
+	var values []float64
+	for _, p := range m.p.kernel.Free() {
+		values = append(values, p.Value)
+	}
+	next := *m
+	next.p = m.p.afresh(m.p.solver.series)
+	next.p.kernel = m.p.kernel.Clone()
+	if err := next.learn(ctx, append(values, m.p.noise)[:m.free()]); err != nil {
+		return err
+	}
+	if err := next.p.condition(ctx, 0); err != nil {
+		return err
+	}
+	*m = next
+	return nil
+}
+
+// learn sets the values that the config leaves out, and the warnings. If resume
+// is not nil, it is the only start.
+func (m *Model) learn(ctx context.Context, resume []float64) error {
+	all := m.p.table
+	if all.X.Rows == 0 {
+		return errors.New("gp: there are no rows to learn from: add data, or give all values of the kernel and the noise")
+	}
+	if copies := copiedRows(&all.Data); copies != nil {
+		var err error
+		if all, err = newTable(all.without(copies), all.mean); err != nil {
+			return err
+		}
+	}
+	residuals := Data{X: all.X, Y: all.residuals(), YErr: all.YErr}
+	if !simd.Finite(residuals.Y) {
+		return errOverflow
+	}
+	problem := learn.Problem{
+		Kernel: m.p.kernel, Noise: m.noise, X: all.X, Y: residuals.Y, YErr: all.YErr,
+		Effort: max(0, cmp.Or(m.config.Effort, 1)), Resume: resume,
+		Objective: func(rows []int) (learn.Objective, error) {
+			if rows == nil {
+				return m.objective(all), nil
+			}
+			// A subset only finds starts. It takes any trend from all rows, since
+			// its own inputs may be collinear.
+			mean := Zero
+			if len(all.basis) > 0 {
+				mean = Constant
+			}
+			subset, err := newTable(residuals.pick(rows), mean)
+			return m.objective(subset), err
+		},
+	}
+	if report := m.config.Progress; report != nil {
+		problem.Progress = func(evaluations int, best float64) { report(Progress{evaluations, best}) }
+	}
+	result, err := learn.Maximize(ctx, problem)
+	if err != nil {
+		return cmp.Or(checkContext(ctx), wrap("learning failed", err))
+	}
+	m.p.set(result.Values)
+	m.warnings = result.Warnings
+	return nil
+}
+
+// An objective is a Likelihood that knows its cost.
+type objective struct{ Likelihood }
+
+func (m *Model) objective(t table) *objective {
+	e := newEngine(isSeries(m.p.kernel, t.X.Cols, t.X.Rows))
+	p := posterior{table: t, kernel: m.p.kernel.Clone(), noise: m.p.noise, solver: e}
+	return &objective{Likelihood{p, !m.noise.IsFixed()}}
+}
+
+func (o *objective) Flops() float64 {
+	problem := o.p.problem()
+	return o.p.solver.Flops(&problem)
+}

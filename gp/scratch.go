@@ -1,0 +1,35 @@
+package gp
+
+import (
+	"sync"
+
+	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/linalg/packed"
+)
+
+// scratch is the working storage of one call. It is pooled, so that concurrent
+// readers of a model share nothing and still do not allocate.
+type scratch struct {
+	floats []float64
+	points kernels.Points
+	kernel kernels.Workspace
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+func borrow() *scratch { return scratches.Get().(*scratch) }
+
+func (s *scratch) release() { scratches.Put(s) }
+
+// numbers returns n values of undefined content, valid until the next call.
+func (s *scratch) numbers(n int) []float64 {
+	s.floats = packed.Resize(s.floats, n)
+	return s.floats
+}
+
+// cut takes the first n values off a slice.
+func cut(from *[]float64, n int) []float64 {
+	head := (*from)[:n:n]
+	*from = (*from)[n:]
+	return head
+}

@@ -1,0 +1,140 @@
+package gp
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/krige/krige/gp/internal/solver"
+)
+
+// Add conditions the model on more rows, which need error bars exactly if the
+// fit had them. It learns nothing anew, but works out the mean again: the model
+// then equals, up to rounding, a fit of all rows with its kernel and noise given.
+//
+// A row costs O(n²) on the dense solver. On the state-space solver, a reading
+// after the last one costs O(1) unless the mean is Average or Median. Where the
+// jitter has to change, Add costs as much as a fit.
+func (m *Model) Add(data Data) error {
+	if !m.fitted() {
+		return errNoModel
+	}
+	if err := data.check(); err != nil {
+		return err
+	}
+	if err := m.checkInputs(data.X.Cols); err != nil || data.X.Rows == 0 {
+		return err
+	}
+	p, from := &m.p, m.p.X.Rows
+	switch {
+	case data.YErr == nil && p.YErr != nil:
+		return errors.New("gp: the model was fitted with error bars, so new rows need them too")
+	case data.YErr != nil && p.YErr == nil:
+		return errors.New("gp: the model was fitted without error bars, so new rows cannot have them")
+	}
+	e := p.engineFor(from + data.X.Rows)
+	if err := planFor(e, p.kernel, &p.Data, p.mean, from+data.X.Rows).refuse(solver.Condition, 0, 0, m.config.MaxBytes); err != nil {
+		return err
+	}
+	next, err := p.with(&data)
+	if err != nil {
+		return err
+	}
+	kept, latest := m.keptRows(&next)
+	err = m.moveTo(next, e, kept, func() (touched, done bool) {
+		done = p.extendJitter(from) && p.solver.Extend(p.problem()) == nil
+		return done, done
+	})
+	if err == nil {
+		m.latest = latest
+	}
+	return err
+}
+
+// keptRows returns how many whitened values a longer table leaves as they are,
+// and its latest input. Sparing them is what makes the Add of a reading O(1).
+func (m *Model) keptRows(next *table) (kept int, latest float64) {
+	from := m.p.X.Rows
+	if next.X.Cols > 1 || from == 0 {
+		return 0, math.NaN()
+	}
+	old, added := next.X.Data[:from], next.X.Data[from:]
+	if latest = m.latest; math.IsNaN(latest) {
+		latest = slices.Max(old)
+	}
+	if slices.Min(added) > latest && next.offset == m.p.offset {
+		kept = from
+	}
+	return kept, max(latest, slices.Max(added))
+}
+
+// Remove takes out the given rows, which count from 0 as in [Model.Data]. The
+// model then equals, up to rounding, a fit of the others with its kernel and
+// noise given.
+//
+// A row costs O(n²) on the dense solver, and a call O(n) on the state-space
+// solver. A model with jitter is fitted again, since it may now need less.
+func (m *Model) Remove(rows ...int) error {
+	if !m.fitted() {
+		return errNoModel
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	p, sorted := &m.p, slices.Clone(rows)
+	slices.Sort(sorted)
+	for i, row := range sorted {
+		if row < 0 || row >= p.X.Rows {
+			return errors.New("gp: cannot remove row " + strconv.Itoa(row) + " from a model of " + count(p.X.Rows, "row"))
+		}
+		if i > 0 && row == sorted[i-1] {
+			return errors.New("gp: cannot remove row " + strconv.Itoa(row) + " twice")
+		}
+	}
+	next, err := newTable(p.without(sorted), p.mean)
+	if err != nil {
+		return err
+	}
+	m.latest = math.NaN()
+	return m.moveTo(next, p.engineFor(next.X.Rows), 0, func() (touched, done bool) {
+		touched = p.jitter.share == 0
+		return touched, touched && p.solver.Remove(p.problem(), sorted) == nil
+	})
+}
+
+// moveTo makes next the model's table. If e is its own solver, update may bring
+// that there, leaving the first kept whitened values as they are. Otherwise a
+// new solver starts from nothing, beside the old one.
+//
+// After an error, or a panic in a user's kernel, the model is as it was.
+func (m *Model) moveTo(next table, e engine, kept int, update func() (touched, done bool)) error {
+	p, old := &m.p, m.p
+	var touched, done, moved bool
+	defer func() {
+		if moved {
+			return
+		}
+		if *p = old; touched {
+			*p = old.afresh(old.solver.series)
+			_ = p.condition(context.Background(), old.jitter.variance) // it did before
+		}
+	}()
+	p.table = next
+	if e == old.solver {
+		touched = true // should update panic
+		touched, done = update()
+	}
+	var err error
+	if done {
+		err = p.estimate(kept)
+	} else {
+		*p = p.afresh(e.series)
+		if err = p.plan().refuse(solver.Condition, 0, old.plan().bytes(solver.Condition, 0), m.config.MaxBytes); err == nil {
+			err = p.condition(context.Background(), 0)
+		}
+	}
+	moved = err == nil
+	return err
+}
