@@ -1,0 +1,160 @@
+package modelfile
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"strconv"
+
+	"github.com/krige/krige/gp"
+	"github.com/krige/krige/kernels"
+)
+
+// maxSections is room for a column for each of the most inputs that a model can
+// have, and as many other sections.
+const maxSections = 2_000_000
+
+var (
+	errLength  = errors.New("its length is wrong")
+	errUnknown = errors.New("it is unknown")
+)
+
+// A decoder gathers the sections of a file.
+type decoder struct {
+	snapshot gp.Snapshot
+	columns  Columns
+}
+
+// decode reads the body of a file. What only gp can judge, it leaves to gp.
+func decode(body []byte) (gp.Snapshot, Columns, error) {
+	var d decoder
+	if err := d.sections(body); err != nil {
+		return gp.Snapshot{}, Columns{}, err
+	}
+	data := &d.snapshot.Data
+	data.X.Rows, data.X.Stride = len(data.Y), data.X.Cols
+	if int64(len(data.X.Data)) != int64(data.X.Rows)*int64(data.X.Cols) {
+		return gp.Snapshot{}, Columns{}, because(ErrAltered, "its counts of x and y values disagree")
+	}
+	if err := d.columns.check(data.X.Cols); err != nil {
+		return gp.Snapshot{}, Columns{}, because(ErrAltered, err.Error())
+	}
+	return d.snapshot, d.columns, nil
+}
+
+func (d *decoder) sections(body []byte) error {
+	seen := map[string]bool{}
+	for count := 0; len(body) > 0; count++ {
+		if count == maxSections {
+			return because(ErrAltered, "it has over "+strconv.Itoa(maxSections)+" sections")
+		}
+		if len(body) < headSize || binary.LittleEndian.Uint64(body[4:]) > uint64(len(body)-headSize) {
+			return because(ErrAltered, "a section runs past its end")
+		}
+		tag, end := string(body[:4]), headSize+int(binary.LittleEndian.Uint64(body[4:]))
+		err := d.section(tag, body[headSize:end])
+		switch unknown := errors.Is(err, errUnknown); {
+		case unknown && 'a' <= tag[0] && tag[0] <= 'z':
+		case unknown:
+			return because(ErrNewer, "it has the section "+strconv.Quote(tag))
+		case err != nil:
+			return because(ErrAltered, "section "+tag+": "+err.Error())
+		case seen[tag] && tag != tagWarning && tag != tagXColumn:
+			return because(ErrAltered, "section "+tag+" stands twice")
+		default:
+			seen[tag] = true
+		}
+		body = body[end:]
+	}
+	for _, tag := range []string{tagInputs, tagKernel, tagNoise, tagJitter, tagMean, tagAskedKernel, tagAskedNoise, tagX, tagY} {
+		if !seen[tag] {
+			return because(ErrAltered, "section "+tag+" is missing")
+		}
+	}
+	return nil
+}
+
+func (d *decoder) section(tag string, content []byte) (err error) {
+	s := &d.snapshot
+	switch tag {
+	case tagInputs:
+		s.Data.X.Cols, err = decodeCount(content)
+	case tagX:
+		s.Data.X.Data, err = decodeNumbers(content)
+	case tagY:
+		s.Data.Y, err = decodeNumbers(content)
+	case tagYErr:
+		s.Data.YErr, err = decodeNumbers(content)
+	case tagMean:
+		s.Config.Mean, err = gp.ParseMean(string(content))
+	case tagKernel:
+		s.Kernel, err = kernels.Parse(string(content))
+	case tagNoise:
+		s.NoiseVar, err = decodeNumber(content)
+	case tagJitter:
+		s.Jitter, err = decodeNumber(content)
+	case tagAskedKernel:
+		s.Config.Kernel, err = kernels.Parse(string(content))
+	case tagAskedNoise:
+		s.Config.NoiseVar, err = decodeNoise(content)
+	case tagWarning:
+		s.Warnings = append(s.Warnings, string(content))
+	case tagXColumn:
+		var column Column
+		column, err = decodeColumn(content)
+		d.columns.X = append(d.columns.X, column)
+	case tagYColumn:
+		d.columns.Y, err = decodeColumn(content)
+	case tagYErrColumn:
+		d.columns.YErr, err = decodeColumn(content)
+	default:
+		err = errUnknown
+	}
+	return err
+}
+
+func decodeCount(b []byte) (int, error) {
+	if len(b) != 4 {
+		return 0, errLength
+	}
+	n := binary.LittleEndian.Uint32(b)
+	if n > math.MaxInt32 {
+		return 0, errors.New("its count is too large")
+	}
+	return int(n), nil
+}
+
+func decodeNumber(b []byte) (float64, error) {
+	if len(b) != 8 {
+		return 0, errLength
+	}
+	return math.Float64frombits(binary.LittleEndian.Uint64(b)), nil
+}
+
+func decodeNumbers(b []byte) ([]float64, error) {
+	if len(b)%8 != 0 {
+		return nil, errLength
+	}
+	values := make([]float64, len(b)/8)
+	for i := range values {
+		values[i] = math.Float64frombits(binary.LittleEndian.Uint64(b[8*i:]))
+	}
+	return values, nil
+}
+
+func decodeNoise(b []byte) (kernels.Param, error) {
+	k, err := kernels.Parse(string(b))
+	white, ok := k.(kernels.White)
+	if err == nil && !ok {
+		err = errors.New("it is no white kernel")
+	}
+	return white.Variance, err
+}
+
+func decodeColumn(b []byte) (Column, error) {
+	if len(b) < 5 {
+		return Column{}, errLength
+	}
+	position, err := decodeCount(b[:4])
+	return Column{Name: string(b[5:]), Position: position, Date: b[4]&dateFlag != 0}, err
+}

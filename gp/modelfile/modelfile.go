@@ -1,0 +1,65 @@
+// Package modelfile writes a fitted model to a file, and reads it back.
+//
+// A file holds the data and the values of a model to the last bit, but not its
+// factorisation, so it is small and the same on every platform. Loading costs as
+// much as a fit with every value given. docs/modelfile.md defines the format.
+package modelfile
+
+import "errors"
+
+// The errors of [Load] wrap one of these if the fault is in the file.
+var (
+	ErrNotModel  = errors.New("modelfile: not a krige model file")
+	ErrTruncated = errors.New("modelfile: the model file is truncated")
+	ErrAltered   = errors.New("modelfile: the model file is altered or damaged")
+	ErrNewer     = errors.New("modelfile: the model file needs a newer version of krige")
+)
+
+// Columns says where in a table a model's data came from, so that later tables
+// can be read the same way. The zero value says nothing.
+type Columns struct {
+	X       []Column // none, or one for each input
+	Y, YErr Column
+}
+
+// A Column is one column of a table.
+type Column struct {
+	Name     string // any bytes
+	Position int    // counted from 1, or 0 if unknown
+	Date     bool   // its values are days since 1970-01-01
+}
+
+const (
+	format = 1
+
+	// The first byte is no ASCII, and the last two change if line ends do.
+	magic = "\x89KRIGE\r\n"
+
+	preambleSize = len(magic) + 4 + 8 + checksumSize // with the format and the body's length
+	checksumSize = 4
+	headSize     = 4 + 8 // of a section: its tag and its length
+)
+
+// The tags of the sections. A reader may skip one that it does not know only if
+// its first letter is small.
+const (
+	tagInputs = "INPS"
+	tagX      = "XVAL"
+	tagY      = "YVAL"
+	tagYErr   = "YERR"
+	tagMean   = "MEAN"
+	tagKernel = "KERN"
+	tagNoise  = "NOIS"
+	tagJitter = "JITR"
+
+	tagAskedKernel = "ASKK"
+	tagAskedNoise  = "ASKN"
+
+	tagWarning    = "warn"
+	tagXColumn    = "colx"
+	tagYColumn    = "coly"
+	tagYErrColumn = "cole"
+)
+
+// dateFlag is the bit of a column's flags that stands for Date.
+const dateFlag = 1
