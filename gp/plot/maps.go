@@ -1,0 +1,45 @@
+package plot
+
+import (
+	"github.com/krige/krige/gp/plot/internal/chart"
+	"github.com/krige/krige/linalg"
+)
+
+// Counts of points along a side of a map.
+const (
+	minMapPoints = 40
+	mapPoints    = 100
+	maxMapPoints = 300
+)
+
+// maps describes a model of two inputs.
+func (s subject) maps() ([]chart.Panel, error) {
+	// A point's variance costs rows² flops, so large models get a coarser grid.
+	usual := size(200_000/(s.data.X.Rows+1), minMapPoints, minMapPoints, mapPoints)
+	var axes [2]chart.Axis
+	var values, grid [2][]float64
+	for input := range axes {
+		var err error
+		values[input] = column(s.data.X, input)
+		if axes[input], err = s.axis(input, values[input], 0.03); err != nil {
+			return nil, err
+		}
+		grid[input] = steps(axes[input], size(s.given(input).Points, usual, 2, maxMapPoints))
+	}
+	cols, rows := len(grid[0]), len(grid[1])
+	x := linalg.NewMatrix(cols*rows, 2)
+	for i := range x.Rows {
+		x.Row(i)[0], x.Row(i)[1] = grid[0][i/rows], grid[1][i%rows]
+	}
+	mean, sd, err := s.predict(x)
+	if err != nil {
+		return nil, err
+	}
+	sites := within(chart.Layer{Kind: chart.Sites, Name: "observed", X: values[0], Y: values[1]}, axes[0], axes[1])
+	panel := func(name string, values []float64, palette chart.Palette, layers ...chart.Layer) chart.Panel {
+		field := chart.Field{Name: name + " of " + s.YLabel, Cols: cols, Rows: rows, Values: values, Palette: palette}
+		return chart.Panel{X: axes[0], Y: axes[1], Field: &field, Layers: layers}
+	}
+	// The sites explain the sd, and would only hide the mean.
+	return []chart.Panel{panel("mean", mean, chart.Cool()), panel("sd", sd, chart.Warm(), sites)}, nil
+}
