@@ -3,6 +3,7 @@ package gp
 import (
 	"github.com/krige/krige/gp/internal/dense"
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/gp/internal/statespace"
 	"github.com/krige/krige/kernels"
 )
 
@@ -13,16 +14,22 @@ type engine struct {
 }
 
 func newEngine(series bool) engine {
-	return engine{dense.New(), series}
+	if series {
+		return engine{statespace.New(), true}
+	}
+	return engine{dense.New(), false}
 }
 
-func isSeries(*kernels.Evaluator, int, int) bool { return false }
+// chooseEngine returns a new solver of the kind that is cheaper for a problem.
+func chooseEngine(kernel *kernels.Evaluator, inputs, rows int) engine {
+	return newEngine(statespace.Cheaper(kernel, inputs, rows))
+}
 
 // engineFor returns the solver of p if a fit of so many rows would choose its
 // kind, and otherwise a new one of the other kind.
 func (p *posterior) engineFor(rows int) engine {
 	staysSeries := p.solver.series && rows >= p.X.Rows // more rows only add to its lead
-	if staysSeries || isSeries(p.kernel, p.X.Cols, rows) == p.solver.series {
+	if staysSeries || statespace.Cheaper(p.kernel, p.X.Cols, rows) == p.solver.series {
 		return p.solver
 	}
 	return newEngine(!p.solver.series)

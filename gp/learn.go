@@ -92,7 +92,7 @@ func (m *Model) learn(ctx context.Context, resume []float64) error {
 type objective struct{ Likelihood }
 
 func (m *Model) objective(t table) *objective {
-	e := newEngine(isSeries(m.p.kernel, t.X.Cols, t.X.Rows))
+	e := chooseEngine(m.p.kernel, t.X.Cols, t.X.Rows)
 	p := posterior{table: t, kernel: m.p.kernel.Clone(), noise: m.p.noise, solver: e}
 	return &objective{Likelihood{p, !m.noise.IsFixed()}}
 }

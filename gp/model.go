@@ -13,8 +13,8 @@ import (
 
 // A Model is a Gaussian process conditioned on data. [Fit] makes one.
 //
-// Its methods may run concurrently, except for Add, Remove and Relearn, which
-// need it to themselves and leave it as it was if they fail.
+// Its methods may run concurrently, except for those that change it: Add,
+// Remove, Relearn and Refit. The first three leave it as it was if they fail.
 type Model struct {
 	p        posterior
 	config   Config
@@ -33,12 +33,36 @@ type Model struct {
 // learning, since they would drive the noise to nothing. All rows condition the
 // model.
 func Fit(ctx context.Context, data Data, cfg Config) (*Model, error) {
+	return fit(ctx, &data, cfg, engine{})
+}
+
+// Refit makes m what [Fit] would return, reusing its storage, which spares the
+// garbage collector in a long run of small fits. m may be the zero Model, and
+// after an error it is.
+func (m *Model) Refit(ctx context.Context, data Data, cfg Config) error {
+	if m == nil {
+		return errNoModel
+	}
+	spare := m.p.solver
+	*m = Model{}
+	next, err := fit(ctx, &data, cfg, spare)
+	if err == nil {
+		*m = *next
+	}
+	return err
+}
+
+// fit uses the spare solver, if there is one and it is of the right kind.
+func fit(ctx context.Context, data *Data, cfg Config, spare engine) (*Model, error) {
 	if err := checkContext(ctx); err != nil {
 		return nil, err
 	}
-	m, err := newModel(&data, cfg, solver.Gradient)
+	m, err := newModel(data, cfg, solver.Gradient)
 	if err != nil {
 		return nil, err
+	}
+	if spare.Solver != nil && spare.series == m.p.solver.series {
+		m.p.solver = spare
 	}
 	if m.free() > 0 {
 		if err := m.learn(ctx, nil); err != nil {
@@ -63,7 +87,7 @@ func newModel(data *Data, cfg Config, job solver.Job) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{config: cfg, noise: noise, latest: math.NaN()}
-	m.p.kernel, m.p.solver = kernel, newEngine(isSeries(kernel, inputs, rows))
+	m.p.kernel, m.p.solver = kernel, chooseEngine(kernel, inputs, rows)
 	if noise.IsFixed() {
 		m.p.noise = noise.Values()[0]
 	}
