@@ -10,6 +10,11 @@ import (
 // commands lists the subcommands in the order that help shows them.
 func commands() []command {
 	return []command{
+		fitCommand(),
+		predictCommand(),
+		addCommand(),
+		sampleCommand(),
+		plotCommand(),
 		versionCommand(),
 		helpCommand(),
 	}

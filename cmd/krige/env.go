@@ -16,25 +16,35 @@ type env struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
-	color    bool // stdout takes colour codes
-	progress bool // stderr is a terminal, where a line can be redrawn
-	width    int  // of the terminal, in cells
+	stdinFile, stdoutFile fs.FileInfo // nil if unknown
+
+	color    bool      // stdout takes colour codes
+	width    int       // of the terminal, in cells
+	progress *progress // nil unless stderr is a terminal
 }
 
 func processEnv() *env {
+	e := &env{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, width: 80}
+	e.stdinFile, _ = os.Stdin.Stat()
+	e.stdoutFile, _ = os.Stdout.Stat()
+	if width, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil {
+		e.width = min(max(width, 40), 160)
+	}
 	term := os.Getenv("TERM")
-	width, err := strconv.Atoi(os.Getenv("COLUMNS"))
-	if err != nil {
-		width = 80
+	e.color = isTerminal(e.stdoutFile) && term != "" && term != "dumb" && os.Getenv("NO_COLOR") == ""
+	if stderrFile, _ := os.Stderr.Stat(); isTerminal(stderrFile) && term != "dumb" {
+		e.progress = &progress{terminal: os.Stderr, width: e.width}
+		e.stderr = e.progress.above(e.stderr)
+		if isTerminal(e.stdoutFile) {
+			e.stdout = e.progress.above(e.stdout)
+		}
 	}
-	return &env{
-		stdin:    os.Stdin,
-		stdout:   os.Stdout,
-		stderr:   os.Stderr,
-		color:    isTerminal(os.Stdout) && term != "" && term != "dumb" && os.Getenv("NO_COLOR") == "",
-		progress: isTerminal(os.Stderr) && term != "dumb",
-		width:    min(max(width, 40), 160),
-	}
+	return e
+}
+
+// isTerminal also holds for the null device, where that does no harm.
+func isTerminal(file fs.FileInfo) bool {
+	return file != nil && file.Mode()&fs.ModeCharDevice != 0
 }
 
 // notef writes a message on standard error.
@@ -46,23 +56,15 @@ func (e *env) notef(format string, args ...any) {
 	fmt.Fprintln(e.stderr, "krige:", strings.Join(lines, "\n"))
 }
 
-// streamInfo describes the file behind a standard stream, or returns nil.
-func streamInfo(stream any) fs.FileInfo {
-	if f, ok := stream.(*os.File); ok {
-		if info, err := f.Stat(); err == nil {
-			return info
-		}
+// warn passes warnings on to standard error.
+func (e *env) warn(warnings []string) {
+	for _, w := range warnings {
+		e.notef("warning: %s", w)
 	}
-	return nil
 }
 
-func isTerminal(stream any) bool {
-	info := streamInfo(stream)
-	return info != nil && info.Mode()&fs.ModeCharDevice != 0
-}
-
-// printable spells out the control characters of a user's text, as \x1b, so
-// that they cannot steer a terminal. All other bytes pass through.
+// printable spells out the control characters of a user's text, as JSON would,
+// so that they cannot steer a terminal. All other bytes pass through.
 func printable(s string) string {
 	var b strings.Builder
 	for {
@@ -71,8 +73,15 @@ func printable(s string) string {
 			return b.String() + s
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		b.WriteString(s[:i])
-		b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		fmt.Fprintf(&b, `%s\u%04x`, s[:i], r)
 		s = s[i+size:]
 	}
+}
+
+// plural gives a count with its noun: "1 row", "2 rows".
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
 }

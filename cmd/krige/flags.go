@@ -1,8 +1,14 @@
 package main
 
 import (
+	"errors"
 	"flag"
+	"fmt"
+	"strconv"
 	"strings"
+	"unicode"
+
+	"github.com/krige/krige/gp"
 )
 
 // A repeatable is a flag that may be given many times.
@@ -10,6 +16,60 @@ type repeatable func(string) error
 
 func (r repeatable) Set(text string) error { return r(text) }
 func (r repeatable) String() string        { return "" }
+
+// intVar declares a flag for a whole number from lo to hi.
+func intVar(flags *flag.FlagSet, p *int, name string, lo, hi int, usage string) {
+	flags.Func(name, usage, func(text string) (err error) {
+		if *p, err = strconv.Atoi(text); err != nil || *p < lo || *p > hi {
+			return fmt.Errorf("want a whole number from %d to %d", lo, hi)
+		}
+		return nil
+	})
+}
+
+// textVar declares a flag for a name. An empty one, as an unset shell variable
+// gives, must not pass for a flag left out.
+func textVar(flags *flag.FlagSet, p *string, name, usage string) {
+	flags.Func(name, usage, func(text string) error {
+		if *p = text; text == "" {
+			return errors.New("the value is empty")
+		}
+		return nil
+	})
+}
+
+func seedVar(flags *flag.FlagSet, p *uint64) {
+	flags.Func("seed", "the same seed `S` gives the same draws (default 0)", func(text string) (err error) {
+		if *p, err = strconv.ParseUint(text, 10, 64); err != nil {
+			return errors.New("want a whole number from 0 to 2^64-1")
+		}
+		return nil
+	})
+}
+
+func memoryVar(flags *flag.FlagSet, p *int64) {
+	*p = gp.DefaultMaxBytes
+	flags.Func("max-memory", "refuse work that needs more than `SIZE` (default 8GiB)", func(text string) (err error) {
+		*p, err = parseSize(text)
+		return err
+	})
+}
+
+// parseSize reads a count of bytes such as 500MB or 1.5GiB.
+func parseSize(text string) (int64, error) {
+	units := map[string]float64{
+		"": 1, "k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12,
+		"ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30, "ti": 1 << 40,
+	}
+	text = strings.TrimSuffix(strings.ToLower(text), "b")
+	number := strings.TrimRightFunc(text, unicode.IsLetter)
+	count, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	size := count * units[text[len(number):]]
+	if err != nil || size < 1 {
+		return 0, errors.New("want a size such as 500MB or 8GiB")
+	}
+	return int64(min(size, 1<<62)), nil
+}
 
 // parseFlags sets the flags among args and returns the other arguments. Unlike
 // [flag.FlagSet.Parse] it takes flags on both sides of those, and refuses to
@@ -50,7 +110,7 @@ func parseFlags(flags *flag.FlagSet, args []string) (rest []string, err error) {
 			value, args = args[0], args[1:]
 		}
 		if err := flags.Set(name, value); err != nil {
-			return nil, usagef("--%s %s: %w", name, shorten(value), err)
+			return nil, usagef("--%s %q: %w", name, shorten(value), err)
 		}
 	}
 	return rest, nil

@@ -15,8 +15,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
+
+	"github.com/krige/krige/cmd/krige/internal/table"
+	"github.com/krige/krige/gp"
 )
 
 // Exit statuses. The last two are those a shell gives for SIGINT and SIGPIPE.
@@ -61,7 +66,9 @@ func runProcess() int {
 
 // run carries out a command line and returns its exit status.
 func run(ctx context.Context, env *env, args []string) int {
+	stop := env.progress.start(ctx)
 	err := dispatch(ctx, env, args)
+	stop()
 	switch {
 	case err == nil:
 		return 0
@@ -70,11 +77,18 @@ func run(ctx context.Context, env *env, args []string) int {
 	case isClosedPipe(err):
 		return statusClosedPipe
 	}
-	env.notef("%v", err)
-	if errors.As(err, new(usageError)) {
+	env.notef("%s", explain(err))
+	if errors.As(err, new(usageError)) || errors.As(err, new(*table.ColumnError)) || errors.Is(err, gp.ErrConfig) {
 		return statusUsage
 	}
 	return statusFailed
+}
+
+// explain words an error for a user of the command, not of the library.
+func explain(err error) string {
+	isPackage := func(s string) bool { return s == "gp" || s == "kernels" || s == "modelfile" || s == "plot" }
+	text := strings.Join(slices.DeleteFunc(strings.Split(err.Error(), ": "), isPackage), ": ")
+	return strings.ReplaceAll(text, "(MaxBytes)", "with --max-memory")
 }
 
 // A usageError is a fault in the command line, not in the files it names.

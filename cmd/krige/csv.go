@@ -1,0 +1,128 @@
+package main
+
+import (
+	"context"
+	"io"
+	"math"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/krige/krige/cmd/krige/internal/table"
+	"github.com/krige/krige/linalg"
+)
+
+// A sheet writes CSV with a row for each point: its inputs, then its results.
+type sheet struct {
+	w        io.Writer
+	inputs   []table.Column
+	withTime []bool // for each input that is a date
+	prefix   string // the cells that start every row, with their comma
+}
+
+func newSheet(w io.Writer, c columns, p points) sheet {
+	s := sheet{w: w, inputs: c.x, withTime: make([]bool, len(c.x))}
+	for i, input := range c.x {
+		s.withTime[i] = input.Date && p.needsTime(i)
+	}
+	return s
+}
+
+// header returns the first line of a sheet whose results have the given names.
+func (c columns) header(results ...string) string {
+	var cells []string
+	for i := range c.x {
+		cells = append(cells, textCell(c.inputName(i)))
+	}
+	for _, name := range results {
+		cells = append(cells, textCell(name))
+	}
+	return strings.Join(cells, ",") + "\n"
+}
+
+// textCell returns a CSV cell that a spreadsheet shows as text, where it would
+// otherwise run it as a formula.
+func textCell(text string) string {
+	text = printable(text)
+	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
+		if _, err := strconv.ParseFloat(text, 64); err != nil {
+			text = "'" + text
+		}
+	}
+	if strings.ContainsAny(text, `,;"`) {
+		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return text
+}
+
+// write writes a row for each point of x. The results stand side by side, and
+// have a row only for each complete point; the others get empty cells.
+func (s sheet) write(ctx context.Context, x linalg.Matrix, results ...linalg.Matrix) error {
+	width := x.Cols
+	for _, r := range results {
+		width += r.Cols
+	}
+	// Turning numbers into digits costs more than most predictions, so chunks
+	// of rows are formatted in parallel.
+	const chunkCells, cellBytes = 4096, 20
+	chunkRows := max(1, chunkCells/width)
+	var firstResult []int // of each chunk
+	for i, next := 0, 0; i < x.Rows; i++ {
+		if i%chunkRows == 0 {
+			firstResult = append(firstResult, next)
+		}
+		if !isIncomplete(x.Row(i)) {
+			next++
+		}
+	}
+	format := func(_ context.Context, chunk int) []byte {
+		from, next := chunk*chunkRows, firstResult[chunk]
+		to := min(from+chunkRows, x.Rows)
+		b := make([]byte, 0, (to-from)*(len(s.prefix)+width*cellBytes))
+		for i := from; i < to; i++ {
+			b = s.appendPoint(b, x.Row(i))
+			if isIncomplete(x.Row(i)) {
+				b = append(b, strings.Repeat(",", width-x.Cols)...)
+			} else {
+				for _, r := range results {
+					for _, v := range r.Row(next) {
+						b = appendNumber(append(b, ','), v)
+					}
+				}
+				next++
+			}
+			b = append(b, '\n')
+		}
+		return b
+	}
+	return inOrder(ctx, len(firstResult), runtime.GOMAXPROCS(0), format, func(b []byte) error {
+		_, err := s.w.Write(b)
+		return err
+	})
+}
+
+func (s sheet) appendPoint(b []byte, point []float64) []byte {
+	b = append(b, s.prefix...)
+	for j, v := range point {
+		if j > 0 {
+			b = append(b, ',')
+		}
+		switch {
+		case math.IsNaN(v):
+		case s.inputs[j].Date:
+			b = table.AppendDate(b, v, s.withTime[j])
+		default:
+			b = appendNumber(b, v)
+		}
+	}
+	return b
+}
+
+// appendNumber appends the fewest digits that read back as v, with an exponent
+// only where plain digits would be hard to read.
+func appendNumber(b []byte, v float64) []byte {
+	if size := math.Abs(v); size != 0 && size < 1e-4 || size >= 1e16 {
+		return strconv.AppendFloat(b, v, 'e', -1, 64)
+	}
+	return strconv.AppendFloat(b, v, 'f', -1, 64)
+}

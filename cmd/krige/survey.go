@@ -1,0 +1,164 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"sync"
+
+	"github.com/krige/krige/cmd/krige/internal/table"
+	"github.com/krige/krige/gp"
+)
+
+// A survey is the work of fit --by: a model for each group of rows.
+type survey struct {
+	env     *env
+	table   *table.Table
+	columns columns
+	config  gp.Config
+	grid    grid // nil for each group's own range
+	extras  extras
+	terms   int // of the kernel
+
+	workers int
+	// memory is shared by fits that keep within one worker's part of the limit,
+	// and held alone by one that needs more.
+	memory sync.RWMutex
+
+	curve    io.Writer // nil without --curve
+	withTime []bool    // the same for all groups, as their dates share a column
+}
+
+// An outcome is what a group adds to the outputs.
+type outcome struct {
+	group       table.Group
+	line, curve bytes.Buffer
+	warnings    []string
+	err         error
+}
+
+// run fits all groups. whole is the curve's grid for the table as one group.
+func (s *survey) run(ctx context.Context, out fitOutputs, whole grid) error {
+	s.workers = max(1, min(runtime.GOMAXPROCS(0), len(s.table.Groups)))
+	if whole.size() > blockPoints {
+		s.workers = 1 // such curves are too long to wait in memory for their turn
+	}
+	lines := s.env.stdout
+	if !out.report {
+		lines = io.Discard
+	}
+	var failed int
+	var err error
+	if out.curve == nil {
+		failed, err = s.fitAll(ctx, lines)
+	} else {
+		err = out.curve.write(ctx, func(w io.Writer) error {
+			if err := s.startCurve(w); err != nil {
+				return err
+			}
+			failed, err = s.fitAll(ctx, lines)
+			return err
+		})
+	}
+	if err == nil && failed > 0 {
+		err = fmt.Errorf("%d of %s failed", failed, plural(len(s.table.Groups), "group"))
+	}
+	return err
+}
+
+func (s *survey) startCurve(w io.Writer) error {
+	s.curve = w
+	s.withTime = make([]bool, len(s.columns.x))
+	for _, group := range s.table.Groups {
+		g, err := s.grid.orSpanning(group.X)
+		if err != nil {
+			continue // the group fails in its turn
+		}
+		for i, input := range s.columns.x {
+			s.withTime[i] = s.withTime[i] || input.Date && g.needsTime(i)
+		}
+	}
+	name := s.table.By.Name
+	if name == "" {
+		name = "group"
+	}
+	_, err := io.WriteString(w, textCell(name)+","+s.extras.header(s.columns, s.terms))
+	return err
+}
+
+func (s *survey) fitAll(ctx context.Context, lines io.Writer) (failed int, err error) {
+	groups := s.table.Groups
+	if len(groups) == 0 {
+		return 0, errors.New("the table has no rows, so there are no groups to fit")
+	}
+	done := 0
+	s.env.progress.setf("fitting %s", plural(len(groups), "group"))
+	fit := func(ctx context.Context, i int) *outcome { return s.fitGroup(ctx, groups[i]) }
+	err = inOrder(ctx, len(groups), s.workers, fit, func(o *outcome) error {
+		if errors.Is(o.err, gp.ErrConfig) || isClosedPipe(o.err) {
+			return o.err // no group would fare better
+		}
+		done++
+		s.env.progress.setf("fitted %d of %d groups", done, len(groups))
+		for _, w := range o.warnings {
+			s.env.notef("warning: group %q: %s", o.group.Name, w)
+		}
+		if o.err != nil {
+			failed++
+			s.env.notef("group %q: %s", o.group.Name, explain(o.err))
+			return writeJSON(lines, failure{o.group.Name, o.group.X.Rows, o.group.Skipped, explain(o.err)})
+		}
+		if _, err := o.curve.WriteTo(s.curve); err != nil {
+			return err
+		}
+		_, err := o.line.WriteTo(lines)
+		return err
+	})
+	return failed, err
+}
+
+// fitGroup first tries with one worker's part of the memory. A fit that needs
+// more is refused before it starts, and is then made while no other runs.
+func (s *survey) fitGroup(ctx context.Context, group table.Group) *outcome {
+	within := func(turn sync.Locker, maxBytes int64) *outcome {
+		turn.Lock()
+		defer turn.Unlock()
+		o := &outcome{group: group}
+		o.err = s.fill(ctx, o, maxBytes)
+		return o
+	}
+	o := within(s.memory.RLocker(), max(1, s.config.MaxBytes/int64(s.workers)))
+	if s.workers > 1 && errors.As(o.err, new(*gp.SizeError)) {
+		o = within(&s.memory, s.config.MaxBytes)
+	}
+	return o
+}
+
+func (s *survey) fill(ctx context.Context, o *outcome, maxBytes int64) error {
+	if o.group.X.Rows == 0 {
+		return errors.New("every row has a missing value")
+	}
+	config := s.config
+	config.MaxBytes = maxBytes
+	fitted, err := gp.Fit(ctx, dataOf(o.group.Rows), config)
+	if err != nil {
+		return err
+	}
+	r := newReport(fitted, o.group.Skipped, nil)
+	r.Group, o.warnings = &o.group.Name, r.Warnings
+	if err := writeJSON(&o.line, r); err != nil || s.curve == nil {
+		return err
+	}
+	g, err := s.grid.orSpanning(o.group.X)
+	if err != nil {
+		return err
+	}
+	rows := sheet{w: &o.curve, inputs: s.columns.x, withTime: s.withTime, prefix: textCell(o.group.Name) + ","}
+	if g.size() > blockPoints {
+		rows.w = s.curve // there is one worker, so it is this group's turn
+	}
+	return s.extras.writeRows(ctx, rows, &model{fitted, s.columns}, g, nil)
+}
