@@ -6,6 +6,7 @@ var arithRoutines = []routine{
 	{"mulAdd", "dst, x, y []float64", mulAddRoutine},
 	{"combine", "dst, x, y []float64, a, b, c float64", combine},
 	{"mulCubic", "dst, x, y []float64, c0, c1, c2, c3 float64", mulCubic},
+	{"patch", "dst, x, y, c []float64, limit float64", patch},
 	{"clamp", "dst, x []float64, lo, hi float64", clamp},
 	{"sqrt", "dst, x []float64", sqrtRoutine},
 	{"dotLanes", "sum, x, y []float64", dotLanes},
@@ -67,6 +68,37 @@ func combine(f *function) {
 func mulCubic(f *function) {
 	f.mapXY(func(_ stream, x, y bundle) bundle {
 		return f.apply(mul, y, f.polynomial(x, f.valueOf("c0"), f.valueOf("c1"), f.valueOf("c2"), f.valueOf("c3")))
+	})
+}
+
+func patch(f *function) {
+	f.elementwise(3, []string{"dst", "x", "y"}, func(s []stream) {
+		x := s[1].load()
+		sum, other := f.zeros(len(x)), f.newBundle(len(x))
+		c, count := f.pointer("c"), f.word(f.lengthOf("c"))
+		f.addScaled(c, c, count, log2(valueBytes))
+		// Two steps of Horner's rule bring the sum back to its own registers.
+		step := func(to, from bundle, term mem) {
+			for _, v := range to {
+				f.splat(v, term)
+			}
+			f.do(mulAdd, to, from, x)
+		}
+		f.loop(count, 2, func() {
+			f.advance(-2*valueBytes, c)
+			step(other, sum, c.at(valueBytes))
+			step(sum, other, c.at(0))
+		})
+		f.free(other)
+		f.scope(func() { f.apply(mul, sum, s[2].load()) })
+
+		// Above the limit, flip the bits in which the sum differs from dst.
+		flips := f.apply(xorBits, s[0].load(), sum)
+		limit, scratch := f.valueOf("limit").registers(f), f.newVreg()
+		for i := range flips {
+			f.keepAbove(flips[i], x[i], limit[0], scratch)
+		}
+		s[0].store(f.apply(xorBits, sum, flips))
 	})
 }
 

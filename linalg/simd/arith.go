@@ -66,6 +66,25 @@ func mulCubicGo(dst, x, y []float64, c0, c1, c2, c3 float64) {
 	}
 }
 
+// Patch sets dst = y·Σ c[k]·xᵏ where x ≤ limit, and leaves the rest of dst: it
+// puts a series in place of a formula that cancels. The length of c is even.
+func Patch(dst, x, y, c []float64, limit float64) {
+	n := lines(dst)
+	active.patch(dst, x[:n], y[:n], c[:len(c)&^1], limit)
+}
+
+func patchGo(dst, x, y, c []float64, limit float64) {
+	for i := range dst {
+		if t := x[i]; t <= limit {
+			sum := 0.0
+			for k := len(c) - 1; k > 0; k -= 2 {
+				sum = sum*(t*t) + (c[k]*t + c[k-1])
+			}
+			dst[i] = y[i] * sum
+		}
+	}
+}
+
 // Clamp sets dst to x, held between lo and hi.
 func Clamp(dst, x []float64, lo, hi float64) { active.clamp(dst, x[:lines(dst)], lo, hi) }
 

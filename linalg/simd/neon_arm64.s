@@ -3486,6 +3486,101 @@ loop1:
 end2:
 	RET
 
+// func patchNEON(dst, x, y, c []float64, limit float64)
+TEXT ·patchNEON(SB), NOSPLIT, $0-104
+	MOVD dst_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD y_base+48(FP), R2
+	MOVD dst_len+8(FP), R3
+	CMP $8, R3
+	BLT end2
+loop1:
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	MOVD c_base+72(FP), R4
+	MOVD c_len+80(FP), R5
+	ADD R5<<3, R4, R4
+	CMP $2, R5
+	BLT end4
+loop3:
+	SUB $16, R4, R4
+	FMOVD 8(R4), F8
+	VDUP V8.D[0], V8.D2
+	FMOVD 8(R4), F9
+	VDUP V9.D[0], V9.D2
+	FMOVD 8(R4), F10
+	VDUP V10.D[0], V10.D2
+	FMOVD 8(R4), F11
+	VDUP V11.D[0], V11.D2
+	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
+	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
+	WORD $0x4e62ccca // fmla v10.2d, v6.2d, v2.2d
+	WORD $0x4e63cceb // fmla v11.2d, v7.2d, v3.2d
+	FMOVD 0(R4), F4
+	VDUP V4.D[0], V4.D2
+	FMOVD 0(R4), F5
+	VDUP V5.D[0], V5.D2
+	FMOVD 0(R4), F6
+	VDUP V6.D[0], V6.D2
+	FMOVD 0(R4), F7
+	VDUP V7.D[0], V7.D2
+	WORD $0x4e60cd04 // fmla v4.2d, v8.2d, v0.2d
+	WORD $0x4e61cd25 // fmla v5.2d, v9.2d, v1.2d
+	WORD $0x4e62cd46 // fmla v6.2d, v10.2d, v2.2d
+	WORD $0x4e63cd67 // fmla v7.2d, v11.2d, v3.2d
+	SUB $2, R5, R5
+	CMP $2, R5
+	BGE loop3
+end4:
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	FMOVQ 48(R2), F11
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	FMOVQ 0(R0), F8
+	FMOVQ 16(R0), F9
+	FMOVQ 32(R0), F10
+	FMOVQ 48(R0), F11
+	VEOR V4.B16, V8.B16, V8.B16
+	VEOR V5.B16, V9.B16, V9.B16
+	VEOR V6.B16, V10.B16, V10.B16
+	VEOR V7.B16, V11.B16, V11.B16
+	FMOVD limit+96(FP), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6eece40d // fcmgt v13.2d, v0.2d, v12.2d
+	VAND V13.B16, V8.B16, V8.B16
+	WORD $0x6eece42d // fcmgt v13.2d, v1.2d, v12.2d
+	VAND V13.B16, V9.B16, V9.B16
+	WORD $0x6eece44d // fcmgt v13.2d, v2.2d, v12.2d
+	VAND V13.B16, V10.B16, V10.B16
+	WORD $0x6eece46d // fcmgt v13.2d, v3.2d, v12.2d
+	VAND V13.B16, V11.B16, V11.B16
+	VEOR V8.B16, V4.B16, V4.B16
+	VEOR V9.B16, V5.B16, V5.B16
+	VEOR V10.B16, V6.B16, V6.B16
+	VEOR V11.B16, V7.B16, V7.B16
+	FMOVQ F4, 0(R0)
+	FMOVQ F5, 16(R0)
+	FMOVQ F6, 32(R0)
+	FMOVQ F7, 48(R0)
+	ADD $64, R0, R0
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	SUB $8, R3, R3
+	CMP $8, R3
+	BGE loop1
+end2:
+	RET
+
 // func clampNEON(dst, x []float64, lo, hi float64)
 TEXT ·clampNEON(SB), NOSPLIT, $0-64
 	MOVD dst_base+0(FP), R0

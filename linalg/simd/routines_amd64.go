@@ -276,6 +276,23 @@ func mulCubicAVX512(dst, x, y []float64, c0, c1, c2, c3 float64)
 //go:noescape
 func mulCubicAVX2(dst, x, y []float64, c0, c1, c2, c3 float64)
 
+func (which backend) patch(dst, x, y, c []float64, limit float64) {
+	switch which {
+	case avx512:
+		patchAVX512(dst, x, y, c, limit)
+	case avx2:
+		patchAVX2(dst, x, y, c, limit)
+	default:
+		patchGo(dst, x, y, c, limit)
+	}
+}
+
+//go:noescape
+func patchAVX512(dst, x, y, c []float64, limit float64)
+
+//go:noescape
+func patchAVX2(dst, x, y, c []float64, limit float64)
+
 func (which backend) clamp(dst, x []float64, lo, hi float64) {
 	switch which {
 	case avx512:

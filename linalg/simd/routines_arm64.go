@@ -196,6 +196,18 @@ func (which backend) mulCubic(dst, x, y []float64, c0, c1, c2, c3 float64) {
 //go:noescape
 func mulCubicNEON(dst, x, y []float64, c0, c1, c2, c3 float64)
 
+func (which backend) patch(dst, x, y, c []float64, limit float64) {
+	switch which {
+	case neon:
+		patchNEON(dst, x, y, c, limit)
+	default:
+		patchGo(dst, x, y, c, limit)
+	}
+}
+
+//go:noescape
+func patchNEON(dst, x, y, c []float64, limit float64)
+
 func (which backend) clamp(dst, x []float64, lo, hi float64) {
 	switch which {
 	case neon:

@@ -68,6 +68,10 @@ func (backend) mulCubic(dst, x, y []float64, c0, c1, c2, c3 float64) {
 	mulCubicGo(dst, x, y, c0, c1, c2, c3)
 }
 
+func (backend) patch(dst, x, y, c []float64, limit float64) {
+	patchGo(dst, x, y, c, limit)
+}
+
 func (backend) clamp(dst, x []float64, lo, hi float64) {
 	clampGo(dst, x, lo, hi)
 }

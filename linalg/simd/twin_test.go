@@ -105,6 +105,11 @@ var calls = map[string]func(c *trial) float64{
 		c.mulCubic(c.lines(), c.lines(), c.lines(), 0.9, -0.7, 0.5, 0.3)
 		return 7 * 2.4
 	},
+	"patch": func(c *trial) float64 {
+		terms := 2 * c.rng.IntN(6)
+		c.patch(c.lines(), c.lines(), c.lines(), c.values(terms), 0.4)
+		return 2 * summed(terms, 1)
+	},
 	"exp":    func(c *trial) float64 { c.exp(c.lines(), c.lines(), -0.6, 0.5, -0.4); return 5 },
 	"log1p":  func(c *trial) float64 { c.log1p(c.lines(), c.positive(), 0.8, 1.5); return 8 },
 	"sinCos": func(c *trial) float64 { c.sinCos(c.lines(), c.lines(), c.lines(), 7.3); return 9 },

@@ -43,7 +43,7 @@ func (*stateSpace) Flops(p *solver.Problem) float64 {
 
 func (*stateSpace) Bytes(job solver.Job, p *solver.Problem, points int) float64 {
 	const (
-		fixedTracks = 24  // the fields of a block
+		fixedTracks = 21  // the fields of a block
 		sorting     = 2.5 // numbers for each row
 		query       = 5.5 // numbers for each point
 	)

@@ -153,7 +153,7 @@ func (s *stateSpace) Draw(dst, x linalg.Matrix, rng *rand.Rand) error {
 func (b *block) factorizeNoise() {
 	const lost = 1e-14
 	n := b.lanes
-	sum, inverse := b.scratch.sum[:n], b.scratch.next[:n]
+	sum, inverse := b.scratch.values[0][:n], b.scratch.values[1][:n]
 	for k := range b.model.terms {
 		t := &b.model.terms[k]
 		_, q := b.termTracks(t)

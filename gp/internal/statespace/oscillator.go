@@ -88,7 +88,7 @@ func (o *oscillator) transition(a, q []track, tau []float64, variance float64, s
 	simd.Combine(g, g, s, -2*o.decay, -2*o.decay*z, 0)
 	simd.MulAdd(q00, g, s)
 	scale(x, tau, o.fastest)
-	sc.patch(q00, x, sc.ones[:], o.series[:], shortSwing)
+	simd.Patch(q00, x, sc.ones[:], o.series[:], shortSwing)
 	scale(q00, q00, variance)
 
 	cubic{0, 2 * z}.times(q10, s, s)
@@ -121,7 +121,7 @@ func (o *oscillator) byQuality(dst, a []track, tau []float64, sc *scratch) {
 	cubic{0, o.split * o.split}.times(x, tau, tau)
 	simd.Exp(lead, tau, -z, 1)
 	cubic{0, 0, 0, 1}.times(lead, tau, lead)
-	sc.patch(u, x, lead, series[:], 0.5)
+	simd.Patch(u, x, lead, series[:], 0.5)
 
 	// ζ = 1/(2·quality) turns each of them into −ζ times itself.
 	scale(d00, u, -z)

@@ -11,36 +11,11 @@ func (c cubic) times(dst, x, y []float64) { simd.MulCubic(dst, x, y, c[0], c[1],
 // scale sets dst = a·x, where x is finite.
 func scale(dst, x []float64, a float64) { simd.Combine(dst, x, x, a, 0, 0) }
 
-// scratch is room for the intermediate values of a transition.
+// scratch is room for intermediate values.
 type scratch struct {
-	values [3]track // for a factor
-	lead   track    // for incompleteGamma
-	ones   track
-
-	near, fourth, sum, next track // for patch
-}
-
-// patch sets dst = y·series(x) where 0 ≤ x < limit, a power of two, and leaves
-// the rest of it. The series has a multiple of four terms.
-func (s *scratch) patch(dst, x, y, series []float64, limit float64) {
-	n := len(dst)
-	near, fourth, sum, next := s.near[:n], s.fourth[:n], s.sum[:n], s.next[:n]
-	simd.Clamp(near, x, 0, limit)
-	cubic{0, 0, 0, 1}.times(fourth, near, near)
-	top := len(series) - 4
-	cubic(series[top:]).times(sum, near, y)
-	for k := top - 4; k >= 0; k -= 4 {
-		cubic(series[k:]).times(next, near, y)
-		simd.MulAdd(next, sum, fourth)
-		sum, next = next, sum
-	}
-
-	const steep = 0x1p80 // takes any difference from the limit past 1
-	inside := near
-	simd.Combine(inside, near, near, -steep, 0, steep*limit)
-	simd.Clamp(inside, inside, 0, 1)
-	cubic{1, -1}.times(dst, inside, dst)
-	simd.MulAdd(dst, sum, inside)
+	values     [3]track
+	lead, head track // for incompleteGamma
+	ones       track
 }
 
 // An incompleteGamma is the regularised function of a whole order p,
@@ -77,11 +52,11 @@ func (g *incompleteGamma) eval(dst, x, decay []float64, s *scratch) {
 	if g.order > 1 {
 		var head cubic
 		copy(head[:], expSeries[1:g.order])
-		head.times(s.sum[:len(dst)], x, lead)
-		simd.Combine(dst, dst, s.sum[:], 1, -1, 0)
+		head.times(s.head[:len(dst)], x, lead)
+		simd.Combine(dst, dst, s.head[:], 1, -1, 0)
 	}
 	for p := 1; p < g.order; p += 2 {
 		cubic{0, 0, 1}.times(lead, x, lead)
 	}
-	s.patch(dst, x, lead, expSeries[g.order:][:g.terms], g.limit)
+	simd.Patch(dst, x, lead, expSeries[g.order:][:g.terms], g.limit)
 }

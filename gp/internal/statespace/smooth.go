@@ -31,7 +31,7 @@ func (f *filtering) replayBlock(b *block, k, target int, beta []float64) {
 	setColumn(b.filtered, 0, f.targets[target].starts[k*size:][:size])
 	// The mean of the state is linear in the target.
 	for j, c := range beta {
-		basis := &b.scratch.sum
+		basis := &b.scratch.values[0]
 		f.loadTarget(basis[:b.steps], j+1, lo)
 		simd.Combine(b.y[:b.lanes], b.y[:], basis[:], 1, -c, 0)
 		for i, m := range f.targets[j+1].starts[k*size:][:f.model.states] {

@@ -176,7 +176,7 @@ func (f *filtering) loadTarget(dst []float64, target, rank int) {
 
 // whiten sets the start of dst to the innovations over their standard deviations.
 func (b *block) whiten(dst []float64) {
-	w := b.scratch.sum[:b.lanes]
+	w := b.scratch.values[0][:b.lanes]
 	simd.Sqrt(w, b.precision[:])
 	simd.Mul(w, w, b.innovation[:])
 	copy(dst, w[:b.steps])
