@@ -1,101 +1,76 @@
 package table
 
-import "github.com/krige/krige/linalg"
+import (
+	"slices"
+
+	"github.com/krige/krige/linalg"
+)
 
 // table returns what has been read.
-func (r *reader) table(keepMissing bool) *Table {
+func (r *reader) table() *Table {
+	groups := r.countGroups()
 	t := &Table{FirstLine: r.firstLine, Warnings: r.warnings}
-	if r.groups != nil {
-		t.By, t.Groups = r.groups.Column, r.sortByGroup(keepMissing)
-	} else if !keepMissing {
-		r.dropIncomplete()
+	starts, kept := make([]int, len(groups)), 0
+	for g := range groups {
+		starts[g] = kept
+		kept += groups[g].X.Rows
 	}
-	t.X = interleave(r.x)
-	t.Skipped = r.rows - t.X.Rows
-	for _, c := range r.x {
-		t.Inputs = append(t.Inputs, c.Column)
+	t.X, t.Skipped = linalg.NewMatrix(kept, len(r.x)), r.groupOf.len()-kept
+	gather := func(c *column, dst []float64, stride int) Column {
+		r.gather(dst, stride, c, starts)
+		t.Warnings = append(t.Warnings, suspectCodes(c.Column, dst, stride)...)
+		return c.Column
+	}
+	for j, c := range r.x {
+		t.Inputs = append(t.Inputs, gather(c, t.X.Data[min(j, len(t.X.Data)):], t.X.Stride))
 	}
 	if r.y != nil {
-		t.Target, t.Y = r.y.Column, r.y.values
+		t.Y = make([]float64, kept)
+		t.Target = gather(r.y, t.Y, 1)
 	}
 	if r.yErr != nil {
-		t.Error, t.YErr = r.yErr.Column, r.yErr.values
+		t.YErr = make([]float64, kept)
+		t.Error = gather(r.yErr, t.YErr, 1)
 	}
-	start := 0
-	for i := range t.Groups {
-		g := &t.Groups[i]
-		g.view(t.Rows, start, start+g.X.Rows)
-		start += g.X.Rows
-	}
-	for _, c := range r.columns {
-		t.Warnings = append(t.Warnings, c.suspectCodes()...)
+	if r.by != nil {
+		t.By, t.Groups = r.by.Column, groups
+		for g, start := range starts {
+			groups[g].Name = r.by.names[g]
+			groups[g].view(t.Rows, start, start+groups[g].X.Rows)
+		}
 	}
 	return t
 }
 
-func (r *reader) dropIncomplete() {
-	kept := 0
-	for i := range r.rows {
-		if !r.isComplete(i) {
-			continue
-		}
-		if kept < i {
-			for _, c := range r.columns {
-				c.values[kept] = c.values[i]
-			}
-		}
-		kept++
+// countGroups returns the groups with nothing but their counts of rows, and
+// takes the rows to be skipped out of them. Without By, all rows are one group.
+func (r *reader) countGroups() []Group {
+	groups := make([]Group, 1)
+	if r.by != nil {
+		groups = make([]Group, len(r.by.names))
 	}
-	for _, c := range r.columns {
-		c.values = c.values[:kept]
-	}
-}
-
-// sortByGroup sorts the rows that are kept by group, stably. It returns the
-// groups with their names and counts alone.
-func (r *reader) sortByGroup(keepMissing bool) []Group {
-	groups, ofRow := make([]Group, len(r.groups.names)), r.groups.ofRow
-	for i, g := range ofRow {
-		switch {
-		case g == noGroup:
-		case keepMissing || r.isComplete(i):
-			groups[g].X.Rows++
+	for i := range r.groupOf.len() {
+		switch g := r.groupOf.at(i); {
+		case *g == noGroup:
+		case r.keepMissing || r.isComplete(i):
+			groups[*g].X.Rows++
 		default:
-			groups[g].Skipped++
-			ofRow[i] = noGroup
+			groups[*g].Skipped++
+			*g = noGroup
 		}
-	}
-	starts, total := make([]int, len(groups)), 0
-	for g := range groups {
-		groups[g].Name, starts[g] = r.groups.names[g], total
-		total += groups[g].X.Rows
-	}
-	spare, next := make([]float64, total), make([]int, len(groups))
-	for _, c := range r.columns {
-		copy(next, starts)
-		for i, g := range ofRow {
-			if g != noGroup {
-				spare[next[g]] = c.values[i]
-				next[g]++
-			}
-		}
-		c.values, spare = spare, c.values[:total]
 	}
 	return groups
 }
 
-// interleave returns the columns as a matrix.
-func interleave(columns []*column) linalg.Matrix {
-	if len(columns) == 1 {
-		return linalg.Column(columns[0].values)
-	}
-	m := linalg.NewMatrix(len(columns[0].values), len(columns))
-	for j, c := range columns {
-		for i, v := range c.values {
-			m.Data[i*m.Stride+j] = v
+// gather copies a column to dst, with each group's rows from its start on.
+func (r *reader) gather(dst []float64, stride int, c *column, starts []int) {
+	next := slices.Clone(starts)
+	for i := range r.groupOf.len() {
+		if g := *r.groupOf.at(i); g != noGroup {
+			dst[next[g]*stride] = *c.values.at(i)
+			next[g]++
 		}
 	}
-	return m
 }
 
 // view makes r refer to the rows of all from lo up to hi.

@@ -11,14 +11,14 @@ import (
 type column struct {
 	Column
 	parser *cellParser
-	values []float64 // NaN where missing
+	values list[float64] // NaN where missing
 
 	typed     bool  // a value has been seen, so Date is known
 	ways      ways  // that fit every cell so far
 	settledBy place // the cell that left one way
 
 	// While both ways fit, values follow the first.
-	doubts     []doubt
+	doubts     list[doubt]
 	firstDoubt place
 	hasComma   bool // in a cell of doubts
 }
@@ -35,7 +35,7 @@ func (c *column) add(cell []byte, line int) error {
 		return cellTooLong(c.Column, cell, line)
 	}
 	if c.parser.isMarkedMissing(cell) {
-		c.values = appendDoubling(c.values, math.NaN())
+		c.values.add(math.NaN())
 		return nil
 	}
 	r := c.parse(cell)
@@ -43,7 +43,7 @@ func (c *column) add(cell []byte, line int) error {
 		if !isMissing(cell) {
 			return errorAt(c.Column, place{line, string(cell)}, c.complaint(cell, r))
 		}
-		c.values = appendDoubling(c.values, math.NaN())
+		c.values.add(math.NaN())
 		return nil
 	}
 	if c.parser.missingValues != nil && !c.Date {
@@ -55,17 +55,8 @@ func (c *column) add(cell []byte, line int) error {
 	if c.ways == decimalComma {
 		r.first = r.second
 	}
-	c.values = appendDoubling(c.values, r.first)
+	c.values.add(r.first)
 	return nil
-}
-
-// appendDoubling is append with fewer copies of a long slice, which append
-// would grow by a quarter at a time.
-func appendDoubling[T any](s []T, v T) []T {
-	if len(s) == cap(s) {
-		s = append(make([]T, 0, 2*len(s)+1), s...)
-	}
-	return append(s, v)
 }
 
 func cellTooLong(c Column, cell []byte, line int) error {
@@ -95,10 +86,10 @@ func (c *column) weigh(r reading, cell []byte, line int) {
 		c.settle(r.ways)
 		c.settledBy = place{line, string(cell)}
 	case math.Float64bits(r.first) != math.Float64bits(r.second):
-		if c.doubts == nil {
+		if c.doubts.len() == 0 {
 			c.firstDoubt = place{line, string(cell)}
 		}
-		c.doubts = appendDoubling(c.doubts, doubt{len(c.values), r.second})
+		c.doubts.add(doubt{c.values.len(), r.second})
 		c.hasComma = c.hasComma || slices.Contains(cell, ',')
 	}
 }
@@ -106,11 +97,12 @@ func (c *column) weigh(r reading, cell []byte, line int) {
 // settle fixes the way in which the column is read.
 func (c *column) settle(w ways) {
 	if w == decimalComma {
-		for _, d := range c.doubts {
-			c.values[d.row] = d.value
+		for i := range c.doubts.len() {
+			d := c.doubts.at(i)
+			*c.values.at(d.row) = d.value
 		}
 	}
-	c.ways, c.doubts = w, nil
+	c.ways, c.doubts = w, list[doubt]{}
 }
 
 // complaint says what is wrong with a cell that add refuses.

@@ -5,36 +5,27 @@ type grouper struct {
 	Column
 	parser *cellParser
 	names  []string
-	index  map[string]int // into names
-	ofRow  []int          // noGroup where the cell is missing
+	index  map[string]int32 // into names
+	last   int32            // the group found last
 }
 
 const noGroup = -1
 
-// add appends the cell on the given line.
-func (g *grouper) add(cell []byte, line int) error {
-	if len(cell) > maxCellBytes {
-		return cellTooLong(g.Column, cell, line)
-	}
-	g.ofRow = appendDoubling(g.ofRow, g.find(cell))
-	return nil
-}
-
-func (g *grouper) find(cell []byte) int {
+// find returns the number of a cell's group, or noGroup if it is missing.
+func (g *grouper) find(cell []byte) int32 {
 	// The rows of a group mostly come together.
-	if n := len(g.ofRow); n > 0 {
-		if last := g.ofRow[n-1]; last != noGroup && g.names[last] == string(cell) {
-			return last
+	if g.names != nil && g.names[g.last] == string(cell) {
+		return g.last
+	}
+	i, ok := g.index[string(cell)]
+	if !ok {
+		if isMissing(cell) || g.parser.isMarkedMissing(cell) {
+			return noGroup
 		}
+		i = int32(len(g.names))
+		g.names = append(g.names, string(cell))
+		g.index[g.names[i]] = i
 	}
-	if i, ok := g.index[string(cell)]; ok {
-		return i
-	}
-	if isMissing(cell) || g.parser.isMarkedMissing(cell) {
-		return noGroup
-	}
-	name := string(cell)
-	g.index[name] = len(g.names)
-	g.names = append(g.names, name)
-	return len(g.names) - 1
+	g.last = i
+	return i
 }

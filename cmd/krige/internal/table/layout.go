@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A layout is the shape of a file under one separator.
@@ -17,11 +18,10 @@ type layout struct {
 	firstRow  int  // index in rows of the data's start, or len(rows)
 
 	fitting, ragged int // sampled rows of data
-	warning         string
 }
 
 // findLayout samples the file with each separator and returns the best
-// layout. It leaves the scanner at the start of the data.
+// layout.
 func findLayout(in *scanner, parser *cellParser, s Selection) (*layout, error) {
 	var layouts []*layout
 	start, most := in.next, 0
@@ -45,13 +45,18 @@ func findLayout(in *scanner, parser *cellParser, s Selection) (*layout, error) {
 	case l.header.width == 0:
 		return nil, errors.New("the file is empty: it has no header and no rows")
 	}
-	l.warning = l.doubtAboveData()
-	in.setSeparator(l.separator)
-	in.next, in.sampling = mark{offset: in.end}, false // without data, at the end of the file
-	if l.firstRow < len(l.rows) {
-		in.next = l.rows[l.firstRow].mark
-	}
 	return l, nil
+}
+
+// startData ends the sampling and returns the scanner, at the first row of
+// data or else at the end of the file.
+func (l *layout) startData() *scanner {
+	l.in.setSeparator(l.separator)
+	l.in.next, l.in.sampling = mark{offset: l.in.end}, false
+	if l.firstRow < len(l.rows) {
+		l.in.next = l.rows[l.firstRow].mark
+	}
+	return l.in
 }
 
 // rank orders layouts; among equals the first separator wins.
@@ -141,4 +146,23 @@ func (l *layout) findData(clean int) int {
 		}
 	}
 	return len(l.rows)
+}
+
+// includeMissing moves the start of the data up over rows below the header
+// that are missing in all the given columns. A dash there stays a unit.
+func (l *layout) includeMissing(positions []int) {
+	for i := l.firstRow - 1; i > l.headerRow; i-- {
+		r := l.rows[i]
+		if r.comment {
+			continue
+		}
+		if !l.fits(len(r.kinds), r.filled) {
+			return
+		}
+		cells := l.cells(r)
+		if slices.ContainsFunc(positions, func(p int) bool { return r.kinds[p-1] != missingCell || strings.HasSuffix(cells[p-1], "-") }) {
+			return
+		}
+		l.firstRow = i
+	}
 }

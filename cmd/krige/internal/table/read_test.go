@@ -203,6 +203,16 @@ func TestKeepMissing(t *testing.T) {
 	if got.Skipped != 0 || !math.IsNaN(got.Y[1]) {
 		t.Errorf("got %+v", got)
 	}
+	points := Fitted{X: []Column{{Name: "t"}}}
+	for text, want := range map[string]string{
+		"id,t\na,NA\n":               "[NaN]",
+		"id,t\n,-\na1,NA\nb,\nc,0\n": "[NaN NaN 0]",
+	} {
+		got := mustRead(t, text, points, Options{KeepMissing: true})
+		if fmt.Sprint(got.X.Data) != want || got.Warnings != nil {
+			t.Errorf("%q: got %+v, want %s", text, got, want)
+		}
+	}
 }
 
 func TestGroups(t *testing.T) {
@@ -225,6 +235,7 @@ func TestSuspectCodes(t *testing.T) {
 		"1 -999 2 9999 3":                "-999 9999",
 		"5 5 5 -999":                     "-999",
 		"1 2 3 4 5 6 7 8 9 10 -32768":    "-32768",
+		"0 0 0 99 99 99":                 "",
 		"90 95 97 99":                    "",
 		"-999 -900 -500 0":               "",
 		"0 0 0 0 0 0 0 0 0 0 0 0 1":      "",
@@ -254,6 +265,26 @@ func TestRowsAcrossReads(t *testing.T) {
 			_, err := readText(text+"oops;;9", Flags{X: "x", Y: "y"}, Options{})
 			wantError(t, err, fmt.Sprintf("line %d,", 2*sampleRows+6))
 		}
+	}
+}
+
+// Doubts and groups span several blocks of storage.
+func TestLongTable(t *testing.T) {
+	const n = 2*blockSize + 1
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, "g%d;%d;1.%03d\n", i%2, i, i%1000)
+	}
+	got := mustRead(t, text.String()+"g0;NA;0,5\n", Flags{X: "2", Y: "3", By: "1"}, Options{})
+	for g, group := range got.Groups {
+		for k, x := range group.X.Data {
+			if i := 2*k + g; x != float64(i) || group.Y[k] != float64(1000+i%1000) {
+				t.Fatalf("row %d is %v, %v", i, x, group.Y[k])
+			}
+		}
+	}
+	if got.X.Rows != n || len(got.Groups) != 2 {
+		t.Errorf("got %d rows in %d groups", got.X.Rows, len(got.Groups))
 	}
 }
 

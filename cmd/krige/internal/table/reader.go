@@ -10,27 +10,32 @@ import (
 
 // A reader collects the chosen columns from the rows of data.
 type reader struct {
-	layout    *layout
-	columns   []*column // x, then y and yErr
-	x         []*column
-	y, yErr   *column  // nil if not chosen
-	groups    *grouper // nil if not chosen
-	others    survey
-	rows      int
+	layout      *layout
+	columns     []*column // x, then y and yErr
+	x           []*column
+	y, yErr     *column  // nil if not chosen
+	by          *grouper // nil if not chosen
+	others      survey
+	keepMissing bool
+
+	groupOf   list[int32] // for each row
 	firstLine int
 	warnings  []string
 }
 
-func newReader(l *layout, c choice, parser *cellParser) *reader {
-	r := &reader{layout: l, others: newSurvey(l.header.width, c.all())}
-	if l.warning != "" {
-		r.warnings = []string{l.warning}
+func newReader(l *layout, c choice, parser *cellParser, keepMissing bool) *reader {
+	r := &reader{layout: l, others: newSurvey(l.header.width, c.all()), keepMissing: keepMissing}
+	if keepMissing {
+		l.includeMissing(c.all())
+	}
+	if warning := l.doubtAboveData(); warning != "" {
+		r.warnings = []string{warning}
 	}
 	add := func(position int) *column {
 		if position == 0 {
 			return nil
 		}
-		c := &column{Column: l.header.column(position), parser: parser, ways: bothWays, values: []float64{}}
+		c := &column{Column: l.header.column(position), parser: parser, ways: bothWays}
 		r.columns = append(r.columns, c)
 		return c
 	}
@@ -39,13 +44,14 @@ func newReader(l *layout, c choice, parser *cellParser) *reader {
 	}
 	r.y, r.yErr = add(c.y), add(c.yErr)
 	if c.by != 0 {
-		r.groups = &grouper{Column: l.header.column(c.by), parser: parser, index: map[string]int{}}
+		r.by = &grouper{Column: l.header.column(c.by), parser: parser, index: map[string]int32{}}
 	}
 	return r
 }
 
-// readAll reads the rest of the file and settles how each column is read.
-func (r *reader) readAll(in *scanner) error {
+// readAll reads the data and settles how each column is read.
+func (r *reader) readAll() error {
+	in := r.layout.startData()
 	for {
 		if err := in.scan(); err != nil {
 			if errors.Is(err, io.EOF) {
@@ -65,7 +71,8 @@ func (r *reader) readAll(in *scanner) error {
 }
 
 func (r *reader) addRow(cells [][]byte, line int) error {
-	if r.rows++; r.rows == 1 {
+	row := r.groupOf.len()
+	if row == 0 {
 		r.firstLine = line
 	}
 	undecided := false
@@ -78,20 +85,26 @@ func (r *reader) addRow(cells [][]byte, line int) error {
 	if undecided {
 		r.others.add(cells)
 	}
-	if c := r.yErr; c != nil && (c.values[r.rows-1] < 0 || c.Date) && r.isComplete(r.rows-1) {
+	if c := r.yErr; c != nil && (*c.values.at(row) < 0 || c.Date) && r.isComplete(row) {
 		cell := cells[c.Position-1]
 		return errorAt(c.Column, place{line, string(cell)}, "is no error bar, which is a number that is not negative"+missingHint(cell))
 	}
-	if r.groups != nil {
-		return r.groups.add(cells[r.groups.Position-1], line)
+	var group int32
+	if r.by != nil {
+		cell := cells[r.by.Position-1]
+		if len(cell) > maxCellBytes {
+			return cellTooLong(r.by.Column, cell, line)
+		}
+		group = r.by.find(cell)
 	}
+	r.groupOf.add(group)
 	return nil
 }
 
 // isComplete reports whether row i has all its values.
 func (r *reader) isComplete(i int) bool {
 	for _, c := range r.columns {
-		if math.IsNaN(c.values[i]) {
+		if math.IsNaN(*c.values.at(i)) {
 			return false
 		}
 	}
@@ -121,7 +134,7 @@ func (r *reader) settle() error {
 	way := t.verdict(r.layout.separator)
 	for _, c := range r.columns {
 		switch {
-		case c.doubts == nil:
+		case c.doubts.len() == 0:
 			continue
 		case c.Date:
 			return errorAt(c.Column, c.firstDoubt, ambiguousDate)
@@ -129,11 +142,11 @@ func (r *reader) settle() error {
 			return errorAt(c.Column, c.firstDoubt, "could have a decimal mark or a thousands mark, and the other columns do not settle which; "+
 				"save the table without thousands marks, or with four decimals")
 		}
-		row := c.doubts[0].row
+		row := c.doubts.at(0).row
 		c.settle(way)
 		if t.points > 0 && t.commas > 0 {
 			r.warnings = append(r.warnings, fmt.Sprintf("%s: %s on line %d is read as %g, but the file has both decimal points and decimal commas",
-				c.Column, quote(c.firstDoubt.text), c.firstDoubt.line, c.values[row]))
+				c.Column, quote(c.firstDoubt.text), c.firstDoubt.line, *c.values.at(row)))
 		}
 	}
 	return nil

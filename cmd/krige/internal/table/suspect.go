@@ -15,10 +15,10 @@ type extreme struct {
 }
 
 // least returns the least of the values times sign, which is 1 or -1.
-func least(values []float64, sign float64) extreme {
+func least(values []float64, stride int, sign float64) extreme {
 	e := extreme{value: math.Inf(1), next: math.Inf(1)}
-	for _, v := range values {
-		switch v *= sign; {
+	for i := 0; i < len(values); i += stride {
+		switch v := sign * values[i]; {
 		case v >= e.next || math.IsNaN(v):
 		case v < e.value:
 			e = extreme{v, 1, e.value}
@@ -32,12 +32,13 @@ func least(values []float64, sign float64) extreme {
 }
 
 // suspectCodes warns of extremes that look like codes for a missing value.
-func (c *column) suspectCodes() []string {
+func suspectCodes(c Column, values []float64, stride int) []string {
 	if c.Date {
 		return nil
 	}
 	var warnings []string
-	ends := [2]extreme{least(c.values, 1), least(c.values, -1)}
+	ends := [2]extreme{least(values, stride, 1), least(values, stride, -1)}
+	rows := (len(values) + stride - 1) / stride
 	for i, e := range ends {
 		// A code at the other end is not to hide this one.
 		other := ends[1-i]
@@ -45,10 +46,10 @@ func (c *column) suspectCodes() []string {
 		if isNines(far) && other.value != e.next {
 			far = other.next
 		}
-		if e.standsOut(math.Abs(far-e.next), len(c.values)-e.rows) {
+		if e.standsOut(math.Abs(far-e.next), rows-e.rows) {
 			text := strconv.FormatFloat(e.value, 'g', -1, 64)
 			warnings = append(warnings, fmt.Sprintf("%s: %s (%s) lies far from all other values%s",
-				c.Column, text, count(e.rows, "row"), missingHint([]byte(text))))
+				c, text, count(e.rows, "row"), missingHint([]byte(text))))
 		}
 	}
 	return warnings
@@ -59,7 +60,7 @@ func (c *column) suspectCodes() []string {
 func (e extreme) standsOut(spread float64, others int) bool {
 	gap := math.Abs(e.next - e.value)
 	switch {
-	case others < 3:
+	case others < 3, spread == 0 && others < 2*e.rows: // the second is a column of two levels
 		return false
 	case !isNines(e.value):
 		return others >= 10 && spread > 0 && gap > 100*spread

@@ -103,11 +103,11 @@ func read(ctx context.Context, r io.Reader, s Selection, o Options) (*Table, err
 	if err != nil {
 		return nil, err
 	}
-	rows := newReader(l, chosen, cells)
-	if err := rows.readAll(in); err != nil {
+	rows := newReader(l, chosen, cells, o.KeepMissing)
+	if err := rows.readAll(); err != nil {
 		return nil, err
 	}
-	t := rows.table(o.KeepMissing)
+	t := rows.table()
 	if err := s.check(t); err != nil {
 		return nil, err
 	}
