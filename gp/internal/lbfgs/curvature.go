@@ -71,9 +71,6 @@ func (p pair) bend(free []float64) float64 {
 // diagonal of its BFGS update, as Gilbert and Lemaréchal do. Variables whose
 // curvatures differ by orders of magnitude thus each find their own scale.
 func (c *curvature) updateDiagonal(p pair, sy float64, free []float64) {
-	if c.diagonal == nil {
-		c.diagonal = slices.Repeat([]float64{1}, len(free))
-	}
 	var yHy, sBs float64
 	for i, b := range c.diagonal {
 		yHy += free[i] * p.y[i] * p.y[i] / b

@@ -19,6 +19,9 @@ type Func func(grad, x []float64) (float64, error)
 type Problem struct {
 	Func   Func
 	Lo, Hi []float64
+	// Widths, unless it is nil, guesses at how far each variable can move from x
+	// before the function changes much. Without it, all widths are 1.
+	Widths func(x []float64) []float64
 }
 
 // A Descent is a minimisation under way.
@@ -120,14 +123,31 @@ func (d *Descent) aim() {
 		}
 		d.direction[i] = -g * d.free[i]
 	}
-	if longest := maxAbs(d.direction); longest == 0 {
+	switch {
+	case maxAbs(d.direction) == 0:
 		d.stalled = true
-	} else if d.curvature.known() {
+	case d.curvature.known():
 		d.curvature.solve(d.direction, d.free)
-	} else {
-		for i := range d.direction {
-			d.direction[i] /= longest
-		}
+	default:
+		d.guess()
+	}
+}
+
+// guess scales a steepest descent so that no variable passes its width, and
+// takes the widths for the first curvature.
+func (d *Descent) guess() {
+	widths := slices.Repeat([]float64{1}, len(d.direction))
+	if d.problem.Widths != nil {
+		widths = d.problem.Widths(d.at.x)
+	}
+	d.curvature.diagonal = make([]float64, len(widths))
+	for i, width := range widths {
+		d.direction[i] *= width
+		d.curvature.diagonal[i] = 1 / (width * width)
+	}
+	longest := maxAbs(d.direction)
+	for i, width := range widths {
+		d.direction[i] *= width / longest
 	}
 }
 

@@ -123,6 +123,18 @@ func TestBranchKeepsCurvature(t *testing.T) {
 	}
 }
 
+func TestWidthsScaleSteps(t *testing.T) {
+	calls := 0
+	p := watched(t, bowl(1), 3, -9, 9, &calls)
+	p.Widths = func([]float64) []float64 { return []float64{1, 0.1, 0.01} }
+	d, _ := Start(p, []float64{0, 0.95, 0.997})
+	finish(t, d)
+	// The widths make the bowl round, so the first step lands on its lowest point.
+	if d.Value() > 1e-20 || calls > 3 {
+		t.Errorf("reached %v in %d evaluations", d.Value(), calls)
+	}
+}
+
 func TestFailedStart(t *testing.T) {
 	nowhere := func(_, _ []float64) (float64, error) { return math.NaN(), nil }
 	d, err := Start(watched(t, nowhere, 1, -1, 1, new(int)), []float64{0})

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/krige/krige/gp/internal/periodogram"
@@ -80,6 +81,7 @@ const (
 	leastVariance, mostVariance = 1e-8, 1e6
 	leastLength, mostLength     = 1e-5, 1e5
 	leastShape, mostShape       = 1e-5, 1e5
+	mostQuality                 = 1e9 // a pure tone rings through a million cycles
 )
 
 // newAxis gives a parameter of the kernel its unit, bounds and usual start.
@@ -92,8 +94,10 @@ func newAxis(p kernels.Parameter, data *survey) axis {
 		a.kind = variance
 	case p.Role == kernels.RoleOffset:
 		a.scale(data.joint(p.Node.Inputs).square, leastVariance, mostVariance)
-	case p.Role == kernels.RoleUser && p.Start > 0:
-		a.scale(p.Start, leastShape, mostShape)
+	case p.Role == kernels.RoleUser:
+		a.scale(cmp.Or(p.Start, math.Sqrt(p.Lo)*math.Sqrt(p.Hi), 1), leastShape, mostShape)
+	case p.Role == kernels.RoleQuality:
+		a.hi = mostQuality
 	case p.Role == kernels.RoleLength && p.Node.Name == "periodic":
 		a.usual = math.Sqrt(inputs)
 	case p.Role == kernels.RoleLength:

@@ -37,9 +37,20 @@ func (s *space) moves() (moves []move) {
 			moves = append(moves, s.smooth(t))
 		}
 	}
+	if len(s.terms) > 1 {
+		moves = append(moves, s.reassign(0.1), s.reassign(0.4), s.reassign(0.7))
+	}
 	for i := range s.axes {
 		if a := &s.axes[i]; a.Role == kernels.RoleLength || a.kind == resonance {
 			moves = append(moves, shorten(i))
+		} else if a.Role == kernels.RoleUser {
+			// Nothing is known of its scale.
+			moves = append(moves, multiply(i, 0.1), multiply(i, 10), multiply(i, 1e-3), multiply(i, 1e3))
+		}
+	}
+	if len(s.terms) > 1 {
+		for _, c := range s.candidates {
+			moves = append(moves, s.retune(c))
 		}
 	}
 	return moves
@@ -85,19 +96,53 @@ func swap(a, b *term) move {
 	}
 }
 
-// revive puts a term back at its usual start, but as strong as the noise, from
-// which it may then take something over.
+// reset puts a term's values, except periods, back at their usual starts.
+func (s *space) reset(z []float64, t *term) {
+	for i := range s.axes {
+		if a := &s.axes[i]; a.kind != period && slices.Contains(t.leaves, a.Node) {
+			z[i] = a.coordinate(a.usual)
+		}
+	}
+}
+
+// revive resets a term, but as strong as the noise, from which it may then take
+// something over.
 func (s *space) revive(t *term) move {
 	return func(z []float64) bool {
-		for i := range s.axes {
-			if a := &s.axes[i]; a.kind != period && slices.Contains(t.leaves, a.Node) {
-				z[i] = a.coordinate(a.usual)
-			}
-		}
-		if last := len(z) - 1; t.variance >= 0 && s.axes[last].kind == noise {
-			z[t.variance] = z[last]
+		s.reset(z, t)
+		if t.variance >= 0 && s.noise >= 0 {
+			z[t.variance] = math.Log(math.Exp(z[s.noise]) + s.bars)
 		}
 		return len(t.scales) > 0 || t.variance >= 0
+	}
+}
+
+// reassign revives the weakest term that has lengths, at a scale between the
+// gaps (0) and the span (1) on a logarithmic ruler.
+func (s *space) reassign(scale float64) move {
+	return func(z []float64) bool {
+		var weakest *term
+		for _, t := range s.terms {
+			if len(t.scales) > 0 && t.variance >= 0 && !t.periodic && (weakest == nil || z[t.variance] < z[weakest.variance]) {
+				weakest = t
+			}
+		}
+		if weakest == nil {
+			return false
+		}
+		s.revive(weakest)(z)
+		for _, i := range weakest.scales {
+			z[i] = (1 - scale) * s.axes[i].coordinate(s.axes[i].finest)
+		}
+		return true
+	}
+}
+
+// retune tries a candidate period beside what the other terms have learned.
+func (s *space) retune(c candidate) move {
+	return func(z []float64) bool {
+		s.tune(z, c)
+		return true
 	}
 }
 
@@ -111,6 +156,13 @@ func (s *space) smooth(t *term) move {
 		if t.variance >= 0 {
 			z[t.variance] += math.Ln10
 		}
+		return true
+	}
+}
+
+func multiply(i int, factor float64) move {
+	return func(z []float64) bool {
+		z[i] += math.Log(factor)
 		return true
 	}
 }

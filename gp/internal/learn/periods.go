@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// maxCycles is the most cycles in the span that a scan at effort 1 reaches,
-	// unless there are more rows than that.
+	// maxCycles is the most cycles in the span that a kernel's scans cover at
+	// effort 1, unless there are more rows than that.
 	maxCycles = 4e5
 	// How many peaks are tried for their score, and for their contrast.
 	strongPeaks, sharpPeaks = 6, 3
@@ -20,14 +20,15 @@ const (
 
 // A candidate is a value to try for a period.
 type candidate struct {
-	axis   int
-	period float64
+	axis     int
+	period   float64
+	variance float64 // that a wave of this period explains
 }
 
 // findPeriods scans for each learned period, since a descent only ever finds
-// the nearest fringe. It makes the best peak the usual start, and returns the
+// the nearest fringe. It makes the best peak the usual start, and keeps the
 // runners-up. Each scan is of what the periods before it leave unexplained.
-func (s *search) findPeriods() (others []candidate, err error) {
+func (s *search) findPeriods() error {
 	known := s.givenPeriods()
 	for i := range s.space.axes {
 		a := &s.space.axes[i]
@@ -42,19 +43,19 @@ func (s *search) findPeriods() (others []candidate, err error) {
 		for _, period := range known[input] {
 			series.RemoveWave(1 / period)
 		}
-		periods, err := s.likelyPeriods(a, series)
+		peaks, err := s.likelyPeaks(a, series)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		known[input] = append(known[input], periods[0])
+		known[input] = append(known[input], 1/peaks[0].Frequency)
 		if a.kind == period {
-			a.usual, periods = periods[0], periods[1:]
+			a.usual, peaks = 1/peaks[0].Frequency, peaks[1:]
 		}
-		for _, period := range periods {
-			others = append(others, candidate{i, period})
+		for _, p := range peaks {
+			s.space.candidates = append(s.space.candidates, candidate{i, 1 / p.Frequency, p.Variance})
 		}
 	}
-	return others, nil
+	return nil
 }
 
 // givenPeriods returns the fixed periods of each input.
@@ -83,10 +84,11 @@ func (s *search) weights() []float64 {
 	return weights
 }
 
-// likelyPeriods returns at least one period for an axis, the likeliest first.
-func (s *search) likelyPeriods(a *axis, series *periodogram.Series) ([]float64, error) {
+// likelyPeaks returns at least one peak for an axis, the likeliest first.
+func (s *search) likelyPeaks(a *axis, series *periodogram.Series) ([]periodogram.Peak, error) {
 	lo := min(max(1/a.hi, 1/(4*a.unit)), 1/a.lo)
-	reach := max(maxCycles*min(max(s.problem.Effort, 1), 100), float64(s.problem.X.Rows))
+	share := min(max(s.problem.Effort, 1), 100) / float64(len(a.Node.Inputs))
+	reach := max(maxCycles*share, float64(s.problem.X.Rows))
 	if a.kind == resonance {
 		// Broad peaks need no close pairs of rows to tell them from their aliases.
 		reach = min(reach, 2*float64(s.problem.X.Rows))
@@ -100,9 +102,9 @@ func (s *search) likelyPeriods(a *axis, series *periodogram.Series) ([]float64, 
 	if err != nil {
 		return nil, err
 	}
-	periods := bestPeaks(nil, peaks, strongPeaks, func(p periodogram.Peak) float64 { return p.Score - a.handicap(1/p.Frequency) })
+	likely := bestPeaks(nil, peaks, strongPeaks, func(p periodogram.Peak) float64 { return p.Score - a.handicap(1/p.Frequency) })
 	if len(s.space.terms) == 1 && len(s.space.terms[0].leaves) == 1 && a.kind == period {
-		return periods, nil
+		return likely, nil
 	}
 	// The rest of the kernel will explain slow changes, whose power can hide a
 	// period. Look again without them, for peaks that stand out.
@@ -111,30 +113,57 @@ func (s *search) likelyPeriods(a *axis, series *periodogram.Series) ([]float64, 
 			return nil, err
 		}
 	}
-	return bestPeaks(periods, peaks, sharpPeaks, func(p periodogram.Peak) float64 { return p.Contrast }), nil
+	return bestPeaks(likely, peaks, sharpPeaks, func(p periodogram.Peak) float64 { return p.Contrast }), nil
 }
 
-// bestPeaks appends the periods of the count peaks of highest merit, if new.
-func bestPeaks(periods []float64, peaks []periodogram.Peak, count int, merit func(periodogram.Peak) float64) []float64 {
+// bestPeaks appends to chosen the count peaks of highest merit, if they are new.
+func bestPeaks(chosen, peaks []periodogram.Peak, count int, merit func(periodogram.Peak) float64) []periodogram.Peak {
 	slices.SortStableFunc(peaks, func(p, q periodogram.Peak) int { return cmp.Compare(merit(q), merit(p)) })
 	for _, p := range peaks[:min(count, len(peaks))] {
-		if !slices.Contains(periods, 1/p.Frequency) {
-			periods = append(periods, 1/p.Frequency)
+		if !slices.Contains(chosen, p) {
+			chosen = append(chosen, p)
 		}
 	}
-	return periods
+	return chosen
 }
 
-// tuned returns the point z with a candidate's period. An oscillator also gets
-// a quality high enough to ring at it.
-func (s *space) tuned(z []float64, c candidate) []float64 {
-	z = slices.Clone(z)
+// tune gives a candidate's term its period. Unless the term is a periodic one
+// that must explain everything, it also gets the wave's variance; an oscillator
+// gets a quality high enough to ring through the span.
+func (s *space) tune(z []float64, c candidate) {
 	a := &s.axes[c.axis]
+	t := s.terms[slices.IndexFunc(s.terms, func(t *term) bool { return slices.Contains(t.leaves, a.Node) })]
+	s.reset(z, t)
 	z[c.axis] = a.coordinate(c.period)
 	for _, i := range s.siblings(a, kernels.RoleQuality) {
 		z[i] = s.axes[i].coordinate(max(a.cycles(c.period), 1))
 	}
-	return z
+	if t.variance < 0 || len(s.terms) == 1 && a.kind == period {
+		return
+	}
+	share := c.variance / s.meanSquare
+	z[t.variance] = max(math.Log(share), faint)
+	if len(s.terms) == 1 && s.noise >= 0 && share < 1 {
+		z[s.noise] = max(z[s.noise], math.Log1p(-share))
+	}
+}
+
+// widths returns the sizes of first steps from z. The period of an oscillator
+// is the sharper the more cycles it rings for.
+func (s *space) widths(z []float64) []float64 {
+	widths := slices.Repeat([]float64{1}, len(z))
+	for i := range s.axes {
+		a := &s.axes[i]
+		if a.kind != resonance {
+			continue
+		}
+		quality := a.Node.Params[len(a.Node.Params)-1]
+		if j := quality.Index; j >= 0 {
+			quality.Value = s.axes[j].value(z[j])
+		}
+		widths[i] = 1 / max(min(quality.Value, a.cycles(a.value(z[i]))), 1)
+	}
+	return widths
 }
 
 // siblings returns the axes of a role in a's leaf that apply to a's first input.

@@ -86,14 +86,14 @@ func (s *search) loss(grad, z []float64) (float64, error) {
 }
 
 func (s *search) box() lbfgs.Problem {
-	return lbfgs.Problem{Func: s.loss, Lo: s.space.lo, Hi: s.space.hi}
+	return lbfgs.Problem{Func: s.loss, Lo: s.space.lo, Hi: s.space.hi, Widths: s.space.widths}
 }
 
 // advance moves to more rows, and descends from the best point of the last
 // ones, if any. It reports whether the optimum stayed about where it was. If
 // not, the fewer rows misled, and other starts deserve a new hearing.
 func (s *search) advance(objective Objective, rows int) (settled bool, err error) {
-	last, growth := s.best, float64(rows)/float64(s.rows)
+	last, ends, growth := s.best, s.ends, float64(rows)/float64(s.rows)
 	s.objective, s.rows, s.highest, s.best, s.ends = objective, rows, math.Inf(-1), nil, nil
 	if last == nil {
 		return false, nil
@@ -102,10 +102,19 @@ func (s *search) advance(objective Objective, rows int) (settled bool, err error
 	if err != nil {
 		return false, err
 	}
+	first := d.Value()
 	if err := s.descend(d); err != nil || s.best == nil {
 		return false, err
 	}
-	return s.space.distance(last.X(), d.X()) < 1 && !s.hasIdleTerm(), nil
+	// The runner-up gets one evaluation to show that it suits these rows better.
+	ends = slices.DeleteFunc(ends, func(e end) bool { return s.space.distance(e.z, last.X()) < math.Ln10 })
+	if len(ends) > 0 {
+		second := slices.MinFunc(ends, func(a, b end) int { return cmp.Compare(a.loss, b.loss) })
+		if d, err = lbfgs.Start(s.box(), second.z); err == nil && d.Value() < first {
+			err = s.descend(d)
+		}
+	}
+	return s.space.distance(last.X(), s.best.X()) < math.Ln10 && !s.hasIdleTerm(), err
 }
 
 // hasIdleTerm reports whether a term has faded from the best point. No gradient
@@ -142,7 +151,7 @@ func (s *search) explore(starts [][]float64) error {
 }
 
 // race descends from the starts, the likeliest first, so that the rest soon
-// prove hopeless.
+// prove hopeless. They matter more than restarts, and may spend the budget twice.
 func (s *search) race(starts [][]float64) (err error) {
 	descents := make([]*lbfgs.Descent, len(starts))
 	for i, z := range starts {
@@ -151,10 +160,10 @@ func (s *search) race(starts [][]float64) (err error) {
 		}
 	}
 	slices.SortStableFunc(descents, func(a, b *lbfgs.Descent) int { return cmp.Compare(s.standing(a), s.standing(b)) })
-	if s.single {
-		descents = descents[:1]
-	}
-	for _, d := range descents {
+	for i, d := range descents {
+		if i > 0 && (s.single || s.budget < -defaultBudget*s.problem.Effort) {
+			break
+		}
 		if err := s.descend(d); err != nil {
 			return err
 		}

@@ -9,10 +9,13 @@ import (
 
 // A space is the box that descents move in, and what its axes mean.
 type space struct {
-	axes   []axis
-	lo, hi []float64 // as coordinates
-	terms  []*term
-	bars   float64 // the least variance that error bars give a row, in units of the noise
+	axes       []axis
+	lo, hi     []float64 // as coordinates
+	terms      []*term
+	noise      int         // its axis, or -1
+	candidates []candidate // for periods, once they have been scanned for
+	meanSquare float64     // of y
+	bars       float64     // the least variance that error bars give a row, in units of the noise
 }
 
 // A term is the whole kernel or an operand of a sum, less the sums inside it.
@@ -24,7 +27,7 @@ type term struct {
 }
 
 func newSpace(p *Problem, data *survey) *space {
-	s := new(space)
+	s := &space{noise: -1, meanSquare: data.meanSquare}
 	for _, parameter := range p.Kernel.Free() {
 		s.axes = append(s.axes, newAxis(parameter, data))
 	}
@@ -35,6 +38,7 @@ func newSpace(p *Problem, data *survey) *space {
 		}
 	}
 	if !p.Noise.IsFixed() {
+		s.noise = len(s.axes)
 		s.axes = append(s.axes, noiseAxis(p.Noise, data))
 	}
 	if len(p.YErr) > 0 {
@@ -75,13 +79,16 @@ func (s *space) shareVariance(node *kernels.Node, want float64, data *survey) {
 			s.shareVariance(child, want, data)
 		}
 	case "product":
-		// All factors that can are made 1, and then one of them makes up the rest.
-		for _, child := range node.Children {
-			s.shareVariance(child, 1, data)
+		// One factor carries the variance; the others are made 1 where they can be.
+		carrier := slices.IndexFunc(node.Children, learnsVariance)
+		for i, child := range node.Children {
+			if i != carrier {
+				s.shareVariance(child, 1, data)
+				want /= s.size(child, data)
+			}
 		}
-		if i := slices.IndexFunc(node.Children, learnsVariance); i >= 0 {
-			first := node.Children[i]
-			s.shareVariance(first, want*s.size(first, data)/s.size(node, data), data)
+		if carrier >= 0 {
+			s.shareVariance(node.Children[carrier], want, data)
 		}
 	default:
 		if i := node.Params[0].Index; i >= 0 {
@@ -182,20 +189,22 @@ func (s *space) rivals(a, b *term) bool {
 func (s *space) stagger() {
 	weakest := 1.0
 	for i, t := range s.terms {
-		share, rivalled := 1.0, false
+		var rivals, earlier float64
 		for j, other := range s.terms {
 			if s.rivals(t, other) {
-				rivalled = true
+				rivals++
 				if j < i {
-					share /= 10
+					earlier++
 				}
 			}
 		}
+		// Tenfold steps, unless so many would span more than a thousandfold.
+		share := math.Pow(10, -earlier*min(1, 3/rivals))
 		for _, scale := range t.scales {
 			switch a := &s.axes[scale]; {
 			case len(a.Node.Inputs) > fewInputs:
 				a.usual *= math.Sqrt(share)
-			case rivalled || t.periodic:
+			case rivals > 0 || t.periodic:
 				a.usual = max(a.unit*share, a.finest)
 			}
 		}
@@ -207,8 +216,8 @@ func (s *space) stagger() {
 			weakest = min(weakest, share)
 		}
 	}
-	if last := &s.axes[len(s.axes)-1]; last.kind == noise {
-		last.usual *= weakest
+	if s.noise >= 0 {
+		s.axes[s.noise].usual *= weakest
 	}
 }
 

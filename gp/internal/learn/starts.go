@@ -7,11 +7,10 @@ import (
 	"slices"
 )
 
-// openings returns the starts that do not depend on the budget: the user's, the
+// openings returns the starts that come before any restart: the user's, the
 // usual one, and that with each other likely period.
 func (s *search) openings() ([][]float64, error) {
-	others, err := s.findPeriods()
-	if err != nil {
+	if err := s.findPeriods(); err != nil {
 		return nil, err
 	}
 	given, usual := s.space.point((*axis).given), s.space.usual()
@@ -19,8 +18,10 @@ func (s *search) openings() ([][]float64, error) {
 	if !s.single && !slices.Equal(usual, given) {
 		starts, given = append(starts, usual), usual
 	}
-	for _, c := range others {
-		starts = append(starts, s.space.tuned(given, c))
+	for _, c := range s.space.candidates {
+		z := slices.Clone(given)
+		s.space.tune(z, c)
+		starts = append(starts, z)
 	}
 	return starts, nil
 }
@@ -69,6 +70,9 @@ func (s *search) rescaled(yield func([]float64) bool) bool {
 		}
 		for _, i := range scales {
 			z[i] = rung
+		}
+		if i := s.space.noise; i >= 0 {
+			z[i] = max(z[i], s.best.X()[i]-math.Ln2)
 		}
 		if !yield(z) {
 			return false

@@ -11,7 +11,7 @@ const terms = 1 + 2*harmonics
 
 // A waveform is a fit of the harmonics of one frequency.
 type waveform struct {
-	score float64
+	score, explained float64
 	// The Cholesky factor of the normal equations, and in its last row their
 	// half-solved right-hand side.
 	factor [terms + 1][terms]float64
@@ -25,7 +25,7 @@ func (s *Series) fit(frequency float64) (w waveform) {
 	if total == 0 {
 		return w
 	}
-	n, left := float64(s.n), total
+	n := float64(s.n)
 	for i := range terms {
 		h := (i + 1) / 2
 		ridge := priorRidge * math.Pow(priorDecay, float64(h-1)) / n
@@ -36,10 +36,10 @@ func (s *Series) fit(frequency float64) (w waveform) {
 		w.eliminate(i, 0, i+1)
 		w.factor[terms][i] = part(signal[h], i)
 		w.eliminate(terms, i, i+1)
-		left -= w.factor[terms][i] * w.factor[terms][i]
+		w.explained += w.factor[terms][i] * w.factor[terms][i]
 		w.score -= math.Log(w.factor[i][i]*w.factor[i][i]/ridge) / 2
 	}
-	w.score += n / 2 * math.Log(total/max(left, 1e-12*total))
+	w.score += n / 2 * math.Log(total/max(total-w.explained, 1e-12*total))
 	return w
 }
 

@@ -60,6 +60,8 @@ type Peak struct {
 	// Contrast is the ratio of the scan's power to that usual in its octave. It
 	// tells a line from the slope of red noise, which Score does not.
 	Contrast float64
+	// Variance is how much of the readings' variance the harmonics explain.
+	Variance float64
 }
 
 // Peaks returns the best peaks of each octave from frequency lo to hi, by
@@ -113,11 +115,10 @@ func (s *Series) polish(p *Peak, lo, hi float64) {
 			left, middle, right = middle, right, score(f+step)
 		}
 	}
-	p.Frequency, p.Score = f, middle
 	// The top of the parabola through the three.
-	if shift := (right - left) / (2 * (2*middle - left - right)); math.Abs(shift) <= 0.5 {
-		if top := score(f + shift*step); top > middle {
-			p.Frequency, p.Score = f+shift*step, top
-		}
+	if shift := (right - left) / (2 * (2*middle - left - right)); math.Abs(shift) <= 0.5 && score(f+shift*step) > middle {
+		f += shift * step
 	}
+	w := s.fit(f)
+	p.Frequency, p.Score, p.Variance = f, w.score, w.explained
 }
