@@ -10,11 +10,13 @@ import (
 // commands lists the subcommands in the order that help shows them.
 func commands() []command {
 	return []command{
+		demoCommand(),
 		fitCommand(),
 		predictCommand(),
 		addCommand(),
 		sampleCommand(),
 		plotCommand(),
+		benchCommand(),
 		versionCommand(),
 		helpCommand(),
 	}

@@ -152,7 +152,7 @@ func (f *fitFlags) run(ctx context.Context, env *env, args []string) error {
 	}
 	var curveGrid grid
 	if out.curve != nil {
-		if curveGrid, err = g.orSpanning(t.X); err != nil {
+		if curveGrid, err = g.orSpanning(t.X, c); err != nil {
 			return err
 		}
 	}

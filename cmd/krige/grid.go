@@ -18,6 +18,8 @@ const (
 	// A grid that the user has not sized has about this many points.
 	defaultCurvePoints = 500
 	defaultMapPoints   = 10_000
+	// Plain dates that span so many days get a point for each, and stay plain.
+	minDailySpan, maxDailySpan = 100, 10_000
 	// With two points to an input, it passes a million beyond this many inputs.
 	maxDefaultGridInputs = 20
 )
@@ -80,16 +82,16 @@ func parseAxis(text string, order table.DateOrder) (axis, error) {
 	if err != nil {
 		return axis{}, err
 	}
-	n, err := strconv.Atoi(parts[2])
+	n, err := strconv.ParseFloat(parts[2], 64) // takes 1e6
 	switch {
-	case err != nil || n < 2:
-		return axis{}, fmt.Errorf("N must be a whole number from 2 to the limit of %d", maxGridPoints)
+	case err != nil || n < 2 || n > maxGridPoints || n != math.Trunc(n):
+		return axis{}, fmt.Errorf("want a whole N from 2 to the limit of %d", maxGridPoints)
 	case loDate != hiDate:
 		return axis{}, errors.New("one end is a date and the other a number")
-	case math.IsInf((hi-lo)*float64(n-1), 0):
+	case math.IsInf((hi-lo)*(n-1), 0):
 		return axis{}, errors.New("the range is too wide to compute with")
 	}
-	return axis{lo, hi, n, loDate}, nil
+	return axis{lo, hi, int(n), loDate}, nil
 }
 
 // check returns an error unless the grid is absent or suits the inputs.
@@ -110,7 +112,7 @@ func (g grid) check(c columns) error {
 }
 
 // orSpanning returns g, or if that is absent a grid over the range of x.
-func (g grid) orSpanning(x linalg.Matrix) (grid, error) {
+func (g grid) orSpanning(x linalg.Matrix, c columns) (grid, error) {
 	switch {
 	case g != nil:
 		return g, nil
@@ -126,8 +128,11 @@ func (g grid) orSpanning(x linalg.Matrix) (grid, error) {
 			v := x.Row(i)[j]
 			a.lo, a.hi = min(a.lo, v), max(a.hi, v)
 		}
-		if a.lo == a.hi {
+		switch span := a.hi - a.lo; {
+		case span == 0:
 			a.n = 1
+		case x.Cols == 1 && c.x[0].Date && span >= minDailySpan && span <= maxDailySpan && !list(x).needsTime(0):
+			a.n = int(span) + 1
 		}
 		g[j] = a
 	}

@@ -73,7 +73,7 @@ func (s *survey) startCurve(w io.Writer) error {
 	s.curve = w
 	s.withTime = make([]bool, len(s.columns.x))
 	for _, group := range s.table.Groups {
-		g, err := s.grid.orSpanning(group.X)
+		g, err := s.grid.orSpanning(group.X, s.columns)
 		if err != nil {
 			continue // the group fails in its turn
 		}
@@ -152,7 +152,7 @@ func (s *survey) fill(ctx context.Context, o *outcome, maxBytes int64) error {
 	if err := writeJSON(&o.line, r); err != nil || s.curve == nil {
 		return err
 	}
-	g, err := s.grid.orSpanning(o.group.X)
+	g, err := s.grid.orSpanning(o.group.X, s.columns)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 
 // Counts of points along a curve.
 const (
-	curveSteps     = 800
+	minCurveSteps  = 100
 	maxCurvePoints = 5000
 	drawPoints     = 400 // draws cost the cube of this
 )
@@ -87,9 +87,10 @@ func (s subject) places(a chart.Axis, observed chart.Layer) []float64 {
 		low, high int
 		some      bool
 	}
-	bins := make([]extremes, curveSteps+1)
+	count := max(min(s.detail, s.affordable()/3), minCurveSteps)
+	bins := make([]extremes, count+1)
 	for i, y := range observed.Y {
-		switch b := &bins[int(a.Share(observed.X[i])*curveSteps)]; {
+		switch b := &bins[int(a.Share(observed.X[i])*float64(count))]; {
 		case !b.some:
 			*b = extremes{i, i, true}
 		case y < observed.Y[b.low]:
@@ -101,7 +102,7 @@ func (s subject) places(a chart.Axis, observed chart.Layer) []float64 {
 	x := []float64{a.Lo, a.Hi}
 	shake := rand.New(rand.NewPCG(0, 0))
 	for i, b := range bins {
-		x = append(x, a.At((float64(i)+shake.Float64())/curveSteps))
+		x = append(x, a.At((float64(i)+shake.Float64())/float64(count)))
 		if b.some {
 			x = append(x, observed.X[b.low], observed.X[b.high])
 		}

@@ -23,7 +23,6 @@ func (s subject) leaveOneOut() ([]chart.Panel, error) {
 		{Kind: chart.Reference, Name: "exact", X: []float64{lo, hi}, Y: []float64{lo, hi}},
 	}
 	y := s.yAxis("predicted "+s.YLabel+", 95% interval", layers)
-	x := y
-	x.Label = "observed " + s.YLabel
+	x := chart.Axis{Label: "observed " + s.YLabel, Lo: lo, Hi: hi, Reversed: s.ReverseY}.Padded(0.03)
 	return []chart.Panel{{X: x, Y: y, Layers: layers}}, nil
 }

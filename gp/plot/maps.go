@@ -1,21 +1,22 @@
 package plot
 
 import (
+	"math"
+
 	"github.com/krige/krige/gp/plot/internal/chart"
 	"github.com/krige/krige/linalg"
 )
 
 // Counts of points along a side of a map.
 const (
-	minMapPoints = 40
+	minMapPoints = 32
 	mapPoints    = 100
 	maxMapPoints = 300
 )
 
 // maps describes a model of two inputs.
 func (s subject) maps() ([]chart.Panel, error) {
-	// A point's variance costs rows² flops, so large models get a coarser grid.
-	usual := size(200_000/(s.data.X.Rows+1), minMapPoints, minMapPoints, mapPoints)
+	usual := max(min(s.detail/4, int(math.Sqrt(float64(s.affordable()))), mapPoints), minMapPoints)
 	var axes [2]chart.Axis
 	var values, grid [2][]float64
 	for input := range axes {

@@ -77,20 +77,19 @@ const maxDraws = 100
 // SVG writes a picture of m as an svg element, which is also a whole file. It
 // has no background, and its colours suit both white and dark pages.
 func SVG(w io.Writer, m *gp.Model, o Options) error {
-	return write(w, m, o, func(c chart.Chart) []byte {
-		width := 800
-		if len(c.Panels) > 1 {
-			width = 1000
-		}
-		return c.SVG(size(o.Width, width, 200, 4000), size(o.Height, 460, 200, 4000))
+	width := size(o.Width, 900, 200, 4000)
+	return write(w, m, o, width, func(c chart.Chart) []byte {
+		return c.SVG(width, size(o.Height, 460, 200, 4000))
 	})
 }
 
 // Text writes a picture of m as lines of UTF-8 text, with no control codes
 // unless o.Color is set.
 func Text(w io.Writer, m *gp.Model, o Options) error {
-	return write(w, m, o, func(c chart.Chart) []byte {
-		return c.Text(size(o.Width, 80, 20, 1000), size(o.Height, 24, 10, 1000), o.Color)
+	const dotsPerCell = 2
+	width := size(o.Width, 80, 20, 1000)
+	return write(w, m, o, dotsPerCell*width, func(c chart.Chart) []byte {
+		return c.Text(width, size(o.Height, 24, 10, 1000), o.Color)
 	})
 }
 
@@ -98,8 +97,8 @@ func size(given, usual, least, most int) int {
 	return min(max(cmp.Or(given, usual), least), most)
 }
 
-func write(w io.Writer, m *gp.Model, o Options, render func(chart.Chart) []byte) error {
-	panels, err := describe(m, o)
+func write(w io.Writer, m *gp.Model, o Options, detail int, render func(chart.Chart) []byte) error {
+	panels, err := describe(m, o, detail)
 	if err == nil {
 		_, err = w.Write(render(chart.Chart{Title: o.Title, Panels: panels}))
 	}
@@ -109,7 +108,8 @@ func write(w io.Writer, m *gp.Model, o Options, render func(chart.Chart) []byte)
 	return nil
 }
 
-func describe(m *gp.Model, o Options) ([]chart.Panel, error) {
+// describe returns the panels of a picture that can show detail dots across.
+func describe(m *gp.Model, o Options, detail int) ([]chart.Panel, error) {
 	if m == nil {
 		return nil, errors.New("the model is nil")
 	}
@@ -117,7 +117,7 @@ func describe(m *gp.Model, o Options) ([]chart.Panel, error) {
 	if err := o.check(inputs); err != nil {
 		return nil, err
 	}
-	s := subject{m, m.Data(), o}
+	s := subject{m, m.Data(), detail, o}
 	s.YLabel = cmp.Or(o.YLabel, "y")
 	switch {
 	case o.Fold:

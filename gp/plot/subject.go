@@ -16,9 +16,24 @@ const z95 = 1.959963984540054
 
 // A subject is what a picture is made from.
 type subject struct {
-	model *gp.Model
-	data  gp.Data // a copy, free to change
+	model  *gp.Model
+	data   gp.Data // a copy, free to change
+	detail int     // dots across the picture
 	Options
+}
+
+// affordable returns how many predictions a picture may ask for. With the dense
+// solver each costs rows² flops, and together they should not dwarf the fit.
+func (s subject) affordable() int {
+	const (
+		flops  = 1e10 // a fraction of a second
+		plenty = 1 << 20
+	)
+	rows := float64(s.data.X.Rows)
+	if s.model.Solver() != "dense" {
+		return plenty
+	}
+	return int(min(flops/(rows*rows)+rows/6, plenty))
 }
 
 // given returns the options for an input, with a label.

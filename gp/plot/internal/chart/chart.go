@@ -131,9 +131,16 @@ func (b *bounds) add(v float64) {
 
 func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
-// painted returns the panel's layers from the bottom up.
-func (p Panel) painted() []Layer {
-	return slices.SortedStableFunc(slices.Values(p.Layers), func(a, b Layer) int { return int(a.Kind - b.Kind) })
+// painted returns the panel's layers from the bottom up. Points go over the
+// curves if they are too few to bury them.
+func (p Panel) painted(few func(Layer) bool) []Layer {
+	height := func(l Layer) int {
+		if l.Kind == Points && few(l) {
+			return int(Sites)
+		}
+		return int(l.Kind)
+	}
+	return slices.SortedStableFunc(slices.Values(p.Layers), func(a, b Layer) int { return height(a) - height(b) })
 }
 
 // legend returns the first layer of each kind that has something to show.

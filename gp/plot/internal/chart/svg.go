@@ -20,7 +20,7 @@ const (
 const (
 	fontSize   = 13
 	titleSize  = 16
-	charWidth  = 0.6 * fontSize // of a digit in a wide font; the viewer picks the font
+	charWidth  = 0.64 * fontSize // of a digit in a wide font; the viewer picks the font
 	lineHeight = 20
 	margin     = 12
 	tickLength = 4
@@ -48,9 +48,10 @@ func (c Chart) SVG(width, height int) []byte {
 		top += lineHeight + 6
 	}
 	top = s.legend(c.legend(), page, top)
-	each := (page.width + margin) / float64(len(c.Panels))
+	const gutter = 2 * margin
+	each := (page.width + gutter) / float64(len(c.Panels))
 	for i, p := range c.Panels {
-		s.panel(p, box{page.left + float64(i)*each, top, each - margin, page.bottom() - top})
+		s.panel(p, box{page.left + float64(i)*each, top, each - gutter, page.bottom() - top})
 	}
 	s.printf("</svg>\n")
 	return s.out
@@ -74,8 +75,8 @@ func (s *svg) legend(entries []Layer, page box, top float64) float64 {
 	const swatch, gap = 22, 6
 	left := page.left
 	for _, l := range entries {
-		width := swatch + 3*gap + 0.9*charWidth*float64(utf8.RuneCountInString(l.Name))
-		if left > page.left && left+width > page.right()+2*gap {
+		width := swatch + 5*gap + 0.8*charWidth*float64(utf8.RuneCountInString(l.Name))
+		if left > page.left && left+width > page.right()+3*gap {
 			left, top = page.left, top+lineHeight
 		}
 		sample := Layer{Kind: l.Kind, X: []float64{0, 1}, Y: []float64{0.5, 0.5}}
@@ -100,7 +101,7 @@ func (s *svg) panel(p Panel, area box) {
 	var levels ruler
 	if p.Field != nil {
 		b.top, b.height = b.top+lineHeight, max(b.height-lineHeight, lineHeight)
-		levels = p.Field.scale().ruler(b.height, lineHeight, 0)
+		levels = p.Field.scale().ruler(b.height, 1.3*lineHeight, 0)
 		b.width -= margin + barWidth + labelWidth(levels)
 	}
 	yRuler := p.Y.ruler(b.height, 2*lineHeight, 0)
@@ -114,7 +115,7 @@ func (s *svg) panel(p Panel, area box) {
 	} else {
 		s.grid(v, xRuler, yRuler)
 	}
-	for _, l := range p.painted() {
+	for _, l := range p.painted(func(l Layer) bool { return len(l.X) <= int(b.width) }) {
 		s.layer(l, v)
 	}
 	s.frame(v, xRuler, yRuler, area.right()+margin)

@@ -22,15 +22,15 @@ func (s *svg) layer(l Layer, v view) {
 			slices.Reverse(back)
 			area.line(append(simplified(v.trace(part, +1), tolerance), back...)...)
 		}
-		s.fill(area, meanColor, ` fill-opacity=".24"`)
+		s.fill(area, meanColor, ` fill-opacity=".27"`)
 	case Draw:
-		s.stroke(v.curve(l), drawColor, 1, rounded+` stroke-opacity=".7"`)
+		s.stroke(v.curve(l), drawColor, 1.1, rounded+` stroke-opacity=".85"`)
 	case Points:
 		size := dotSize(len(l.X))
 		if l.Err != nil {
-			s.stroke(v.marks(l, 1), pointColor, size/5, ` stroke-opacity=".4"`)
+			s.stroke(v.marks(l, 1), pointColor, size/5, ` stroke-opacity=".5"`)
 		}
-		s.stroke(v.marks(l, 0), pointColor, size, rounded+` stroke-opacity=".85"`)
+		s.stroke(v.marks(l, 0), pointColor, size, rounded)
 	case Reference:
 		s.stroke(v.curve(l), referenceColor, 1.8, ` stroke-dasharray="6 4"`)
 	case Mean:

@@ -19,16 +19,19 @@ func (k Kind) look() look {
 		Points:    {'•', "•", orange},
 		Reference: {'+', "++", green},
 		Mean:      {0, "⠶⠶", blue},
-		Sites:     {'•', "•", plain},
+		Sites:     {'o', "o", plain},
 	}[k]
 }
 
-// layers draws those of p. A cell holds one character, so points go on top
-// unless they are so many that they would bury the curves.
 func (s sheet) layers(p Panel, v view) {
-	var onTop []Layer
-	for _, l := range p.painted() {
-		few := len(l.X) <= int(v.width)
+	fewCells := func(l Layer) bool {
+		cells := 0.0
+		for m := range v.merged(v.strokes(l, 0), 0) {
+			cells += m.bottom - m.top + 1
+		}
+		return cells <= v.width
+	}
+	for _, l := range p.painted(fewCells) {
 		switch l.Kind {
 		case Band:
 			s.band(l, v)
@@ -37,18 +40,11 @@ func (s sheet) layers(p Panel, v view) {
 		case Mean:
 			s.brailleCurve(l, v)
 		case Points, Sites:
-			if few && l.Err != nil {
+			if l.Err != nil && len(l.X) <= int(v.width)/2 { // more bars would merge into a wall
 				s.marks(l, v, 1, '│')
 			}
-			if few {
-				onTop = append(onTop, l)
-			} else {
-				s.marks(l, v, 0, l.Kind.look().glyph)
-			}
+			s.marks(l, v, 0, l.Kind.look().glyph)
 		}
-	}
-	for _, l := range onTop {
-		s.marks(l, v, 0, l.Kind.look().glyph)
 	}
 }
 
