@@ -26,8 +26,8 @@ type demo struct {
 func demos() []demo {
 	return []demo{
 		{"lightcurve", "a synthetic flare star, with every value given (the default)", lightCurveDemo},
-		{"periodic", "a synthetic periodic function: prior, posterior, more points, learning", periodicDemo},
-		{"co2", "carbon dioxide at Mauna Loa: trend and season learned, 20 years forecast", co2Demo},
+		{"periodic", "a synthetic periodic function: prior, posterior, then learning", periodicDemo},
+		{"co2", "carbon dioxide at Mauna Loa: trend, season and a 20-year forecast", co2Demo},
 	}
 }
 
