@@ -1,7 +1,7 @@
 package gp
 
 import (
-	"hash/maphash"
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -12,18 +12,15 @@ func copiedRows(d *Data) []int {
 	if ascends(d) {
 		return nil
 	}
-	type link struct {
-		before uint64
-		value  float64
-	}
 	var copies []int
-	seed := maphash.MakeSeed()
 	slots := make([]int, 1<<bits.Len(uint(d.X.Rows+d.X.Rows/2))) // each 0, or a row plus 1
 	mask := uint64(len(slots) - 1)
 	for i, y := range d.Y {
 		x, hash := d.X.Row(i), uint64(0)
 		for _, v := range x {
-			hash = maphash.Comparable(seed, link{hash, v})
+			// Adding 0 turns −0 into 0. Package maphash would add 130 KB to a purego build.
+			hi, lo := bits.Mul64(hash^math.Float64bits(v+0), 0x9e3779b97f4a7c15)
+			hash = hi ^ lo
 		}
 		for slots[hash&mask] != 0 && !slices.Equal(x, d.X.Row(slots[hash&mask]-1)) {
 			hash++

@@ -41,7 +41,7 @@ func compile(k Kernel, inputs int) *Evaluator {
 	}
 	e.root = e.terms[0]
 	if len(e.terms) > 1 {
-		e.root = &Node{Name: sumName, Children: e.terms}
+		e.root = &Node{Name: sumName, Children: e.terms, spec: k.spec()}
 	}
 	e.finish(e.root)
 	e.root.update()
@@ -54,7 +54,7 @@ func (e *Evaluator) node(s *spec) *Node {
 	if s.parts == nil {
 		return e.leaf(s)
 	}
-	n := &Node{Name: s.name, Children: make([]*Node, len(s.parts))}
+	n := &Node{Name: s.name, Children: make([]*Node, len(s.parts)), spec: *s}
 	for i, part := range s.parts {
 		child := part.spec()
 		n.Children[i] = e.node(&child)
@@ -82,7 +82,7 @@ func keepOneVariance(factors []*Node) {
 }
 
 func (e *Evaluator) leaf(s *spec) *Node {
-	n := &Node{Name: s.name, Inputs: e.columns, Degree: s.degree, spec: *s, level: s.level}
+	n := &Node{Name: s.name, Inputs: e.columns, Degree: s.degree, spec: *s}
 	if s.inputs.chosen {
 		n.Inputs = s.inputs.Columns()
 	}
@@ -136,14 +136,10 @@ func (n *Node) addParams(role Role, given Param, count int) {
 
 // finish numbers the free parameters under n and makes the formulas.
 func (e *Evaluator) finish(n *Node) {
-	if n.Children != nil {
-		n.level = true
-		for _, child := range n.Children {
-			e.finish(child)
-			n.learns, n.level = n.learns || child.learns, n.level && child.level
-		}
-		n.formula = newFold(n)
-		return
+	n.level = n.spec.level
+	for _, child := range n.Children {
+		e.finish(child)
+		n.learns, n.level = n.learns || child.learns, n.level && child.level
 	}
 	for i := range n.Params {
 		if p := &n.Params[i]; p.Index >= 0 {

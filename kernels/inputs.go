@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 )
@@ -63,7 +64,7 @@ func (in Inputs) check(columns int) error {
 		}
 	}
 	sorted := in.Columns()
-	slices.Sort(sorted)
+	slices.SortFunc(sorted, cmp.Compare)
 	for i, c := range sorted[1:] {
 		if c == sorted[i] {
 			return fault(float64(c), " twice")

@@ -41,10 +41,11 @@ type spec struct {
 
 	// kernel makes a leaf of the same type from what s was given.
 	kernel func(s *spec) Kernel
-	// formula makes what evaluates the leaf.
+	// formula makes what evaluates the node.
 	formula func(n *Node, features *layout) formula
-	profile profile // of a stationary kernel
-	// level says that k(x, x) is the variance, at every x.
+	visit   func(Visitor, *Node) error // may be nil
+	profile profile                    // of a stationary kernel
+	// level says that k(x, x) is the same at every x, if it is so in all parts.
 	level bool
 }
 

@@ -28,6 +28,22 @@ type Parameter struct {
 	Start, Lo, Hi float64 // of [Start] and [Range]; 0 where the user gave none
 }
 
+// A Visitor has a method for each kind of node that needs much code of its own.
+// Only that kind's code calls the method, so the linker leaves it out of a
+// program without the kind, which it could not do for a case of a switch.
+type Visitor interface {
+	Periodic(leaf *Node) error
+	Oscillator(leaf *Node) error
+}
+
+// Accept calls the method of v for the kind of n, if there is one.
+func (n *Node) Accept(v Visitor) error {
+	if n.spec.visit == nil {
+		return nil
+	}
+	return n.spec.visit(v, n)
+}
+
 // byRole returns the leaf's parameters of one role.
 func (n *Node) byRole(role Role) []Parameter {
 	start := 0

@@ -26,7 +26,7 @@ func (k Periodic) spec() spec {
 	s.roles |= 1 << RolePeriod
 	s.perInput |= 1 << RolePeriod
 	s.params[RolePeriod] = k.Period
-	s.formula = newPeriodic
+	s.formula, s.visit = newPeriodic, Visitor.Periodic
 	s.kernel = func(s *spec) Kernel {
 		return Periodic{s.params[RoleVariance], s.params[RoleLength], s.params[RolePeriod], s.isotropic, s.inputs}
 	}

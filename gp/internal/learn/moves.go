@@ -13,15 +13,7 @@ type move func(z []float64) bool
 
 // moves returns the moves of the space, the most promising first.
 func (s *space) moves() (moves []move) {
-	for i := range s.axes {
-		if s.axes[i].kind == period {
-			// The periodogram tells a period from its multiples only roughly.
-			for _, factor := range [...]float64{1. / 2, 1. / 3, 2, 3} {
-				moves = append(moves, s.multiplyPeriod(i, factor))
-			}
-			moves = append(moves, s.addCycles(i, 0.5), s.addCycles(i, -0.5))
-		}
-	}
+	moves = slices.Clone(s.periodMoves)
 	for i, t := range s.terms {
 		for _, other := range s.terms[:i] {
 			if s.rivals(t, other) && !slices.EqualFunc(t.leaves, other.leaves, sameName) {
@@ -49,14 +41,21 @@ func (s *space) moves() (moves []move) {
 		}
 	}
 	if len(s.terms) > 1 {
-		for _, c := range s.candidates {
-			moves = append(moves, s.retune(c))
-		}
+		moves = append(moves, s.peaks...)
 	}
 	return moves
 }
 
 func sameName(a, b *kernels.Node) bool { return a.Name == b.Name }
+
+// otherPeriods returns the moves of a period, which the periodogram tells from
+// its multiples only roughly.
+func (s *space) otherPeriods(i int) (moves []move) {
+	for _, factor := range [...]float64{1. / 2, 1. / 3, 2, 3} {
+		moves = append(moves, s.multiplyPeriod(i, factor))
+	}
+	return append(moves, s.addCycles(i, 0.5), s.addCycles(i, -0.5))
+}
 
 // multiplyPeriod also divides the kernel's length, which is a share of the
 // period, so that the detail stays the same.

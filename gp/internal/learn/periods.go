@@ -25,35 +25,60 @@ type candidate struct {
 	variance float64 // that a wave of this period explains
 }
 
-// findPeriods scans for each learned period, since a descent only ever finds
-// the nearest fringe. It makes the best peak the usual start, and keeps the
-// runners-up. Each scan is of what the periods before it leave unexplained.
-func (s *search) findPeriods() error {
-	known := s.givenPeriods()
-	for i := range s.space.axes {
-		a := &s.space.axes[i]
-		if a.Role != kernels.RolePeriod || s.single && (a.Start > 0 || a.kind == resonance) {
+// A periodFinder scans for each learned period, since a descent only ever finds
+// the nearest fringe. Each scan is of what the periods before it leave unexplained.
+type periodFinder struct {
+	*search
+	known [][]float64 // the periods of each input, so far
+}
+
+func (f *periodFinder) Oscillator(leaf *kernels.Node) error {
+	f.space.widths = f.space.ringingWidths
+	if f.single {
+		return nil
+	}
+	return f.Periodic(leaf)
+}
+
+func (f *periodFinder) Periodic(leaf *kernels.Node) error {
+	if f.known == nil {
+		f.known = f.givenPeriods()
+	}
+	for _, p := range leaf.Params {
+		if p.Role != kernels.RolePeriod || p.Index < 0 || f.single && f.space.axes[p.Index].Start > 0 {
 			continue
 		}
-		input := slices.MaxFunc(a.Inputs, func(u, v int) int { return cmp.Compare(s.data.inputs[u].span, s.data.inputs[v].span) })
-		if s.data.inputs[input].span == 0 || s.data.constant {
-			continue
-		}
-		series := periodogram.New(column(s.problem.X, input), s.problem.Y, s.weights())
-		for _, period := range known[input] {
-			series.RemoveWave(1 / period)
-		}
-		peaks, err := s.likelyPeaks(a, series)
-		if err != nil {
+		if err := f.find(p.Index); err != nil {
 			return err
 		}
-		known[input] = append(known[input], 1/peaks[0].Frequency)
-		if a.kind == period {
-			a.usual, peaks = 1/peaks[0].Frequency, peaks[1:]
-		}
-		for _, p := range peaks {
-			s.space.candidates = append(s.space.candidates, candidate{i, 1 / p.Frequency, p.Variance})
-		}
+	}
+	return nil
+}
+
+// find makes the best peak for axis i its usual start, and keeps the runners-up.
+func (f *periodFinder) find(i int) error {
+	a, inputs := &f.space.axes[i], f.data.inputs
+	if a.kind == period {
+		f.space.periodMoves = append(f.space.periodMoves, f.space.otherPeriods(i)...)
+	}
+	input := slices.MaxFunc(a.Inputs, func(u, v int) int { return cmp.Compare(inputs[u].span, inputs[v].span) })
+	if inputs[input].span == 0 || f.data.constant {
+		return nil
+	}
+	series := periodogram.New(column(f.problem.X, input), f.problem.Y, f.weights())
+	for _, period := range f.known[input] {
+		series.RemoveWave(1 / period)
+	}
+	peaks, err := f.likelyPeaks(a, series)
+	if err != nil {
+		return err
+	}
+	f.known[input] = append(f.known[input], 1/peaks[0].Frequency)
+	if a.kind == period {
+		a.usual, peaks = 1/peaks[0].Frequency, peaks[1:]
+	}
+	for _, p := range peaks {
+		f.space.peaks = append(f.space.peaks, f.space.retune(candidate{i, 1 / p.Frequency, p.Variance}))
 	}
 	return nil
 }
@@ -148,9 +173,9 @@ func (s *space) tune(z []float64, c candidate) {
 	}
 }
 
-// widths returns the sizes of first steps from z. The period of an oscillator
+// ringingWidths returns the sizes of first steps from z. The period of an oscillator
 // is the sharper the more cycles it rings for.
-func (s *space) widths(z []float64) []float64 {
+func (s *space) ringingWidths(z []float64) []float64 {
 	widths := slices.Repeat([]float64{1}, len(z))
 	for i := range s.axes {
 		a := &s.axes[i]

@@ -153,22 +153,29 @@ func (s *search) explore(starts [][]float64) error {
 // race descends from the starts, the likeliest first, so that the rest soon
 // prove hopeless. They matter more than restarts, and may spend the budget twice.
 func (s *search) race(starts [][]float64) (err error) {
-	descents := make([]*lbfgs.Descent, len(starts))
+	descents, standings := make([]*lbfgs.Descent, len(starts)), make([]float64, len(starts))
+	places := make([]int, len(starts))
 	for i, z := range starts {
 		if descents[i], err = lbfgs.Start(s.box(), z); err != nil {
 			return err
 		}
+		places[i], standings[i] = i, s.standing(descents[i])
 	}
-	slices.SortStableFunc(descents, func(a, b *lbfgs.Descent) int { return cmp.Compare(s.standing(a), s.standing(b)) })
-	for i, d := range descents {
+	for i, place := range sortBy(places, standings) {
 		if i > 0 && (s.single || s.budget < -defaultBudget*s.problem.Effort) {
 			break
 		}
-		if err := s.descend(d); err != nil {
+		if err := s.descend(descents[place]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// sortBy sorts places by their keys, and those of equal keys by themselves.
+func sortBy(places []int, keys []float64) []int {
+	slices.SortFunc(places, func(i, j int) int { return cmp.Or(cmp.Compare(keys[i], keys[j]), i-j) })
+	return places
 }
 
 func (s *search) try(z []float64) error {

@@ -12,10 +12,14 @@ type space struct {
 	axes       []axis
 	lo, hi     []float64 // as coordinates
 	terms      []*term
-	noise      int         // its axis, or -1
-	candidates []candidate // for periods, once they have been scanned for
-	meanSquare float64     // of y
-	bars       float64     // the least variance that error bars give a row, in units of the noise
+	noise      int     // its axis, or -1
+	meanSquare float64 // of y
+	bars       float64 // the least variance that error bars give a row, in units of the noise
+
+	// These are set by a periodFinder.
+	periodMoves []move // to multiples and neighbours of the periods
+	peaks       []move // to the periodogram's runners-up
+	widths      func(z []float64) []float64
 }
 
 // A term is the whole kernel or an operand of a sum, less the sums inside it.

@@ -10,17 +10,22 @@ import (
 // openings returns the starts that come before any restart: the user's, the
 // usual one, and that with each other likely period.
 func (s *search) openings() ([][]float64, error) {
-	if err := s.findPeriods(); err != nil {
-		return nil, err
+	finder := &periodFinder{search: s}
+	for _, t := range s.space.terms {
+		for _, leaf := range t.leaves {
+			if err := leaf.Accept(finder); err != nil {
+				return nil, err
+			}
+		}
 	}
 	given, usual := s.space.point((*axis).given), s.space.usual()
 	starts := [][]float64{given}
 	if !s.single && !slices.Equal(usual, given) {
 		starts, given = append(starts, usual), usual
 	}
-	for _, c := range s.space.candidates {
+	for _, retune := range s.space.peaks {
 		z := slices.Clone(given)
-		s.space.tune(z, c)
+		retune(z)
 		starts = append(starts, z)
 	}
 	return starts, nil

@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -101,8 +100,7 @@ func nearest(distances []float64, count int) []int {
 			}
 		}
 	}
-	slices.SortStableFunc(places, func(i, j int) int { return cmp.Compare(distances[i], distances[j]) })
-	return places[:count]
+	return sortBy(places, distances)[:count]
 }
 
 // distance returns the greatest difference of two rows in any input, in spans.
