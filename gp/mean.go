@@ -36,6 +36,10 @@ func (m namedMean) check() error {
 	case Average, Median, Zero, Constant, Linear:
 		return nil
 	}
+	const most = 40 // bytes in a message
+	if len(m) > most {
+		m = m[:most] + "..."
+	}
 	return configError("unknown mean " + strconv.Quote(string(m)) + ": use average, median, zero, constant, linear or a number")
 }
 

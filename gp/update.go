@@ -39,6 +39,10 @@ func (m *Model) Add(data Data) error {
 		return err
 	}
 	next, err := p.with(&data)
+	if err == nil && p.mean == Linear && !e.series {
+		// A far row can make several inputs collinear, which a fit would refuse.
+		_, err = newTable(next.Data, Linear)
+	}
 	if err != nil {
 		return err
 	}

@@ -41,6 +41,9 @@ func (t *Triangle) Extend(ctx context.Context, src Source, diagonal []float64, m
 			least = d
 		}
 	}
+	for i := lanes * first; i < old; i++ { // the grain must suit the rows that are redone
+		least = min(least, t.Pivot(i)*t.Pivot(i))
+	}
 	job := &t.job
 	job.factorInput = factorInput{
 		l: t.panels, n: t.n, old: old, src: src,

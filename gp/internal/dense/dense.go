@@ -20,6 +20,7 @@ type dense struct {
 	points   *kernels.Points // apart, so that pooled scratch does not keep the factor alive
 	diagonal []float64       // of C
 	scale    float64         // the root of its largest element
+	grain    float64         // for L⁻¹k⁎, from its least: one vast error bar must not coarsen it
 	l        packed.Triangle
 
 	whitened [][]float64 // L⁻¹t for each target
@@ -135,13 +136,16 @@ func (s *dense) whiten(p solver.Problem, from int) {
 	n := p.X.Rows
 	s.Problem, s.weigh = p, sync.Once{}
 	s.ones = s.ones[:min(from, len(s.ones))]
-	largest := 0.0
+	least, largest := math.MaxFloat64, 0.0
 	for _, d := range s.diagonal {
 		if d > largest {
 			largest = d
 		}
+		if d < least {
+			least = d
+		}
 	}
-	s.scale = math.Sqrt(largest)
+	s.scale, s.grain = math.Sqrt(largest), packed.Grain(math.Sqrt(least))
 	s.whitened = packed.Lengthen(s.whitened, p.Targets())
 	for target, z := range s.whitened {
 		z = packed.Lengthen(z, simd.Pad(n))

@@ -32,7 +32,7 @@ func (s *dense) Predict(means linalg.Matrix, variance []float64, x linalg.Matrix
 			means.Row(i)[target] = simd.Dot(k, alpha)
 		}
 		if variance != nil {
-			s.l.SolveVec(k, 0, packed.Grain(s.scale))
+			s.l.SolveVec(k, 0, s.grain)
 			variance[i] -= simd.Dot(k, k)
 		}
 	}
@@ -60,7 +60,7 @@ func (s *dense) Slopes(means linalg.Matrix, variance, x []float64) {
 	}
 	// ∇(k⁎⁎ − k⁎ᵀC⁻¹k⁎) = ∇k⁎⁎ − 2·(C⁻¹k⁎)ᵀ∇k⁎
 	k := s.crossRow(w, 0)
-	s.l.SolveVec(k, 0, packed.Grain(s.scale))
+	s.l.SolveVec(k, 0, s.grain)
 	s.l.SolveBackVec(k)
 	simd.Combine(k, k, k, -2, 0, 0)
 	clear(variance)
@@ -134,7 +134,7 @@ func (p *prediction) Do(worker, task int) error {
 		}
 	}
 	if p.solves() {
-		s.l.Solve(cross, packed.Grain(s.scale))
+		s.l.Solve(cross, s.grain)
 	}
 	if p.variance != nil {
 		variance := p.variance[first:][:x.Rows]
