@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/krige/krige/gp"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/simd/simdtest"
@@ -66,3 +67,19 @@ func largest(values ...float64) float64 {
 }
 
 func finite(values ...float64) bool { return largest(values...) <= math.MaxFloat64 }
+
+func fit(t testing.TB, data gp.Data, cfg gp.Config) *gp.Model {
+	t.Helper()
+	m, err := gp.Fit(t.Context(), data, cfg)
+	must(t, err)
+	return m
+}
+
+// widened returns x with zeros in further columns.
+func widened(x linalg.Matrix, cols int) linalg.Matrix {
+	wide := linalg.NewMatrix(x.Rows, cols)
+	for i := range x.Rows {
+		copy(wide.Row(i), x.Row(i))
+	}
+	return wide
+}

@@ -190,7 +190,7 @@ func checkUpdates(t *testing.T, m *gp.Model, s *source) {
 			t.Fatalf("the rows changed despite the error %v", err)
 		}
 		if !finite(m.LogLikelihood()) {
-			t.Fatalf("after an update the log likelihood is %v", m.LogLikelihood())
+			t.Fatalf("after an update %v with noise %v has the log likelihood %v on %v", m.Kernel(), m.NoiseVar(), m.LogLikelihood(), m.Data())
 		}
 	}
 }

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import celerite2
 import mpmath as mp
@@ -24,10 +24,10 @@ from numpy.typing import NDArray
 from sklearn import gaussian_process
 from sklearn.gaussian_process import kernels as sk
 
-type Array = NDArray[np.float64]
-type Record = dict[str, Any]
-type Real = Any  # an mpmath number
-type Vector = Sequence[Real]
+Array: TypeAlias = NDArray[np.float64]
+Record: TypeAlias = dict[str, Any]
+Real: TypeAlias = Any  # an mpmath number
+Vector: TypeAlias = Sequence[Real]
 
 EPS = 2.0**-53
 QUERIES = 3
@@ -156,43 +156,58 @@ def sho(d: Real, period: Real, quality: Real) -> Real:
     return mp.re(mp.exp(-a) * (mp.cos(eta * a) + a * mp.sinc(eta * a)))
 
 
-type Formula = Callable[[Vector, Vector, Vector], Real]  # of values and two points
+Formula: TypeAlias = Callable[[Vector, Vector, Vector], Real]  # values, two points
 
 
 def radial(profile: Callable[[Real], Real]) -> Formula:
     return lambda v, a, b: v[0] * profile(distance(a, b, *v[1 : 1 + len(a)]))
 
 
+def symmetric(n: int, element: Callable[[int, int], Real]) -> Real:
+    matrix = mp.matrix(n)
+    for i in range(n):
+        for j in range(i + 1):
+            matrix[i, j] = matrix[j, i] = element(i, j)
+    return matrix
+
+
+def invert(c: Real) -> tuple[Real, Real]:
+    """Return the inverse and the log determinant, far sooner than c**-1 would."""
+    n, root = c.rows, mp.cholesky(c).tolist()
+    columns = [[1 / root[j][j]] for j in range(n)]  # of L^-1, from the diagonal down
+    for j, column in enumerate(columns):
+        for i in range(j + 1, n):
+            column.append(-mp.fdot(root[i][j:i], column) / root[i][i])
+    inverse = symmetric(n, lambda i, j: mp.fdot(columns[i], columns[j][i - j :]))
+    return inverse, 2 * mp.fsum(mp.log(root[i][i]) for i in range(n))
+
+
 def exact(p: Process, k: Formula) -> Record:
-    """Work in 50 digits, where a central difference keeps about 30."""
+    """Work in 50 digits, where a forward difference keeps about 25."""
     x, y, bars, queries = (mp.matrix(a.tolist()).tolist() for a in p.data())
     values = [mp.mpf(v) for v in p.values]
 
-    def between(a: Sequence[Vector], b: Sequence[Vector], v: Vector) -> Real:
-        return mp.matrix([[k(v, s, t) for t in b] for s in a])
-
     def noisy(v: Vector) -> Real:
-        return between(x, x, v) + mp.diag([v[-1] + bar**2 for (bar,) in bars])
+        noise = mp.diag([v[-1] + bar**2 for (bar,) in bars])
+        return symmetric(p.rows, lambda i, j: k(v, x[i], x[j])) + noise
 
     def slope(i: int) -> Real:
-        h = mp.mpf(10) ** -16
-        up, down = (
-            noisy([*values[:i], values[i] * mp.exp(step), *values[i + 1 :]])
-            for step in (h, -h)
-        )
-        return mp.fdot(weights, up - down) / (4 * h)
+        h = mp.mpf(10) ** -25
+        moved = noisy([*values[:i], values[i] * (1 + h), *values[i + 1 :]])
+        return mp.fdot(weights, moved - c) / (2 * h)
 
     c = noisy(values)
-    inverse, cross = c**-1, between(queries, x, values)
+    inverse, log_det = invert(c)
     alpha = inverse * mp.matrix(y)
     weights = alpha * alpha.T - inverse
     misfit = mp.fdot(alpha, mp.matrix(y))
-    prior = between(queries, queries, values)
+    cross = mp.matrix([[k(values, q, row) for row in x] for q in queries])
+    prior = symmetric(QUERIES, lambda i, j: k(values, queries[i], queries[j]))
     return p.record(
         "mpmath",
         c.tolist(),
         Prior=prior.tolist(),
-        LogLikelihood=-(misfit + mp.log(mp.det(2 * mp.pi * c))) / 2,
+        LogLikelihood=-(misfit + log_det + p.rows * mp.log(2 * mp.pi)) / 2,
         Gradient=[slope(i) for i in range(len(values))],
         Mean=(cross * alpha).tolist(),
         Covariance=(prior - cross * inverse * cross.T).tolist(),
@@ -206,7 +221,7 @@ def exact_cases() -> Iterator[tuple[Process, Formula]]:
     text = "se(variance=~{}, length=~{})"
     yield Process(text, [1.5, 2, 1e-8], 19), radial(se)
     yield (
-        Process("rq(variance=~{}, length=~{}, alpha=~{})", [2, 3, 0.7, 0.1], 19, 3),
+        Process("rq(variance=~{}, length=~{}, alpha=~{}, isotropic)", [2, 3, 0.7, 0.1], 19, 3),
         lambda v, a, b: (
             v[0] * (1 + distance(a, b, *[v[1]] * 3) ** 2 / (2 * v[2])) ** -v[2]
         ),
@@ -239,7 +254,7 @@ def series_cases() -> Iterator[tuple[Process, Formula]]:
         )
     text += " * matern12(variance=1, length=~{}, inputs=[1]) + constant(variance=~{})"
     yield (
-        Process(text, [1.5, 1.3, 3, 4, 0.5, 0.1], 200),
+        Process(text, [1.5, 1.3, 3, 4, 0.5, 0.1], 130),
         lambda v, a, b: (
             v[0] * sho(a[0] - b[0], v[1], v[2]) * matern12(distance(a, b, v[3])) + v[4]
         ),
@@ -272,7 +287,7 @@ def scikit_learn_cases() -> Iterator[tuple[Process, Any]]:
         Process("se(variance=~{}, length=~[{}, {}, {}])", [2, 1, 2, 4, 0.1], 201, 3),
         scale(2) * sk.RBF([1, 2, 4]),
     )
-    text = "matern52(variance=~{}, length=~{}) + constant(variance=~{})"
+    text = "matern52(variance=~{}, length=~{}, isotropic) + constant(variance=~{})"
     yield (
         Process(text, [2, 9, 0.5, 0.1], 105, 10, bars=True),
         scale(2) * sk.Matern(9, nu=2.5) + scale(0.5),
