@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"math"
 	"time"
 
 	"github.com/krige/krige/cmd/krige/internal/table"
@@ -44,13 +43,14 @@ func demoCommand() command {
 		example: "krige demo co2 --plot co2.svg",
 		maxArgs: 1,
 		setup: func(flags *flag.FlagSet) action {
-			path := flags.String("plot", "", "also draw it in `FILE.svg`")
+			var path string
+			textVar(flags, &path, "plot", "also draw it in `FILE.svg`")
 			return func(ctx context.Context, env *env, args []string) error {
 				d, err := findDemo(args)
 				if err != nil {
 					return err
 				}
-				return d.perform(ctx, env, *path)
+				return d.perform(ctx, env, path)
 			}
 		},
 	}
@@ -69,7 +69,7 @@ func findDemo(args []string) (demo, error) {
 
 func (d demo) perform(ctx context.Context, env *env, plotPath string) error {
 	outputs := newOutputs(env)
-	file, err := outputs.add("--plot", plotPath)
+	file, err := outputs.addPlot("--plot", plotPath)
 	if err != nil {
 		return err
 	}
@@ -103,8 +103,8 @@ func (s *show) fit(ctx context.Context, data gp.Data, cfg gp.Config) (*gp.Model,
 	start := time.Now()
 	m, err := gp.Fit(ctx, data, cfg)
 	if err == nil {
-		s.sayf("Fitted %d points in %.2f ms on the %s back end; log likelihood %.1f.",
-			len(data.Y), 1000*time.Since(start).Seconds(), simd.Name(), m.LogLikelihood())
+		s.sayf("Fitted %d points in %s ms on the %s back end; log likelihood %.1f.",
+			len(data.Y), rounded(1000*time.Since(start).Seconds(), 3), simd.Name(), m.LogLikelihood())
 	}
 	return m, err
 }
@@ -116,7 +116,7 @@ func (s *show) sayLearned(m *gp.Model, x, y string) error {
 	if err := sum.addKernel(); err != nil {
 		return err
 	}
-	sum.addf("Noise sd", "%.4g in %s", math.Sqrt(m.NoiseVar()), y)
+	sum.addNoise()
 	s.text.WriteString(sum.String())
 	return nil
 }

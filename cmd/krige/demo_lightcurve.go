@@ -37,20 +37,20 @@ func flareStar(noiseSD float64) gp.Data {
 	const (
 		firstNight     = 55000
 		seasons        = 5
-		nights         = 16  // in a season
-		seasonLength   = 190 // days
+		nights         = 14  // in a season
+		seasonLength   = 130 // days
 		exposures      = 3   // in a night
 		exposureStep   = 0.007
-		nightsPerFlare = 29
+		nightsPerFlare = 25
 	)
 	rng := rand.New(rand.NewPCG(18, 140))
 	var times, magnitudes []float64
 	for i := range seasons * nights {
 		night := math.Floor(365.25*float64(i/nights) + seasonLength*(float64(i%nights)+rng.Float64())/nights)
-		quiet := 18 + 0.22*math.Sin(night/150) + 0.12*math.Sin(night/67+1)
+		quiet := 18 + 0.42*math.Sin(night/108+2.4) + 0.2*math.Sin(night/260)
 		flare := 0.0 // in units of the quiet star's light
 		if i%nightsPerFlare == nights/2 {
-			flare = 0.8 + 2*rng.Float64()
+			flare = 0.9 + 0.5*rng.Float64()
 		}
 		for e := range exposures {
 			light := 1 + flare*math.Exp(-float64(e)) // a flare fades within the hour

@@ -18,7 +18,7 @@ func periodicDemo(ctx context.Context, s *show) error {
 	observe := func(n int) gp.Data {
 		x, y := make([]float64, n), make([]float64, n)
 		for i := range x {
-			x[i] = span * rng.Float64()
+			x[i] = span * (float64(i) + rng.Float64()) / float64(n) // one in each nth of the span
 			y[i] = truth(x[i]) + noiseSD*rng.NormFloat64()
 		}
 		return gp.Data{X: linalg.Column(x), Y: y}
@@ -56,5 +56,6 @@ func periodicDemo(ctx context.Context, s *show) error {
 	if err := draw(m, "4. The same 20 points, with kernel and noise learned"); err != nil {
 		return err
 	}
+	s.sayf("The true period is 2π = %.3f, and the true noise sd %g. Learned:", 2*math.Pi, noiseSD)
 	return s.sayLearned(m, "x", "y")
 }

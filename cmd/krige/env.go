@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
@@ -19,32 +20,31 @@ type env struct {
 	stdinFile, stdoutFile fs.FileInfo // nil if unknown
 
 	color    bool      // stdout takes colour codes
-	width    int       // of the terminal, in cells
+	width    int       // of a plot in text, in cells
 	progress *progress // nil unless stderr is a terminal
 }
 
+// Widths in cells. A plot that filled a wider terminal would look flat.
+const usualWidth, widestPlot = 80, 120
+
 func processEnv() *env {
-	e := &env{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, width: 80}
+	e := &env{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	e.stdinFile, _ = os.Stdin.Stat()
 	e.stdoutFile, _ = os.Stdout.Stat()
-	if width, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil {
-		e.width = min(max(width, 40), 160)
-	}
+	width, onTerminal := terminalWidth(os.Stdout)
+	given, _ := strconv.Atoi(os.Getenv("COLUMNS"))
+	e.width = cmp.Or(given, min(width, widestPlot), usualWidth)
+
 	term := os.Getenv("TERM")
-	e.color = isTerminal(e.stdoutFile) && term != "" && term != "dumb" && os.Getenv("NO_COLOR") == ""
-	if stderrFile, _ := os.Stderr.Stat(); isTerminal(stderrFile) && term != "dumb" {
-		e.progress = &progress{terminal: os.Stderr, width: e.width}
+	e.color = onTerminal && term != "" && term != "dumb" && os.Getenv("NO_COLOR") == ""
+	if width, ok := terminalWidth(os.Stderr); ok && term != "dumb" {
+		e.progress = &progress{terminal: os.Stderr, width: cmp.Or(width, usualWidth)}
 		e.stderr = e.progress.above(e.stderr)
-		if isTerminal(e.stdoutFile) {
+		if onTerminal {
 			e.stdout = e.progress.above(e.stdout)
 		}
 	}
 	return e
-}
-
-// isTerminal also holds for the null device, where that does no harm.
-func isTerminal(file fs.FileInfo) bool {
-	return file != nil && file.Mode()&fs.ModeCharDevice != 0
 }
 
 // notef writes a message on standard error.

@@ -62,6 +62,29 @@ func TestSummary(t *testing.T) {
 	wantNoControls(t, r.stdout)
 }
 
+func TestSummaryGivesTheMean(t *testing.T) {
+	// The rows lie on y = 10 + 2a − 3b, so the linear mean is that plane.
+	const data = "a,b,y\n0,0,10\n4,0,18\n0,2,4\n1,1,9\n"
+	for mean, want := range map[string][]string{
+		"average": {"average, 10.25 in y"},
+		"median":  {"median, 9.5 in y"},
+		"17.5":    {" 17.5\n"},
+		"linear":  {"linear, 11 in y at mid-range", " 2 per unit of a", " -3 per unit of b"},
+	} {
+		r := krigeWith(t.Context(), data, "fit", "-", "--x", "a,b", "--y", "y",
+			"--kernel", "se(variance=1, length=1)", "--noise-var", "1", "--mean", mean)
+		wantText(t, r.stdout, want...)
+	}
+}
+
+func TestRounded(t *testing.T) {
+	for v, want := range map[float64]string{164876: "164900", -0.0123456: "-0.01235", 27182818284: "2.718e+10", 1e-9: "1e-09", 0: "0"} {
+		if got := rounded(v, 4); got != want {
+			t.Errorf("rounded(%v, 4) = %s, want %s", v, got, want)
+		}
+	}
+}
+
 func TestFitWritesItsFiles(t *testing.T) {
 	inFolder(t, map[string]string{"d.csv": "t,v\n0,2\n1,1\n3,2\n"})
 	fit := []string{"fit", "d.csv", "--kernel", "periodic(variance=1, length=1, period=2.5)", "--noise-var", "0.1"}

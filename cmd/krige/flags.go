@@ -119,8 +119,10 @@ func parseFlags(flags *flag.FlagSet, args []string) (rest []string, err error) {
 func isHelpFlag(arg string) bool { return arg == "-h" || arg == "-help" || arg == "--help" }
 
 // shorten cuts a user's text to a length that suits a message.
-func shorten(text string) string {
-	const most = 60
+func shorten(text string) string { return abridge(text, 60) }
+
+// abridge cuts a text to so many characters.
+func abridge(text string, most int) string {
 	if runes := []rune(text); len(runes) > most {
 		return string(runes[:most]) + "…"
 	}

@@ -123,11 +123,8 @@ func (g grid) orSpanning(x linalg.Matrix, c columns) (grid, error) {
 	}
 	g = make(grid, x.Cols)
 	for j := range g {
-		a := axis{lo: math.Inf(1), hi: math.Inf(-1), n: defaultAxisPoints(x.Cols)}
-		for i := range x.Rows {
-			v := x.Row(i)[j]
-			a.lo, a.hi = min(a.lo, v), max(a.hi, v)
-		}
+		a := axis{n: defaultAxisPoints(x.Cols)}
+		a.lo, a.hi = columnRange(x, j)
 		switch span := a.hi - a.lo; {
 		case span == 0:
 			a.n = 1
@@ -137,6 +134,16 @@ func (g grid) orSpanning(x linalg.Matrix, c columns) (grid, error) {
 		g[j] = a
 	}
 	return g, nil
+}
+
+// columnRange returns the least and the greatest value in column j.
+func columnRange(x linalg.Matrix, j int) (lo, hi float64) {
+	lo, hi = math.Inf(1), math.Inf(-1)
+	for i := range x.Rows {
+		v := x.Data[i*x.Stride+j]
+		lo, hi = min(lo, v), max(hi, v)
+	}
+	return lo, hi
 }
 
 func defaultAxisPoints(inputs int) int {

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"io/fs"
 	"strconv"
 
 	"github.com/krige/krige/cmd/krige/internal/table"
@@ -105,7 +106,7 @@ func (r *readFlags) read(ctx context.Context, env *env, path string, s table.Sel
 		return nil, err
 	}
 	defer f.Close() //nolint:errcheck // only read
-	if path == standardStream && isTerminal(env.stdinFile) {
+	if path == standardStream && env.stdinFile != nil && env.stdinFile.Mode()&fs.ModeCharDevice != 0 {
 		env.progress.setf("") // the user is typing
 	} else {
 		env.progress.setf("reading the table")

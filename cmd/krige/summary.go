@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/krige/krige/cmd/krige/internal/table"
@@ -40,14 +41,11 @@ func writeSummary(env *env, source string, t *table.Table, m *model, style plotS
 	if err := s.addKernel(); err != nil {
 		return err
 	}
-	y := m.targetName()
-	s.addf("Mean", "%v", m.Mean())
-	if t.YErr != nil {
-		s.addf("Noise sd", "%.4g in %s, on top of the error bars", math.Sqrt(m.NoiseVar()), y)
-	} else {
-		s.addf("Noise sd", "%.4g in %s", math.Sqrt(m.NoiseVar()), y)
+	if err := s.addMean(t.X); err != nil {
+		return err
 	}
-	s.addf("Log likelihood", "%.8g (%s solver)", m.LogLikelihood(), m.Solver())
+	s.addNoise()
+	s.addf("Log likelihood", "%s (%s solver)", rounded(m.LogLikelihood(), 8), m.Solver())
 	switch {
 	case !cheap:
 		s.addf("Leave-one-out", "slow at this size; see krige predict --loo")
@@ -70,7 +68,9 @@ func (s *summary) addTable(source string, t *table.Table) {
 	s.addf("Data", "%s", used)
 	names := make([]string, len(t.Inputs))
 	for i, c := range t.Inputs {
-		names[i] = c.String()
+		if names[i] = c.String(); i > 0 && c.Name == "" && t.Inputs[i-1].Name == "" {
+			names[i] = strconv.Itoa(c.Position)
+		}
 	}
 	roles := fmt.Sprintf("x: %s; y: %v", strings.Join(names, ", "), t.Target)
 	if t.YErr != nil {
@@ -104,26 +104,34 @@ func (s *summary) addKernel() error {
 
 // describe gives a value with the column whose units it has.
 func (s *summary) describe(leaf *kernels.Node, p kernels.Parameter) string {
-	value := fmt.Sprintf("%.4g", p.Value)
+	value := rounded(p.Value, 4)
 	names := make([]string, len(p.Inputs))
 	days := " days"
 	for i, input := range p.Inputs {
-		if names[i] = s.model.inputName(input); !s.model.x[input].Date {
+		if names[i] = shortName(s.model.x[input]); !s.model.x[input].Date {
 			days = ""
 		}
 	}
 	inputs := strings.Join(names, ", ")
 	switch {
 	case p.Role == kernels.RoleVariance && leaf.Name != "linear" && leaf.Name != "polynomial":
-		return fmt.Sprintf("%s (sd %.4g in %s)", value, math.Sqrt(p.Value), s.model.targetName())
+		return fmt.Sprintf("%s (sd %s)", value, s.inTarget(math.Sqrt(p.Value)))
 	case p.Role == kernels.RoleLength && leaf.Name == "periodic":
 		return value + " for " + inputs + " (no unit)"
 	case p.Role == kernels.RoleLength:
 		return value + days + " in " + inputs
 	case p.Role == kernels.RolePeriod: // an error adds up over many cycles
-		return fmt.Sprintf("%.8g%s in %s", p.Value, days, inputs)
+		return rounded(p.Value, 8) + days + " in " + inputs
 	}
 	return value
+}
+
+func (s *summary) addNoise() {
+	noise := s.inTarget(math.Sqrt(s.model.NoiseVar()))
+	if s.model.yErr != (table.Column{}) {
+		noise += ", on top of the error bars"
+	}
+	s.addf("Noise sd", "%s", noise)
 }
 
 func (s *summary) addLeaveOneOut(y []float64) {
@@ -142,6 +150,22 @@ func (s *summary) addLeaveOneOut(y []float64) {
 		}
 	}
 	n := float64(len(y))
-	s.addf("Leave-one-out", "rms error %.4g in %s; the 95%% band holds %.1f%% of rows",
-		norm/math.Sqrt(n), s.model.targetName(), 100*inside/n)
+	s.addf("Leave-one-out", "rms error %s", s.inTarget(norm/math.Sqrt(n)))
+	s.addf("", "%.1f%% of rows fall in their 95%% band", 100*inside/n)
+}
+
+// inTarget gives a value that has the units of y.
+func (s *summary) inTarget(v float64) string { return rounded(v, 4) + " in " + shortName(s.model.y) }
+
+// shortName names a column after a value. The line of columns has the name in full.
+func shortName(c table.Column) string { return abridge(c.String(), 24) }
+
+// rounded gives v to so many digits, without an exponent where that is short.
+func rounded(v float64, digits int) string {
+	text := strconv.FormatFloat(v, 'g', digits, 64)
+	if size := math.Abs(v); 1 <= size && size < 1e7 {
+		v, _ = strconv.ParseFloat(text, 64)
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	}
+	return text
 }

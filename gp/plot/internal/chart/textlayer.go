@@ -24,14 +24,8 @@ func (k Kind) look() look {
 }
 
 func (s sheet) layers(p Panel, v view) {
-	fewCells := func(l Layer) bool {
-		cells := 0.0
-		for m := range v.merged(v.strokes(l, 0), 0) {
-			cells += m.bottom - m.top + 1
-		}
-		return cells <= v.width
-	}
-	for _, l := range p.painted(fewCells) {
+	var dots []point
+	for _, l := range p.painted(func(Layer) bool { return false }) {
 		switch l.Kind {
 		case Band:
 			s.band(l, v)
@@ -39,21 +33,43 @@ func (s sheet) layers(p Panel, v view) {
 			s.curve(l, v)
 		case Mean:
 			s.brailleCurve(l, v)
-		case Points, Sites:
+		case Points:
 			if l.Err != nil && len(l.X) <= int(v.width)/2 { // more bars would merge into a wall
-				s.marks(l, v, 1, '│')
+				s.marks(v.cells(l, 1), '│', l.Kind.look().style)
 			}
-			s.marks(l, v, 0, l.Kind.look().glyph)
+			dots = v.cells(l, 0)
+			s.marks(dots, l.Kind.look().glyph, l.Kind.look().style)
+		case Sites:
+			s.marks(v.cells(l, 0), l.Kind.look().glyph, l.Kind.look().style)
 		}
+	}
+	// A cell holds one character. Points go over the curves if they are too few
+	// to bury them, or if most would otherwise be hidden.
+	look, hidden := Points.look(), 0
+	for _, dot := range dots {
+		if s.glyph(int(dot.x), int(dot.y)) != look.glyph {
+			hidden++
+		}
+	}
+	if len(dots) <= int(v.width) || 3*hidden > 2*len(dots) {
+		s.marks(dots, look.glyph, look.style)
 	}
 }
 
-// marks draws the dots of l if reach is 0, and its error bars if it is 1.
-func (s sheet) marks(l Layer, v view, reach float64, glyph rune) {
+// cells returns those of the dots of l if reach is 0, and of its error bars if it is 1.
+func (v view) cells(l Layer, reach float64) []point {
+	var cells []point
 	for m := range v.merged(v.strokes(l, reach), 0) {
 		for row := m.top; row <= m.bottom; row++ {
-			s.set(int(m.x), int(row), glyph, l.Kind.look().style)
+			cells = append(cells, point{m.x, row})
 		}
+	}
+	return cells
+}
+
+func (s sheet) marks(cells []point, glyph rune, st style) {
+	for _, c := range cells {
+		s.set(int(c.x), int(c.y), glyph, st)
 	}
 }
 
