@@ -172,7 +172,7 @@ func TestLeaveOneOut(t *testing.T) {
 		}
 		want := 0.0
 		for i, y := range d.Y {
-			want -= (math.Pow(y-mean[i], 2)/variance[i] + math.Log(2*math.Pi*variance[i])) / 2
+			want -= ((y-mean[i])*(y-mean[i])/variance[i] + math.Log(2*math.Pi*variance[i])) / 2
 		}
 		alone, err := m.LeaveOneOut(nil, nil)
 		must(t, err)
