@@ -27,7 +27,7 @@ func factorizeJob(_ context.Context, p *Problem) (*Job, error) {
 	return &Job{
 		Run: func() error { return factor.Factorize(p.A) },
 		Check: func() error {
-			x := linalg.Column(flatten(p.B))
+			x := linalg.Column(Flatten(p.B))
 			if err := factor.Solve(x); err != nil {
 				return err
 			}
@@ -49,14 +49,14 @@ func solveJob(_ context.Context, p *Problem) (*Job, error) {
 		Reset:  func() error { copy(x.Data, p.B.Data); return nil },
 		Run:    func() error { return factor.Solve(x) },
 		Check:  func() error { return errors.Join(p.checkSolution(x, 0), p.checkSolution(x, x.Cols-1)) },
-		Result: func() []float64 { return flatten(x) },
+		Result: func() []float64 { return Flatten(x) },
 		Flops:  2 * n * n * float64(x.Cols),
 	}, factor.Factorize(p.A)
 }
 
 // checkSolution checks column j of A·x = B, by its backward error.
 func (p *Problem) checkSolution(x linalg.Matrix, j int) error {
-	column := flatten(linalg.Matrix{Rows: x.Rows, Cols: 1, Data: x.Data[j:], Stride: x.Stride})
+	column := Flatten(linalg.Matrix{Rows: x.Rows, Cols: 1, Data: x.Data[j:], Stride: x.Stride})
 	var size float64
 	for _, v := range column {
 		size += math.Abs(v)
@@ -93,7 +93,7 @@ func covJob(_ context.Context, p *Problem) (*Job, error) {
 			}
 			return nil
 		},
-		Result: func() []float64 { return flatten(dst) },
+		Result: func() []float64 { return Flatten(dst) },
 		Bytes:  8 * pairs,
 	}
 	if p.Kernel == "se" {

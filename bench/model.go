@@ -103,7 +103,7 @@ func covarianceJob(_ context.Context, s subject) *Job {
 			return errors.Join(err, near("the variance", dst.Row(last)[last], variance, samePath),
 				near("the mirrored covariance", dst.Row(last)[0], dst.Row(0)[last], 0))
 		},
-		Result: func() []float64 { return flatten(dst) },
+		Result: func() []float64 { return Flatten(dst) },
 	}
 	return job.cost(s.Problem, s.n*s.m*(s.n+s.m))
 }

@@ -164,8 +164,8 @@ func rowOf(m linalg.Matrix, i int) linalg.Matrix {
 	return linalg.Matrix{Rows: 1, Cols: m.Cols, Data: m.Row(i), Stride: m.Cols}
 }
 
-// flatten returns the elements of m, row by row.
-func flatten(m linalg.Matrix) []float64 {
+// Flatten returns the elements of m, row by row.
+func Flatten(m linalg.Matrix) []float64 {
 	values := make([]float64, 0, m.Rows*m.Cols)
 	for i := range m.Rows {
 		values = append(values, m.Row(i)...)

@@ -1,0 +1,174 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/krige/krige/bench"
+)
+
+// A column is a title, and what each item shows under it.
+type column[T any] struct {
+	title string
+	cell  func(T) string
+}
+
+// markdown returns a table, without the columns that are empty.
+func markdown[T any](items []T, columns ...column[T]) string {
+	lines := slices.Repeat([]string{"|"}, len(items)+2)
+	for _, c := range columns {
+		if !slices.ContainsFunc(items, func(item T) bool { return c.cell(item) != "" }) {
+			continue
+		}
+		lines[0] += " " + c.title + " |"
+		lines[1] += "---|"
+		for i, item := range items {
+			lines[i+2] += " " + c.cell(item) + " |"
+		}
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+var (
+	workColumn  = column[result]{"Work", func(r result) string { return "`" + r.name() + "`" }}
+	timeColumn  = column[result]{"krige", func(r result) string { return bench.FormatSeconds(r.Krige.Seconds) }}
+	ratioColumn = column[result]{"Ratio", func(r result) string { return formatRatio(r.ratio()) }}
+	mustColumn  = column[result]{"Must", func(r result) string { return verdict(r.must, r) }}
+	aimColumn   = column[result]{"Aim", func(r result) string { return verdict(r.aim, r) }}
+
+	peerColumn = column[result]{"Fastest peer", func(r result) string {
+		if len(r.Peers) == 0 {
+			return ""
+		}
+		return r.fastest().Name + ", " + bench.FormatSeconds(r.fastest().Seconds)
+	}}
+	shareColumn = column[result]{"Share", func(r result) string {
+		switch {
+		case r.share() == 0:
+			return ""
+		case r.MemoryBound > r.FlopBound:
+			return formatShare(r.share()) + " of a copy"
+		}
+		return formatShare(r.share())
+	}}
+	leadColumn = column[result]{"Lead", func(r result) string {
+		if r.Op != bench.Learn || len(r.Peers) == 0 {
+			return ""
+		}
+		return fmt.Sprintf("%+.1f", math.Round(10*r.fastest().Lead)/10+0) // adding 0 turns −0 into 0
+	}}
+)
+
+func formatRatio(ratio float64) string {
+	if ratio == 0 {
+		return ""
+	}
+	return bench.FormatFigure(ratio) + "×"
+}
+
+func formatShare(share float64) string {
+	if share < 0.01 {
+		return "under 1%"
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
+func formatMemory(bytes float64) string {
+	if bytes == 0 {
+		return ""
+	}
+	return bench.FormatFigure(bytes/1e6) + " MB"
+}
+
+func verdict(g goal, r result) string {
+	switch {
+	case g.holds == nil:
+		return ""
+	case g.holds(r):
+		return g.text + ": yes"
+	}
+	return g.text + ": **no**"
+}
+
+func comparisonTable(results []result) string {
+	return markdown(results, workColumn, timeColumn, peerColumn, ratioColumn, shareColumn, leadColumn, mustColumn, aimColumn)
+}
+
+func peakColumn() column[result] {
+	return column[result]{"Peak memory", func(r result) string { return formatMemory(r.Krige.Memory) }}
+}
+
+func growthTable(results []result) string {
+	return markdown(results, workColumn, timeColumn,
+		column[result]{"Growth of time", func(r result) string { return formatRatio(1 / r.ratio()) }},
+		peakColumn(),
+		column[result]{"Growth of memory", func(r result) string { return formatRatio(r.Krige.Memory / max(r.fastest().Memory, 1)) }},
+		mustColumn)
+}
+
+func memoryTable(results []result) string {
+	return markdown(results, workColumn, timeColumn, shareColumn, peakColumn(),
+		column[result]{"Numbers held", func(r result) string { return fmt.Sprintf("%.3f n²", r.numbersHeld()) }},
+		mustColumn, aimColumn)
+}
+
+// wideTable sums up a sweep, and lists its worst rows.
+func wideTable(results []result) string {
+	const worst = 12
+	var compared, alone []result
+	for _, r := range results {
+		if len(r.Peers) > 0 {
+			compared = append(compared, r)
+		} else if r.share() > 0 {
+			alone = append(alone, r)
+		}
+	}
+	slices.SortStableFunc(compared, func(a, b result) int { return cmp.Compare(a.ratio(), b.ratio()) })
+	// A share says little where the call itself outweighs the work.
+	alone = slices.DeleteFunc(alone, func(r result) bool { return r.N < 1000 })
+	slices.SortStableFunc(alone, func(a, b result) int { return cmp.Compare(a.share(), b.share()) })
+
+	text := fmt.Sprintf("Rows: %d, of which %d miss the aim of 2× or 80%%.\n", len(results), count(results, func(r result) bool { return r.aim.missedBy(r) }))
+	if len(compared) > 0 {
+		text += fmt.Sprintf("Rows with a peer: %d, of which %d are over 5%% behind it.\n", len(compared), count(results, func(r result) bool { return r.must.missedBy(r) })) +
+			fmt.Sprintf("The geometric mean of their ratios is **%s**; it must be 3×.\n\nThe lowest ratios:\n\n", formatRatio(geometricMean(compared))) +
+			markdown(compared[:min(worst, len(compared))], workColumn, timeColumn, peerColumn, ratioColumn, shareColumn)
+	}
+	if len(alone) > 0 {
+		text += "\nThe lowest shares among the rows that have no peer, from n = 1000:\n\n" +
+			markdown(alone[:min(worst, len(alone))], workColumn, timeColumn, shareColumn)
+	}
+	return text
+}
+
+func count(results []result, holds func(result) bool) (n int) {
+	for _, r := range results {
+		if holds(r) {
+			n++
+		}
+	}
+	return n
+}
+
+func geometricMean(results []result) float64 {
+	var sum float64
+	for _, r := range results {
+		sum += math.Log(r.ratio())
+	}
+	return math.Exp(sum / float64(len(results)))
+}
+
+// line returns a result in brief, to show progress.
+func (r result) line() string {
+	line := fmt.Sprintf("%-58s %9s %8s  %-24s %s", r.name(), timeColumn.cell(r), ratioColumn.cell(r), peerColumn.cell(r), shareColumn.cell(r))
+	switch {
+	case r.must.missedBy(r):
+		return line + "  misses the must"
+	case r.aim.missedBy(r):
+		return line + "  misses the aim"
+	}
+	return strings.TrimSpace(line)
+}

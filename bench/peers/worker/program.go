@@ -1,0 +1,108 @@
+package main
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+
+	"github.com/krige/krige/bench"
+	"github.com/krige/krige/bench/peers/internal/wire"
+)
+
+// A program is the command krige, with a folder for the table that it reads.
+type program struct{ path, folder string }
+
+func (k program) table() string { return filepath.Join(k.folder, "table.csv") }
+
+// job returns a job that times a whole process, from its start to its exit.
+func (k program) job(c bench.Case) (*bench.Job, error) {
+	p, err := c.Problem()
+	if err != nil {
+		return nil, err
+	}
+	args := []string{"fit", k.table(), "--x=x", "--y=y", "--mean=zero", "--kernel=" + p.KernelText, fmt.Sprint("--noise-var=", bench.NoiseVar)}
+	var table []byte
+	parse := logLikelihoods
+	switch c.Op {
+	case wire.Read:
+		args, table = append(args, "--json"), curveTable(p, c.M)
+	case wire.Survey:
+		args, table = append(args, "--by=star"), surveyTable(p)
+	case wire.Curve:
+		args, table, parse = append(args, "--curve=-", fmt.Sprint("--grid=0:1:", c.M)), curveTable(p, 17), curveMeans
+	default:
+		return nil, fmt.Errorf("the command has no job for %s", c.Op)
+	}
+	var stdout, stderr bytes.Buffer
+	var values []float64
+	return &bench.Job{
+		Problem: p,
+		Run: func() error {
+			stdout.Reset()
+			stderr.Reset()
+			run := exec.Command(k.path, args...)
+			run.Stdout, run.Stderr = &stdout, &stderr
+			if err := run.Run(); err != nil {
+				return fmt.Errorf("%w: %s", err, &stderr)
+			}
+			return nil
+		},
+		Check: func() (err error) {
+			values, err = parse(&stdout)
+			return err
+		},
+		Result: func() []float64 { return values },
+	}, os.WriteFile(k.table(), table, 0o600)
+}
+
+func curveTable(p *bench.Problem, digits int) []byte {
+	table := []byte("x,y\n")
+	for i, y := range p.Data.Y {
+		table = fmt.Appendf(table, "%.*g,%.*g\n", digits, p.Data.X.Row(i)[0], digits, y)
+	}
+	return table
+}
+
+// surveyTable gives each star the problem's curve at an amplitude of its own.
+func surveyTable(p *bench.Problem) []byte {
+	table := []byte("star,x,y\n")
+	for star := range p.M {
+		for i, y := range p.Data.Y {
+			table = fmt.Appendf(table, "star%d,%.6f,%.4f\n", star, p.Data.X.Row(i)[0], y*(0.5+p.Points.Row(star)[0]))
+		}
+	}
+	return table
+}
+
+func logLikelihoods(output *bytes.Buffer) (values []float64, err error) {
+	for lines := json.NewDecoder(output); lines.More(); {
+		var fit struct {
+			LogLikelihood float64 `json:"log_likelihood"`
+		}
+		if err := lines.Decode(&fit); err != nil {
+			return nil, err
+		}
+		values = append(values, fit.LogLikelihood)
+	}
+	return values, nil
+}
+
+func curveMeans(output *bytes.Buffer) (values []float64, err error) {
+	rows, err := csv.NewReader(output).ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range rows[1:] {
+		mean, err := strconv.ParseFloat(row[1], 64)
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, mean)
+	}
+	return values, nil
+}
