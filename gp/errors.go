@@ -16,6 +16,7 @@ var (
 	errNoContext  = errors.New("gp: the context is nil")
 	errOverflow   = errors.New("gp: the result overflows: rescale the data or the kernel")
 	errNoDiagonal = errors.New("gp: the kernel overflows or is not a number on these inputs")
+	errWeights    = errors.New("gp: the linear mean cannot be estimated: its inputs are collinear in the rows that carry weight")
 	errSingular   = errors.New("gp: the covariance matrix is not positive definite, even with jitter of " +
 		"1e-4 of its mean diagonal: give more noise, or check that the kernel is a covariance")
 )

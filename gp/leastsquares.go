@@ -82,6 +82,19 @@ func (q *triangle) solveTransposed(v []float64) {
 	}
 }
 
+// singular reports whether one of the first k columns is, but for rounding, a
+// combination of those before it.
+func (q *triangle) singular(k int) bool {
+	for j := 1; j < k; j++ {
+		for i := range j {
+			if q.row(j)[j] < 0x1p-46*math.Abs(q.row(i)[j]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // leastSquares minimises |z − Hβ|². If the errors of z have unit variance, then
 // β has the covariance (RᵀR)⁻¹, with the leading part of R.
 type leastSquares struct {

@@ -42,6 +42,9 @@ func (p *posterior) estimate(from int) error {
 	}
 	p.trend.columns[k] = p.solver.Whitened(0) // L\y
 	p.trend.solve(from)                       // β, and |L\(y − Hβ)|² = (y − Hβ)ᵀα
+	if p.trend.singular(k) {
+		return errWeights
+	}
 	if !finite(p.trend.misfit) || !simd.Finite(p.trend.beta) {
 		return errOverflow
 	}
