@@ -55,9 +55,26 @@ func FuzzFit(f *testing.F) {
 		}
 		q := newSource(queries)
 		checkModel(t, model, matrixOf(3, inputs, q.float))
-		checkUpdates(t, model, q)
 		checkRoundTrip(t, model)
+		checkUpdates(t, model, q)
+		if roomForJitter(model) { // loading rounds otherwise than an update, and may need it
+			checkRoundTrip(t, model)
+		}
 	})
+}
+
+// roomForJitter reports whether the trace of C is finite.
+func roomForJitter(m *gp.Model) bool {
+	d, k, trace := m.Data(), linalg.NewMatrix(1, 1), 0.0
+	for i := range d.X.Rows {
+		row := pick(d, []int{i})
+		if kernels.Cov(k, m.Kernel(), row.X, row.X) != nil {
+			return false
+		}
+		bar := largest(row.YErr...)
+		trace += k.Data[0] + m.NoiseVar() + bar*bar
+	}
+	return finite(2 * trace)
 }
 
 // tame reports whether no product of a few of the values is out of range.

@@ -61,7 +61,7 @@ func checkRoundTrip(t *testing.T, m *gp.Model) {
 	must(t, modelfile.Save(&file, m, modelfile.Columns{}))
 	loaded, _, err := modelfile.Load(t.Context(), &file, 0)
 	if err != nil {
-		t.Fatalf("%v with noise %v and jitter %v: %v", m.Kernel(), m.NoiseVar(), m.Jitter(), err)
+		t.Fatalf("%v: %v", m.Snapshot(), err)
 	}
 	numbers := func(m *gp.Model) []float64 {
 		d := m.Data()

@@ -142,3 +142,21 @@ func distance(a, b []float64) float64 {
 	}
 	return d
 }
+
+// TestGradientByNoiseUnderJitter has a closed form. For the constant kernel and
+// y = 0, the log likelihood is −½((n−1) ln s + ln(s + n)) and a constant, where
+// s is noise plus jitter.
+func TestGradientByNoiseUnderJitter(t *testing.T) {
+	const n, noise, share = 5, 1e-14, 1e-10
+	data := gp.Data{X: matrixOf(n, 1, stream(1)), Y: make([]float64, n)}
+	likelihood, err := gp.NewLikelihood(data, gp.Config{Kernel: parse(t, "constant(variance=1)")})
+	must(t, err)
+	got := make([]float64, 1)
+	_, err = likelihood.Eval(t.Context(), got, []float64{noise})
+	must(t, err)
+	s := noise + share*(1+noise)
+	want := -((n-1)/s + 1/(s+n)) / 2 * noise * (1 + share)
+	if condition := n / s; !(math.Abs(got[0]/want-1) <= 4*eps*condition) {
+		t.Errorf("the gradient is %v, want %v", got[0], want)
+	}
+}
