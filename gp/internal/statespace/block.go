@@ -2,6 +2,7 @@ package statespace
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/krige/krige/linalg/simd"
 )
@@ -54,6 +55,18 @@ type block struct {
 	queue  queue
 	source [blockSteps]int // the row of each step, in the problem or among the queries
 }
+
+// blocks serves all solvers, since a new block costs more than a small fit.
+var blocks = sync.Pool{New: func() any { return new(block) }}
+
+// borrow returns a workspace for m, to be released.
+func (m *model) borrow() *block {
+	b, _ := blocks.Get().(*block)
+	b.fit(m)
+	return b
+}
+
+func (b *block) release() { blocks.Put(b) }
 
 // fit makes b a workspace for m, reusing its storage.
 func (b *block) fit(m *model) {

@@ -29,7 +29,7 @@ func modelOf(k *kernels.Evaluator) *model {
 
 // stepTime returns about how many nanoseconds it takes to filter a row.
 func (m *model) stepTime() float64 {
-	if d := m.unrolled(); d > 0 {
+	if d := m.states; d < 5 {
 		return float64(6 + 4*d)
 	}
 	return 30 + float64(m.states)*(2*float64(m.states)+0.7*float64(m.aTracks))

@@ -1,5 +1,7 @@
 package statespace
 
+//go:generate go run ./unroll
+
 // filter runs the Kalman filter over the block, from the moment in the first
 // column of filtered. A step is
 //
@@ -7,14 +9,7 @@ package statespace
 //	S = hᵀP·h + noise          K = P·h/S
 //	m ← m + K·(y − h·m)        P ← P − K·S·Kᵀ
 func (b *block) filter() {
-	switch b.model.unrolled() {
-	case 1:
-		b.filter1()
-	case 2:
-		b.filter2()
-	case 3:
-		b.filter3()
-	default:
+	if !b.filterUnrolled() {
 		b.filterAny()
 	}
 }
@@ -25,24 +20,9 @@ func (b *block) filter() {
 //	r ← Tᵀr + h·innovation/S        N ← TᵀN·T + h·hᵀ/S
 //	r ← Aᵀr                         N ← AᵀN·A
 func (b *block) smooth(lo, hi int) {
-	switch b.model.unrolled() {
-	case 1:
-		b.smooth1(lo, hi)
-	case 2:
-		b.smooth2(lo, hi)
-	case 3:
-		b.smooth3(lo, hi)
-	default:
+	if !b.smoothUnrolled(lo, hi) {
 		b.smoothAny(lo, hi)
 	}
-}
-
-// unrolled returns the size of the unrolled routines that suit m, or 0.
-func (m *model) unrolled() int {
-	if len(m.terms) > 1 || m.states > 3 {
-		return 0
-	}
-	return m.states
 }
 
 // read records the reading of step i, given the predicted mean and variance of f.

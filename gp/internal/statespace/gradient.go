@@ -16,8 +16,8 @@ import (
 // where the second includes the change of Q = P∞ − A·P∞·Aᵀ with A. No step
 // needs another for these, so they are vector work.
 func (s *stateSpace) Gradient(ctx context.Context, grad, beta []float64) (byNoise float64, err error) {
-	b := s.block()
-	defer s.blocks.Put(b)
+	b := s.model.borrow()
+	defer b.release()
 	clear(grad)
 	for lo := range s.replay(b, 0, beta) {
 		if err := ctx.Err(); err != nil {

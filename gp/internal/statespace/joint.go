@@ -16,8 +16,8 @@ func (s *stateSpace) Covariance(dst, x linalg.Matrix) {
 	if x.Rows == 0 {
 		return
 	}
-	b := s.block()
-	defer s.blocks.Put(b)
+	b := s.model.borrow()
+	defer b.release()
 	d := s.model.states
 	queries := s.place(new(queue), x, 0, x.Rows)
 	crosses, residuals := linalg.NewMatrix(x.Rows, d), linalg.NewMatrix(x.Rows, d)
@@ -114,8 +114,8 @@ func (s *stateSpace) Draw(dst, x linalg.Matrix, rng *rand.Rand) error {
 	if x.Rows == 0 {
 		return nil
 	}
-	b := s.block()
-	defer s.blocks.Put(b)
+	b := s.model.borrow()
+	defer b.release()
 	queries := s.place(new(queue), x, 0, x.Rows)
 	p := s.problem
 	p.Y, p.Offset, p.Basis = make([]float64, len(s.times)), 0, nil

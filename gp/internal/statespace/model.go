@@ -1,6 +1,10 @@
 package statespace
 
-import "github.com/krige/krige/kernels"
+import (
+	"slices"
+
+	"github.com/krige/krige/kernels"
+)
 
 // maxStates bounds the size of the state, which grows exponentially with the
 // number of factors in a product, while a step costs up to its cube.
@@ -9,10 +13,11 @@ const maxStates = 64
 // A model is a kernel multiplied out into a sum of products. Its state is
 // those of its terms end to end, so A and Q are block diagonal.
 type model struct {
-	terms   []term
+	terms   []term   // the largest first
 	factors []factor // of all terms
 	sweeps  []sweep  // of all factors
 	states  int
+	shape   int     // the sizes of the terms as decimal digits, or 0 if they are too many
 	prior   float64 // the variance of f
 
 	aTracks, qTracks int // the lengths of a block's a and q
@@ -72,7 +77,7 @@ func (m *model) set(root *kernels.Node) {
 	for j, summand := range summands {
 		for k := range measure(summand).terms {
 			first := len(m.factors)
-			t := term{variance: 1, summand: j, at: m.states, size: 1, qAt: m.qTracks}
+			t := term{variance: 1, summand: j, size: 1, qAt: m.qTracks}
 			m.multiplyOut(&t, summand, k)
 			t.factors = m.factors[first:]
 			t.aAt = t.factors[0].aAt
@@ -81,10 +86,19 @@ func (m *model) set(root *kernels.Node) {
 				m.aTracks += t.size * t.size
 			}
 			m.terms = append(m.terms, t)
-			m.states += t.size
 			m.prior += t.variance
 			m.qTracks += triangle(t.size)
 		}
+	}
+	slices.SortStableFunc(m.terms, func(s, t term) int { return t.size - s.size })
+	for i := range m.terms {
+		t := &m.terms[i]
+		t.at = m.states
+		m.states += t.size
+		m.shape = 10*m.shape + t.size
+	}
+	if m.states > 9 {
+		m.shape = 0
 	}
 	m.planSweeps()
 }

@@ -25,8 +25,8 @@ func (s *stateSpace) visitRows(b *block, x linalg.Matrix, target int) iter.Seq2[
 }
 
 func (s *stateSpace) Predict(means linalg.Matrix, variance []float64, x linalg.Matrix) {
-	b := s.block()
-	defer s.blocks.Put(b)
+	b := s.model.borrow()
+	defer b.release()
 	for target := range s.targets {
 		for row, step := range s.visitRows(b, x, target) {
 			means.Data[row*means.Stride+target] = b.mean(step)
@@ -49,8 +49,8 @@ func (b *block) mean(step int) (sum float64) {
 }
 
 func (s *stateSpace) Terms(dst, x linalg.Matrix, beta []float64) {
-	b := s.block()
-	defer s.blocks.Put(b)
+	b := s.model.borrow()
+	defer b.release()
 	for row := range x.Rows {
 		clear(dst.Row(row))
 	}
@@ -71,8 +71,8 @@ func (s *stateSpace) Terms(dst, x linalg.Matrix, beta []float64) {
 // Slopes averages the slopes just before and just after the rows at x, if
 // there are any, since a rough kernel has a kink there.
 func (s *stateSpace) Slopes(means linalg.Matrix, variance, x []float64) {
-	b := s.block()
-	defer s.blocks.Put(b)
+	b := s.model.borrow()
+	defer b.release()
 	sides := []query{{time: x[0], rank: sort.SearchFloat64s(s.times, x[0])}, {time: x[0], rank: s.rankAfter(x[0], 0)}}
 	for target := range s.targets {
 		var ofMean, ofVariance float64

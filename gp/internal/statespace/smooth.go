@@ -42,14 +42,14 @@ func (f *filtering) replayBlock(b *block, k, target int, beta []float64) {
 }
 
 func (s *stateSpace) Weights(dst []float64, target int) {
-	b := s.block()
-	defer s.blocks.Put(b)
+	b := s.model.borrow()
+	defer b.release()
 	s.collect(dst, b, &b.weight, target)
 }
 
 func (s *stateSpace) InverseDiagonal(dst []float64) {
-	b := s.block()
-	defer s.blocks.Put(b)
+	b := s.model.borrow()
+	defer b.release()
 	s.collect(dst, b, &b.inverse, 0)
 }
 

@@ -3,7 +3,6 @@ package statespace
 import (
 	"context"
 	"math"
-	"sync"
 
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/linalg/simd"
@@ -12,7 +11,6 @@ import (
 type stateSpace struct {
 	filtering
 	smoothing smoothing
-	blocks    sync.Pool // of *block
 }
 
 // A filtering is a problem and what the filter keeps of it.
@@ -36,16 +34,6 @@ type filtered struct {
 func New() solver.Solver { return &stateSpace{filtering: filtering{model: new(model)}} }
 
 func (*stateSpace) Name() string { return "statespace" }
-
-// block returns a workspace, to be put back in s.blocks.
-func (s *stateSpace) block() *block {
-	b, ok := s.blocks.Get().(*block)
-	if !ok {
-		b = new(block)
-	}
-	b.fit(s.model)
-	return b
-}
 
 // inputs returns the times of a problem's rows.
 func inputs(p *solver.Problem) []float64 { return p.X.Data[:p.X.Rows] }
@@ -101,8 +89,8 @@ func (s *stateSpace) restart(ctx context.Context, p solver.Problem) error {
 // advance filters the rows from the given rank on. What it writes before a
 // failure lies beyond all that describes the earlier rows.
 func (s *stateSpace) advance(ctx context.Context, from int) error {
-	b := s.block()
-	defer s.blocks.Put(b)
+	b := s.model.borrow()
+	defer b.release()
 	s.smoothing.ready.Store(false)
 	n, size := len(s.times), s.model.momentLen()
 	for i := range s.targets {

@@ -1,0 +1,208 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+)
+
+// The steps are those that filter.go describes. With a single term, h picks the
+// first state, so the first element of T is noise/S and needs no subtraction.
+
+func (w *writer) filter() {
+	states, heads, moment := w.states(), w.heads(), w.moment("m", "p")
+	w.tracks("filtered", len(moment))
+	for k, t := range w.terms() {
+		w.let(element("q", k), fmt.Sprintf("(*[%d]track)(b.q[terms[%d].qAt:])", len(t)*(len(t)+1)/2, k))
+	}
+	w.end(":=")
+	for k, v := range moment {
+		w.let(v, fmt.Sprintf("out[%d][0]", k))
+	}
+	w.end(":=")
+	w.linef("for i := range min(b.steps, blockSteps) {")
+	w.move("m", "p", false)
+
+	cross := func(i int) string { return symmetric("p", i, 0) }
+	if len(heads) > 1 {
+		cross = named("u")
+		for _, i := range states {
+			w.let(cross(i), sum(each(heads, row("p", i))))
+		}
+		w.end(":=")
+	}
+	kept := map[bool]string{true: "kept", false: "_"}[len(heads) == 1]
+	w.linef("precision, innovation, %s := b.read(i, %s, %s)", kept, sum(each(heads, named("m"))), sum(each(heads, cross)))
+	for _, i := range states {
+		w.let(element("k", i), cross(i)+"*precision")
+	}
+	w.end(":=")
+	for _, i := range states {
+		w.let(element("m", i), fmt.Sprintf("m%d + k%[1]d*innovation", i))
+		w.let(fmt.Sprintf("gain[%d][i]", i), element("k", i))
+	}
+	w.end("=")
+	for _, i := range slices.Backward(states) { // a row of P·h is needed by those below
+		for j := range i + 1 {
+			if p := element("p", i, j); j == 0 && len(heads) == 1 {
+				w.let(p, p+"*kept")
+			} else {
+				w.let(p, fmt.Sprintf("%s - k%d*%s", p, i, cross(j)))
+			}
+		}
+		w.end("=")
+	}
+	w.record(moment, "i+1")
+	w.linef("}")
+}
+
+func (w *writer) smooth() {
+	moment := w.moment("r", "n")
+	w.tracks("adjoint", len(moment))
+	w.linef("carry := (*[%d]float64)(b.carry)", len(moment))
+	for k, v := range moment {
+		w.let(v, fmt.Sprintf("carry[%d]", k))
+	}
+	w.end(":=")
+	w.linef("for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {")
+	for _, i := range w.states() {
+		w.let(element("k", i), fmt.Sprintf("gain[%d][i]", i))
+	}
+	w.let("precision", "b.precision[i]")
+	w.end(":=")
+	if len(w.shape) == 1 {
+		w.absorbOne()
+	} else {
+		w.absorbSum()
+	}
+	w.record(moment, "i")
+	w.move("r", "n", true)
+	w.linef("}")
+	for k, v := range moment {
+		w.let(fmt.Sprintf("carry[%d]", k), v)
+	}
+	w.end("=")
+}
+
+// absorbOne takes (r, N) of a single term back over a reading.
+func (w *writer) absorbOne() {
+	states, gain := w.states(), named("k")
+	rest := states[1:]
+	if len(rest) == 0 {
+		w.linef("kept, pull := b.kept[i], precision*b.innovation[i]")
+		w.linef("b.weight[i], b.inverse[i] = pull-k0*r0, precision+k0*(k0*n00)")
+		w.linef("r0, n00 = kept*r0+pull, kept*kept*n00+precision")
+		return
+	}
+	w.linef("kept, pull := b.kept[i], precision*b.innovation[i]-%s", grouped(products(rest, gain, named("r"))))
+	for _, i := range states {
+		w.let(element("g", i), sum(products(rest, gain, row("n", i))))
+	}
+	w.end(":=")
+	w.linef("b.weight[i], b.inverse[i] = pull-k0*r0, precision+k0*(k0*n00+2*g0)+%s", grouped(products(rest, gain, named("g"))))
+	w.let("r0", "kept*r0 + pull")
+	for _, i := range states {
+		w.let(element("n", i, 0), fmt.Sprintf("kept*n%d0 - g%[1]d", i))
+	}
+	w.end("=")
+	w.linef("n00 = precision + kept*n00 - %s", grouped(products(rest, gain, row("n", 0))))
+}
+
+// absorbSum is absorbOne for several terms, by the method of block.absorb.
+func (w *writer) absorbSum() {
+	states, heads, gain := w.states(), w.heads(), named("k")
+	for _, i := range states {
+		w.let(element("g", i), sum(products(states, gain, row("n", i))))
+	}
+	w.end(":=")
+	w.linef("weight := precision*b.innovation[i] - %s", grouped(products(states, gain, named("r"))))
+	w.linef("b.weight[i], b.inverse[i] = weight, precision+%s", grouped(products(states, gain, named("g"))))
+	for _, j := range heads {
+		column := func(i int) string { return element("t", i, j) } // of N·T
+		for _, i := range states {
+			w.let(column(i), fmt.Sprintf("%s - g%d", symmetric("n", i, j), i))
+		}
+		w.end(":=")
+		w.linef("s%d := %s - precision", j, sum(products(states, gain, column)))
+	}
+	for _, j := range heads {
+		w.let(element("r", j), element("r", j)+" + weight")
+		for _, i := range states {
+			switch n := symmetric("n", i, j); {
+			case !slices.Contains(heads, i):
+				w.let(n, element("t", i, j))
+			case i == j:
+				w.let(n, fmt.Sprintf("t%d%[1]d - s%[1]d", j))
+			case i > j:
+				w.let(n, fmt.Sprintf("((t%d%d - s%[2]d) + (t%[2]d%[1]d - s%[1]d)) / 2", i, j))
+			}
+		}
+		w.end("=")
+	}
+}
+
+// move takes (x, X) to (A·x, A·X·Aᵀ + Q), or backward to (Aᵀx, AᵀX·A).
+func (w *writer) move(x, matrix string, backward bool) {
+	for k, t := range w.terms() {
+		for i := range len(t) * len(t) {
+			w.let(element("a", t[i/len(t)], t[i%len(t)]), fmt.Sprintf("a%d[%d][i]", k, i))
+		}
+		w.end(":=")
+	}
+	a := func(i int) vector {
+		if backward {
+			return func(j int) string { return element("a", j, i) }
+		}
+		return func(j int) string { return element("a", i, j) }
+	}
+	for _, i := range w.states() {
+		w.let(element(x, i), sum(products(w.termOf(i), a(i), named(x))))
+	}
+	w.end("=")
+	for k, t := range w.terms() {
+		for _, i := range t {
+			for j := range t[len(t)-1] + 1 {
+				w.let(element("x", i, j), sum(products(t, a(i), row(matrix, j))))
+			}
+			w.end(":=")
+		}
+		for _, i := range t {
+			for j := range i + 1 {
+				terms := products(w.termOf(j), named(element("x", i)), a(j))
+				if r, c := i-t[0], j-t[0]; c >= 0 && !backward {
+					terms = slices.Insert(terms, 0, fmt.Sprintf("q%d[%d][i]", k, r*(r+1)/2+c))
+				}
+				w.let(element(matrix, i, j), sum(terms))
+			}
+			w.end("=")
+		}
+	}
+}
+
+// moment returns the names of a moment's values, in the order of its storage.
+func (w *writer) moment(x, matrix string) []string {
+	names := each(w.states(), named(x))
+	for _, i := range w.states() {
+		names = append(names, each(span(0, i+1), row(matrix, i))...)
+	}
+	return names
+}
+
+// tracks declares those of A, of the gain and of the result as arrays, which
+// spares the loop all checks of bounds.
+func (w *writer) tracks(result string, count int) {
+	w.linef("terms, gain, out := b.model.terms, (*[%d]track)(b.gain), (*[%d]track)(b.%s)", len(w.states()), count, result)
+	for k, size := range w.shape {
+		w.let(element("a", k), fmt.Sprintf("(*[%d]track)(b.a[terms[%d].aAt:])", size*size, k))
+	}
+	w.end(":=")
+}
+
+// record stores a moment in a column of the result.
+func (w *writer) record(moment []string, column string) {
+	for k, v := range moment {
+		if w.let(fmt.Sprintf("out[%d][%s]", k, column), v); k%7 == 6 {
+			w.end("=")
+		}
+	}
+	w.end("=")
+}
