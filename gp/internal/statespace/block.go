@@ -34,6 +34,7 @@ type block struct {
 
 	scratch scratch
 	factorQ [6]track
+	idle    track // zeros, for the state that a pair lacks
 
 	model *model
 	steps int
@@ -52,7 +53,9 @@ type block struct {
 	square []float64 // an unpacked one
 	u, v   []float64 // vectors of the size of the state
 
-	queue  queue
+	pairs []pair
+	cells []cell
+
 	source [blockSteps]int // the row of each step, in the problem or among the queries
 }
 
@@ -83,6 +86,9 @@ func (b *block) fit(m *model) {
 	b.filtered, b.adjoint = cut(rest, moment)
 	b.carry, b.moment, b.square = resize(b.carry, moment), resize(b.moment, moment), resize(b.square, (d+1)*d)
 	b.u, b.v = resize(b.u, d), resize(b.v, d)
+	if m.inPairs() {
+		b.linkPairs()
+	}
 }
 
 func (m *model) blockTracks() int {

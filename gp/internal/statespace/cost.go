@@ -60,7 +60,7 @@ func (*stateSpace) Bytes(job solver.Job, p *solver.Problem, points int) float64 
 	case solver.Draw:
 		numbers += float64(points)*query + workspace + n + filtering + smoothing
 	default:
-		numbers += float64(min(points, batchQueries)) * query
+		numbers += float64(min(points, sortedTogether(p.X.Rows))) * query
 	}
 	return 8 * numbers
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/krige/krige/gp/internal/dense"
@@ -48,6 +49,32 @@ func TestAgreesWithDense(t *testing.T) {
 		}
 		compareWithDense(t, rng, condition(t, New(), p), p)
 	})
+}
+
+// Every sum of up to three terms of one to four states covers each unrolled
+// routine, and the pairs and the general ones on both sides of them.
+func TestEveryShapeAgreesWithDense(t *testing.T) {
+	t.Parallel()
+	terms := []string{
+		"", " + matern12(variance=~1, length=~2)", " + sho(variance=~2, period=~3, quality=~4)",
+		" + matern52(variance=~0.5, length=~1)", " + matern32(variance=~1, length=~2) * sho(period=~1, quality=~0.3)",
+	}
+	rows := blockSteps + 9
+	if testing.Short() {
+		rows = 12
+	}
+	rng := rand.New(rand.NewPCG(6, 6))
+	for a := 1; a < len(terms); a++ {
+		for b := range a + 1 {
+			for c := range b + 1 {
+				kernel := strings.TrimPrefix(terms[c]+terms[b]+terms[a], " + ")
+				t.Run(fmt.Sprint(a, b, c), func(t *testing.T) {
+					p := randomProblem(t, rng, kernel, rows, true)
+					compareWithDense(t, rng, condition(t, New(), p), p)
+				})
+			}
+		}
+	}
 }
 
 func TestExtendAndRemoveAgreeWithDense(t *testing.T) {
@@ -157,7 +184,7 @@ func TestCrowdedQueries(t *testing.T) {
 	t.Parallel()
 	p := smoothSeries(t, "matern52(variance=1, length=0.1)", 20)
 	rng := rand.New(rand.NewPCG(3, 4))
-	x := linalg.NewMatrix(batchQueries+9, 1)
+	x := linalg.NewMatrix(sortedTogether(20)+9, 1)
 	for i := range x.Data {
 		x.Data[i] = 0.4*rng.Float64() - 0.1
 	}

@@ -14,13 +14,13 @@ import (
 // These tests go where a dense solver in float64 is no reference, and compare
 // with plain formulas in 320 bits.
 
-func wide(x float64) *big.Float       { return new(big.Float).SetPrec(320).SetFloat64(x) }
-func add(x, y *big.Float) *big.Float  { return new(big.Float).Add(x, y) }
-func sub(x, y *big.Float) *big.Float  { return new(big.Float).Sub(x, y) }
-func mul(x, y *big.Float) *big.Float  { return new(big.Float).Mul(x, y) }
-func quo(x, y *big.Float) *big.Float  { return new(big.Float).Quo(x, y) }
-func root(x, y float64) *big.Float    { return new(big.Float).Sqrt(quo(wide(x), wide(y))) }
-func negated(x *big.Float) *big.Float { return new(big.Float).Neg(x) }
+func wide(x float64) *big.Float        { return new(big.Float).SetPrec(320).SetFloat64(x) }
+func plus(x, y *big.Float) *big.Float  { return new(big.Float).Add(x, y) }
+func minus(x, y *big.Float) *big.Float { return new(big.Float).Sub(x, y) }
+func mul(x, y *big.Float) *big.Float   { return new(big.Float).Mul(x, y) }
+func quo(x, y *big.Float) *big.Float   { return new(big.Float).Quo(x, y) }
+func root(x, y float64) *big.Float     { return new(big.Float).Sqrt(quo(wide(x), wide(y))) }
+func negated(x *big.Float) *big.Float  { return new(big.Float).Neg(x) }
 
 func narrow(x *big.Float) float64 {
 	f, _ := x.Float64()
@@ -63,7 +63,7 @@ func (m wideMatrix) exp(t *big.Float) wideMatrix {
 	e := build(len(m), delta)
 	for k := 6.0; k > 0; k-- {
 		me := m.times(e)
-		e = build(len(m), func(i, j int) *big.Float { return add(delta(i, j), quo(mul(me[i][j], t), wide(k))) })
+		e = build(len(m), func(i, j int) *big.Float { return plus(delta(i, j), quo(mul(me[i][j], t), wide(k))) })
 	}
 	for range squarings {
 		e = e.times(e)
@@ -102,7 +102,7 @@ func TestTransitionsAreAccurate(t *testing.T) {
 		for step, tau := range taus[:steps] {
 			a, d := drift.exp(wide(tau)), len(drift)
 			aat := a.times(build(d, func(i, j int) *big.Float { return a[j][i] }))
-			q := func(i, j int) float64 { return narrow(sub(delta(i, j), aat[i][j])) }
+			q := func(i, j int) float64 { return narrow(minus(delta(i, j), aat[i][j])) }
 			for i := range d {
 				for j := range d {
 					// The rounding of a phase grows with it, and the closed form of Q
@@ -117,9 +117,9 @@ func TestTransitionsAreAccurate(t *testing.T) {
 }
 
 func wideMatern52(x, y, length float64) *big.Float {
-	r := quo(mul(root(5, 1), sub(wide(max(x, y)), wide(min(x, y)))), wide(length))
+	r := quo(mul(root(5, 1), minus(wide(max(x, y)), wide(min(x, y)))), wide(length))
 	decay := wideMatrix{{wide(-1)}}.exp(r)[0][0]
-	return mul(decay, add(add(wide(1), r), quo(mul(r, r), wide(3))))
+	return mul(decay, plus(plus(wide(1), r), quo(mul(r, r), wide(3))))
 }
 
 func TestLengthFarAboveTheSpacing(t *testing.T) {
@@ -144,16 +144,16 @@ func TestLengthFarAboveTheSpacing(t *testing.T) {
 		for i := range all {
 			left[i] = wide(0)
 			if i < n {
-				left[i], c[i][i] = wide(p.Y[i]), add(c[i][i], wide(noise))
+				left[i], c[i][i] = wide(p.Y[i]), plus(c[i][i], wide(noise))
 			}
 		}
 		for k := range n {
 			logDet += math.Log(narrow(c[k][k]))
 			for i := k + 1; i < len(all); i++ {
 				ratio := quo(c[i][k], c[k][k])
-				left[i] = sub(left[i], mul(ratio, left[k]))
+				left[i] = minus(left[i], mul(ratio, left[k]))
 				for j := k + 1; j < len(all); j++ {
-					c[i][j] = sub(c[i][j], mul(ratio, c[k][j]))
+					c[i][j] = minus(c[i][j], mul(ratio, c[k][j]))
 				}
 			}
 		}

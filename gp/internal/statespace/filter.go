@@ -9,7 +9,12 @@ package statespace
 //	S = hᵀP·h + noise          K = P·h/S
 //	m ← m + K·(y − h·m)        P ← P − K·S·Kᵀ
 func (b *block) filter() {
-	if !b.filterUnrolled() {
+	switch {
+	case b.model.unrolled():
+		b.filterUnrolled()
+	case b.model.inPairs():
+		b.filterPairs()
+	default:
 		b.filterAny()
 	}
 }
@@ -20,7 +25,12 @@ func (b *block) filter() {
 //	r ← Tᵀr + h·innovation/S        N ← TᵀN·T + h·hᵀ/S
 //	r ← Aᵀr                         N ← AᵀN·A
 func (b *block) smooth(lo, hi int) {
-	if !b.smoothUnrolled(lo, hi) {
+	switch {
+	case b.model.unrolled():
+		b.smoothUnrolled(lo, hi)
+	case b.model.inPairs():
+		b.smoothPairs(lo, hi)
+	default:
 		b.smoothAny(lo, hi)
 	}
 }

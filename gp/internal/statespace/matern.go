@@ -103,7 +103,6 @@ func (m *matern) transition(a, q []track, tau []float64, variance float64, s *sc
 		for j := range i + 1 {
 			m.q[lower(i, j)].times(q[lower(i, j)][:n], tau, decay)
 		}
-		d := q[lower(i, i)][:n]
-		simd.Combine(d, d, diagonal, 1, 1, 0)
+		add(q[lower(i, i)][:n], diagonal)
 	}
 }

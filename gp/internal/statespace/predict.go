@@ -7,62 +7,90 @@ import (
 	"github.com/krige/krige/linalg"
 )
 
-// batchQueries is how many query points are sorted together, which bounds the
-// memory of a prediction.
-const batchQueries = 1 << 14
+// sortedTogether returns how many queries are put in order at a time. That
+// bounds the memory of a prediction, yet pays for a pass over the rows.
+func sortedTogether(rows int) int { return max(rows, 1<<14) }
 
-// visitRows is visit for the rows of x.
-func (s *stateSpace) visitRows(b *block, x linalg.Matrix, target int) iter.Seq2[int, int] {
-	return func(yield func(row, step int) bool) {
-		for lo := 0; lo < x.Rows; lo += batchQueries {
-			for row, step := range s.visit(b, s.place(&b.queue, x, lo, min(lo+batchQueries, x.Rows)), target) {
-				if !yield(row, step) {
-					return
-				}
+// timelines yields the queries at the rows of x in parts, each with its first row.
+func (f *filtering) timelines(x linalg.Matrix) iter.Seq2[int, timeline] {
+	return func(yield func(int, timeline) bool) {
+		for lo, part := 0, sortedTogether(len(f.times)); lo < x.Rows; lo += part {
+			if !yield(lo, queriesAt(x, lo, lo+min(part, x.Rows-lo))) {
+				return
 			}
 		}
 	}
+}
+
+// fewQueries reports whether visiting the leg of each is quicker than a pass.
+func (f *filtering) fewQueries(queries *timeline) bool {
+	const legsOfOverhead = 2
+	m := len(queries.times)
+	rows := len(f.times) - f.rankAfter(queries.times[0])
+	return m < 16 || m < rows/(legsOfOverhead*f.model.legRows())
 }
 
 func (s *stateSpace) Predict(means linalg.Matrix, variance []float64, x linalg.Matrix) {
-	b := s.model.borrow()
-	defer b.release()
-	for target := range s.targets {
-		for row, step := range s.visitRows(b, x, target) {
-			means.Data[row*means.Stride+target] = b.mean(step)
-			if target == 0 && variance != nil {
-				b.cross(b.u, step)
-				b.residual(b.v, b.u, step)
-				variance[row] = dot(b.u, b.v)
+	for lo, queries := range s.timelines(x) {
+		var wanted []float64
+		if variance != nil {
+			wanted = variance[lo:]
+		}
+		for target := range s.targets {
+			column := means.Data[lo*means.Stride+target:]
+			if s.fewQueries(&queries) {
+				s.predictFew(column, means.Stride, wanted, &queries, target)
+			} else {
+				s.predictMany(column, means.Stride, wanted, queries, target)
 			}
+			wanted = nil // it is the same for every target
 		}
 	}
 }
 
-// mean returns the posterior mean of f at a smoothed step without a reading.
-func (b *block) mean(step int) (sum float64) {
-	getColumn(b.u, b.adjoint, step)
-	for k := range b.model.terms {
-		sum += b.stateMean(b.model.terms[k].at, b.u, step)
+// predictFew sets the means, which lie stride apart, and variance unless it is nil.
+func (s *stateSpace) predictFew(means []float64, stride int, variance []float64, queries *timeline, target int) {
+	b := s.model.borrow()
+	defer b.release()
+	for rank, step := range s.visit(b, queries, target) {
+		row, mean := queries.row(rank), 0.0
+		getColumn(b.u, b.adjoint, step)
+		for k := range b.model.terms {
+			mean += b.stateMean(b.model.terms[k].at, b.u, step)
+		}
+		means[row*stride] = mean
+		if variance != nil {
+			b.cross(b.u, step)
+			b.residual(b.v, b.u, step)
+			variance[row] = dot(b.u, b.v)
+		}
 	}
-	return sum
+}
+
+// predictMany does what predictFew does, in one pass.
+func (f *filtering) predictMany(means []float64, stride int, variance []float64, queries timeline, target int) {
+	for q := range f.batches(&queries, target, nil) {
+		for i, mean := range q.mean() {
+			means[queries.row(q.first+i)*stride] = mean
+		}
+		if variance != nil {
+			queries.scatter(variance, q.variance(), q.first)
+		}
+	}
 }
 
 func (s *stateSpace) Terms(dst, x linalg.Matrix, beta []float64) {
-	b := s.model.borrow()
-	defer b.release()
 	for row := range x.Rows {
 		clear(dst.Row(row))
 	}
-	for target := range 1 + len(beta) {
-		share := 1.0
-		if target > 0 {
-			share = -beta[target-1]
-		}
-		for row, step := range s.visitRows(b, x, target) {
-			getColumn(b.u, b.adjoint, step)
-			for _, t := range s.model.terms {
-				dst.Data[row*dst.Stride+t.summand] += share * b.stateMean(t.at, b.u, step)
+	for lo, queries := range s.timelines(x) {
+		for q := range s.batches(&queries, 0, beta) {
+			shares := q.shares()
+			for k := range shares {
+				column := dst.Data[lo*dst.Stride+s.model.terms[k].summand:]
+				for i, share := range shares[k][:len(q.columns)] {
+					column[queries.row(q.first+i)*dst.Stride] += share
+				}
 			}
 		}
 	}
@@ -73,12 +101,12 @@ func (s *stateSpace) Terms(dst, x linalg.Matrix, beta []float64) {
 func (s *stateSpace) Slopes(means linalg.Matrix, variance, x []float64) {
 	b := s.model.borrow()
 	defer b.release()
-	sides := []query{{time: x[0], rank: sort.SearchFloat64s(s.times, x[0])}, {time: x[0], rank: s.rankAfter(x[0], 0)}}
+	query, before, after := timeline{times: x}, sort.SearchFloat64s(s.times, x[0]), s.rankAfter(x[0])
 	for target := range s.targets {
-		var ofMean, ofVariance float64
-		for _, step := range s.visit(b, sides, target) {
-			m, v := b.slopes(step)
-			ofMean, ofVariance = ofMean+m/2, ofVariance+v/2
+		ofMean, ofVariance := b.slopes(s.runLeg(b, &query, 0, after, target))
+		if before < after {
+			m, v := b.slopes(s.runLeg(b, &query, 0, before, target))
+			ofMean, ofVariance = ofMean/2+m/2, ofVariance/2+v/2
 		}
 		means.Data[target*means.Stride] = ofMean
 		if variance != nil {

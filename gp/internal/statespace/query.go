@@ -4,34 +4,45 @@ import "iter"
 
 // A cursor runs through rows and queries together, in order of time.
 type cursor struct {
-	rank, end int // the rows to come
-	queries   []query
-	time      float64 // of the last step
+	rank, end  int // the rows to come
+	next, last int // the queries to come
+	queries    *timeline
+	time       float64 // of the last step
+	early      bool    // whether a query precedes the rows of its own time
 }
 
-// newCursor returns a cursor over the rows of ranks lo to hi and some queries
-// among them, at least one.
-func (t *timeline) newCursor(lo, hi int, queries []query) cursor {
-	c := cursor{rank: lo, end: hi, queries: queries, time: queries[0].time}
+// newCursor returns a cursor over the rows of ranks lo to hi, and the queries
+// among them of ranks first to last, at least one.
+func (t *timeline) newCursor(lo, hi int, queries *timeline, first, last int) cursor {
+	c := cursor{rank: lo, end: hi, next: first, last: last, queries: queries, time: queries.times[first]}
 	switch {
 	case lo > 0:
 		c.time = t.times[lo-1]
-	case queries[0].rank > 0:
-		c.time = t.times[0]
+	case len(t.times) > 0:
+		c.time = min(c.time, t.times[0])
 	}
 	return c
+}
+
+// atQuery reports whether the next step is a query, given the times of the rows.
+func (c *cursor) atQuery(times []float64) bool {
+	if c.next == c.last || c.rank == c.end {
+		return c.next < c.last
+	}
+	query, row := c.queries.times[c.next], times[c.rank]
+	return query < row || c.early && query == row
 }
 
 // loadMerged makes the next rows and queries of c the steps of b, and reports
 // whether there were any.
 func (f *filtering) loadMerged(b *block, c *cursor, target int) bool {
 	values, offset := f.column(target)
-	i := 0
-	for ; i < blockSteps && (c.rank < c.end || len(c.queries) > 0); i++ {
+	steps := min(blockSteps, c.end-c.rank+c.last-c.next)
+	for i := range steps {
 		last := c.time
-		if len(c.queries) > 0 && c.queries[0].rank == c.rank {
-			c.time, b.source[i], b.noise[i] = c.queries[0].time, c.queries[0].row, unobserved
-			c.queries = c.queries[1:]
+		if c.atQuery(f.times) {
+			c.time, b.source[i], b.noise[i] = c.queries.times[c.next], c.queries.row(c.next), unobserved
+			c.next++
 		} else {
 			row := f.row(c.rank)
 			c.time, b.source[i], b.noise[i], b.y[i] = f.times[c.rank], row, f.problem.NoiseAt(row), values[row]-offset
@@ -39,54 +50,58 @@ func (f *filtering) loadMerged(b *block, c *cursor, target int) bool {
 		}
 		b.dt[i] = c.time - last
 	}
-	if i > 0 {
-		b.transitions(i)
+	if steps > 0 {
+		b.transitions(steps)
 	}
-	return i > 0
+	return steps > 0
 }
 
-// visit filters and smooths a target around the queries, and yields in order
-// the row of each and the step of b that it has become.
-func (s *stateSpace) visit(b *block, queries []query, target int) iter.Seq2[int, int] {
-	return func(yield func(row, step int) bool) {
-		for len(queries) > 0 {
-			queries = queries[s.runLeg(b, queries, target):]
-			for i := range b.steps {
-				if b.noise[i] == unobserved && !yield(b.source[i], i) {
+// visit filters and smooths a target around a few queries, and yields in order
+// the rank of each and the step of b that it has become.
+func (s *stateSpace) visit(b *block, queries *timeline, target int) iter.Seq2[int, int] {
+	return func(yield func(rank, step int) bool) {
+		for rank := 0; rank < len(queries.times); {
+			first := s.runLeg(b, queries, rank, s.rankAfter(queries.times[rank]), target)
+			for step := first; step < b.steps; step++ {
+				if b.noise[step] != unobserved {
+					continue
+				}
+				if !yield(rank, step) {
 					return
 				}
+				rank++
 			}
 		}
 	}
 }
 
-// runLeg filters and smooths the leg of the first query, with as many queries
-// merged in as lie there and fit, and returns their number.
-func (s *stateSpace) runLeg(b *block, queries []query, target int) int {
-	lo, hi := len(s.times), len(s.times)
-	if rank := queries[0].rank; rank == hi { // a forecast, which needs no smoothing
+// runLeg filters and smooths the leg of the first query, which follows so many
+// rows, and returns its step. It merges in as many later queries as lie in the
+// leg and fit.
+func (s *stateSpace) runLeg(b *block, queries *timeline, first, follows, target int) (step int) {
+	lo, hi, last := len(s.times), len(s.times), first+1
+	if follows == hi { // a forecast, which needs no smoothing
 		setColumn(b.filtered, 0, s.targets[target].end)
 		clear(b.carry)
-		queries = queries[:min(len(queries), blockSteps)]
+		last = min(len(queries.times), first+blockSteps)
 	} else {
 		s.smoothOnce(b)
 		rows := s.model.legRows()
-		lo = rank - rank%rows
+		lo = follows - follows%rows
 		hi = min(lo+rows, hi)
 		before, after := s.leg(target, lo)
 		setColumn(b.filtered, 0, before)
 		copy(b.carry, after)
-		count := 1
-		for count < min(len(queries), blockSteps-rows) && queries[count].rank < hi {
-			count++
+		for last < min(len(queries.times), first+blockSteps-rows) && queries.times[last] < s.times[hi-1] {
+			last++
 		}
-		queries = queries[:count]
 	}
-	c := s.newCursor(lo, hi, queries)
+	c := s.newCursor(lo, hi, queries, first, last)
+	c.early = follows < hi && s.times[follows] == queries.times[first]
 	s.loadMerged(b, &c, target)
 	b.filter()
-	b.smooth(queries[0].rank-lo, b.steps)
-	return len(queries)
+	b.smooth(follows-lo, b.steps)
+	return follows - lo
 }
 
 // The methods below read a smoothed step without a reading.

@@ -11,6 +11,9 @@ func (c cubic) times(dst, x, y []float64) { simd.MulCubic(dst, x, y, c[0], c[1],
 // scale sets dst = a·x, where x is finite.
 func scale(dst, x []float64, a float64) { simd.Combine(dst, x, x, a, 0, 0) }
 
+// add sets dst += x.
+func add(dst, x []float64) { simd.Combine(dst, dst, x, 1, 1, 0) }
+
 // scratch is room for intermediate values.
 type scratch struct {
 	values     [3]track

@@ -28,17 +28,24 @@ func (f *filtering) replayBlock(b *block, k, target int, beta []float64) {
 	lo, size := k*blockSteps, f.model.momentLen()
 	f.loadRows(b, lo, min(lo+blockSteps, len(f.times)))
 	f.loadTarget(b.y[:b.steps], target, lo)
-	setColumn(b.filtered, 0, f.targets[target].starts[k*size:][:size])
-	// The mean of the state is linear in the target.
 	for j, c := range beta {
 		basis := &b.scratch.values[0]
 		f.loadTarget(basis[:b.steps], j+1, lo)
 		simd.Combine(b.y[:b.lanes], b.y[:], basis[:], 1, -c, 0)
-		for i, m := range f.targets[j+1].starts[k*size:][:f.model.states] {
+	}
+	f.loadMoment(b, target, beta, func(t *filtered) []float64 { return t.starts[k*size:][:size] })
+	b.filter()
+}
+
+// loadMoment starts b from a moment that the filter kept, for a target less the
+// basis times beta. The mean of the state is linear in the target.
+func (f *filtering) loadMoment(b *block, target int, beta []float64, moment func(*filtered) []float64) {
+	setColumn(b.filtered, 0, moment(&f.targets[target]))
+	for j, c := range beta {
+		for i, m := range moment(&f.targets[j+1])[:f.model.states] {
 			b.filtered[i][0] -= c * m
 		}
 	}
-	b.filter()
 }
 
 func (s *stateSpace) Weights(dst []float64, target int) {

@@ -43,16 +43,19 @@ func (s *stateSpace) Condition(ctx context.Context, p solver.Problem) error {
 	if len(x) == 0 || len(x) != len(last) || &x[0] != &last[0] {
 		s.timeline = newTimeline(x)
 	}
+	s.smoothing.ready.Store(false)
 	s.model.set(p.Kernel.Root())
 	return s.restart(ctx, p)
 }
 
 func (s *stateSpace) Remove(p solver.Problem, _ []int) error {
+	s.smoothing.ready.Store(false)
 	s.timeline = newTimeline(inputs(&p))
 	return s.restart(context.Background(), p)
 }
 
 func (s *stateSpace) Extend(p solver.Problem) error {
+	s.smoothing.ready.Store(false)
 	before := s.filtering
 	line, inOrder := s.extended(inputs(&p))
 	if !inOrder {
@@ -75,26 +78,25 @@ func (s *stateSpace) Extend(p solver.Problem) error {
 
 // restart filters a problem from its first row. The model and the timeline
 // must be its own.
-func (s *stateSpace) restart(ctx context.Context, p solver.Problem) error {
-	s.problem, s.logDet = p, 0
-	s.targets = resize(s.targets, p.Targets())
-	for i := range s.targets {
-		t := &s.targets[i]
-		t.end = resize(t.end, s.model.momentLen())
-		s.model.stationary(t.end)
+func (f *filtering) restart(ctx context.Context, p solver.Problem) error {
+	f.problem, f.logDet = p, 0
+	f.targets = resize(f.targets, p.Targets())
+	for i := range f.targets {
+		t := &f.targets[i]
+		t.end = resize(t.end, f.model.momentLen())
+		f.model.stationary(t.end)
 	}
-	return s.advance(ctx, 0)
+	return f.advance(ctx, 0)
 }
 
 // advance filters the rows from the given rank on. What it writes before a
 // failure lies beyond all that describes the earlier rows.
-func (s *stateSpace) advance(ctx context.Context, from int) error {
-	b := s.model.borrow()
+func (f *filtering) advance(ctx context.Context, from int) error {
+	b := f.model.borrow()
 	defer b.release()
-	s.smoothing.ready.Store(false)
-	n, size := len(s.times), s.model.momentLen()
-	for i := range s.targets {
-		t := &s.targets[i]
+	n, size := len(f.times), f.model.momentLen()
+	for i := range f.targets {
+		t := &f.targets[i]
 		t.whitened = resize(t.whitened, n)
 		t.starts = resize(t.starts, (n/blockSteps+1)*size)
 		t.next = append(t.next[:0], t.end...)
@@ -103,13 +105,13 @@ func (s *stateSpace) advance(ctx context.Context, from int) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		s.loadRows(b, lo, min(lo-lo%blockSteps+blockSteps, n))
-		for i := range s.targets {
-			t := &s.targets[i]
+		f.loadRows(b, lo, min(lo-lo%blockSteps+blockSteps, n))
+		for i := range f.targets {
+			t := &f.targets[i]
 			if lo%blockSteps == 0 {
 				copy(t.starts[lo/blockSteps*size:], t.next)
 			}
-			s.loadTarget(b.y[:b.steps], i, lo)
+			f.loadTarget(b.y[:b.steps], i, lo)
 			setColumn(b.filtered, 0, t.next)
 			b.filter()
 			getColumn(t.next, b.filtered, b.steps)
@@ -119,9 +121,9 @@ func (s *stateSpace) advance(ctx context.Context, from int) error {
 		if !ok {
 			return solver.ErrSingular
 		}
-		s.logDet += logDet
+		f.logDet += logDet
 	}
-	for _, t := range s.targets {
+	for _, t := range f.targets {
 		copy(t.end, t.next)
 	}
 	return nil

@@ -73,7 +73,7 @@ func (b *block) multiplyNoise(q []track, size int, variance float64, other []tra
 					dst := q[lower(i*n+k, j*n+l)][:b.lanes]
 					simd.Mul(dst, rest, other[lower(k, l)][:])
 					if k == l {
-						simd.Combine(dst, dst, old, 1, 1, 0)
+						add(dst, old)
 					}
 				}
 			}

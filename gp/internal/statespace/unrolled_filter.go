@@ -2,8 +2,17 @@
 
 package statespace
 
-// filterUnrolled is filter, if the model's shape has a routine of its own.
-func (b *block) filterUnrolled() (done bool) {
+// unrolled reports whether the shape of m has routines of its own.
+func (m *model) unrolled() bool {
+	switch m.shape {
+	case 1, 2, 3, 4, 11, 21, 31, 22, 32:
+		return true
+	}
+	return false
+}
+
+// filterUnrolled is filter for a model that is unrolled.
+func (b *block) filterUnrolled() {
 	switch b.model.shape {
 	case 1:
 		b.filter1()
@@ -23,10 +32,7 @@ func (b *block) filterUnrolled() (done bool) {
 		b.filter22()
 	case 32:
 		b.filter32()
-	default:
-		return false
 	}
-	return true
 }
 
 func (b *block) filter1() {

@@ -2,8 +2,8 @@
 
 package statespace
 
-// smoothUnrolled is smooth, if the model's shape has a routine of its own.
-func (b *block) smoothUnrolled(lo, hi int) (done bool) {
+// smoothUnrolled is smooth for a model that is unrolled.
+func (b *block) smoothUnrolled(lo, hi int) {
 	switch b.model.shape {
 	case 1:
 		b.smooth1(lo, hi)
@@ -23,10 +23,7 @@ func (b *block) smoothUnrolled(lo, hi int) (done bool) {
 		b.smooth22(lo, hi)
 	case 32:
 		b.smooth32(lo, hi)
-	default:
-		return false
 	}
-	return true
 }
 
 func (b *block) smooth1(lo, hi int) {

@@ -1,0 +1,121 @@
+package statespace
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/simd"
+)
+
+// Draw simulates the prior at the queries and noisy readings of it at the
+// rows. The error of predicting the one from the other has the posterior's
+// covariance, which is never formed and so may well be singular.
+func (s *stateSpace) Draw(dst, x linalg.Matrix, rng *rand.Rand) error {
+	if x.Rows == 0 {
+		return nil
+	}
+	queries, p := queriesAt(x, 0, x.Rows), s.problem
+	p.Y, p.Offset, p.Basis = make([]float64, len(s.times)), 0, nil
+	twin := filtering{model: s.model, timeline: s.timeline}
+	for draw := range dst.Cols {
+		column := dst.Data[draw:]
+		s.simulate(p.Y, column, dst.Stride, &queries, rng)
+		if len(s.times) == 0 {
+			continue
+		}
+		if err := twin.restart(context.Background(), p); err != nil {
+			return err
+		}
+		for q := range twin.batches(&queries, 0, nil) {
+			for i, mean := range q.mean() {
+				column[queries.row(q.first+i)*dst.Stride] -= mean
+			}
+		}
+	}
+	return nil
+}
+
+// simulate draws from the prior: noisy readings of the rows, and f at the
+// queries, whose values lie stride apart.
+func (f *filtering) simulate(readings, values []float64, stride int, queries *timeline, rng *rand.Rand) {
+	b := f.model.borrow()
+	defer b.release()
+	state := b.v
+	for _, t := range f.model.terms {
+		for i := range t.size {
+			state[t.at+i] = math.Sqrt(t.variance) * rng.NormFloat64()
+		}
+	}
+	for c := f.newCursor(0, len(f.times), queries, 0, len(queries.times)); f.loadMerged(b, &c, 0); {
+		clear(b.y[:b.lanes])
+		for k := range f.model.terms {
+			t := &f.model.terms[k]
+			b.simulateTerm(state[t.at:][:t.size], t, rng)
+		}
+		for step, value := range b.y[:b.steps] {
+			if row, noise := b.source[step], b.noise[step]; noise == unobserved {
+				values[row*stride] = value
+			} else {
+				readings[row] = value + math.Sqrt(noise)*rng.NormFloat64()
+			}
+		}
+	}
+}
+
+// simulateTerm moves a term's state through the block, and adds its share of f to y.
+func (b *block) simulateTerm(state []float64, t *term, rng *rand.Rand) {
+	a, root := b.termTracks(t)
+	b.factorize(root, t.size)
+	path, normals := b.filtered[:t.size], &b.scratch.values[0]
+	// Column i+1 of the path starts as the process noise of step i.
+	for j := range path {
+		clear(path[j][:])
+		path[j][0] = state[j]
+	}
+	for j := range path {
+		for step := range b.steps {
+			normals[step] = rng.NormFloat64()
+		}
+		for i := j; i < t.size; i++ {
+			simd.MulAdd(path[i][1:][:b.lanes], root[lower(i, j)][:], normals[:])
+		}
+	}
+	for step := range min(b.steps, blockSteps) {
+		for i := range path {
+			sum, row := path[i][step+1], a[i*len(path):][:len(path)]
+			for j := range path {
+				sum += row[j][step] * path[j][step]
+			}
+			path[i][step+1] = sum
+		}
+	}
+	getColumn(state, path, b.steps)
+	add(b.y[:b.lanes], path[0][1:])
+}
+
+// factorize replaces a matrix by its Cholesky factor at every step. A pivot
+// that is lost in rounding leaves a column of zeros.
+func (b *block) factorize(q []track, size int) {
+	const lost = 1e-14
+	n, s := b.lanes, &b.scratch
+	sum, inverse, margin := s.values[0][:n], s.values[1][:n], s.values[2][:n]
+	for j := range size {
+		for i := j; i < size; i++ {
+			clear(sum)
+			for l := range j {
+				simd.MulAdd(sum, q[lower(i, l)][:], q[lower(j, l)][:])
+			}
+			e := q[lower(i, j)][:n]
+			simd.Combine(e, e, sum, 1, -1, 0)
+			if i == j {
+				simd.Sqrt(inverse, e)
+				simd.Div(inverse, s.ones[:], inverse)
+				simd.Combine(margin, e, sum, 1, -lost, 0)
+				simd.Patch(inverse, margin, s.ones[:], []float64{0, 0}, 0)
+			}
+			simd.Mul(e, e, inverse)
+		}
+	}
+}
