@@ -22,16 +22,12 @@ input. MODEL is rewritten whole or not at all; two adds at once take turns.`,
 		setup: func(flags *flag.FlagSet) action {
 			var a addFlags
 			a.declare(flags)
-			memoryVar(flags, &a.maxBytes)
 			return a.run
 		},
 	}
 }
 
-type addFlags struct {
-	readFlags
-	maxBytes int64
-}
+type addFlags struct{ readFlags }
 
 func (a *addFlags) run(ctx context.Context, env *env, args []string) error {
 	modelPath, dataPath := args[0], args[1]

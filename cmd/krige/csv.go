@@ -5,8 +5,10 @@ import (
 	"io"
 	"math"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/linalg"
@@ -55,6 +57,9 @@ func textCell(text string) string {
 	return text
 }
 
+// buffers holds those for the text of a chunk of rows.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // write writes a row for each point of x. The results stand side by side, and
 // have a row only for each complete point; the others get empty cells.
 func (s sheet) write(ctx context.Context, x linalg.Matrix, results ...linalg.Matrix) error {
@@ -75,10 +80,11 @@ func (s sheet) write(ctx context.Context, x linalg.Matrix, results ...linalg.Mat
 			next++
 		}
 	}
-	format := func(_ context.Context, chunk int) []byte {
+	format := func(_ context.Context, chunk int) *[]byte {
 		from, next := chunk*chunkRows, firstResult[chunk]
 		to := min(from+chunkRows, x.Rows)
-		b := make([]byte, 0, (to-from)*(len(s.prefix)+width*cellBytes))
+		buffer := buffers.Get().(*[]byte)
+		b := slices.Grow((*buffer)[:0], (to-from)*(len(s.prefix)+width*cellBytes))
 		for i := from; i < to; i++ {
 			b = s.appendPoint(b, x.Row(i))
 			if isIncomplete(x.Row(i)) {
@@ -93,10 +99,16 @@ func (s sheet) write(ctx context.Context, x linalg.Matrix, results ...linalg.Mat
 			}
 			b = append(b, '\n')
 		}
-		return b
+		*buffer = b
+		return buffer
 	}
-	return inOrder(ctx, len(firstResult), runtime.GOMAXPROCS(0), format, func(b []byte) error {
-		_, err := s.w.Write(b)
+	workers := runtime.GOMAXPROCS(0)
+	if width > 16*chunkCells {
+		workers = 1 // such rows are too long to wait in memory for their turn
+	}
+	return inOrder(ctx, len(firstResult), workers, format, func(buffer *[]byte) error {
+		defer buffers.Put(buffer)
+		_, err := s.w.Write(*buffer)
 		return err
 	})
 }

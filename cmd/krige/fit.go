@@ -66,7 +66,6 @@ func (f *fitFlags) declare(flags *flag.FlagSet) {
 	})
 	flags.Func("noise-var", "the noise variance `V`, a range LO:HI or a start ~V\n(default: learned); 0 interpolates", f.setNoise)
 	flags.Func("effort", "scale the budget for restarts by `E` (default 1);\n0 is a single start", f.setEffort)
-	memoryVar(flags, &f.config.MaxBytes)
 
 	textVar(flags, &f.savePath, "save", "write the `MODEL` for predict, add, sample and plot")
 	textVar(flags, &f.curvePath, "curve", "write mean, sd and sd_obs on the grid to `FILE.csv`")
@@ -130,6 +129,7 @@ func (f *fitFlags) checkOutputs(env *env, dataPath string) (out fitOutputs, err 
 
 // run makes every check that it can before the fit, which may be long.
 func (f *fitFlags) run(ctx context.Context, env *env, args []string) error {
+	f.config.MaxBytes = f.maxBytes
 	g, err := f.grid.parse(f.Dates)
 	if err != nil {
 		return err

@@ -85,9 +85,17 @@ func (m *model) save(w io.Writer) error {
 func dataOf(rows table.Rows) gp.Data { return gp.Data{X: rows.X, Y: rows.Y, YErr: rows.YErr} }
 
 // readFlags are the flags of every command that reads a table.
-type readFlags struct{ table.Options }
+type readFlags struct {
+	table.Options
+	maxBytes int64
+}
+
+// minTableBytes is granted to a table under any --max-memory, so that the
+// refusal comes from the fit, which knows the whole amount.
+const minTableBytes = 64 << 20
 
 func (r *readFlags) declare(flags *flag.FlagSet) {
+	memoryVar(flags, &r.maxBytes)
 	datesVar(flags, &r.Dates)
 	flags.Var(repeatable(func(text string) error {
 		r.Missing = append(r.Missing, text)
@@ -111,6 +119,7 @@ func (r *readFlags) read(ctx context.Context, env *env, path string, s table.Sel
 	} else {
 		env.progress.setf("reading the table")
 	}
+	r.MaxBytes = max(r.maxBytes, minTableBytes)
 	t, err := table.Read(ctx, f, sourceName(path), s, r.Options)
 	if err != nil {
 		return nil, err

@@ -57,14 +57,12 @@ func complete(x linalg.Matrix) linalg.Matrix {
 // queryFlags are the flags of the commands that ask a saved model at points.
 type queryFlags struct {
 	readFlags
-	grid     gridFlag
-	maxBytes int64
+	grid gridFlag
 }
 
 func (q *queryFlags) declare(flags *flag.FlagSet) {
 	q.readFlags.declare(flags)
 	q.grid.declare(flags)
-	memoryVar(flags, &q.maxBytes)
 }
 
 // load returns the model and the points of "MODEL (POINTS | --grid)".

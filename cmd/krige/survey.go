@@ -27,10 +27,14 @@ type survey struct {
 	// memory is shared by fits that keep within one worker's part of the limit,
 	// and held alone by one that needs more.
 	memory sync.RWMutex
+	spare  sync.Pool // of models, whose storage serves one group after another
 
 	curve    io.Writer // nil without --curve
 	withTime []bool    // the same for all groups, as their dates share a column
 }
+
+// A fit of more rows gains nothing from used storage, and would leave much behind.
+const mostReusedRows = 1000
 
 // An outcome is what a group adds to the outputs.
 type outcome struct {
@@ -43,6 +47,7 @@ type outcome struct {
 // run fits all groups. whole is the curve's grid for the table as one group.
 func (s *survey) run(ctx context.Context, out fitOutputs, whole grid) error {
 	s.workers = max(1, min(runtime.GOMAXPROCS(0), len(s.table.Groups)))
+	s.spare.New = func() any { return new(gp.Model) }
 	if whole.size() > blockPoints {
 		s.workers = 1 // such curves are too long to wait in memory for their turn
 	}
@@ -143,8 +148,12 @@ func (s *survey) fill(ctx context.Context, o *outcome, maxBytes int64) error {
 	}
 	config := s.config
 	config.MaxBytes = maxBytes
-	fitted, err := gp.Fit(ctx, dataOf(o.group.Rows), config)
-	if err != nil {
+	fitted := new(gp.Model)
+	if o.group.X.Rows <= mostReusedRows {
+		fitted = s.spare.Get().(*gp.Model)
+		defer s.spare.Put(fitted)
+	}
+	if err := fitted.Refit(ctx, dataOf(o.group.Rows), config); err != nil {
 		return err
 	}
 	r := newReport(fitted, o.group.Skipped, nil)

@@ -8,67 +8,74 @@ import (
 
 // table returns what has been read.
 func (r *reader) table() *Table {
-	groups := r.countGroups()
+	groups, rows := r.countGroups()
 	t := &Table{FirstLine: r.firstLine, Warnings: r.warnings}
 	starts, kept := make([]int, len(groups)), 0
 	for g := range groups {
 		starts[g] = kept
 		kept += groups[g].X.Rows
 	}
-	t.X, t.Skipped = linalg.NewMatrix(kept, len(r.x)), r.groupOf.len()-kept
-	gather := func(c *column, dst []float64, stride int) Column {
-		r.gather(dst, stride, c, starts)
-		t.Warnings = append(t.Warnings, suspectCodes(c.Column, dst, stride)...)
-		return c.Column
+	t.X, t.Skipped = linalg.NewMatrix(kept, len(r.x)), rows-kept
+	gather := func(j int, dst []float64, stride int) Column {
+		r.gather(dst, stride, j, starts)
+		t.Warnings = append(t.Warnings, suspectCodes(r.columns[j].Column, dst, stride)...)
+		return r.columns[j].Column
 	}
-	for j, c := range r.x {
-		t.Inputs = append(t.Inputs, gather(c, t.X.Data[min(j, len(t.X.Data)):], t.X.Stride))
+	for j := range r.x {
+		t.Inputs = append(t.Inputs, gather(j, t.X.Data[min(j, len(t.X.Data)):], t.X.Stride))
 	}
-	if r.y != nil {
+	if r.y != 0 {
 		t.Y = make([]float64, kept)
-		t.Target = gather(r.y, t.Y, 1)
+		t.Target = gather(len(r.x), t.Y, 1)
 	}
-	if r.yErr != nil {
+	if r.yErr != 0 {
 		t.YErr = make([]float64, kept)
-		t.Error = gather(r.yErr, t.YErr, 1)
+		t.Error = gather(len(r.columns)-1, t.YErr, 1)
 	}
-	if r.by != nil {
-		t.By, t.Groups = r.by.Column, groups
+	if r.groups != nil {
+		t.By, t.Groups = r.groups.Column, groups
 		for g, start := range starts {
-			groups[g].Name = r.by.names[g]
+			groups[g].Name = r.groups.names[g]
 			groups[g].view(t.Rows, start, start+groups[g].X.Rows)
 		}
 	}
 	return t
 }
 
-// countGroups returns the groups with nothing but their counts of rows, and
-// takes the rows to be skipped out of them. Without By, all rows are one group.
-func (r *reader) countGroups() []Group {
-	groups := make([]Group, 1)
-	if r.by != nil {
-		groups = make([]Group, len(r.by.names))
+// countGroups returns the groups with nothing but their counts of rows, and the
+// count of all rows, skipped or not. Without By, all rows are one group.
+func (r *reader) countGroups() (groups []Group, rows int) {
+	groups = make([]Group, 1)
+	if r.groups != nil {
+		groups = make([]Group, len(r.groups.names))
 	}
-	for i := range r.groupOf.len() {
-		switch g := r.groupOf.at(i); {
-		case *g == noGroup:
-		case r.keepMissing || r.isComplete(i):
-			groups[*g].X.Rows++
-		default:
-			groups[*g].Skipped++
-			*g = noGroup
+	for _, b := range r.blocks {
+		if !r.options.KeepMissing {
+			b.skipIncomplete(groups)
+		}
+		for _, run := range b.runs {
+			if rows += int(run.rows); run.group != noGroup {
+				groups[run.group].X.Rows += int(run.rows)
+			}
 		}
 	}
-	return groups
+	return groups, rows
 }
 
-// gather copies a column to dst, with each group's rows from its start on.
-func (r *reader) gather(dst []float64, stride int, c *column, starts []int) {
+// gather copies column j to dst, with each group's rows from its start on.
+func (r *reader) gather(dst []float64, stride, j int, starts []int) {
 	next := slices.Clone(starts)
-	for i := range r.groupOf.len() {
-		if g := *r.groupOf.at(i); g != noGroup {
-			dst[next[g]*stride] = *c.values.at(i)
-			next[g]++
+	for _, b := range r.blocks {
+		values := b.columns[j].values
+		for _, run := range b.runs {
+			if run.group != noGroup {
+				at := next[run.group]
+				for i, v := range values[:run.rows] {
+					dst[(at+i)*stride] = v
+				}
+				next[run.group] += int(run.rows)
+			}
+			values = values[run.rows:]
 		}
 	}
 }

@@ -7,35 +7,27 @@ import (
 	"strings"
 )
 
-// A column collects numbers or dates, and reads them one way throughout.
+// A column reads numbers or dates, one way throughout.
 type column struct {
 	Column
 	parser *cellParser
-	values list[float64] // NaN where missing
 
 	typed     bool  // a value has been seen, so Date is known
 	ways      ways  // that fit every cell so far
 	settledBy place // the cell that left one way
 
-	// While both ways fit, values follow the first.
-	doubts     list[doubt]
+	// While both ways fit, a cell whose value differs between them is a doubt.
 	firstDoubt place
-	hasComma   bool // in a cell of doubts
+	hasComma   bool // in a doubt
 }
 
-// A doubt is a row's value in the second way, where that differs.
-type doubt struct {
-	row   int
-	value float64
-}
-
-// add appends the cell on the given line.
-func (c *column) add(cell []byte, line int) error {
+// add appends the cell on the given line to dst.
+func (c *column) add(dst *cells, cell []byte, line int) error {
 	if len(cell) > maxCellBytes {
 		return cellTooLong(c.Column, cell, line)
 	}
 	if c.parser.isMarkedMissing(cell) {
-		c.values.add(math.NaN())
+		dst.values = append(dst.values, math.NaN())
 		return nil
 	}
 	r := c.parse(cell)
@@ -43,19 +35,16 @@ func (c *column) add(cell []byte, line int) error {
 		if !isMissing(cell) {
 			return errorAt(c.Column, place{line, string(cell)}, c.complaint(cell, r))
 		}
-		c.values.add(math.NaN())
+		dst.values = append(dst.values, math.NaN())
 		return nil
 	}
 	if c.parser.missingValues != nil && !c.Date {
 		r.first, r.second = c.parser.unlessMissing(r.first), c.parser.unlessMissing(r.second)
 	}
 	if c.ways == bothWays {
-		c.weigh(r, cell, line)
+		c.weigh(dst, r, cell, line)
 	}
-	if c.ways == decimalComma {
-		r.first = r.second
-	}
-	c.values.add(r.first)
+	dst.values = append(dst.values, r.in(c.ways))
 	return nil
 }
 
@@ -80,30 +69,20 @@ func (c *column) parse(cell []byte) reading {
 }
 
 // weigh takes in what the next cell says about a column that is not settled.
-func (c *column) weigh(r reading, cell []byte, line int) {
+func (c *column) weigh(dst *cells, r reading, cell []byte, line int) {
 	switch {
 	case r.ways != bothWays:
-		c.settle(r.ways)
-		c.settledBy = place{line, string(cell)}
+		c.ways, c.settledBy = r.ways, place{line, string(cell)}
 	case math.Float64bits(r.first) != math.Float64bits(r.second):
-		if c.doubts.len() == 0 {
+		if !c.doubted() {
 			c.firstDoubt = place{line, string(cell)}
 		}
-		c.doubts.add(doubt{c.values.len(), r.second})
+		dst.doubt(r.second)
 		c.hasComma = c.hasComma || slices.Contains(cell, ',')
 	}
 }
 
-// settle fixes the way in which the column is read.
-func (c *column) settle(w ways) {
-	if w == decimalComma {
-		for i := range c.doubts.len() {
-			d := c.doubts.at(i)
-			*c.values.at(d.row) = d.value
-		}
-	}
-	c.ways, c.doubts = w, list[doubt]{}
-}
+func (c *column) doubted() bool { return c.firstDoubt.line > 0 }
 
 // complaint says what is wrong with a cell that add refuses.
 func (c *column) complaint(cell []byte, r reading) string {

@@ -23,6 +23,14 @@ type reading struct {
 	first, second float64
 }
 
+// in returns the value in one way.
+func (r reading) in(w ways) float64 {
+	if w == decimalComma {
+		return r.second
+	}
+	return r.first
+}
+
 // oneValue returns a reading that has the same value in all its ways.
 func oneValue(w ways, v float64) reading { return reading{w, v, v} }
 

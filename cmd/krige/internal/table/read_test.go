@@ -270,7 +270,7 @@ func TestRowsAcrossReads(t *testing.T) {
 
 // Doubts and groups span several blocks of storage.
 func TestLongTable(t *testing.T) {
-	const n = 2*blockSize + 1
+	const n = readSize / 8
 	var text strings.Builder
 	for i := range n {
 		fmt.Fprintf(&text, "g%d;%d;1.%03d\n", i%2, i, i%1000)

@@ -1,114 +1,137 @@
 package table
 
 import (
-	"errors"
+	"bytes"
 	"fmt"
-	"io"
-	"math"
+	"runtime"
 	"slices"
 )
 
 // A reader collects the chosen columns from the rows of data.
 type reader struct {
-	layout      *layout
-	columns     []*column // x, then y and yErr
-	x           []*column
-	y, yErr     *column  // nil if not chosen
-	by          *grouper // nil if not chosen
-	others      survey
-	keepMissing bool
+	choice
+	layout  *layout
+	options Options
+	columns []column // x, then y and yErr if they are chosen
+	groups  *grouper // nil without by
+	others  survey
 
-	groupOf   list[int32] // for each row
+	blocks    []*block
+	held      int64 // the bytes of the blocks
 	firstLine int
 	warnings  []string
 }
 
-func newReader(l *layout, c choice, parser *cellParser, keepMissing bool) *reader {
-	r := &reader{layout: l, others: newSurvey(l.header.width, c.all()), keepMissing: keepMissing}
-	if keepMissing {
+func newReader(l *layout, c choice, parser *cellParser, o Options) *reader {
+	r := &reader{choice: c, layout: l, options: o, others: newSurvey(l.header.width, c.all())}
+	if o.KeepMissing {
 		l.includeMissing(c.all())
 	}
 	if warning := l.doubtAboveData(); warning != "" {
 		r.warnings = []string{warning}
 	}
-	add := func(position int) *column {
-		if position == 0 {
-			return nil
-		}
-		c := &column{Column: l.header.column(position), parser: parser, ways: bothWays}
-		r.columns = append(r.columns, c)
-		return c
+	if l.firstRow < len(l.rows) {
+		r.firstLine = l.rows[l.firstRow].line
 	}
-	for _, position := range c.x {
-		r.x = append(r.x, add(position))
+	for _, position := range (choice{x: c.x, y: c.y, yErr: c.yErr}).all() {
+		r.columns = append(r.columns, column{Column: l.header.column(position), parser: parser, ways: bothWays})
 	}
-	r.y, r.yErr = add(c.y), add(c.yErr)
 	if c.by != 0 {
-		r.by = &grouper{Column: l.header.column(c.by), parser: parser, index: map[string]int32{}}
+		r.groups = newGrouper(l.header.column(c.by), parser)
 	}
 	return r
 }
 
-// readAll reads the data and settles how each column is read.
-func (r *reader) readAll() error {
-	in := r.layout.startData()
+// readAll reads the data, a piece of the given size for each thread at a time,
+// and settles how each column is read.
+func (r *reader) readAll(pieceSize int) error {
+	const mostThreads = 8 // more would wait for the file
+	in, threads := r.layout.startData(), min(runtime.GOMAXPROCS(0), mostThreads)
 	for {
-		if err := in.scan(); err != nil {
-			if errors.Is(err, io.EOF) {
-				return r.settle()
-			}
+		if err := r.readBuffer(in, max(pieceSize, (in.end-in.next.offset)/threads)); err != nil {
 			return err
 		}
-		if filled := in.filled(); filled > 0 {
-			if !r.layout.fits(len(in.cells), filled) {
-				return r.widthError(in)
-			}
-			if err := r.addRow(in.cells, in.at.line); err != nil {
+		if err := r.checkMemory(in.next.line - 1); err != nil {
+			return err
+		}
+		if in.eof {
+			return r.settle()
+		}
+		if err := in.fill(threads * pieceSize); err != nil {
+			return err
+		}
+	}
+}
+
+// readPiece reads the whole rows that start before the given offset.
+func (r *reader) readPiece(in *scanner, end int) error {
+	text := in.buf[in.next.offset:max(end, in.next.offset)]
+	b := newBlock(len(r.columns), min(bytes.Count(text, []byte("\n")), len(text)/len(r.columns)))
+	for in.next.offset < end && in.splitRow(in.buf[in.next.offset:in.end]) {
+		switch filled := in.filled(); {
+		case len(in.text) > maxRowBytes:
+			return rowTooLong(in.at.line)
+		case filled == 0:
+		case !r.layout.fits(len(in.cells), filled):
+			return r.widthError(in)
+		default:
+			if err := r.addRow(b, in.cells, in.at.line); err != nil {
 				return err
 			}
 		}
 	}
+	if b.runs != nil {
+		r.keep(b)
+	}
+	return nil
 }
 
-func (r *reader) addRow(cells [][]byte, line int) error {
-	row := r.groupOf.len()
-	if row == 0 {
-		r.firstLine = line
+func (r *reader) keep(b *block) {
+	r.blocks, r.held = append(r.blocks, b), r.held+b.bytes()
+}
+
+// checkMemory refuses a table that has outgrown the limit by the given line.
+func (r *reader) checkMemory(line int) error {
+	held := r.held
+	if r.groups != nil {
+		held += r.groups.bytes
 	}
+	if limit := r.options.MaxBytes; limit > 0 && held > limit {
+		return fmt.Errorf("by line %d the table needs more memory than the limit of %d MiB: use fewer rows, or raise the limit with --max-memory",
+			line, limit>>20)
+	}
+	return nil
+}
+
+func (r *reader) addRow(b *block, cells [][]byte, line int) error {
 	undecided := false
-	for _, c := range r.columns {
-		if err := c.add(cells[c.Position-1], line); err != nil {
+	for j := range r.columns {
+		c := &r.columns[j]
+		if err := c.add(&b.columns[j], cells[c.Position-1], line); err != nil {
 			return err
 		}
 		undecided = undecided || c.ways == bothWays && !c.Date
 	}
-	if undecided {
+	if undecided && len(r.others.watched) > 0 {
 		r.others.add(cells)
 	}
-	if c := r.yErr; c != nil && (*c.values.at(row) < 0 || c.Date) && r.isComplete(row) {
-		cell := cells[c.Position-1]
-		return errorAt(c.Column, place{line, string(cell)}, "is no error bar, which is a number that is not negative"+missingHint(cell))
+	if r.yErr != 0 {
+		c, values := &r.columns[len(r.columns)-1], b.columns[len(r.columns)-1].values
+		if row := len(values) - 1; (values[row] < 0 || c.Date) && b.isComplete(row) {
+			cell := cells[c.Position-1]
+			return errorAt(c.Column, place{line, string(cell)}, "is no error bar, which is a number that is not negative"+missingHint(cell))
+		}
 	}
 	var group int32
-	if r.by != nil {
-		cell := cells[r.by.Position-1]
+	if r.groups != nil {
+		cell := cells[r.by-1]
 		if len(cell) > maxCellBytes {
-			return cellTooLong(r.by.Column, cell, line)
+			return cellTooLong(r.groups.Column, cell, line)
 		}
-		group = r.by.find(cell)
+		group = r.groups.find(cell)
 	}
-	r.groupOf.add(group)
+	b.addRow(group)
 	return nil
-}
-
-// isComplete reports whether row i has all its values.
-func (r *reader) isComplete(i int) bool {
-	for _, c := range r.columns {
-		if math.IsNaN(*c.values.at(i)) {
-			return false
-		}
-	}
-	return true
 }
 
 func (r *reader) widthError(in *scanner) error {
@@ -132,21 +155,22 @@ func (r *reader) widthError(in *scanner) error {
 func (r *reader) settle() error {
 	t := r.others.tally(r.columns)
 	way := t.verdict(r.layout.separator)
-	for _, c := range r.columns {
+	for j, c := range r.columns {
 		switch {
-		case c.doubts.len() == 0:
-			continue
+		case c.ways != bothWays || !c.doubted():
 		case c.Date:
 			return errorAt(c.Column, c.firstDoubt, ambiguousDate)
 		case way == 0:
 			return errorAt(c.Column, c.firstDoubt, "could have a decimal mark or a thousands mark, and the other columns do not settle which; "+
 				"save the table without thousands marks, or with four decimals")
-		}
-		row := c.doubts.at(0).row
-		c.settle(way)
-		if t.points > 0 && t.commas > 0 {
+		case t.points > 0 && t.commas > 0:
 			r.warnings = append(r.warnings, fmt.Sprintf("%s: %s on line %d is read as %g, but the file has both decimal points and decimal commas",
-				c.Column, quote(c.firstDoubt.text), c.firstDoubt.line, *c.values.at(row)))
+				c.Column, quote(c.firstDoubt.text), c.firstDoubt.line, parseNumber([]byte(c.firstDoubt.text)).in(way)))
+		}
+		if c.ways == decimalComma || c.ways == bothWays && way == decimalComma {
+			for _, b := range r.blocks {
+				copy(b.columns[j].values, b.columns[j].second)
+			}
 		}
 	}
 	return nil

@@ -44,12 +44,13 @@ const (
 	hash
 )
 
-const readSize = 64 << 10
+// Bytes read at a time: while sampling, and then for each thread.
+const readSize, pieceSize = 64 << 10, 512 << 10
 
 // newScanner returns a scanner in sampling mode, past any byte order mark.
 func newScanner(ctx context.Context, r io.Reader) (*scanner, error) {
 	s := &scanner{ctx: ctx, r: r, sampling: true, next: mark{line: 1}}
-	if err := s.fill(); err != nil {
+	if err := s.fill(readSize); err != nil {
 		return nil, err
 	}
 	if first := s.buf[:min(2, len(s.buf))]; string(first) == "\xff\xfe" || string(first) == "\xfe\xff" || slices.Contains(first, 0) {
@@ -85,10 +86,7 @@ func (s *scanner) scan() error {
 		if s.eof {
 			return io.EOF
 		}
-		if len(s.buf)-s.next.offset > maxRowBytes+1 {
-			return rowTooLong(s.next.line)
-		}
-		if err := s.fill(); err != nil {
+		if err := s.fill(readSize); err != nil {
 			return err
 		}
 	}
@@ -101,9 +99,12 @@ func (line rowTooLong) Error() string {
 	return fmt.Sprintf("line %d: the row is longer than the limit of %d MiB, or a quote is not closed", int(line), maxRowBytes>>20)
 }
 
-// fill reads more. It at least doubles an unfinished row, so that splitting
-// that row again and again takes linear time in all.
-func (s *scanner) fill() error {
+// fill reads so many more bytes. It at least doubles an unfinished row, so that
+// splitting that row again and again takes linear time in all.
+func (s *scanner) fill(size int) error {
+	if len(s.buf)-s.next.offset > maxRowBytes+1 {
+		return rowTooLong(s.next.line)
+	}
 	if err := s.ctx.Err(); err != nil {
 		return err
 	}
@@ -113,7 +114,7 @@ func (s *scanner) fill() error {
 	}
 	held := len(s.buf)
 	pending := held - s.next.offset
-	size := max(readSize, min(pending, maxRowBytes+2-pending))
+	size = max(size, min(pending, maxRowBytes+2-pending))
 	// io.ReadFull would pass off a truncated source as a short last read.
 	room := bytes.NewBuffer(slices.Grow(s.buf, size+bytes.MinRead))
 	n, err := room.ReadFrom(io.LimitReader(s.r, int64(size)))

@@ -56,7 +56,7 @@ type tally struct {
 }
 
 // tally counts the watched columns and those that are used.
-func (s *survey) tally(used []*column) tally {
+func (s *survey) tally(used []column) tally {
 	t := tally{points: s.points}
 	for _, w := range s.watched {
 		t.add(w.ways, w.hasComma)

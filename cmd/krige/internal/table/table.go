@@ -3,8 +3,8 @@
 // [Read] works in three steps. It samples the top of the file to find the
 // separator, the header and the first row of data (layout.go, header.go). It
 // matches the caller's selection against that header (select.go). Then it
-// streams the rows and keeps the selected cells (reader.go). A cell such as
-// 1.234 or 01/02/2020 can be read in two ways; both are kept until the rest
+// streams the rows and keeps the selected cells (reader.go), on several
+// threads (ahead.go). A cell such as 1.234 or 01/02/2020 can be read in two ways; both are kept until the rest
 // of the file settles the matter (column.go).
 //
 // docs/tables.md gives the rules as a user sees them.
@@ -32,6 +32,8 @@ type Options struct {
 	Dates   DateOrder
 	// KeepMissing keeps the rows that have a missing value, with NaN for it.
 	KeepMissing bool
+	// MaxBytes limits the memory of what is kept, unless it is 0.
+	MaxBytes int64
 }
 
 // A Column identifies a column of a table.
@@ -82,14 +84,14 @@ type Group struct {
 // the file; a wrong selection is a [*ColumnError]. The context is checked
 // between reads of r.
 func Read(ctx context.Context, r io.Reader, name string, s Selection, o Options) (*Table, error) {
-	t, err := read(ctx, r, s, o)
+	t, err := read(ctx, r, s, o, pieceSize)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return t, nil
 }
 
-func read(ctx context.Context, r io.Reader, s Selection, o Options) (*Table, error) {
+func read(ctx context.Context, r io.Reader, s Selection, o Options, pieceSize int) (*Table, error) {
 	in, err := newScanner(ctx, r)
 	if err != nil {
 		return nil, err
@@ -103,8 +105,8 @@ func read(ctx context.Context, r io.Reader, s Selection, o Options) (*Table, err
 	if err != nil {
 		return nil, err
 	}
-	rows := newReader(l, chosen, cells, o.KeepMissing)
-	if err := rows.readAll(); err != nil {
+	rows := newReader(l, chosen, cells, o)
+	if err := rows.readAll(pieceSize); err != nil {
 		return nil, err
 	}
 	t := rows.table()
