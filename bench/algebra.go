@@ -51,6 +51,7 @@ func solveJob(_ context.Context, p *Problem) (*Job, error) {
 		Check:  func() error { return errors.Join(p.checkSolution(x, 0), p.checkSolution(x, x.Cols-1)) },
 		Result: func() []float64 { return Flatten(x) },
 		Flops:  2 * n * n * float64(x.Cols),
+		Bytes:  8 * n * n, // two passes over the factor
 	}, factor.Factorize(p.A)
 }
 

@@ -92,6 +92,24 @@ func Standard(n int) []Case {
 	return cases
 }
 
+// RealData returns the cases on published data sets, whose files are named
+// without their folder.
+func RealData() (cases []Case) {
+	for _, c := range []Case{
+		{File: "energy-train.csv", N: 692, Inputs: 8},
+		{File: "concrete-train.csv", N: 927, Inputs: 8},
+		{File: "airfoil-train.csv", N: 1353, Inputs: 5},
+	} {
+		c.Op, c.Kernel = Learn, "matern52"
+		single := c
+		single.Single = true
+		cases = append(cases, single, c)
+	}
+	return append(cases,
+		Case{Op: Learn, Kernel: "matern32", File: "tess-pimen.csv", N: 16_697, Inputs: 1},
+		Case{Op: Fit, Kernel: "se", File: "kin40k-train.csv", N: 12_000, Inputs: 8})
+}
+
 // Prepare does all that comes before the work, and is not timed.
 func (c Case) Prepare(ctx context.Context) (*Job, error) {
 	prepare, ok := preparers()[c.Op]

@@ -57,7 +57,7 @@ func (j *Job) Time(least time.Duration) (seconds float64, err error) {
 type Schedule struct {
 	Rounds int
 	Round  time.Duration // the least time of a round
-	Budget time.Duration // a timer that has taken this long gets no further round
+	Budget time.Duration // a timer that has taken this long gets no third round or later
 }
 
 // DefaultSchedule returns rounds long enough to hold their share of garbage
@@ -73,7 +73,8 @@ func (s Schedule) Best(timers ...Timer) ([]float64, error) {
 	spent := make([]time.Duration, len(timers))
 	for round := range s.Rounds {
 		for i, timer := range timers {
-			if spent[i] > s.Budget {
+			// A first round pays for fresh memory, so all but the slowest get a second.
+			if spent[i] > s.Budget && (round > 1 || spent[i]/4 > s.Budget) {
 				continue
 			}
 			start := time.Now()

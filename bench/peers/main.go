@@ -43,7 +43,7 @@ func main() {
 	flag.BoolVar(&o.resume, "resume", false, "take the rows that the JSON file holds from there, and time only the others")
 	flag.DurationVar(&o.limit, "for", 0, "start no row after this `time`")
 	flag.IntVar(&o.schedule.Rounds, "rounds", o.schedule.Rounds, "take the best of `N` rounds")
-	flag.DurationVar(&o.schedule.Budget, "budget", o.schedule.Budget, "give a library no further round once it has taken this `time`")
+	flag.DurationVar(&o.schedule.Budget, "budget", o.schedule.Budget, "give a library no third round or later once it has taken this `time`")
 	flag.StringVar(&o.docs, "docs", "", "put the tables into performance.md in this `folder`, and draw img/speed.svg")
 	flag.Parse()
 	if flag.NArg() > 0 || o.schedule.Rounds < 1 || o.schedule.Budget < 0 {

@@ -20,7 +20,14 @@ func publish(docs string, rec *record) error {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	return os.WriteFile(path, []byte(page), 0o666)
+	if err := os.WriteFile(path, []byte(page), 0o666); err != nil {
+		return err
+	}
+	// A run of a few suites must not take bars out of the chart.
+	if bars := headlineBars(rec); len(bars) == len(headlines) {
+		return os.WriteFile(filepath.Join(docs, "img", "speed.svg"), []byte(chart(bars)), 0o666)
+	}
+	return nil
 }
 
 // replaceSection replaces what stands between <!-- NAME --> and <!-- end -->.

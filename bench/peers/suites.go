@@ -21,17 +21,17 @@ func suites() []suite {
 	all := []suite{
 		{name: "cholesky", platform: native, rows: choleskyRows(64, 101, 128, 256, 333, 500, 1000, 1501, 2000, 4000), table: comparisonTable},
 		{name: "assembly", platform: native, rows: assemblyRows(2, 4, 8), table: comparisonTable},
-		{name: "kernels", platform: native, rows: kernelRows(), table: comparisonTable},
+		{name: "kernels", platform: native, rows: kernelRows(), table: ratioTable},
 		{name: "fit", platform: native, rows: fitRows(32, 64, 101, 256, 500, 1000, 2001, 4000), table: comparisonTable},
 		{name: "predict", platform: native, rows: slices.Concat(predictRows(32, 101, 300, 1000, 2001), atRows(), addRows()), table: comparisonTable},
 		{name: "likelihood", platform: native, rows: likelihoodRows(), table: comparisonTable},
 		{name: "learning", platform: native, rows: learningRows(), table: comparisonTable},
-		{name: "series", platform: native, rows: seriesRows(), table: comparisonTable},
+		{name: "series", platform: native, rows: seriesRows(), table: ratioTable},
 		{name: "growth", platform: native, rows: growthRows(), table: growthTable},
 		{name: "command", platform: native, rows: commandRows(), table: comparisonTable},
 		{name: "threads", platform: native, rows: threadRows(), table: comparisonTable},
-		{name: "portable", platform: portable, rows: gonumRows(64, 256, 501, 1000), table: comparisonTable},
-		{name: "wasm", platform: wasm, rows: gonumRows(64, 256, 501, 1000), table: comparisonTable},
+		{name: "portable", platform: portable, rows: gonumRows(64, 256, 501, 1000), table: ratioTable},
+		{name: "wasm", platform: wasm, rows: gonumRows(64, 256, 501, 1000), table: ratioTable},
 		{name: "large", platform: native, rows: largeRows(), table: memoryTable, slow: true},
 		{name: "wide", platform: native, rows: wideRows(), table: wideTable, slow: true},
 	}
@@ -147,22 +147,18 @@ func likelihoodRows() (rows []row) {
 
 func learningRows() (rows []row) {
 	noWorse := goal{"lead ≥ −0.5", func(r result) bool { return r.fastest().Lead >= -0.5 }}
-	for _, c := range []bench.Case{
-		{File: "energy-train.csv", N: 692, Inputs: 8},
-		{File: "concrete-train.csv", N: 927, Inputs: 8},
-		{File: "airfoil-train.csv", N: 1353, Inputs: 5},
-	} {
-		c.Op, c.Kernel = bench.Learn, "matern52"
-		single := c
-		single.Single = true
-		rows = append(rows,
-			row{Case: single, peers: []peer{scikitLearn}, must: times(4), aim: times(10)},
-			row{Case: c, peers: []peer{scikitLearn}, must: times(1).and(noWorse), aim: times(3)})
+	for _, c := range bench.RealData() {
+		switch {
+		case c.Op != bench.Learn:
+		case c.Inputs == 1:
+			rows = append(rows, row{Case: c, peers: []peer{celerite2}, must: times(3), aim: times(10)})
+		case c.Single:
+			rows = append(rows, row{Case: c, peers: []peer{scikitLearn}, must: times(4), aim: times(10)})
+		default:
+			rows = append(rows, row{Case: c, peers: []peer{scikitLearn}, must: times(1).and(noWorse), aim: times(3)})
+		}
 	}
-	tess := bench.Case{Op: bench.Learn, Kernel: "matern32", File: "tess-pimen.csv", N: 16697, Inputs: 1}
-	return append(rows,
-		row{Case: tess, peers: []peer{celerite2}, must: times(3), aim: times(10)},
-		row{Case: dense(bench.Period, "periodic", 1, 300, 1e6), peers: []peer{lombScargle}, must: times(2), aim: times(10)})
+	return append(rows, row{Case: dense(bench.Period, "periodic", 1, 300, 1e6), peers: []peer{lombScargle}, must: times(2), aim: times(10)})
 }
 
 func seriesRows() (rows []row) {
@@ -208,12 +204,12 @@ func threadRows() (rows []row) {
 	return rows
 }
 
-func largeRows() []row {
+func largeRows() (rows []row) {
 	must := percent(65).and(goal{"≤ 0.55 n²", func(r result) bool { return r.numbersHeld() <= 0.55 }})
-	kin40k := dense(bench.Fit, "se", 8, 12_000, 0)
-	kin40k.File = "kin40k-train.csv"
-	return []row{
-		{Case: kin40k, must: must, aim: percent(80)},
-		{Case: dense(bench.Fit, "se", 8, 20_000, 0), must: must, aim: percent(80)},
+	for _, c := range append(bench.RealData(), dense(bench.Fit, "se", 8, 20_000, 0)) {
+		if c.Op == bench.Fit {
+			rows = append(rows, row{Case: c, must: must, aim: percent(80)})
+		}
 	}
+	return rows
 }

@@ -36,6 +36,7 @@ var (
 	workColumn  = column[result]{"Work", func(r result) string { return "`" + r.name() + "`" }}
 	timeColumn  = column[result]{"krige", func(r result) string { return bench.FormatSeconds(r.Krige.Seconds) }}
 	ratioColumn = column[result]{"Ratio", func(r result) string { return formatRatio(r.ratio()) }}
+	peakColumn  = column[result]{"Peak memory", func(r result) string { return formatMemory(r.Krige.Memory) }}
 	mustColumn  = column[result]{"Must", func(r result) string { return verdict(r.must, r) }}
 	aimColumn   = column[result]{"Aim", func(r result) string { return verdict(r.aim, r) }}
 
@@ -97,20 +98,21 @@ func comparisonTable(results []result) string {
 	return markdown(results, workColumn, timeColumn, peerColumn, ratioColumn, shareColumn, leadColumn, mustColumn, aimColumn)
 }
 
-func peakColumn() column[result] {
-	return column[result]{"Peak memory", func(r result) string { return formatMemory(r.Krige.Memory) }}
+// ratioTable is for work that neither bound comes near.
+func ratioTable(results []result) string {
+	return markdown(results, workColumn, timeColumn, peerColumn, ratioColumn, mustColumn, aimColumn)
 }
 
 func growthTable(results []result) string {
 	return markdown(results, workColumn, timeColumn,
 		column[result]{"Growth of time", func(r result) string { return formatRatio(1 / r.ratio()) }},
-		peakColumn(),
+		peakColumn,
 		column[result]{"Growth of memory", func(r result) string { return formatRatio(r.Krige.Memory / max(r.fastest().Memory, 1)) }},
 		mustColumn)
 }
 
 func memoryTable(results []result) string {
-	return markdown(results, workColumn, timeColumn, shareColumn, peakColumn(),
+	return markdown(results, workColumn, timeColumn, shareColumn, peakColumn,
 		column[result]{"Numbers held", func(r result) string { return fmt.Sprintf("%.3f n²", r.numbersHeld()) }},
 		mustColumn, aimColumn)
 }

@@ -39,13 +39,10 @@ func awkward(c bench.Case) []bench.Case {
 
 func algebraCases(n int) []bench.Case {
 	cases := append(awkward(dense(bench.Factorize, "se", 3, n, 0)), dense(bench.Factorize, "se", 3, n, 0))
-	for _, columns := range []int{1, 3, 17} {
+	for _, columns := range []int{1, 3, 17, n} {
 		cases = append(cases, dense(bench.Solve, "se", 3, n, columns))
 	}
-	if n > 1000 { // n columns take seconds already
-		return append(cases, dense(bench.Solve, "se", 3, n, n))
-	}
-	return append(append(cases, dense(bench.Solve, "se", 3, n, n)), awkward(dense(bench.Solve, "se", 3, n, n))...)
+	return append(cases, awkward(dense(bench.Solve, "se", 3, n, min(n, 200)))...)
 }
 
 func covCases(n int) []bench.Case {
