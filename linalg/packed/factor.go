@@ -28,6 +28,9 @@ func (t *Triangle) Extend(ctx context.Context, src Source, diagonal []float64, m
 	if len(diagonal) == 0 {
 		return nil
 	}
+	if len(diagonal) == 1 && t.n > 0 {
+		return t.appendRow(src, diagonal[0], minPivot)
+	}
 	old, first := t.n, t.n/lanes
 	t.spare = t.spare[:0]
 	if old%lanes != 0 { // the last panel is worked out again
