@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strconv"
+	"sync"
 
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/packed"
@@ -29,11 +30,12 @@ func Cov(dst linalg.Matrix, k Kernel, a, b linalg.Matrix) error {
 		return errors.New("kernels: Cov needs every value given, but the " + p.Role.String() + " of " + p.Node.Name + " is not")
 	}
 	flops := float64(dst.Rows) * float64(dst.Cols) * e.PairFlops()
-	job := &covJob{e: e, dst: dst, a: a, workers: make([]covWorker, packed.Workers(flops))}
+	job := covJobs.Get().(*covJob)
+	job.e, job.dst, job.a, job.workers = e, dst, a, packed.Lengthen(job.workers, packed.Workers(flops))
 	e.Prepare(&job.b, b, 0)
-	if err := packed.Run(context.Background(), job, (a.Rows+covRows-1)/covRows, len(job.workers)); err != nil {
-		return err
-	}
+	_ = packed.Run(context.Background(), job, (a.Rows+covRows-1)/covRows, len(job.workers)) // no task fails
+	job.e, job.dst, job.a = nil, linalg.Matrix{}, linalg.Matrix{}
+	covJobs.Put(job)
 	// The variance bounds a level kernel, which saves a pass over the result.
 	if !e.root.level || !(e.root.variance < simd.MaxSquare) {
 		if err := dst.CheckFinite(); err != nil {
@@ -73,6 +75,8 @@ type covJob struct {
 	workers []covWorker
 }
 
+var covJobs = sync.Pool{New: func() any { return new(covJob) }}
+
 type covWorker struct {
 	Workspace
 	a Points
@@ -86,24 +90,28 @@ func (job *covJob) Do(worker, task int) error {
 	band.Rows, band.Data = min(covRows, band.Rows-first), band.Data[first*band.Stride:]
 	e.Prepare(a, band, 0)
 
-	// Rows that are long enough to repay a call each are written in place.
-	inPlace := job.dst.Cols &^ (simd.Lanes - 1)
-	if inPlace < band.Rows {
+	// Rows that are long enough to repay a call each are written in place, for as
+	// many points of b at a time as stay in the nearest cache.
+	const cached, fewest = 4096, 16 * simd.Lanes
+	run, inPlace := cached/a.width&^(simd.Lanes-1), job.dst.Cols&^(simd.Lanes-1)
+	if inPlace < band.Rows || run < fewest {
 		inPlace = 0
 	}
-	for j := 0; j < inPlace; j += stripLen {
+	for from := 0; from < inPlace; from += run {
 		for i := range band.Rows {
-			w.across(a, i, &job.b, j)
-			e.root.formula.forward(w, strip(job.dst.Row(first + i)[:inPlace], j), nil)
+			row := job.dst.Row(first + i)[:min(from+run, inPlace)]
+			for j := from; j < len(row); j += stripLen {
+				w.across(a, i, &job.b, j)
+				e.root.formula.forward(w, strip(row, j), nil)
+			}
 		}
 	}
 	defer w.release(w.mark())
 	panel := w.take(simd.Lanes * band.Rows)
 	for j := inPlace; j < job.dst.Cols; j += simd.Lanes {
 		e.Panel(w, panel, a, 0, &job.b, j)
-		for i := range band.Rows {
-			copy(job.dst.Row(first + i)[j:], panel[simd.Lanes*i:][:simd.Lanes])
-		}
+		out := job.dst.Data[first*job.dst.Stride+j:]
+		packed.Panels{panel}.Columns(out, job.dst.Stride, min(simd.Lanes, job.dst.Cols-j), band.Rows)
 	}
 	return nil
 }

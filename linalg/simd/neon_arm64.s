@@ -2976,280 +2976,445 @@ end2:
 
 // func sqDistNEON(dst, a, b, scale []float64, aStep, bStep int, limit float64)
 TEXT ·sqDistNEON(SB), NOSPLIT, $0-120
+	MOVD aStep+96(FP), R0
+	CMP $0, R0
+	BEQ movingB1
 	MOVD a_base+24(FP), R0
 	MOVD b_base+48(FP), R1
 	MOVD aStep+96(FP), R2
 	LSL $3, R2
-	MOVD bStep+104(FP), R3
-	LSL $3, R3
-	MOVD dst_base+0(FP), R4
-	MOVD dst_len+8(FP), R5
-	CMP $8, R5
-	BLT end2
-loop1:
+	MOVD dst_base+0(FP), R3
+	MOVD dst_len+8(FP), R4
+	CMP $8, R4
+	BLT end3
+loop2:
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
 	VEOR V3.B16, V3.B16, V3.B16
-	ADD $0, R0, R6
-	ADD $0, R1, R7
-	MOVD scale_base+72(FP), R8
-	MOVD scale_len+80(FP), R9
-	CMP $1, R9
-	BLT end4
-loop3:
-	ADD $0, R6, R10
-	ADD $0, R7, R11
-	FMOVQ 0(R11), F4
-	FMOVQ 16(R11), F5
-	FMOVQ 32(R11), F6
-	FMOVQ 48(R11), F7
-	FMOVD 0(R10), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
-	WORD $0x4ee5d505 // fsub v5.2d, v8.2d, v5.2d
-	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
-	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	ADD R2<<0, R10, R10
-	ADD R3<<0, R11, R11
-	FMOVD 0(R8), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x4e64cc80 // fmla v0.2d, v4.2d, v4.2d
-	WORD $0x4e65cca1 // fmla v1.2d, v5.2d, v5.2d
-	WORD $0x4e66ccc2 // fmla v2.2d, v6.2d, v6.2d
-	WORD $0x4e67cce3 // fmla v3.2d, v7.2d, v7.2d
-	ADD $8, R6, R6
-	ADD $64, R7, R7
-	ADD $8, R8, R8
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE loop3
-end4:
+	ADD $0, R0, R5
+	ADD $0, R1, R6
+	MOVD scale_base+72(FP), R7
+	MOVD scale_len+80(FP), R8
+	CMP $1, R8
+	BLT end5
+loop4:
+	ADD $0, R5, R9
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	FMOVD 0(R9), F11
+	VDUP V11.D[0], V11.D2
+	WORD $0x4ee4d568 // fsub v8.2d, v11.2d, v4.2d
+	WORD $0x4ee5d569 // fsub v9.2d, v11.2d, v5.2d
+	WORD $0x4ee6d56a // fsub v10.2d, v11.2d, v6.2d
+	WORD $0x4ee7d56b // fsub v11.2d, v11.2d, v7.2d
+	ADD R2<<0, R9, R9
+	FMOVD 0(R7), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e68cd00 // fmla v0.2d, v8.2d, v8.2d
+	WORD $0x4e69cd21 // fmla v1.2d, v9.2d, v9.2d
+	WORD $0x4e6acd42 // fmla v2.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd63 // fmla v3.2d, v11.2d, v11.2d
+	ADD $8, R5, R5
+	ADD $64, R6, R6
+	ADD $8, R7, R7
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE loop4
+end5:
 	FMOVD limit+112(FP), F4
 	VDUP V4.D[0], V4.D2
 	WORD $0x4ee4f400 // fmin v0.2d, v0.2d, v4.2d
 	WORD $0x4ee4f421 // fmin v1.2d, v1.2d, v4.2d
 	WORD $0x4ee4f442 // fmin v2.2d, v2.2d, v4.2d
 	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
 	ADD R2<<0, R0, R0
-	ADD R3<<0, R1, R1
-	ADD $64, R4, R4
-	SUB $8, R5, R5
-	CMP $8, R5
-	BGE loop1
-end2:
+	ADD $64, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE loop2
+end3:
+	RET
+movingB1:
+	MOVD a_base+24(FP), R0
+	MOVD b_base+48(FP), R1
+	MOVD bStep+104(FP), R2
+	LSL $3, R2
+	MOVD dst_base+0(FP), R3
+	MOVD dst_len+8(FP), R4
+	CMP $8, R4
+	BLT end7
+loop6:
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	ADD $0, R0, R5
+	ADD $0, R1, R6
+	MOVD scale_base+72(FP), R7
+	MOVD scale_len+80(FP), R8
+	CMP $1, R8
+	BLT end9
+loop8:
+	ADD $0, R6, R9
+	FMOVD 0(R5), F4
+	VDUP V4.D[0], V4.D2
+	FMOVQ 0(R9), F5
+	FMOVQ 16(R9), F6
+	FMOVQ 32(R9), F7
+	FMOVQ 48(R9), F8
+	WORD $0x4ee5d485 // fsub v5.2d, v4.2d, v5.2d
+	WORD $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
+	WORD $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
+	WORD $0x4ee8d488 // fsub v8.2d, v4.2d, v8.2d
+	ADD R2<<0, R9, R9
+	FMOVD 0(R7), F9
+	VDUP V9.D[0], V9.D2
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4e65cca0 // fmla v0.2d, v5.2d, v5.2d
+	WORD $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
+	WORD $0x4e67cce2 // fmla v2.2d, v7.2d, v7.2d
+	WORD $0x4e68cd03 // fmla v3.2d, v8.2d, v8.2d
+	ADD $8, R5, R5
+	ADD $64, R6, R6
+	ADD $8, R7, R7
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE loop8
+end9:
+	FMOVD limit+112(FP), F4
+	VDUP V4.D[0], V4.D2
+	WORD $0x4ee4f400 // fmin v0.2d, v0.2d, v4.2d
+	WORD $0x4ee4f421 // fmin v1.2d, v1.2d, v4.2d
+	WORD $0x4ee4f442 // fmin v2.2d, v2.2d, v4.2d
+	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	ADD R2<<0, R1, R1
+	ADD $64, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE loop6
+end7:
 	RET
 
-// func sqDistSumsNEON(sums, weights, a, b, scale []float64, aStep, bStep int, limit float64)
-TEXT ·sqDistSumsNEON(SB), NOSPLIT, $0-144
+// func sqDistSumsNEON(sums, weights, a, b, scale []float64, aStep int, limit float64)
+TEXT ·sqDistSumsNEON(SB), NOSPLIT, $0-136
 	MOVD sums_base+0(FP), R0
-	FMOVD limit+136(FP), F0
-	VDUP V0.D[0], V0.D2
 	MOVD a_base+48(FP), R1
 	MOVD b_base+72(FP), R2
 	MOVD aStep+120(FP), R3
 	LSL $3, R3
-	MOVD bStep+128(FP), R4
-	LSL $3, R4
-	MOVD scale_base+96(FP), R5
-	MOVD scale_len+104(FP), R6
-	CMP $1, R6
+	MOVD scale_base+96(FP), R4
+	MOVD scale_len+104(FP), R5
+	CMP $1, R5
 	BLT end2
 loop1:
-	ADD $0, R1, R7
-	ADD $0, R2, R8
-	FMOVD 0(R5), F1
-	VDUP V1.D[0], V1.D2
-	VEOR V2.B16, V2.B16, V2.B16
-	VEOR V3.B16, V3.B16, V3.B16
-	VEOR V4.B16, V4.B16, V4.B16
+	ADD $0, R1, R6
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVD 0(R4), F4
+	VDUP V4.D[0], V4.D2
 	VEOR V5.B16, V5.B16, V5.B16
-	MOVD weights_base+24(FP), R9
-	MOVD weights_len+32(FP), R10
-	CMP $8, R10
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	MOVD weights_base+24(FP), R7
+	MOVD weights_len+32(FP), R8
+	CMP $8, R8
 	BLT end4
 loop3:
-	FMOVQ 0(R8), F6
-	FMOVQ 16(R8), F7
-	FMOVQ 32(R8), F8
-	FMOVQ 48(R8), F9
-	FMOVD 0(R7), F10
-	VDUP V10.D[0], V10.D2
-	WORD $0x4ee6d546 // fsub v6.2d, v10.2d, v6.2d
-	WORD $0x4ee7d547 // fsub v7.2d, v10.2d, v7.2d
-	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
-	WORD $0x4ee9d549 // fsub v9.2d, v10.2d, v9.2d
-	ADD R3<<0, R7, R7
-	ADD R4<<0, R8, R8
-	WORD $0x6e61dcc6 // fmul v6.2d, v6.2d, v1.2d
-	WORD $0x6e61dce7 // fmul v7.2d, v7.2d, v1.2d
-	WORD $0x6e61dd08 // fmul v8.2d, v8.2d, v1.2d
-	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	FMOVD 0(R6), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4ee0d589 // fsub v9.2d, v12.2d, v0.2d
+	WORD $0x4ee1d58a // fsub v10.2d, v12.2d, v1.2d
+	WORD $0x4ee2d58b // fsub v11.2d, v12.2d, v2.2d
+	WORD $0x4ee3d58c // fsub v12.2d, v12.2d, v3.2d
+	ADD R3<<0, R6, R6
+	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	WORD $0x6e64dd6b // fmul v11.2d, v11.2d, v4.2d
+	WORD $0x6e64dd8c // fmul v12.2d, v12.2d, v4.2d
 	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x4ee0f4c6 // fmin v6.2d, v6.2d, v0.2d
-	WORD $0x4ee0f4e7 // fmin v7.2d, v7.2d, v0.2d
-	WORD $0x4ee0f508 // fmin v8.2d, v8.2d, v0.2d
-	WORD $0x4ee0f529 // fmin v9.2d, v9.2d, v0.2d
-	FMOVQ 0(R9), F10
-	FMOVQ 16(R9), F11
-	FMOVQ 32(R9), F12
-	FMOVQ 48(R9), F13
-	WORD $0x4e6accc2 // fmla v2.2d, v6.2d, v10.2d
-	WORD $0x4e6bcce3 // fmla v3.2d, v7.2d, v11.2d
-	WORD $0x4e6ccd04 // fmla v4.2d, v8.2d, v12.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	FMOVD limit+128(FP), F13
+	VDUP V13.D[0], V13.D2
+	WORD $0x4eedf529 // fmin v9.2d, v9.2d, v13.2d
+	WORD $0x4eedf54a // fmin v10.2d, v10.2d, v13.2d
+	WORD $0x4eedf56b // fmin v11.2d, v11.2d, v13.2d
+	WORD $0x4eedf58c // fmin v12.2d, v12.2d, v13.2d
+	FMOVQ 0(R7), F13
+	FMOVQ 16(R7), F14
+	FMOVQ 32(R7), F15
+	FMOVQ 48(R7), F16
 	WORD $0x4e6dcd25 // fmla v5.2d, v9.2d, v13.2d
-	ADD $64, R9, R9
-	SUB $8, R10, R10
-	CMP $8, R10
+	WORD $0x4e6ecd46 // fmla v6.2d, v10.2d, v14.2d
+	WORD $0x4e6fcd67 // fmla v7.2d, v11.2d, v15.2d
+	WORD $0x4e70cd88 // fmla v8.2d, v12.2d, v16.2d
+	ADD $64, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
 	BGE loop3
 end4:
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	VZIP1 V2.D2, V2.D2, V6.D2
-	VZIP2 V2.D2, V2.D2, V2.D2
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	FMOVD 0(R0), F6
-	VDUP V6.D[0], V6.D2
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVD F2, 0(R0)
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VZIP1 V5.D2, V5.D2, V9.D2
+	VZIP2 V5.D2, V5.D2, V5.D2
+	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
+	FMOVD 0(R0), F9
+	VDUP V9.D[0], V9.D2
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FMOVD F5, 0(R0)
 	ADD $8, R0, R0
 	ADD $8, R1, R1
 	ADD $64, R2, R2
-	ADD $8, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
+	ADD $8, R4, R4
+	SUB $1, R5, R5
+	CMP $1, R5
 	BGE loop1
 end2:
 	RET
 
 // func innerNEON(dst, a, b, scale []float64, aStep, bStep int)
 TEXT ·innerNEON(SB), NOSPLIT, $0-112
+	MOVD aStep+96(FP), R0
+	CMP $0, R0
+	BEQ movingB1
 	MOVD a_base+24(FP), R0
 	MOVD b_base+48(FP), R1
 	MOVD aStep+96(FP), R2
 	LSL $3, R2
-	MOVD bStep+104(FP), R3
-	LSL $3, R3
-	MOVD dst_base+0(FP), R4
-	MOVD dst_len+8(FP), R5
-	CMP $8, R5
-	BLT end2
-loop1:
+	MOVD dst_base+0(FP), R3
+	MOVD dst_len+8(FP), R4
+	CMP $8, R4
+	BLT end3
+loop2:
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
 	VEOR V3.B16, V3.B16, V3.B16
-	ADD $0, R0, R6
-	ADD $0, R1, R7
-	MOVD scale_base+72(FP), R8
-	MOVD scale_len+80(FP), R9
-	CMP $1, R9
-	BLT end4
-loop3:
-	ADD $0, R6, R10
-	ADD $0, R7, R11
-	FMOVQ 0(R11), F4
-	FMOVQ 16(R11), F5
-	FMOVQ 32(R11), F6
-	FMOVQ 48(R11), F7
-	FMOVD 0(R10), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
-	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	ADD R2<<0, R10, R10
-	ADD R3<<0, R11, R11
-	FMOVD 0(R8), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x4e68cc80 // fmla v0.2d, v4.2d, v8.2d
-	WORD $0x4e68cca1 // fmla v1.2d, v5.2d, v8.2d
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
-	ADD $8, R6, R6
-	ADD $64, R7, R7
-	ADD $8, R8, R8
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE loop3
-end4:
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	ADD $0, R0, R5
+	ADD $0, R1, R6
+	MOVD scale_base+72(FP), R7
+	MOVD scale_len+80(FP), R8
+	CMP $1, R8
+	BLT end5
+loop4:
+	ADD $0, R5, R9
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	FMOVD 0(R9), F11
+	VDUP V11.D[0], V11.D2
+	WORD $0x6e64dd68 // fmul v8.2d, v11.2d, v4.2d
+	WORD $0x6e65dd69 // fmul v9.2d, v11.2d, v5.2d
+	WORD $0x6e66dd6a // fmul v10.2d, v11.2d, v6.2d
+	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
+	ADD R2<<0, R9, R9
+	FMOVD 0(R7), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd00 // fmla v0.2d, v8.2d, v12.2d
+	WORD $0x4e6ccd21 // fmla v1.2d, v9.2d, v12.2d
+	WORD $0x4e6ccd42 // fmla v2.2d, v10.2d, v12.2d
+	WORD $0x4e6ccd63 // fmla v3.2d, v11.2d, v12.2d
+	ADD $8, R5, R5
+	ADD $64, R6, R6
+	ADD $8, R7, R7
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE loop4
+end5:
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
 	ADD R2<<0, R0, R0
-	ADD R3<<0, R1, R1
-	ADD $64, R4, R4
-	SUB $8, R5, R5
-	CMP $8, R5
-	BGE loop1
-end2:
+	ADD $64, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE loop2
+end3:
+	RET
+movingB1:
+	MOVD a_base+24(FP), R0
+	MOVD b_base+48(FP), R1
+	MOVD bStep+104(FP), R2
+	LSL $3, R2
+	MOVD dst_base+0(FP), R3
+	MOVD dst_len+8(FP), R4
+	CMP $8, R4
+	BLT end7
+loop6:
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	ADD $0, R0, R5
+	ADD $0, R1, R6
+	MOVD scale_base+72(FP), R7
+	MOVD scale_len+80(FP), R8
+	CMP $1, R8
+	BLT end9
+loop8:
+	ADD $0, R6, R9
+	FMOVD 0(R5), F4
+	VDUP V4.D[0], V4.D2
+	FMOVQ 0(R9), F5
+	FMOVQ 16(R9), F6
+	FMOVQ 32(R9), F7
+	FMOVQ 48(R9), F8
+	WORD $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	WORD $0x6e67dc87 // fmul v7.2d, v4.2d, v7.2d
+	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
+	ADD R2<<0, R9, R9
+	FMOVD 0(R7), F9
+	VDUP V9.D[0], V9.D2
+	WORD $0x4e69cca0 // fmla v0.2d, v5.2d, v9.2d
+	WORD $0x4e69ccc1 // fmla v1.2d, v6.2d, v9.2d
+	WORD $0x4e69cce2 // fmla v2.2d, v7.2d, v9.2d
+	WORD $0x4e69cd03 // fmla v3.2d, v8.2d, v9.2d
+	ADD $8, R5, R5
+	ADD $64, R6, R6
+	ADD $8, R7, R7
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE loop8
+end9:
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	ADD R2<<0, R1, R1
+	ADD $64, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE loop6
+end7:
 	RET
 
 // func diffNEON(dst, a, b []float64, aStep, bStep int, scale, lo, hi float64)
 TEXT ·diffNEON(SB), NOSPLIT, $0-112
+	MOVD aStep+72(FP), R0
+	CMP $0, R0
+	BEQ movingB1
 	MOVD a_base+24(FP), R0
 	MOVD b_base+48(FP), R1
 	MOVD aStep+72(FP), R2
 	LSL $3, R2
-	MOVD bStep+80(FP), R3
-	LSL $3, R3
-	MOVD dst_base+0(FP), R4
-	MOVD dst_len+8(FP), R5
-	CMP $8, R5
-	BLT end2
-loop1:
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
 	FMOVQ 48(R1), F3
-	FMOVD 0(R0), F4
-	VDUP V4.D[0], V4.D2
-	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
-	WORD $0x4ee1d481 // fsub v1.2d, v4.2d, v1.2d
-	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
-	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
+	MOVD dst_base+0(FP), R3
+	MOVD dst_len+8(FP), R4
+	CMP $8, R4
+	BLT end3
+loop2:
+	FMOVD 0(R0), F7
+	VDUP V7.D[0], V7.D2
+	WORD $0x4ee0d4e4 // fsub v4.2d, v7.2d, v0.2d
+	WORD $0x4ee1d4e5 // fsub v5.2d, v7.2d, v1.2d
+	WORD $0x4ee2d4e6 // fsub v6.2d, v7.2d, v2.2d
+	WORD $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
 	ADD R2<<0, R0, R0
-	ADD R3<<0, R1, R1
-	FMOVD scale+88(FP), F4
-	VDUP V4.D[0], V4.D2
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVD lo+96(FP), F4
-	VDUP V4.D[0], V4.D2
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	WORD $0x4e64f421 // fmax v1.2d, v1.2d, v4.2d
-	WORD $0x4e64f442 // fmax v2.2d, v2.2d, v4.2d
-	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
-	FMOVD hi+104(FP), F4
-	VDUP V4.D[0], V4.D2
-	WORD $0x4ee4f400 // fmin v0.2d, v0.2d, v4.2d
-	WORD $0x4ee4f421 // fmin v1.2d, v1.2d, v4.2d
-	WORD $0x4ee4f442 // fmin v2.2d, v2.2d, v4.2d
-	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	ADD $64, R4, R4
-	SUB $8, R5, R5
-	CMP $8, R5
-	BGE loop1
-end2:
+	FMOVD scale+88(FP), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	FMOVD lo+96(FP), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4e68f484 // fmax v4.2d, v4.2d, v8.2d
+	WORD $0x4e68f4a5 // fmax v5.2d, v5.2d, v8.2d
+	WORD $0x4e68f4c6 // fmax v6.2d, v6.2d, v8.2d
+	WORD $0x4e68f4e7 // fmax v7.2d, v7.2d, v8.2d
+	FMOVD hi+104(FP), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4ee8f484 // fmin v4.2d, v4.2d, v8.2d
+	WORD $0x4ee8f4a5 // fmin v5.2d, v5.2d, v8.2d
+	WORD $0x4ee8f4c6 // fmin v6.2d, v6.2d, v8.2d
+	WORD $0x4ee8f4e7 // fmin v7.2d, v7.2d, v8.2d
+	FMOVQ F4, 0(R3)
+	FMOVQ F5, 16(R3)
+	FMOVQ F6, 32(R3)
+	FMOVQ F7, 48(R3)
+	ADD $64, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE loop2
+end3:
+	RET
+movingB1:
+	MOVD a_base+24(FP), R0
+	MOVD b_base+48(FP), R1
+	MOVD bStep+80(FP), R2
+	LSL $3, R2
+	FMOVD 0(R0), F0
+	VDUP V0.D[0], V0.D2
+	MOVD dst_base+0(FP), R3
+	MOVD dst_len+8(FP), R4
+	CMP $8, R4
+	BLT end5
+loop4:
+	FMOVQ 0(R1), F1
+	FMOVQ 16(R1), F2
+	FMOVQ 32(R1), F3
+	FMOVQ 48(R1), F4
+	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	WORD $0x4ee2d402 // fsub v2.2d, v0.2d, v2.2d
+	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
+	WORD $0x4ee4d404 // fsub v4.2d, v0.2d, v4.2d
+	ADD R2<<0, R1, R1
+	FMOVD scale+88(FP), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	FMOVD lo+96(FP), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x4e65f421 // fmax v1.2d, v1.2d, v5.2d
+	WORD $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
+	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
+	WORD $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
+	FMOVD hi+104(FP), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x4ee5f421 // fmin v1.2d, v1.2d, v5.2d
+	WORD $0x4ee5f442 // fmin v2.2d, v2.2d, v5.2d
+	WORD $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
+	WORD $0x4ee5f484 // fmin v4.2d, v4.2d, v5.2d
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	ADD $64, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE loop4
+end5:
 	RET
 
 // func mulNEON(dst, x, y []float64)

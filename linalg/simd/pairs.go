@@ -14,7 +14,7 @@ const (
 //	b = B[v*BStep+8*d+c]
 //
 // So A holds points row by row, and B in panels. With BStep 0, many points meet
-// one panel; with AStep 0, one point meets many panels.
+// one panel; with AStep 0, one point meets many panels. One of them is 0.
 type Pairs struct {
 	A, B         []float64
 	AStep, BStep int
@@ -27,7 +27,7 @@ func (p *Pairs) holds(dst []float64, inputs int) bool {
 	if last < 0 {
 		return false
 	}
-	if inputs < 1 || p.AStep < 0 || p.BStep < 0 ||
+	if inputs < 1 || min(p.AStep, p.BStep) != 0 ||
 		last*p.AStep+inputs > len(p.A) || last*p.BStep+Lanes*inputs > len(p.B) {
 		panic("simd: too few points")
 	}
@@ -60,18 +60,19 @@ func sqDistGo(dst, a, b, scale []float64, aStep, bStep int, limit float64) {
 }
 
 // SqDistSums adds Σ weights·((a − b)·scale)², over all pairs, to the element
-// of sums for each input. Each square is capped at [MaxSquare].
+// of sums for each input. Each square is capped at [MaxSquare]. It takes
+// BStep for 0.
 func SqDistSums(sums, weights []float64, p Pairs, scale []float64) {
 	if p.holds(weights, len(scale)) {
-		active.sqDistSums(sums[:len(scale)], weights, p.A, p.B, scale, p.AStep, p.BStep, MaxSquare)
+		active.sqDistSums(sums[:len(scale)], weights, p.A, p.B, scale, p.AStep, MaxSquare)
 	}
 }
 
-func sqDistSumsGo(sums, weights, a, b, scale []float64, aStep, bStep int, limit float64) {
+func sqDistSumsGo(sums, weights, a, b, scale []float64, aStep int, limit float64) {
 	for d, s := range scale {
 		var even, odd float64
 		for v := range len(weights) / Lanes {
-			x, y, w := a[v*aStep+d], line(b, v*bStep+Lanes*d), line(weights, Lanes*v)
+			x, y, w := a[v*aStep+d], line(b, Lanes*d), line(weights, Lanes*v)
 			for c := 0; c < Lanes-1; c += 2 {
 				t, u := (x-y[c])*s, (x-y[c+1])*s
 				even += w[c] * clamped(t*t, 0, limit)

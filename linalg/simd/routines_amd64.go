@@ -140,22 +140,22 @@ func sqDistAVX512(dst, a, b, scale []float64, aStep, bStep int, limit float64)
 //go:noescape
 func sqDistAVX2(dst, a, b, scale []float64, aStep, bStep int, limit float64)
 
-func (which backend) sqDistSums(sums, weights, a, b, scale []float64, aStep, bStep int, limit float64) {
+func (which backend) sqDistSums(sums, weights, a, b, scale []float64, aStep int, limit float64) {
 	switch which {
 	case avx512:
-		sqDistSumsAVX512(sums, weights, a, b, scale, aStep, bStep, limit)
+		sqDistSumsAVX512(sums, weights, a, b, scale, aStep, limit)
 	case avx2:
-		sqDistSumsAVX2(sums, weights, a, b, scale, aStep, bStep, limit)
+		sqDistSumsAVX2(sums, weights, a, b, scale, aStep, limit)
 	default:
-		sqDistSumsGo(sums, weights, a, b, scale, aStep, bStep, limit)
+		sqDistSumsGo(sums, weights, a, b, scale, aStep, limit)
 	}
 }
 
 //go:noescape
-func sqDistSumsAVX512(sums, weights, a, b, scale []float64, aStep, bStep int, limit float64)
+func sqDistSumsAVX512(sums, weights, a, b, scale []float64, aStep int, limit float64)
 
 //go:noescape
-func sqDistSumsAVX2(sums, weights, a, b, scale []float64, aStep, bStep int, limit float64)
+func sqDistSumsAVX2(sums, weights, a, b, scale []float64, aStep int, limit float64)
 
 func (which backend) inner(dst, a, b, scale []float64, aStep, bStep int) {
 	switch which {

@@ -100,17 +100,17 @@ func (which backend) sqDist(dst, a, b, scale []float64, aStep, bStep int, limit 
 //go:noescape
 func sqDistNEON(dst, a, b, scale []float64, aStep, bStep int, limit float64)
 
-func (which backend) sqDistSums(sums, weights, a, b, scale []float64, aStep, bStep int, limit float64) {
+func (which backend) sqDistSums(sums, weights, a, b, scale []float64, aStep int, limit float64) {
 	switch which {
 	case neon:
-		sqDistSumsNEON(sums, weights, a, b, scale, aStep, bStep, limit)
+		sqDistSumsNEON(sums, weights, a, b, scale, aStep, limit)
 	default:
-		sqDistSumsGo(sums, weights, a, b, scale, aStep, bStep, limit)
+		sqDistSumsGo(sums, weights, a, b, scale, aStep, limit)
 	}
 }
 
 //go:noescape
-func sqDistSumsNEON(sums, weights, a, b, scale []float64, aStep, bStep int, limit float64)
+func sqDistSumsNEON(sums, weights, a, b, scale []float64, aStep int, limit float64)
 
 func (which backend) inner(dst, a, b, scale []float64, aStep, bStep int) {
 	switch which {

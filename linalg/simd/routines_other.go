@@ -36,8 +36,8 @@ func (backend) sqDist(dst, a, b, scale []float64, aStep, bStep int, limit float6
 	sqDistGo(dst, a, b, scale, aStep, bStep, limit)
 }
 
-func (backend) sqDistSums(sums, weights, a, b, scale []float64, aStep, bStep int, limit float64) {
-	sqDistSumsGo(sums, weights, a, b, scale, aStep, bStep, limit)
+func (backend) sqDistSums(sums, weights, a, b, scale []float64, aStep int, limit float64) {
+	sqDistSumsGo(sums, weights, a, b, scale, aStep, limit)
 }
 
 func (backend) inner(dst, a, b, scale []float64, aStep, bStep int) {

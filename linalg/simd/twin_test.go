@@ -82,9 +82,11 @@ func (c *trial) maybeDiagonal() []float64 {
 	return c.dominant()
 }
 
-// pairs returns points for c.size lines, in either layout or in both at once.
+// pairs returns points for c.size lines, in either layout.
 func (c *trial) pairs(inputs int) (a, b []float64, aStep, bStep int) {
-	aStep, bStep = c.rng.IntN(2)*(inputs+c.rng.IntN(2)), c.rng.IntN(2)*Lanes*inputs
+	if aStep = c.rng.IntN(2) * (inputs + c.rng.IntN(2)); aStep == 0 {
+		bStep = Lanes * (inputs + c.rng.IntN(2))
+	}
 	last := max(c.size-1, 0)
 	return c.values(last*aStep + inputs), c.values(last*bStep + Lanes*inputs), aStep, bStep
 }
@@ -125,8 +127,8 @@ var calls = map[string]func(c *trial) float64{
 	},
 	"sqDistSums": func(c *trial) float64 {
 		inputs := 1 + c.rng.IntN(5)
-		a, b, aStep, bStep := c.pairs(inputs)
-		c.sqDistSums(c.values(inputs), c.lines(), a, b, c.values(inputs), aStep, bStep, 1)
+		a, b, aStep, _ := c.pairs(inputs)
+		c.sqDistSums(c.values(inputs), c.lines(), a, b, c.values(inputs), aStep, 1)
 		return summed(Lanes*c.size, 1)
 	},
 	"inner": func(c *trial) float64 {
