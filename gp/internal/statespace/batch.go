@@ -24,7 +24,8 @@ type batch struct {
 
 // batches answers many queries in one pass backward over the rows, which ends
 // at the earliest query and keeps nothing. Its target is that of replay.
-func (f *filtering) batches(queries *timeline, target int, beta []float64) iter.Seq[*batch] {
+// Only if asked does it smooth the N that variances need.
+func (f *filtering) batches(queries *timeline, target int, beta []float64, variances bool) iter.Seq[*batch] {
 	return func(yield func(*batch) bool) {
 		b := f.model.borrow()
 		q := batch{first: len(queries.times), before: f.model.borrow(), after: f.model.borrow(), smoothed: b}
@@ -56,7 +57,11 @@ func (f *filtering) batches(queries *timeline, target int, beta []float64) iter.
 			return
 		}
 		for lo := range f.replay(b, target, beta) {
-			b.smooth(0, b.steps)
+			if variances {
+				b.smooth(0, b.steps)
+			} else {
+				b.smoothMean()
+			}
 			if !answer(lo, lo+b.steps-1) {
 				return
 			}
@@ -82,7 +87,7 @@ func (q *batch) load(queries, times []float64, lo, hi int) {
 		}
 	}
 	q.before.transitions(len(queries))
-	q.after.transitions(len(queries))
+	q.after.moves(len(queries))
 	q.fetch(q.before.filtered, q.smoothed.filtered)
 }
 

@@ -28,7 +28,7 @@ func (s *stateSpace) Draw(dst, x linalg.Matrix, rng *rand.Rand) error {
 		if err := twin.restart(context.Background(), p); err != nil {
 			return err
 		}
-		for q := range twin.batches(&queries, 0, nil) {
+		for q := range twin.batches(&queries, 0, nil, false) {
 			for i, mean := range q.mean() {
 				column[queries.row(q.first+i)*dst.Stride] -= mean
 			}

@@ -59,7 +59,8 @@ func (b *block) factorTracks(f *factor) (tau []float64, a []track) {
 	return b.a[f.aAt-1][:b.lanes], b.a[f.aAt:][:f.states*f.states]
 }
 
-// factorTransition computes τ and A of a factor, and sets q to variance·Q.
+// factorTransition computes τ and A of a factor, and sets q to variance·Q
+// unless it is nil.
 func (b *block) factorTransition(q []track, f *factor, variance float64) {
 	tau, a := b.factorTracks(f)
 	simd.Clamp(tau, b.dt[:], 0, f.horizon)

@@ -35,6 +35,31 @@ func (b *block) smooth(lo, hi int) {
 	}
 }
 
+// filterMean is filter for another target, in a block of rows that has been
+// filtered. P and K do not depend on the target, so it need only redo m.
+func (b *block) filterMean() {
+	switch {
+	case b.model.unrolled():
+		b.filterMeanUnrolled()
+	case b.model.inPairs():
+		b.filterMeanPairs()
+	default:
+		b.filterAny()
+	}
+}
+
+// smoothMean is smooth for a whole block, where only r and the weights are wanted.
+func (b *block) smoothMean() {
+	switch {
+	case b.model.unrolled():
+		b.smoothMeanUnrolled()
+	case b.model.inPairs():
+		b.smoothMeanPairs()
+	default:
+		b.smoothAny(0, b.steps)
+	}
+}
+
 // read records the reading of step i, given the predicted mean and variance of f.
 func (b *block) read(i int, mean, variance float64) (precision, innovation, kept float64) {
 	kept = 1

@@ -83,13 +83,16 @@ func maternNamed(name string) *matern {
 	return nil
 }
 
-// transition sets a and q to A and variance·Q.
+// transition sets a to A and, unless it is nil, q to variance·Q.
 func (m *matern) transition(a, q []track, tau []float64, variance float64, s *scratch) {
 	n := len(tau)
 	decay, x := s.values[0][:n], s.values[1][:n]
 	simd.Exp(decay, tau, -1, 1)
 	for i := range m.states * m.states {
 		m.a[i].times(a[i][:n], tau, decay)
+	}
+	if q == nil {
+		return
 	}
 
 	diagonal := q[0][:n]

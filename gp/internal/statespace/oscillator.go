@@ -58,11 +58,10 @@ func newOscillator(quality float64) oscillator {
 
 func (o *oscillator) drift() [3][3]float64 { return [3][3]float64{{0, 1}, {-1, -2 * o.damping}} }
 
-// transition sets a and q to A and variance·Q.
+// transition sets a to A and, unless it is nil, q to variance·Q.
 func (o *oscillator) transition(a, q []track, tau []float64, variance float64, sc *scratch) {
 	n, z := len(tau), o.damping
 	a00, s, a10, a11 := a[0][:n], a[1][:n], a[2][:n], a[3][:n]
-	q00, q10, q11 := q[0][:n], q[1][:n], q[2][:n]
 	decay, g, x := sc.values[0][:n], sc.values[1][:n], sc.values[2][:n]
 
 	simd.Exp(decay, tau, -o.decay, 1)
@@ -80,8 +79,12 @@ func (o *oscillator) transition(a, q []track, tau []float64, variance float64, s
 	simd.Combine(a00, g, s, 1, o.decay, 0)
 	scale(a10, s, -1)
 	simd.Combine(a11, a00, s, 1, -2*z, 0)
+	if q == nil {
+		return
+	}
 
 	// Q₀₀ = 1 − exp(−2στ) − 2σs·(g + ζs), but for short steps.
+	q00, q10, q11 := q[0][:n], q[1][:n], q[2][:n]
 	scale(x, tau, 2*o.decay)
 	simd.Mul(decay, decay, decay)
 	gamma1.eval(q00, x, decay, sc)

@@ -130,46 +130,99 @@ func (b *block) filterPairs() {
 	}
 }
 
-func (b *block) smoothPairs(lo, hi int) {
-	const spare = blockSteps // a column of adjoint that no step has
-	setColumn(b.adjoint, spare, b.carry)
-	for k := range b.pairs {
-		b.pairs[k].x = b.pairs[k].adjoint.at(spare)
+func (b *block) filterMeanPairs() {
+	pairs := b.pairs
+	for i := range min(b.steps, blockSteps) {
+		innovation := b.y[i]
+		for k := range pairs {
+			p := &pairs[k]
+			p.x = p.aTrack.at(i).apply(p.filtered.at(i))
+			innovation -= p.x.e0
+		}
+		b.innovation[i] = innovation
+		for k := range pairs {
+			p := &pairs[k]
+			p.filtered.set(i+1, p.x.plus(p.gainTrack.at(i).scaled(innovation)))
+		}
 	}
-	for l := range b.cells {
-		b.cells[l].value = b.cells[l].adjoint.at(spare)
-	}
-	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
-		b.weighPairs(i)
-		b.retreatPairs(i)
-	}
-	for k := range b.pairs {
-		b.pairs[k].adjoint.set(spare, b.pairs[k].x)
-	}
-	for l := range b.cells {
-		b.cells[l].adjoint.set(spare, b.cells[l].value)
-	}
-	getColumn(b.carry, b.adjoint, spare)
 }
 
-// weighPairs works out the sums that absorb does.
-func (b *block) weighPairs(i int) {
+// spareColumn is one of adjoint that no step has. The carry passes through it.
+const spareColumn = blockSteps
+
+func (b *block) carryToPairs() {
+	setColumn(b.adjoint, spareColumn, b.carry)
+	for k := range b.pairs {
+		b.pairs[k].x = b.pairs[k].adjoint.at(spareColumn)
+	}
+	for l := range b.cells {
+		b.cells[l].value = b.cells[l].adjoint.at(spareColumn)
+	}
+}
+
+func (b *block) carryFromPairs() {
+	for k := range b.pairs {
+		b.pairs[k].adjoint.set(spareColumn, b.pairs[k].x)
+	}
+	for l := range b.cells {
+		b.cells[l].adjoint.set(spareColumn, b.cells[l].value)
+	}
+	getColumn(b.carry, b.adjoint, spareColumn)
+}
+
+func (b *block) smoothPairs(lo, hi int) {
+	b.carryToPairs()
+	for i := hi - 1; i >= lo; i-- {
+		b.retreatVector(i)
+		b.weighMatrix(i)
+		b.retreatMatrix(i)
+	}
+	b.carryFromPairs()
+}
+
+func (b *block) smoothMeanPairs() {
+	b.carryToPairs()
+	for i := b.steps - 1; i >= 0; i-- {
+		b.retreatVector(i)
+	}
+	b.carryFromPairs()
+}
+
+// retreatVector loads K and Aᵀ of step i, and takes r back over it.
+func (b *block) retreatVector(i int) {
+	pairs, weight := b.pairs, b.precision[i]*b.innovation[i]
+	for k := range pairs {
+		p := &pairs[k]
+		p.gain = p.gainTrack.at(i)
+		weight -= p.gain.dot(p.x)
+	}
+	b.weight[i] = weight
+	for k := range pairs {
+		p := &pairs[k]
+		a, r := p.aTrack.at(i).transposed(), duo{p.x.e0 + weight, p.x.e1}
+		p.adjoint.set(i, r)
+		p.a, p.x = a, a.apply(r)
+	}
+}
+
+// weighMatrix works out the products of N and K, as absorb does.
+func (b *block) weighMatrix(i int) {
 	pairs, precision := b.pairs, b.precision[i]
 	for k := range pairs {
 		p := &pairs[k]
-		gain := p.gainTrack.at(i)
+		gain := p.gain
 		nk := p.cells[k].value.apply(gain)
 		for l, cells := 0, p.cells[:k]; l < len(cells); l++ {
 			n, other := cells[l].value, &pairs[l]
 			nk, other.cross = nk.plus(n.apply(other.gain)), other.cross.plus(n.transposed().apply(gain))
 		}
-		p.gain, p.cross = gain, nk
+		p.cross = nk
 	}
-	weight, inverse := precision*b.innovation[i], precision
+	inverse := precision
 	for k := range pairs {
 		p := &pairs[k]
 		gain, nk := p.gain, p.cross
-		weight, inverse = weight-gain.dot(p.x), inverse+gain.dot(nk)
+		inverse += gain.dot(nk)
 		knt := gain.dot(p.cells[k].value.firstColumn().minus(nk)) - precision
 		for l, cells := 0, p.cells[:k]; l < len(cells); l++ {
 			n, other := &cells[l].value, &pairs[l]
@@ -178,19 +231,15 @@ func (b *block) weighPairs(i int) {
 		}
 		p.knt = knt
 	}
-	b.weight[i], b.inverse[i] = weight, inverse
+	b.inverse[i] = inverse
 }
 
-// retreatPairs takes (r, N) back over the reading of step i, records it, and
-// takes it back over the move.
-func (b *block) retreatPairs(i int) {
+// retreatMatrix takes N back over step i.
+func (b *block) retreatMatrix(i int) {
 	pairs := b.pairs
 	for k := range pairs {
 		p := &pairs[k]
-		a, r, nk, knt := p.aTrack.at(i).transposed(), p.x, p.cross, p.knt
-		r.e0 += b.weight[i]
-		p.adjoint.set(i, r)
-		p.a, p.x = a, a.apply(r)
+		a, nk, knt := p.a, p.cross, p.knt
 		for l, cells := 0, p.cells; l < len(cells); l++ {
 			c, other := &cells[l], &pairs[l]
 			n := c.value

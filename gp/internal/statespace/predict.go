@@ -31,6 +31,13 @@ func (f *filtering) fewQueries(queries *timeline) bool {
 }
 
 func (s *stateSpace) Predict(means linalg.Matrix, variance []float64, x linalg.Matrix) {
+	if len(s.times) == 0 {
+		for row := range x.Rows {
+			clear(means.Row(row))
+		}
+		fill(variance, s.model.prior)
+		return
+	}
 	for lo, queries := range s.timelines(x) {
 		var wanted []float64
 		if variance != nil {
@@ -69,7 +76,7 @@ func (s *stateSpace) predictFew(means []float64, stride int, variance []float64,
 
 // predictMany does what predictFew does, in one pass.
 func (f *filtering) predictMany(means []float64, stride int, variance []float64, queries timeline, target int) {
-	for q := range f.batches(&queries, target, nil) {
+	for q := range f.batches(&queries, target, nil, variance != nil) {
 		for i, mean := range q.mean() {
 			means[queries.row(q.first+i)*stride] = mean
 		}
@@ -84,7 +91,7 @@ func (s *stateSpace) Terms(dst, x linalg.Matrix, beta []float64) {
 		clear(dst.Row(row))
 	}
 	for lo, queries := range s.timelines(x) {
-		for q := range s.batches(&queries, 0, beta) {
+		for q := range s.batches(&queries, 0, beta, false) {
 			shares := q.shares()
 			for k := range shares {
 				column := dst.Data[lo*dst.Stride+s.model.terms[k].summand:]

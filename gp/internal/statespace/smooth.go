@@ -51,20 +51,18 @@ func (f *filtering) loadMoment(b *block, target int, beta []float64, moment func
 func (s *stateSpace) Weights(dst []float64, target int) {
 	b := s.model.borrow()
 	defer b.release()
-	s.collect(dst, b, &b.weight, target)
+	for lo := range s.replay(b, target, nil) {
+		b.smoothMean()
+		s.scatter(dst, b.weight[:b.steps], lo)
+	}
 }
 
 func (s *stateSpace) InverseDiagonal(dst []float64) {
 	b := s.model.borrow()
 	defer b.release()
-	s.collect(dst, b, &b.inverse, 0)
-}
-
-// collect smooths a target in b and sets dst to one of b's tracks, row by row.
-func (f *filtering) collect(dst []float64, b *block, result *track, target int) {
-	for lo := range f.replay(b, target, nil) {
+	for lo := range s.replay(b, 0, nil) {
 		b.smooth(0, b.steps)
-		f.scatter(dst, result[:b.steps], lo)
+		s.scatter(dst, b.inverse[:b.steps], lo)
 	}
 }
 

@@ -113,7 +113,11 @@ func (f *filtering) advance(ctx context.Context, from int) error {
 			}
 			f.loadTarget(b.y[:b.steps], i, lo)
 			setColumn(b.filtered, 0, t.next)
-			b.filter()
+			if i == 0 {
+				b.filter()
+			} else {
+				b.filterMean()
+			}
 			getColumn(t.next, b.filtered, b.steps)
 			b.whiten(t.whitened[lo:])
 		}

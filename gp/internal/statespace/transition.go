@@ -9,8 +9,7 @@ func (b *block) termTracks(t *term) (a, q []track) {
 
 // transitions computes A and Q for the given number of steps, from dt.
 func (b *block) transitions(steps int) {
-	b.steps, b.lanes = steps, simd.Pad(steps)
-	clear(b.dt[steps:b.lanes])
+	b.setSteps(steps)
 	for i := range b.model.terms {
 		t := &b.model.terms[i]
 		a, q := b.termTracks(t)
@@ -26,6 +25,25 @@ func (b *block) transitions(steps int) {
 		}
 		b.kronecker(a, t, nil, nil)
 	}
+}
+
+// moves is transitions without Q.
+func (b *block) moves(steps int) {
+	b.setSteps(steps)
+	for i := range b.model.terms {
+		t := &b.model.terms[i]
+		for j := range t.factors {
+			b.factorTransition(nil, &t.factors[j], 0)
+		}
+		if a, _ := b.termTracks(t); len(t.factors) > 1 {
+			b.kronecker(a, t, nil, nil)
+		}
+	}
+}
+
+func (b *block) setSteps(steps int) {
+	b.steps, b.lanes = steps, simd.Pad(steps)
+	clear(b.dt[steps:b.lanes])
 }
 
 // kronecker sets dst to the Kronecker product of the A of a term's factors,

@@ -34,8 +34,8 @@ func (b *block) smooth1(lo, hi int) {
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, precision := gain[0][i], b.precision[i]
 		kept, pull := b.kept[i], precision*b.innovation[i]
-		b.weight[i], b.inverse[i] = pull-k0*r0, precision+k0*(k0*n00)
-		r0, n00 = kept*r0+pull, kept*kept*n00+precision
+		b.weight[i], r0 = pull-k0*r0, kept*r0+pull
+		b.inverse[i], n00 = precision+k0*(k0*n00), kept*kept*n00+precision
 		out[0][i], out[1][i] = r0, n00
 		a00 := a0[0][i]
 		r0 = a00 * r0
@@ -53,9 +53,10 @@ func (b *block) smooth2(lo, hi int) {
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, precision := gain[0][i], gain[1][i], b.precision[i]
 		kept, pull := b.kept[i], precision*b.innovation[i]-k1*r1
+		b.weight[i], r0 = pull-k0*r0, kept*r0+pull
 		g0, g1 := k1*n10, k1*n11
-		b.weight[i], b.inverse[i] = pull-k0*r0, precision+k0*(k0*n00+2*g0)+k1*g1
-		r0, n00, n10 = kept*r0+pull, kept*n00-g0, kept*n10-g1
+		b.inverse[i] = precision + k0*(k0*n00+2*g0) + k1*g1
+		n00, n10 = kept*n00-g0, kept*n10-g1
 		n00 = precision + kept*n00 - k1*n10
 		out[0][i], out[1][i], out[2][i], out[3][i], out[4][i] = r0, r1, n00, n10, n11
 		a00, a01, a10, a11 := a0[0][i], a0[1][i], a0[2][i], a0[3][i]
@@ -76,9 +77,10 @@ func (b *block) smooth3(lo, hi int) {
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, precision := gain[0][i], gain[1][i], gain[2][i], b.precision[i]
 		kept, pull := b.kept[i], precision*b.innovation[i]-(k1*r1+k2*r2)
+		b.weight[i], r0 = pull-k0*r0, kept*r0+pull
 		g0, g1, g2 := k1*n10+k2*n20, k1*n11+k2*n21, k1*n21+k2*n22
-		b.weight[i], b.inverse[i] = pull-k0*r0, precision+k0*(k0*n00+2*g0)+(k1*g1+k2*g2)
-		r0, n00, n10, n20 = kept*r0+pull, kept*n00-g0, kept*n10-g1, kept*n20-g2
+		b.inverse[i] = precision + k0*(k0*n00+2*g0) + (k1*g1 + k2*g2)
+		n00, n10, n20 = kept*n00-g0, kept*n10-g1, kept*n20-g2
 		n00 = precision + kept*n00 - (k1*n10 + k2*n20)
 		out[0][i], out[1][i], out[2][i], out[3][i], out[4][i], out[5][i], out[6][i] = r0, r1, r2, n00, n10, n11, n20
 		out[7][i], out[8][i] = n21, n22
@@ -102,9 +104,10 @@ func (b *block) smooth4(lo, hi int) {
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, k3, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], b.precision[i]
 		kept, pull := b.kept[i], precision*b.innovation[i]-(k1*r1+k2*r2+k3*r3)
+		b.weight[i], r0 = pull-k0*r0, kept*r0+pull
 		g0, g1, g2, g3 := k1*n10+k2*n20+k3*n30, k1*n11+k2*n21+k3*n31, k1*n21+k2*n22+k3*n32, k1*n31+k2*n32+k3*n33
-		b.weight[i], b.inverse[i] = pull-k0*r0, precision+k0*(k0*n00+2*g0)+(k1*g1+k2*g2+k3*g3)
-		r0, n00, n10, n20, n30 = kept*r0+pull, kept*n00-g0, kept*n10-g1, kept*n20-g2, kept*n30-g3
+		b.inverse[i] = precision + k0*(k0*n00+2*g0) + (k1*g1 + k2*g2 + k3*g3)
+		n00, n10, n20, n30 = kept*n00-g0, kept*n10-g1, kept*n20-g2, kept*n30-g3
 		n00 = precision + kept*n00 - (k1*n10 + k2*n20 + k3*n30)
 		out[0][i], out[1][i], out[2][i], out[3][i], out[4][i], out[5][i], out[6][i] = r0, r1, r2, r3, n00, n10, n11
 		out[7][i], out[8][i], out[9][i], out[10][i], out[11][i], out[12][i], out[13][i] = n20, n21, n22, n30, n31, n32, n33
@@ -129,15 +132,16 @@ func (b *block) smooth11(lo, hi int) {
 	r0, r1, n00, n10, n11 := carry[0], carry[1], carry[2], carry[3], carry[4]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, precision := gain[0][i], gain[1][i], b.precision[i]
-		g0, g1 := k0*n00+k1*n10, k0*n10+k1*n11
 		weight := precision*b.innovation[i] - (k0*r0 + k1*r1)
-		b.weight[i], b.inverse[i] = weight, precision+(k0*g0+k1*g1)
+		b.weight[i], r0, r1 = weight, r0+weight, r1+weight
+		g0, g1 := k0*n00+k1*n10, k0*n10+k1*n11
+		b.inverse[i] = precision + (k0*g0 + k1*g1)
 		t00, t10 := n00-g0, n10-g1
 		s0 := k0*t00 + k1*t10 - precision
 		t01, t11 := n10-g0, n11-g1
 		s1 := k0*t01 + k1*t11 - precision
-		r0, n00, n10 = r0+weight, t00-s0, ((t10-s0)+(t01-s1))/2
-		r1, n11 = r1+weight, t11-s1
+		n00, n10 = t00-s0, ((t10-s0)+(t01-s1))/2
+		n11 = t11 - s1
 		out[0][i], out[1][i], out[2][i], out[3][i], out[4][i] = r0, r1, n00, n10, n11
 		a00 := a0[0][i]
 		a11 := a1[0][i]
@@ -157,15 +161,16 @@ func (b *block) smooth21(lo, hi int) {
 	r0, r1, r2, n00, n10, n11, n20, n21, n22 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, precision := gain[0][i], gain[1][i], gain[2][i], b.precision[i]
-		g0, g1, g2 := k0*n00+k1*n10+k2*n20, k0*n10+k1*n11+k2*n21, k0*n20+k1*n21+k2*n22
 		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + k2*r2)
-		b.weight[i], b.inverse[i] = weight, precision+(k0*g0+k1*g1+k2*g2)
+		b.weight[i], r0, r2 = weight, r0+weight, r2+weight
+		g0, g1, g2 := k0*n00+k1*n10+k2*n20, k0*n10+k1*n11+k2*n21, k0*n20+k1*n21+k2*n22
+		b.inverse[i] = precision + (k0*g0 + k1*g1 + k2*g2)
 		t00, t10, t20 := n00-g0, n10-g1, n20-g2
 		s0 := k0*t00 + k1*t10 + k2*t20 - precision
 		t02, t12, t22 := n20-g0, n21-g1, n22-g2
 		s2 := k0*t02 + k1*t12 + k2*t22 - precision
-		r0, n00, n10, n20 = r0+weight, t00-s0, t10, ((t20-s0)+(t02-s2))/2
-		r2, n21, n22 = r2+weight, t12, t22-s2
+		n00, n10, n20 = t00-s0, t10, ((t20-s0)+(t02-s2))/2
+		n21, n22 = t12, t22-s2
 		out[0][i], out[1][i], out[2][i], out[3][i], out[4][i], out[5][i], out[6][i] = r0, r1, r2, n00, n10, n11, n20
 		out[7][i], out[8][i] = n21, n22
 		a00, a01, a10, a11 := a0[0][i], a0[1][i], a0[2][i], a0[3][i]
@@ -188,15 +193,16 @@ func (b *block) smooth31(lo, hi int) {
 	r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, k3, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], b.precision[i]
-		g0, g1, g2, g3 := k0*n00+k1*n10+(k2*n20+k3*n30), k0*n10+k1*n11+(k2*n21+k3*n31), k0*n20+k1*n21+(k2*n22+k3*n32), k0*n30+k1*n31+(k2*n32+k3*n33)
 		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + (k2*r2 + k3*r3))
-		b.weight[i], b.inverse[i] = weight, precision+(k0*g0+k1*g1+(k2*g2+k3*g3))
+		b.weight[i], r0, r3 = weight, r0+weight, r3+weight
+		g0, g1, g2, g3 := k0*n00+k1*n10+(k2*n20+k3*n30), k0*n10+k1*n11+(k2*n21+k3*n31), k0*n20+k1*n21+(k2*n22+k3*n32), k0*n30+k1*n31+(k2*n32+k3*n33)
+		b.inverse[i] = precision + (k0*g0 + k1*g1 + (k2*g2 + k3*g3))
 		t00, t10, t20, t30 := n00-g0, n10-g1, n20-g2, n30-g3
 		s0 := k0*t00 + k1*t10 + (k2*t20 + k3*t30) - precision
 		t03, t13, t23, t33 := n30-g0, n31-g1, n32-g2, n33-g3
 		s3 := k0*t03 + k1*t13 + (k2*t23 + k3*t33) - precision
-		r0, n00, n10, n20, n30 = r0+weight, t00-s0, t10, t20, ((t30-s0)+(t03-s3))/2
-		r3, n31, n32, n33 = r3+weight, t13, t23, t33-s3
+		n00, n10, n20, n30 = t00-s0, t10, t20, ((t30-s0)+(t03-s3))/2
+		n31, n32, n33 = t13, t23, t33-s3
 		out[0][i], out[1][i], out[2][i], out[3][i], out[4][i], out[5][i], out[6][i] = r0, r1, r2, r3, n00, n10, n11
 		out[7][i], out[8][i], out[9][i], out[10][i], out[11][i], out[12][i], out[13][i] = n20, n21, n22, n30, n31, n32, n33
 		a00, a01, a02, a10, a11, a12, a20, a21, a22 := a0[0][i], a0[1][i], a0[2][i], a0[3][i], a0[4][i], a0[5][i], a0[6][i], a0[7][i], a0[8][i]
@@ -221,15 +227,16 @@ func (b *block) smooth22(lo, hi int) {
 	r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, k3, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], b.precision[i]
-		g0, g1, g2, g3 := k0*n00+k1*n10+(k2*n20+k3*n30), k0*n10+k1*n11+(k2*n21+k3*n31), k0*n20+k1*n21+(k2*n22+k3*n32), k0*n30+k1*n31+(k2*n32+k3*n33)
 		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + (k2*r2 + k3*r3))
-		b.weight[i], b.inverse[i] = weight, precision+(k0*g0+k1*g1+(k2*g2+k3*g3))
+		b.weight[i], r0, r2 = weight, r0+weight, r2+weight
+		g0, g1, g2, g3 := k0*n00+k1*n10+(k2*n20+k3*n30), k0*n10+k1*n11+(k2*n21+k3*n31), k0*n20+k1*n21+(k2*n22+k3*n32), k0*n30+k1*n31+(k2*n32+k3*n33)
+		b.inverse[i] = precision + (k0*g0 + k1*g1 + (k2*g2 + k3*g3))
 		t00, t10, t20, t30 := n00-g0, n10-g1, n20-g2, n30-g3
 		s0 := k0*t00 + k1*t10 + (k2*t20 + k3*t30) - precision
 		t02, t12, t22, t32 := n20-g0, n21-g1, n22-g2, n32-g3
 		s2 := k0*t02 + k1*t12 + (k2*t22 + k3*t32) - precision
-		r0, n00, n10, n20, n30 = r0+weight, t00-s0, t10, ((t20-s0)+(t02-s2))/2, t30
-		r2, n21, n22, n32 = r2+weight, t12, t22-s2, t32
+		n00, n10, n20, n30 = t00-s0, t10, ((t20-s0)+(t02-s2))/2, t30
+		n21, n22, n32 = t12, t22-s2, t32
 		out[0][i], out[1][i], out[2][i], out[3][i], out[4][i], out[5][i], out[6][i] = r0, r1, r2, r3, n00, n10, n11
 		out[7][i], out[8][i], out[9][i], out[10][i], out[11][i], out[12][i], out[13][i] = n20, n21, n22, n30, n31, n32, n33
 		a00, a01, a10, a11 := a0[0][i], a0[1][i], a0[2][i], a0[3][i]
@@ -254,15 +261,16 @@ func (b *block) smooth32(lo, hi int) {
 	r0, r1, r2, r3, r4, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33, n40, n41, n42, n43, n44 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13], carry[14], carry[15], carry[16], carry[17], carry[18], carry[19]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, k3, k4, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], gain[4][i], b.precision[i]
-		g0, g1, g2, g3, g4 := k0*n00+k1*n10+k2*n20+(k3*n30+k4*n40), k0*n10+k1*n11+k2*n21+(k3*n31+k4*n41), k0*n20+k1*n21+k2*n22+(k3*n32+k4*n42), k0*n30+k1*n31+k2*n32+(k3*n33+k4*n43), k0*n40+k1*n41+k2*n42+(k3*n43+k4*n44)
 		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + k2*r2 + (k3*r3 + k4*r4))
-		b.weight[i], b.inverse[i] = weight, precision+(k0*g0+k1*g1+k2*g2+(k3*g3+k4*g4))
+		b.weight[i], r0, r3 = weight, r0+weight, r3+weight
+		g0, g1, g2, g3, g4 := k0*n00+k1*n10+k2*n20+(k3*n30+k4*n40), k0*n10+k1*n11+k2*n21+(k3*n31+k4*n41), k0*n20+k1*n21+k2*n22+(k3*n32+k4*n42), k0*n30+k1*n31+k2*n32+(k3*n33+k4*n43), k0*n40+k1*n41+k2*n42+(k3*n43+k4*n44)
+		b.inverse[i] = precision + (k0*g0 + k1*g1 + k2*g2 + (k3*g3 + k4*g4))
 		t00, t10, t20, t30, t40 := n00-g0, n10-g1, n20-g2, n30-g3, n40-g4
 		s0 := k0*t00 + k1*t10 + k2*t20 + (k3*t30 + k4*t40) - precision
 		t03, t13, t23, t33, t43 := n30-g0, n31-g1, n32-g2, n33-g3, n43-g4
 		s3 := k0*t03 + k1*t13 + k2*t23 + (k3*t33 + k4*t43) - precision
-		r0, n00, n10, n20, n30, n40 = r0+weight, t00-s0, t10, t20, ((t30-s0)+(t03-s3))/2, t40
-		r3, n31, n32, n33, n43 = r3+weight, t13, t23, t33-s3, t43
+		n00, n10, n20, n30, n40 = t00-s0, t10, t20, ((t30-s0)+(t03-s3))/2, t40
+		n31, n32, n33, n43 = t13, t23, t33-s3, t43
 		out[0][i], out[1][i], out[2][i], out[3][i], out[4][i], out[5][i], out[6][i] = r0, r1, r2, r3, r4, n00, n10
 		out[7][i], out[8][i], out[9][i], out[10][i], out[11][i], out[12][i], out[13][i] = n11, n20, n21, n22, n30, n31, n32
 		out[14][i], out[15][i], out[16][i], out[17][i], out[18][i], out[19][i] = n33, n40, n41, n42, n43, n44

@@ -15,12 +15,9 @@ func (w *writer) filter() {
 		w.let(element("q", k), fmt.Sprintf("(*[%d]track)(b.q[terms[%d].qAt:])", len(t)*(len(t)+1)/2, k))
 	}
 	w.end(":=")
-	for k, v := range moment {
-		w.let(v, fmt.Sprintf("out[%d][0]", k))
-	}
-	w.end(":=")
-	w.linef("for i := range min(b.steps, blockSteps) {")
-	w.move("m", "p", false)
+	w.forward(moment)
+	w.moveVector("m", false)
+	w.moveMatrix("p", false)
 
 	cross := func(i int) string { return symmetric("p", i, 0) }
 	if len(heads) > 1 {
@@ -55,56 +52,100 @@ func (w *writer) filter() {
 	w.linef("}")
 }
 
+func (w *writer) filterMean() {
+	mean := each(w.states(), named("m"))
+	w.tracks("filtered", len(mean))
+	w.forward(mean)
+	w.moveVector("m", false)
+	w.linef("innovation := b.y[i] - %s", grouped(each(w.heads(), named("m"))))
+	for i, m := range mean {
+		w.let(m, fmt.Sprintf("%s + gain[%d][i]*innovation", m, i))
+	}
+	w.let("b.innovation[i]", "innovation")
+	w.end("=")
+	w.record(mean, "i+1")
+	w.linef("}")
+}
+
+// forward opens a loop over the steps, with variables from the first column.
+func (w *writer) forward(variables []string) {
+	for k, v := range variables {
+		w.let(v, fmt.Sprintf("out[%d][0]", k))
+	}
+	w.end(":=")
+	w.linef("for i := range min(b.steps, blockSteps) {")
+}
+
 func (w *writer) smooth() {
-	moment := w.moment("r", "n")
-	w.tracks("adjoint", len(moment))
-	w.linef("carry := (*[%d]float64)(b.carry)", len(moment))
-	for k, v := range moment {
+	w.backward(w.moment("r", "n"), "i := min(hi, blockSteps) - 1; i >= max(lo, 0); i--", func() {
+		if len(w.shape) == 1 {
+			w.absorbOne()
+		} else {
+			w.absorbSum()
+		}
+	}, func() { w.moveMatrix("n", true) })
+}
+
+func (w *writer) smoothMean() {
+	w.backward(each(w.states(), named("r")), "i := min(b.steps, blockSteps) - 1; i >= 0; i--", func() {}, func() {})
+}
+
+// backward writes a loop that takes variables from the carry back over the
+// steps. It sees to r, and leaves N to absorb and move.
+func (w *writer) backward(variables []string, loop string, absorb, move func()) {
+	states, gain := w.states(), named("k")
+	w.tracks("adjoint", len(variables))
+	w.linef("carry := (*[%d]float64)(b.carry)", len(variables))
+	for k, v := range variables {
 		w.let(v, fmt.Sprintf("carry[%d]", k))
 	}
 	w.end(":=")
-	w.linef("for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {")
-	for _, i := range w.states() {
-		w.let(element("k", i), fmt.Sprintf("gain[%d][i]", i))
+	w.linef("for %s {", loop)
+	for _, i := range states {
+		w.let(gain(i), fmt.Sprintf("gain[%d][i]", i))
 	}
 	w.let("precision", "b.precision[i]")
 	w.end(":=")
 	if len(w.shape) == 1 {
-		w.absorbOne()
+		w.linef("kept, pull := b.kept[i], precision*b.innovation[i]%s", with("-", products(states[1:], gain, named("r"))))
+		w.linef("b.weight[i], r0 = pull-k0*r0, kept*r0+pull")
 	} else {
-		w.absorbSum()
+		w.linef("weight := precision*b.innovation[i]%s", with("-", products(states, gain, named("r"))))
+		w.let("b.weight[i]", "weight")
+		for _, r := range each(w.heads(), named("r")) {
+			w.let(r, r+" + weight")
+		}
+		w.end("=")
 	}
-	w.record(moment, "i")
-	w.move("r", "n", true)
+	absorb()
+	w.record(variables, "i")
+	w.moveVector("r", true)
+	move()
 	w.linef("}")
-	for k, v := range moment {
+	for k, v := range variables {
 		w.let(fmt.Sprintf("carry[%d]", k), v)
 	}
 	w.end("=")
 }
 
-// absorbOne takes (r, N) of a single term back over a reading.
+// absorbOne takes the N of a single term back over a reading.
 func (w *writer) absorbOne() {
 	states, gain := w.states(), named("k")
 	rest := states[1:]
 	if len(rest) == 0 {
-		w.linef("kept, pull := b.kept[i], precision*b.innovation[i]")
-		w.linef("b.weight[i], b.inverse[i] = pull-k0*r0, precision+k0*(k0*n00)")
-		w.linef("r0, n00 = kept*r0+pull, kept*kept*n00+precision")
+		w.linef("b.inverse[i], n00 = precision+k0*(k0*n00), kept*kept*n00+precision")
 		return
 	}
-	w.linef("kept, pull := b.kept[i], precision*b.innovation[i]-%s", grouped(products(rest, gain, named("r"))))
 	for _, i := range states {
 		w.let(element("g", i), sum(products(rest, gain, row("n", i))))
 	}
 	w.end(":=")
-	w.linef("b.weight[i], b.inverse[i] = pull-k0*r0, precision+k0*(k0*n00+2*g0)+%s", grouped(products(rest, gain, named("g"))))
-	w.let("r0", "kept*r0 + pull")
+	w.linef("b.inverse[i] = precision + k0*(k0*n00+2*g0)%s", with("+", products(rest, gain, named("g"))))
 	for _, i := range states {
 		w.let(element("n", i, 0), fmt.Sprintf("kept*n%d0 - g%[1]d", i))
 	}
 	w.end("=")
-	w.linef("n00 = precision + kept*n00 - %s", grouped(products(rest, gain, row("n", 0))))
+	w.linef("n00 = precision + kept*n00%s", with("-", products(rest, gain, row("n", 0))))
 }
 
 // absorbSum is absorbOne for several terms, by the method of block.absorb.
@@ -114,8 +155,7 @@ func (w *writer) absorbSum() {
 		w.let(element("g", i), sum(products(states, gain, row("n", i))))
 	}
 	w.end(":=")
-	w.linef("weight := precision*b.innovation[i] - %s", grouped(products(states, gain, named("r"))))
-	w.linef("b.weight[i], b.inverse[i] = weight, precision+%s", grouped(products(states, gain, named("g"))))
+	w.linef("b.inverse[i] = precision%s", with("+", products(states, gain, named("g"))))
 	for _, j := range heads {
 		column := func(i int) string { return element("t", i, j) } // of N·T
 		for _, i := range states {
@@ -125,7 +165,6 @@ func (w *writer) absorbSum() {
 		w.linef("s%d := %s - precision", j, sum(products(states, gain, column)))
 	}
 	for _, j := range heads {
-		w.let(element("r", j), element("r", j)+" + weight")
 		for _, i := range states {
 			switch n := symmetric("n", i, j); {
 			case !slices.Contains(heads, i):
@@ -140,24 +179,31 @@ func (w *writer) absorbSum() {
 	}
 }
 
-// move takes (x, X) to (A·x, A·X·Aᵀ + Q), or backward to (Aᵀx, AᵀX·A).
-func (w *writer) move(x, matrix string, backward bool) {
+// transition returns a row of A, or backward of Aᵀ.
+func transition(i int, backward bool) vector {
+	if backward {
+		return func(j int) string { return element("a", j, i) }
+	}
+	return func(j int) string { return element("a", i, j) }
+}
+
+// moveVector loads A, and takes x to A·x, or backward to Aᵀx.
+func (w *writer) moveVector(x string, backward bool) {
 	for k, t := range w.terms() {
 		for i := range len(t) * len(t) {
 			w.let(element("a", t[i/len(t)], t[i%len(t)]), fmt.Sprintf("a%d[%d][i]", k, i))
 		}
 		w.end(":=")
 	}
-	a := func(i int) vector {
-		if backward {
-			return func(j int) string { return element("a", j, i) }
-		}
-		return func(j int) string { return element("a", i, j) }
-	}
 	for _, i := range w.states() {
-		w.let(element(x, i), sum(products(w.termOf(i), a(i), named(x))))
+		w.let(element(x, i), sum(products(w.termOf(i), transition(i, backward), named(x))))
 	}
 	w.end("=")
+}
+
+// moveMatrix takes X to A·X·Aᵀ + Q, or backward to AᵀX·A.
+func (w *writer) moveMatrix(matrix string, backward bool) {
+	a := func(i int) vector { return transition(i, backward) }
 	for k, t := range w.terms() {
 		for _, i := range t {
 			for j := range t[len(t)-1] + 1 {
