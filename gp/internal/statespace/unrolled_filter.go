@@ -43,8 +43,7 @@ func (b *block) filter1() {
 	for i := range min(b.steps, blockSteps) {
 		a00 := a0[0][i]
 		m0 = a00 * m0
-		x00 := a00 * p00
-		p00 = q0[0][i] + x00*a00
+		p00 = q0[0][i] + a00*a00*p00
 		precision, innovation, kept := b.read(i, m0, p00)
 		k0 := p00 * precision
 		m0, gain[0][i] = m0+k0*innovation, k0
@@ -61,10 +60,7 @@ func (b *block) filter2() {
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a10, a11 := a0[0][i], a0[1][i], a0[2][i], a0[3][i]
 		m0, m1 = a00*m0+a01*m1, a10*m0+a11*m1
-		x00, x01 := a00*p00+a01*p10, a00*p10+a01*p11
-		x10, x11 := a10*p00+a11*p10, a10*p10+a11*p11
-		p00 = q0[0][i] + x00*a00 + x01*a01
-		p10, p11 = q0[1][i]+x10*a00+x11*a01, q0[2][i]+x10*a10+x11*a11
+		p00, p10, p11 = q0[0][i]+a00*a00*p00+((a01*a00+a00*a01)*p10+a01*a01*p11), q0[1][i]+a10*a00*p00+((a11*a00+a10*a01)*p10+a11*a01*p11), q0[2][i]+a10*a10*p00+((a11*a10+a10*a11)*p10+a11*a11*p11)
 		precision, innovation, kept := b.read(i, m0, p00)
 		k0, k1 := p00*precision, p10*precision
 		m0, gain[0][i], m1, gain[1][i] = m0+k0*innovation, k0, m1+k1*innovation, k1

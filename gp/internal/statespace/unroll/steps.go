@@ -17,7 +17,11 @@ func (w *writer) filter() {
 	w.end(":=")
 	w.forward(moment)
 	w.moveVector("m", false)
-	w.moveMatrix("p", false)
+	if len(states) <= 2 && len(heads) == 1 {
+		w.moveAtOnce()
+	} else {
+		w.moveMatrix("p", false)
+	}
 
 	cross := func(i int) string { return symmetric("p", i, 0) }
 	if len(heads) > 1 {
@@ -222,6 +226,25 @@ func (w *writer) moveMatrix(matrix string, backward bool) {
 			w.end("=")
 		}
 	}
+}
+
+// moveAtOnce is the forward moveMatrix for one term of up to two states, whose
+// time goes in waiting for the step before. The products of A with A need not wait.
+func (w *writer) moveAtOnce() {
+	states := w.states()
+	for _, i := range states {
+		for j := range i + 1 {
+			terms := []string{fmt.Sprintf("q0[%d][i]", i+j)}
+			for _, k := range states {
+				for l := range k + 1 {
+					factor := []string{fmt.Sprintf("a%d%d*a%d%d", i, k, j, l), fmt.Sprintf("a%d%d*a%d%d", i, l, j, k)}
+					terms = append(terms, grouped(factor[:1+k-l])+"*"+element("p", k, l))
+				}
+			}
+			w.let(element("p", i, j), sum(terms))
+		}
+	}
+	w.end("=")
 }
 
 // moment returns the names of a moment's values, in the order of its storage.
