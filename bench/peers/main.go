@@ -113,9 +113,10 @@ func (o options) measure(ctx context.Context, chosen []suite, rec *record, progr
 		return err
 	}
 	defer workers.close()
-	m := meter{launcher: workers, schedule: o.schedule, data: o.data, limits: map[platform]float64{}}
+	m := meter{launcher: workers, schedule: o.schedule, data: o.data}
 	began, failed := time.Now(), 0
 	for _, s := range chosen {
+		described := false
 		for _, r := range s.rows {
 			_, known := rec.Suites[s.name][r.name()]
 			switch {
@@ -127,10 +128,13 @@ func (o options) measure(ctx context.Context, chosen []suite, rec *record, progr
 			case ctx.Err() != nil || o.limit > 0 && time.Since(began) > o.limit:
 				return errors.New("stopped early; -json with -resume goes on from here")
 			}
-			if m.limits[s.platform] == 0 {
-				if rec.Machines[s.platform], err = m.describe(s.platform); err != nil {
+			if !described {
+				machine, err := m.describe(s.platform)
+				if err != nil {
 					return err
 				}
+				rec.describe(s.platform, machine)
+				described = true
 			}
 			measured, err := m.measure(s.platform, r)
 			if err != nil {
@@ -138,8 +142,9 @@ func (o options) measure(ctx context.Context, chosen []suite, rec *record, progr
 				failed++
 				continue
 			}
-			fmt.Fprintf(progress, "%-10s %s\n", s.name, result{r, measured}.line())
-			rec.add(s, result{r, measured})
+			done := result{r, measured, rec.Machines[s.platform].Limit}
+			fmt.Fprintf(progress, "%-10s %s\n", s.name, done.line())
+			rec.add(s, done)
 			if err := rec.save(o.json); err != nil {
 				return err
 			}

@@ -23,8 +23,9 @@ type timing struct {
 type measurement struct {
 	Krige timing
 	Peers []timing `json:",omitempty"`
-	// The seconds that the work would take at the FMA limit, and as a plain copy.
-	FlopBound, MemoryBound float64
+	Flops float64  `json:",omitempty"`
+	// CopySeconds is what a plain copy takes to move as many bytes as the work must.
+	CopySeconds float64 `json:",omitempty"`
 }
 
 // A contender is a library with its job prepared.
@@ -47,8 +48,7 @@ func (c contender) time(least time.Duration) (float64, error) {
 type meter struct {
 	*launcher
 	schedule bench.Schedule
-	data     string               // the folder of the real data
-	limits   map[platform]float64 // as describe measured them
+	data     string // the folder of the real data
 }
 
 // A machine describes a platform.
@@ -79,7 +79,6 @@ func (m *meter) describe(on platform) (machine, error) {
 		}
 		own.About += "; " + others.About
 	}
-	m.limits[on] = own.Limit
 	return machine{own.About, own.Limit}, nil
 }
 
@@ -108,9 +107,9 @@ func (m *meter) measure(on platform, r row) (measurement, error) {
 		return measurement{}, err
 	}
 	cost := field[0].prepared
-	result := measurement{Krige: timings[0], Peers: timings[1:], FlopBound: cost.Flops / m.limits[on] / float64(r.threadCount())}
+	result := measurement{Krige: timings[0], Peers: timings[1:], Flops: cost.Flops}
 	if cost.Bytes > 0 {
-		result.MemoryBound = bench.Schedule{Rounds: 3, Round: m.schedule.Round / 10, Budget: m.schedule.Budget}.MemoryBound(cost.Bytes)
+		result.CopySeconds = bench.Schedule{Rounds: 3, Round: m.schedule.Round / 10, Budget: m.schedule.Budget}.MemoryBound(cost.Bytes)
 	}
 	return result, nil
 }

@@ -30,11 +30,13 @@ func wantText(t *testing.T, got string, parts ...string) {
 func madeUp() *record {
 	rec, _ := loadRecord("") // which reads nothing
 	for _, s := range suites() {
+		rec.describe(s.platform, machine{Limit: 2e9})
+		rec.describe(s.platform, machine{Limit: 1e9}) // disturbed
 		for _, r := range s.rows {
-			rec.add(s, result{r, measurement{
-				Krige:     timing{Seconds: 1e-3, Memory: 1e6},
-				Peers:     []timing{{Name: "slow", Seconds: 9e-3}, {Name: "a <b>", Seconds: 4e-3, Memory: 1e5}},
-				FlopBound: 0.5e-3,
+			rec.add(s, result{row: r, measurement: measurement{
+				Krige: timing{Seconds: 1e-3, Memory: 1e6},
+				Peers: []timing{{Name: "slow", Seconds: 9e-3}, {Name: "a <b>", Seconds: 4e-3, Memory: 1e5}},
+				Flops: 1e6,
 			}})
 		}
 	}
@@ -73,7 +75,7 @@ func TestChoose(t *testing.T) {
 }
 
 func TestComparisonTable(t *testing.T) {
-	rows := suite{name: "cholesky", rows: choleskyRows(256)}
+	rows := suite{name: "cholesky", platform: native, rows: choleskyRows(256)}
 	want := "| Work | krige | Fastest peer | Ratio | Share | Must | Aim |\n|---|---|---|---|---|---|---|\n" +
 		"| `factorize se d=4 n=256` | 1.00 ms | a <b>, 4.00 ms | 4.00× | 50% | 2× or 72%: yes | 90% and 1×: **no** |\n"
 	if got := comparisonTable(madeUp().results(rows)); got != want {
@@ -84,9 +86,9 @@ func TestComparisonTable(t *testing.T) {
 func TestWideTable(t *testing.T) {
 	rows := wideRows()
 	against := func(i int, seconds float64) result {
-		return result{rows[i], measurement{Krige: timing{Seconds: 1}, Peers: []timing{{Name: "p", Seconds: seconds}}}}
+		return result{rows[i], measurement{Krige: timing{Seconds: 1}, Peers: []timing{{Name: "p", Seconds: seconds}}}, 1}
 	}
-	alone := result{rows[len(rows)-1], measurement{Krige: timing{Seconds: 1}, MemoryBound: 0.9}}
+	alone := result{rows[len(rows)-1], measurement{Krige: timing{Seconds: 1}, CopySeconds: 0.9}, 1}
 	got := wideTable([]result{against(0, 18), against(1, 0.5), alone})
 	wantText(t, got, "Rows: 3, of which 1 miss", "peer: 2, of which 1 are", "**3.00×**", "90% of a copy")
 	if strings.Index(got, "0.500×") > strings.Index(got, "18.0×") {
@@ -170,7 +172,7 @@ func TestMeasure(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer workers.close()
-	m := meter{launcher: workers, schedule: once, data: t.TempDir(), limits: map[platform]float64{native: 1e9}}
+	m := meter{launcher: workers, schedule: once, data: t.TempDir()}
 
 	command := peer{name: "again", library: wire.Command}
 	for _, op := range []bench.Op{wire.Read, wire.Survey, wire.Curve} {

@@ -44,6 +44,13 @@ func (r *record) save(path string) error {
 	return os.WriteFile(path, append(text, '\n'), 0o666)
 }
 
+// describe keeps the highest limit yet seen, since a disturbance can only lower
+// it, and a limit that is too low flatters every share.
+func (r *record) describe(on platform, m machine) {
+	m.Limit = max(m.Limit, r.Machines[on].Limit)
+	r.Machines[on] = m
+}
+
 func (r *record) add(s suite, measured result) {
 	if r.Suites[s.name] == nil {
 		r.Suites[s.name] = map[string]measurement{}
@@ -55,7 +62,7 @@ func (r *record) add(s suite, measured result) {
 func (r *record) results(s suite) (results []result) {
 	for _, row := range s.rows {
 		if m, ok := r.Suites[s.name][row.name()]; ok {
-			results = append(results, result{row, m})
+			results = append(results, result{row, m, r.Machines[s.platform].Limit})
 		}
 	}
 	return results

@@ -50,7 +50,7 @@ var (
 		switch {
 		case r.share() == 0:
 			return ""
-		case r.MemoryBound > r.FlopBound:
+		case r.CopySeconds > r.flopSeconds():
 			return formatShare(r.share()) + " of a copy"
 		}
 		return formatShare(r.share())
@@ -72,7 +72,7 @@ func formatRatio(ratio float64) string {
 
 func formatShare(share float64) string {
 	if share < 0.01 {
-		return "under 1%"
+		return fmt.Sprintf("%.2f%%", 100*share)
 	}
 	return fmt.Sprintf("%.0f%%", 100*share)
 }
@@ -119,40 +119,41 @@ func memoryTable(results []result) string {
 
 // wideTable sums up a sweep, and lists its worst rows.
 func wideTable(results []result) string {
-	const worst = 12
-	var compared, alone []result
-	for _, r := range results {
-		if len(r.Peers) > 0 {
-			compared = append(compared, r)
-		} else if r.share() > 0 {
-			alone = append(alone, r)
-		}
-	}
-	slices.SortStableFunc(compared, func(a, b result) int { return cmp.Compare(a.ratio(), b.ratio()) })
-	// A share says little where the call itself outweighs the work.
-	alone = slices.DeleteFunc(alone, func(r result) bool { return r.N < 1000 })
-	slices.SortStableFunc(alone, func(a, b result) int { return cmp.Compare(a.share(), b.share()) })
+	text := fmt.Sprintf("Rows: %d, of which %d miss the aim of 2× or 80%%.\n",
+		len(results), len(where(results, func(r result) bool { return r.aim.missedBy(r) })))
 
-	text := fmt.Sprintf("Rows: %d, of which %d miss the aim of 2× or 80%%.\n", len(results), count(results, func(r result) bool { return r.aim.missedBy(r) }))
-	if len(compared) > 0 {
-		text += fmt.Sprintf("Rows with a peer: %d, of which %d are over 5%% behind it.\n", len(compared), count(results, func(r result) bool { return r.must.missedBy(r) })) +
-			fmt.Sprintf("The geometric mean of their ratios is **%s**; it must be 3×.\n\nThe lowest ratios:\n\n", formatRatio(geometricMean(compared))) +
-			markdown(compared[:min(worst, len(compared))], workColumn, timeColumn, peerColumn, ratioColumn, shareColumn)
+	if compared := where(results, func(r result) bool { return len(r.Peers) > 0 }); len(compared) > 0 {
+		text += fmt.Sprintf("Rows with a peer: %d, of which %d are over 5%% behind it, which none may be.\n",
+			len(compared), len(where(compared, func(r result) bool { return r.must.missedBy(r) })))
+		compared = sortedBy(compared, result.ratio)
+		text += fmt.Sprintf("The geometric mean of their ratios is **%s**, and must be 3×. The median is %s.\n",
+			formatRatio(geometricMean(compared)), formatRatio(compared[(len(compared)-1)/2].ratio()))
+		text += "\nThe lowest ratios:\n\n" + markdown(compared[:min(12, len(compared))], workColumn, timeColumn, peerColumn, ratioColumn, shareColumn)
 	}
-	if len(alone) > 0 {
-		text += "\nThe lowest shares among the rows that have no peer, from n = 1000:\n\n" +
-			markdown(alone[:min(worst, len(alone))], workColumn, timeColumn, shareColumn)
+
+	// A share says little where the call itself outweighs the work.
+	for _, part := range []struct {
+		title  string
+		series bool
+		from   int
+	}{{"dense rows", false, 1000}, {"series", true, 1e6}} {
+		alone := where(results, func(r result) bool {
+			return len(r.Peers) == 0 && r.share() > 0 && r.Series == part.series && r.N >= part.from
+		})
+		if len(alone) > 0 {
+			text += fmt.Sprintf("\nThe lowest shares among %s without a peer, from n = %d:\n\n", part.title, part.from) +
+				markdown(sortedBy(alone, result.share)[:min(6, len(alone))], workColumn, timeColumn, shareColumn)
+		}
 	}
 	return text
 }
 
-func count(results []result, holds func(result) bool) (n int) {
-	for _, r := range results {
-		if holds(r) {
-			n++
-		}
-	}
-	return n
+func where(results []result, holds func(result) bool) []result {
+	return slices.DeleteFunc(slices.Clone(results), func(r result) bool { return !holds(r) })
+}
+
+func sortedBy(results []result, key func(result) float64) []result {
+	return slices.SortedStableFunc(slices.Values(results), func(a, b result) int { return cmp.Compare(key(a), key(b)) })
 }
 
 func geometricMean(results []result) float64 {

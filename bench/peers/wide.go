@@ -20,10 +20,9 @@ func wideRows() (rows []row) {
 		add(modelCases(n), scikitLearn, george, openBLAS)
 	}
 	add([]bench.Case{dense(wire.Curve, "se", 1, 10, 100_000)}, scikitLearn)
-	for _, n := range []int{10, 1000} {
-		add(seriesCases(n), celerite2, george)
-	}
-	for _, n := range []int{1e4, 1e6} {
+	// A dense peer is a real rival only on the shortest series; on others it would flatter krige.
+	add(seriesCases(10), celerite2, george)
+	for _, n := range []int{1000, 1e4, 1e6} {
 		add(seriesCases(n), celerite2)
 	}
 	return rows
