@@ -21,26 +21,33 @@ func Cov(dst linalg.Matrix, k Kernel, a, b linalg.Matrix) error {
 	if dst.Rows == 0 || dst.Cols == 0 {
 		return check(k, unknownInputs)
 	}
-	e, err := Compile(k, a.Cols)
-	if err != nil {
-		return err
+	job := covJobs.Get().(*covJob)
+	err := job.run(dst, k, a, b)
+	job.dst, job.a = linalg.Matrix{}, linalg.Matrix{}
+	if job.e != nil && job.e.HasFunc() { // it could not be compared
+		job.e = nil
 	}
+	covJobs.Put(job)
+	return err
+}
+
+func (job *covJob) run(dst linalg.Matrix, k Kernel, a, b linalg.Matrix) (err error) {
+	// For a small matrix, compiling would cost as much as all the rest.
+	if job.e == nil || job.e.source != k || len(job.e.columns) != a.Cols {
+		if job.e, err = Compile(k, a.Cols); err != nil {
+			return err
+		}
+	}
+	e := job.e
 	if len(e.free) > 0 {
 		p := e.free[0]
 		return errors.New("kernels: Cov needs every value given, but the " + p.Role.String() + " of " + p.Node.Name + " is not")
 	}
-	flops := float64(dst.Rows) * float64(dst.Cols) * e.PairFlops()
-	job := covJobs.Get().(*covJob)
-	job.e, job.dst, job.a, job.workers = e, dst, a, packed.Lengthen(job.workers, packed.Workers(flops))
+	workers := packed.Workers(float64(dst.Rows) * float64(dst.Cols) * e.PairFlops())
+	job.dst, job.a, job.workers = dst, a, packed.Lengthen(job.workers, workers)
 	e.Prepare(&job.b, b, 0)
-	_ = packed.Run(context.Background(), job, (a.Rows+covRows-1)/covRows, len(job.workers)) // no task fails
-	job.e, job.dst, job.a = nil, linalg.Matrix{}, linalg.Matrix{}
-	covJobs.Put(job)
-	// The variance bounds a level kernel, which saves a pass over the result.
-	if !e.root.level || !(e.root.variance < simd.MaxSquare) {
-		if err := dst.CheckFinite(); err != nil {
-			return wrap("kernels: the kernel is not finite", err)
-		}
+	if packed.Run(context.Background(), job, (a.Rows+covRows-1)/covRows, workers) != nil {
+		return wrap("kernels: the kernel is not finite", dst.CheckFinite()) // which counts rows from the top
 	}
 	return nil
 }
@@ -86,8 +93,7 @@ type covWorker struct {
 func (job *covJob) Do(worker, task int) error {
 	e, w, a := job.e, &job.workers[worker].Workspace, &job.workers[worker].a
 	first := task * covRows
-	band := job.a
-	band.Rows, band.Data = min(covRows, band.Rows-first), band.Data[first*band.Stride:]
+	band := bandOf(job.a, first)
 	e.Prepare(a, band, 0)
 
 	// Rows that are long enough to repay a call each are written in place, for as
@@ -113,5 +119,13 @@ func (job *covJob) Do(worker, task int) error {
 		out := job.dst.Data[first*job.dst.Stride+j:]
 		packed.Panels{panel}.Columns(out, job.dst.Stride, min(simd.Lanes, job.dst.Cols-j), band.Rows)
 	}
-	return nil
+	if e.root.level && e.root.variance < simd.MaxSquare { // which bounds all values
+		return nil
+	}
+	return bandOf(job.dst, first).CheckFinite()
+}
+
+func bandOf(m linalg.Matrix, first int) linalg.Matrix {
+	m.Rows, m.Data = min(covRows, m.Rows-first), m.Data[first*m.Stride:]
+	return m
 }

@@ -88,11 +88,10 @@ func (f *periodic) backward(w *Workspace, weights, k, tape []float64) {
 	}
 	// With Δ = 2π d/period, r² = Σ (2 − 2 cos Δ)/length², and ∂r²/∂Δ = 2 sin Δ/length².
 	sine, other := w.take(len(k)), w.take(len(k))
-	one := []float64{1}
 	for d, input := range f.node.Inputs {
 		cos, sin := f.first+2*d, f.first+2*d+1
-		simd.Inner(sine, w.mixedPairs(sin, cos), one)
-		simd.Inner(other, w.mixedPairs(cos, sin), one)
+		simd.Inner(sine, w.mixedPairs(sin, cos), 1, 1, 0)
+		simd.Inner(other, w.mixedPairs(cos, sin), 1, 1, 0)
 		simd.Combine(sine, sine, other, 1, -1, 0)
 		period, scale := forInput(f.periods, d), f.scales[2*d]
 		frequency := bounded(1 / period.Value)

@@ -96,8 +96,8 @@ func (e *Evaluator) Prepare(p *Points, x linalg.Matrix, from int) {
 	for _, maker := range e.features.makers {
 		maker.makeFeatures(p, from)
 	}
-	for i := x.Rows * width; i < len(p.rows); i++ {
-		p.rows[i] = p.rows[i-width]
+	for i := x.Rows; i < padded; i++ {
+		copy(p.row(i), p.row(x.Rows-1))
 	}
 	for i := from &^ (simd.Lanes - 1); i < padded; i += simd.Lanes {
 		transpose(p.panels[i*width:][:simd.Lanes*width], p.rows[i*width:], width)

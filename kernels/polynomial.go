@@ -54,18 +54,13 @@ type polynomial struct {
 	offset *Parameter
 	degree int
 	first  int // feature
-	ones   []float64
 }
 
 func newPolynomial(n *Node, features *layout) formula {
-	f := &polynomial{
-		node: n, offset: &Parameter{Index: -1}, degree: 1,
-		first: features.adjacent(n.Inputs), ones: make([]float64, len(n.Inputs)),
-	}
+	f := &polynomial{node: n, offset: &Parameter{Index: -1}, degree: 1, first: features.adjacent(n.Inputs)}
 	if n.spec.takesDegree {
 		f.offset, f.degree = &n.Params[1], n.Degree
 	}
-	fill(f.ones, 1)
 	return f
 }
 
@@ -75,16 +70,16 @@ func (f *polynomial) tapeLen() int { return 1 }
 
 func (f *polynomial) forward(w *Workspace, k, tape []float64) {
 	defer w.release(w.mark())
-	simd.Inner(k, w.pairs(f.first), f.ones)
+	pairs, inputs := w.pairs(f.first), len(f.node.Inputs)
 	if f.degree == 1 && tape == nil {
-		affine(k, k, f.node.variance, f.node.variance*f.offset.Value)
+		simd.Inner(k, pairs, inputs, f.node.variance, f.node.variance*f.offset.Value)
 		return
 	}
 	lower, base := tape, k
 	if lower == nil {
 		lower = w.take(len(k))
 	}
-	affine(base, k, 1, f.offset.Value)
+	simd.Inner(base, pairs, inputs, 1, f.offset.Value)
 	fill(lower, f.node.variance)
 	square, squares := base, w.take(len(k))
 	for power := f.degree - 1; power > 0; power /= 2 {
@@ -114,8 +109,8 @@ func (f *polynomial) backward(w *Workspace, weights, k, lower []float64) {
 	for _, input := range f.node.Inputs {
 		// An inner product with 1 picks out this input of the second points.
 		pairs := w.pairs(input)
-		pairs.A, pairs.AStep = f.ones, 0
-		simd.Inner(column, pairs, f.ones[:1])
+		pairs.A, pairs.AStep = []float64{1}, 0
+		simd.Inner(column, pairs, 1, 1, 0)
 		w.grad[input] += degree * simd.Dot(lower, column)
 	}
 }

@@ -16,12 +16,11 @@ func affine(dst, x []float64, a, c float64) { simd.Combine(dst, x, x, a, 0, c) }
 func add(dst, x, y []float64) { simd.Combine(dst, x, y, 1, 1, 0) }
 
 func fill(dst []float64, v float64) {
-	for i := range dst[:min(len(dst), simd.Lanes)] {
-		dst[i] = v
+	line := [simd.Lanes]float64{v, v, v, v, v, v, v, v}
+	for ; len(dst) >= simd.Lanes; dst = dst[simd.Lanes:] {
+		*(*[simd.Lanes]float64)(dst) = line
 	}
-	for done := simd.Lanes; done < len(dst); done *= 2 {
-		copy(dst[done:], dst[:done])
-	}
+	copy(dst, line[:])
 }
 
 // flush moves k towards 0 by a negligible share of the variance. That makes

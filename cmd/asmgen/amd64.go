@@ -5,14 +5,14 @@ import "fmt"
 // avx512 uses nothing beyond AVX-512F.
 var avx512 = &target{
 	name: "avx512", goarch: "amd64", lanes: 8, vregs: 32, gprs: len(x86Registers),
-	tileColumns: 8, lanesAtOnce: 1, threeOperand: true, newISA: newX86,
+	tileColumns: 8, lanesAtOnce: 1, tableSize: 16, threeOperand: true, newISA: newX86,
 }
 
 // avx2 must avoid all that the assembler would silently encode as AVX-512, such
 // as the registers from Y16 up.
 var avx2 = &target{
 	name: "avx2", goarch: "amd64", lanes: 4, vregs: 16, gprs: len(x86Registers),
-	tileColumns: 4, lanesAtOnce: 1, threeOperand: true, newISA: newX86,
+	tileColumns: 4, lanesAtOnce: 1, tableSize: 1, threeOperand: true, newISA: newX86,
 }
 
 // x86Registers leaves out BP, which profilers follow, and R15, which the
@@ -103,6 +103,10 @@ func (x x86) shiftBits(dst, src vreg, left int) {
 	} else {
 		x.instf("VPSRLQ $%d, %s, %s", -left, x.v(src), x.v(dst))
 	}
+}
+
+func (x x86) lookUp(v vreg, table []vreg) {
+	x.instf("VPERMI2PD %s, %s, %s", x.v(table[1]), x.v(table[0]), x.v(v))
 }
 
 func (x x86) keepAbove(dst, test, limit, scratch vreg) {

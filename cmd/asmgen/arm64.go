@@ -6,7 +6,7 @@ import "fmt"
 // loads feed 24 multiply-adds.
 var neon = &target{
 	name: "neon", goarch: "arm64", lanes: 2, vregs: 32, gprs: 16,
-	tileColumns: 8, lanesAtOnce: 2,
+	tileColumns: 8, lanesAtOnce: 2, tableSize: 1,
 	newISA: func(_ *target, p *printer) isa { return arm64{p} },
 }
 
@@ -125,6 +125,8 @@ func (a arm64) shiftBits(dst, src vreg, left int) {
 		a.instf("VUSHR $%d, V%d.D2, V%d.D2", -left, src.n, dst.n)
 	}
 }
+
+func (arm64) lookUp(vreg, []vreg) { panic("NEON has a table of one value") }
 
 func (a arm64) keepAbove(dst, test, limit, scratch vreg) {
 	a.word(fcmgt, scratch, test, limit)

@@ -43,6 +43,13 @@ func (p pattern) registers(f *function) bundle {
 	return f.loadVectors(f.table.at(valueBytes*i), 1) // the table holds a whole vector
 }
 
+// loadConstants returns a new bundle with the given bits, lane by lane.
+func (f *function) loadConstants(values []uint64) bundle {
+	at := f.table.at(valueBytes * len(*f.constants))
+	*f.constants = append(*f.constants, values...)
+	return f.loadVectors(at, len(values)/f.lanes)
+}
+
 // useConstants must come before the first constant of a function.
 func (f *function) useConstants() {
 	f.table = f.newGpr()

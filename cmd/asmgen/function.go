@@ -17,6 +17,7 @@ type function struct {
 	usedVregs uint64
 	usedGprs  uint64
 	labels    int
+	chains    int // in its loops over lines
 
 	constants *[]uint64 // of the whole file
 	table     gpr       // points at them, after useConstants
@@ -30,7 +31,7 @@ func assemble(t *target) []byte {
 	var constants []uint64
 	out.linef("%s//go:build !purego\n\n#include \"textflag.h\"", generated)
 	for _, r := range routines() {
-		f := &function{target: t, isa: t.newISA(t, &out), out: &out, args: map[string]int{}, constants: &constants}
+		f := &function{target: t, isa: t.newISA(t, &out), out: &out, args: map[string]int{}, constants: &constants, chains: chains}
 		size := 0
 		for _, p := range parseParams(r.params) {
 			f.args[p.name] = size
@@ -161,7 +162,7 @@ const chains = 4
 func (f *function) overLines(slice string, live int, body func(lines int)) {
 	const temporaries = 2
 	count := f.word(f.lengthOf(slice))
-	if lines := min(chains, (f.vregs-temporaries)/live) / f.perLine(); lines > 1 {
+	if lines := 1 << log2(max(1, min(f.chains, (f.vregs-temporaries)/live)/f.perLine())); lines > 1 {
 		f.loop(count, lines*lineValues, func() { body(lines) })
 	}
 	f.loop(count, lineValues, func() { body(1) })

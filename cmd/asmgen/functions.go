@@ -24,26 +24,46 @@ const (
 	ln2Low  = math.Ln2 - ln2High
 )
 
-// exp takes eᵗ = 2ᵏ·eʳ, with k whole and |r| ≤ ½ ln 2.
+// exp takes c·eᵗ = s + s·(eʳ − 1), where s = c·2^(k/n) with k whole, and
+// |r| ≤ ln 2/2n. A table of n values, held in registers, gives s but for a power
+// of two. The larger it is, the shorter the series.
 func exp(f *function) {
-	series := taylor(number(1), func(k float64) *big.Float { return quotient(number(1), k) })
-	coefficients := economize(series, -math.Ln2/2, math.Ln2/2, 11)
+	n, degree := float64(f.tableSize), map[int]int{1: 10, 16: 5}[f.tableSize]
+	series := taylor(number(1), func(k float64) *big.Float { return quotient(number(1), k+1) })
+	coefficients := economize(series, -math.Ln2/(2*n), math.Ln2/(2*n), degree)
+	toExponent := fractionBits - log2(f.tableSize)
 	f.useConstants()
+	table := f.valueOf("c").registers(f)
+	if f.tableSize > 1 {
+		// Shifted up to the exponent, k brings its index along; the table takes that off.
+		var roots, indices []uint64
+		for j := range f.tableSize {
+			roots, indices = append(roots, math.Float64bits(powerOfTwo(float64(j)/n))), append(indices, uint64(j)<<toExponent)
+		}
+		table = f.apply(subBits, f.apply(mul, f.loadConstants(roots), table), f.loadConstants(indices))
+	}
 	f.mapX(3, func(t bundle) bundle {
 		f.apply(maximum, f.apply(mul, t, f.valueOf("a")), f.valueOf("cutoff"))
-		power := f.do(mulAdd, f.repeat(constant(wholeShift+exponentBias), len(t)), t, constant(math.Log2E))
-		k := f.derive(sub, power, constant(wholeShift+exponentBias))
-		f.shift(power, fractionBits)
+		s := f.do(mulAdd, f.repeat(constant(wholeShift), len(t)), t, constant(n*math.Log2E))
+		k := f.derive(sub, s, constant(wholeShift))
 		f.scope(func() {
-			cutoff, scratch := f.valueOf("cutoff").registers(f), f.newVreg()
-			for i := range t {
-				f.keepAbove(power[i], t[i], cutoff[0], scratch)
+			scratch := f.newBundle(1)
+			for i, v := range s {
+				if f.tableSize > 1 {
+					f.shiftBits(scratch[0], v, toExponent)
+					f.lookUp(v, table)
+					f.op(addBits, v, v, scratch[0])
+				} else {
+					f.shiftBits(v, v, toExponent)
+					f.op(addBits, v, v, table[0])
+				}
+				f.scope(func() { f.keepAbove(v, t[i], f.valueOf("cutoff").registers(f)[0], scratch[0]) })
 			}
 		})
-		f.do(mulSub, t, k, constant(ln2High))
-		f.do(mulSub, t, k, constant(ln2Low))
+		f.do(mulSub, t, k, constant(ln2High/n))
+		f.do(mulSub, t, k, constant(ln2Low/n))
 		f.free(k)
-		return f.apply(mul, f.apply(mul, f.polynomial(t, coefficients...), power), f.valueOf("c"))
+		return f.do(mulAdd, s, s, f.apply(mul, f.polynomial(t, coefficients...), t))
 	})
 }
 

@@ -21,6 +21,7 @@ type target struct {
 	vregs, gprs  int // registers free for use
 	tileColumns  int // columns of a tile whose sums fit the registers, 3 vectors high
 	lanesAtOnce  int // multipliers that one load can fetch
+	tableSize    int // values that lookUp chooses from; 1 if the target has no fast way
 	// threeOperand says whether a multiply-add can overwrite a factor, or only the sum.
 	threeOperand bool
 	newISA       func(*target, *printer) isa
@@ -100,6 +101,8 @@ type isa interface {
 	multipliers(dst vreg, src mem, count int) []vreg
 	op(o op, dst, a, b vreg)
 	shiftBits(dst, src vreg, left int) // right if negative
+	// lookUp replaces each lane of v with the value of table that its lowest bits count to.
+	lookUp(v vreg, table []vreg)
 	// keepAbove zeroes the lanes of dst unless test > limit.
 	keepAbove(dst, test, limit, scratch vreg)
 	// interleave is one stage of a transposition, from 0 to log₂(lanes) − 1.

@@ -1,9 +1,11 @@
 package main
 
+import "slices"
+
 var pairRoutines = []routine{
 	{"sqDist", "dst, a, b, scale []float64, aStep, bStep int, limit float64", sqDist},
 	{"sqDistSums", "sums, weights, a, b, scale []float64, aStep int, limit float64", sqDistSums},
-	{"inner", "dst, a, b, scale []float64, aStep, bStep int", inner},
+	{"inner", "dst, a, b []float64, inputs, aStep, bStep int, scale, offset float64", inner},
 	{"diff", "dst, a, b []float64, aStep, bStep int, scale, lo, hi float64", diff},
 }
 
@@ -64,45 +66,44 @@ func (p pairs) still() bundle {
 	return p.a.at(0).registers(p.f)
 }
 
-// combine returns a new bundle with a op b for so many lines, and moves past them.
-func (p pairs) combine(o op, still bundle, lines int) bundle {
+// next returns a new bundle with the side that moves, and goes on to the next line.
+func (p pairs) next() bundle {
+	defer p.skip(1)
+	return pairs{f: p.f, a: p.a, b: p.b, movingA: !p.movingA}.still()
+}
+
+// differences returns a new bundle with a − b for so many lines, and moves past them.
+func (p pairs) differences(still bundle, lines int) bundle {
 	var result bundle
 	for range lines {
+		line := p.next()
+		a, b := still, line
 		if p.movingA {
-			line := p.f.newBundle(len(still))
-			a := line[len(line)-1:]
-			p.f.splat(a[0], p.a.at(0))
-			result = append(result, p.f.do(o, line, a, still)...)
-		} else {
-			b := p.f.loadLines(p.b.at(0), 1)
-			result = append(result, p.f.do(o, b, still, b)...)
+			a, b = line, still
+			line = append(p.f.newBundle(len(b)-1), line...)
 		}
-		p.skip(1)
+		result = append(result, p.f.do(sub, line, a, b)...)
 	}
 	return result
 }
 
-// overInputs gives body each input in turn, with its scale.
-func (p pairs) overInputs(body func(input pairs, scale mem)) {
-	f := p.f
-	scale := f.pointer("scale")
-	f.loop(f.word(f.lengthOf("scale")), 1, func() {
-		body(p.fork(), scale.at(0))
+// overInputs gives body each of so many inputs in turn.
+func (p pairs) overInputs(count mem, body func(input pairs)) {
+	p.f.loop(p.f.word(count), 1, func() {
+		body(p.fork())
 		p.nextInput()
-		f.advance(valueBytes, scale)
 	})
 }
 
-// sumInputs describes dst = finish(Σ over inputs), where term adds the share of
-// one input's a op b.
-func sumInputs(f *function, o op, term func(sum, combined bundle, scale mem), finish func(sum bundle)) {
+// sumInputs describes dst, some lines at a time. fill gets their sums at 0, and
+// pairs at their first input.
+func sumInputs(f *function, fill func(sum bundle, p pairs, lines int)) {
 	f.eitherLayout(func(p pairs) {
 		f.elementwise(2, []string{"dst"}, func(s []stream) {
-			lines, inputs := s[0].lines, p
+			lines, first := s[0].lines, p
 			sum := f.zeros(lines * f.perLine())
-			inputs.a, inputs.b = f.duplicate(p.a), f.duplicate(p.b)
-			inputs.overInputs(func(input pairs, scale mem) { term(sum, input.combine(o, input.still(), lines), scale) })
-			finish(sum)
+			first.a, first.b = f.duplicate(p.a), f.duplicate(p.b)
+			fill(sum, first, lines)
 			s[0].store(sum)
 			p.skip(lines)
 		})
@@ -110,26 +111,41 @@ func sumInputs(f *function, o op, term func(sum, combined bundle, scale mem), fi
 }
 
 func sqDist(f *function) {
-	sumInputs(f, sub, func(sum, t bundle, scale mem) {
-		f.do(mulAdd, sum, f.apply(mul, t, scale), t)
-	}, func(sum bundle) { f.apply(minimum, sum, f.valueOf("limit")) })
+	sumInputs(f, func(sum bundle, p pairs, lines int) {
+		scale := f.pointer("scale")
+		p.overInputs(f.lengthOf("scale"), func(input pairs) {
+			t := f.apply(mul, input.differences(input.still(), lines), scale.at(0))
+			f.do(mulAdd, sum, t, t)
+			f.advance(valueBytes, scale)
+		})
+		f.apply(minimum, sum, f.valueOf("limit"))
+	})
 }
 
 func inner(f *function) {
-	sumInputs(f, mul, func(sum, t bundle, scale mem) { f.do(mulAdd, sum, t, scale) }, func(bundle) {})
+	f.chains *= 2 // there is no other work to fill the wait for a sum
+	sumInputs(f, func(sum bundle, p pairs, _ int) {
+		p.overInputs(f.valueOf("inputs"), func(input pairs) {
+			still := input.still()
+			for line := range slices.Chunk(sum, f.perLine()) {
+				f.scope(func() { f.do(mulAdd, line, still, input.next()) })
+			}
+		})
+		f.hornerStep(sum, f.valueOf("scale"), f.valueOf("offset"))
+	})
 }
 
 func sqDistSums(f *function) {
-	out := f.pointer("sums")
-	f.pairs(true).overInputs(func(input pairs, scaleAt mem) {
-		b, scale, sums := input.still(), scaleAt.registers(f), f.zeros(max(chains, f.perLine()))
+	out, scales := f.pointer("sums"), f.pointer("scale")
+	f.pairs(true).overInputs(f.lengthOf("scale"), func(input pairs) {
+		b, scale, sums := input.still(), scales.at(0).registers(f), f.zeros(max(chains, f.perLine()))
 		f.elementwise(3, []string{"weights"}, func(s []stream) {
-			t := f.apply(mul, input.combine(sub, b, s[0].lines), scale)
+			t := f.apply(mul, input.differences(b, s[0].lines), scale)
 			f.apply(minimum, f.apply(mul, t, t), f.valueOf("limit"))
 			f.do(mulAdd, sums[:len(t)], t, s[0].load())
 		})
 		f.storeFirst(out.at(0), f.apply(add, f.totals(f.fold(sums, 1)), out.at(0))[0])
-		f.advance(valueBytes, out)
+		f.advance(valueBytes, out, scales)
 	})
 }
 
@@ -137,7 +153,7 @@ func diff(f *function) {
 	f.eitherLayout(func(p pairs) {
 		still := p.still()
 		f.elementwise(1, []string{"dst"}, func(s []stream) {
-			s[0].store(f.clamped(f.apply(mul, p.combine(sub, still, s[0].lines), f.valueOf("scale"))))
+			s[0].store(f.clamped(f.apply(mul, p.differences(still, s[0].lines), f.valueOf("scale"))))
 		})
 	})
 }

@@ -24,6 +24,18 @@ func taylor(first *big.Float, ratio func(k float64) *big.Float) []*big.Float {
 
 func quotient(a *big.Float, b float64) *big.Float { return number(0).Quo(a, number(b)) }
 
+// powerOfTwo returns 2ˣ for x from 0 to 1, rounded correctly on any machine.
+func powerOfTwo(x float64) float64 {
+	t := number(0).Add(number(ln2High), number(ln2Low))
+	t.Mul(t, number(x))
+	sum := number(0)
+	for _, term := range taylor(number(1), func(k float64) *big.Float { return quotient(t, k) }) {
+		sum.Add(sum, term)
+	}
+	value, _ := sum.Float64()
+	return value
+}
+
 // economize shortens a power series to the given degree, with an error on
 // [lo, hi] near the least possible. It cancels the highest term, again and
 // again, with a multiple of that interval's Chebyshev polynomial.

@@ -53,14 +53,18 @@ func (p Panels) SetColumns(data []float64, stride, rows, cols int) {
 
 // Columns undoes [Panels.SetColumns].
 func (p Panels) Columns(data []float64, stride, rows, cols int) {
-	whole := rows / lanes
-	for j := range cols {
-		column := data[j*stride:][:rows]
-		for i, panel := range p[:whole] {
-			copyLine(column[lanes*i:], panel[lanes*j:])
-		}
-		for r := range column[lanes*whole:] {
-			column[lanes*whole+r] = p[whole][lanes*j+r]
+	// Taking a few columns at a time keeps the lines of data in the nearest cache.
+	const run = 8 * lanes
+	for from := 0; from < cols; from += run {
+		for i := 0; i < rows; i += lanes {
+			panel, at := p[i/lanes][lanes*from:lanes*min(from+run, cols)], from*stride+i
+			for ; len(panel) >= lanes; panel, at = panel[lanes:], at+stride {
+				if rows-i >= lanes {
+					copyLine(data[at:], panel)
+				} else {
+					copy(data[at:], panel[:rows-i])
+				}
+			}
 		}
 	}
 }

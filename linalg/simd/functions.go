@@ -7,8 +7,16 @@ import "math"
 // which is very slow on many CPUs.
 const ExpCutoff = -160
 
-// Exp sets dst = c·exp(a·x), where a·x ≤ 709. The exponential is within 2 ulp.
-func Exp(dst, x []float64, a, c float64) { active.exp(dst, x[:lines(dst)], a, c, ExpCutoff) }
+// Exp sets dst = c·exp(a·x), which must not overflow. The exponential is within 2 ulp.
+func Exp(dst, x []float64, a, c float64) {
+	// The assembly adds to the exponent of c, which needs room for that.
+	if size := math.Abs(c); size > 0x1p-700 && size < 0x1p1000 {
+		active.exp(dst, x[:lines(dst)], a, c, ExpCutoff)
+		return
+	}
+	Exp(dst, x, a, 1)
+	Combine(dst, dst, dst, c, 0, 0)
+}
 
 func expGo(dst, x []float64, a, c, cutoff float64) {
 	for i := range dst {

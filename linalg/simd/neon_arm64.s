@@ -3004,26 +3004,26 @@ loop4:
 	FMOVQ 16(R6), F5
 	FMOVQ 32(R6), F6
 	FMOVQ 48(R6), F7
-	FMOVD 0(R9), F11
-	VDUP V11.D[0], V11.D2
-	WORD $0x4ee4d568 // fsub v8.2d, v11.2d, v4.2d
-	WORD $0x4ee5d569 // fsub v9.2d, v11.2d, v5.2d
-	WORD $0x4ee6d56a // fsub v10.2d, v11.2d, v6.2d
-	WORD $0x4ee7d56b // fsub v11.2d, v11.2d, v7.2d
+	FMOVD 0(R9), F8
+	VDUP V8.D[0], V8.D2
 	ADD R2<<0, R9, R9
+	WORD $0x4ee4d509 // fsub v9.2d, v8.2d, v4.2d
+	WORD $0x4ee5d50a // fsub v10.2d, v8.2d, v5.2d
+	WORD $0x4ee6d50b // fsub v11.2d, v8.2d, v6.2d
+	WORD $0x4ee7d508 // fsub v8.2d, v8.2d, v7.2d
 	FMOVD 0(R7), F12
 	VDUP V12.D[0], V12.D2
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
 	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
 	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e68cd00 // fmla v0.2d, v8.2d, v8.2d
-	WORD $0x4e69cd21 // fmla v1.2d, v9.2d, v9.2d
-	WORD $0x4e6acd42 // fmla v2.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd63 // fmla v3.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x4e69cd20 // fmla v0.2d, v9.2d, v9.2d
+	WORD $0x4e6acd41 // fmla v1.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd62 // fmla v2.2d, v11.2d, v11.2d
+	WORD $0x4e68cd03 // fmla v3.2d, v8.2d, v8.2d
+	ADD $8, R7, R7
 	ADD $8, R5, R5
 	ADD $64, R6, R6
-	ADD $8, R7, R7
 	SUB $1, R8, R8
 	CMP $1, R8
 	BGE loop4
@@ -3073,11 +3073,11 @@ loop8:
 	FMOVQ 16(R9), F6
 	FMOVQ 32(R9), F7
 	FMOVQ 48(R9), F8
+	ADD R2<<0, R9, R9
 	WORD $0x4ee5d485 // fsub v5.2d, v4.2d, v5.2d
 	WORD $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
 	WORD $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
 	WORD $0x4ee8d488 // fsub v8.2d, v4.2d, v8.2d
-	ADD R2<<0, R9, R9
 	FMOVD 0(R7), F9
 	VDUP V9.D[0], V9.D2
 	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
@@ -3088,9 +3088,9 @@ loop8:
 	WORD $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
 	WORD $0x4e67cce2 // fmla v2.2d, v7.2d, v7.2d
 	WORD $0x4e68cd03 // fmla v3.2d, v8.2d, v8.2d
+	ADD $8, R7, R7
 	ADD $8, R5, R5
 	ADD $64, R6, R6
-	ADD $8, R7, R7
 	SUB $1, R8, R8
 	CMP $1, R8
 	BGE loop8
@@ -3116,21 +3116,21 @@ end7:
 // func sqDistSumsNEON(sums, weights, a, b, scale []float64, aStep int, limit float64)
 TEXT ·sqDistSumsNEON(SB), NOSPLIT, $0-136
 	MOVD sums_base+0(FP), R0
-	MOVD a_base+48(FP), R1
-	MOVD b_base+72(FP), R2
-	MOVD aStep+120(FP), R3
-	LSL $3, R3
-	MOVD scale_base+96(FP), R4
+	MOVD scale_base+96(FP), R1
+	MOVD a_base+48(FP), R2
+	MOVD b_base+72(FP), R3
+	MOVD aStep+120(FP), R4
+	LSL $3, R4
 	MOVD scale_len+104(FP), R5
 	CMP $1, R5
 	BLT end2
 loop1:
-	ADD $0, R1, R6
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVD 0(R4), F4
+	ADD $0, R2, R6
+	FMOVQ 0(R3), F0
+	FMOVQ 16(R3), F1
+	FMOVQ 32(R3), F2
+	FMOVQ 48(R3), F3
+	FMOVD 0(R1), F4
 	VDUP V4.D[0], V4.D2
 	VEOR V5.B16, V5.B16, V5.B16
 	VEOR V6.B16, V6.B16, V6.B16
@@ -3141,35 +3141,35 @@ loop1:
 	CMP $8, R8
 	BLT end4
 loop3:
-	FMOVD 0(R6), F12
-	VDUP V12.D[0], V12.D2
-	WORD $0x4ee0d589 // fsub v9.2d, v12.2d, v0.2d
-	WORD $0x4ee1d58a // fsub v10.2d, v12.2d, v1.2d
-	WORD $0x4ee2d58b // fsub v11.2d, v12.2d, v2.2d
-	WORD $0x4ee3d58c // fsub v12.2d, v12.2d, v3.2d
-	ADD R3<<0, R6, R6
-	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
+	FMOVD 0(R6), F9
+	VDUP V9.D[0], V9.D2
+	ADD R4<<0, R6, R6
+	WORD $0x4ee0d52a // fsub v10.2d, v9.2d, v0.2d
+	WORD $0x4ee1d52b // fsub v11.2d, v9.2d, v1.2d
+	WORD $0x4ee2d52c // fsub v12.2d, v9.2d, v2.2d
+	WORD $0x4ee3d529 // fsub v9.2d, v9.2d, v3.2d
 	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
 	WORD $0x6e64dd6b // fmul v11.2d, v11.2d, v4.2d
 	WORD $0x6e64dd8c // fmul v12.2d, v12.2d, v4.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	FMOVD limit+128(FP), F13
 	VDUP V13.D[0], V13.D2
-	WORD $0x4eedf529 // fmin v9.2d, v9.2d, v13.2d
 	WORD $0x4eedf54a // fmin v10.2d, v10.2d, v13.2d
 	WORD $0x4eedf56b // fmin v11.2d, v11.2d, v13.2d
 	WORD $0x4eedf58c // fmin v12.2d, v12.2d, v13.2d
+	WORD $0x4eedf529 // fmin v9.2d, v9.2d, v13.2d
 	FMOVQ 0(R7), F13
 	FMOVQ 16(R7), F14
 	FMOVQ 32(R7), F15
 	FMOVQ 48(R7), F16
-	WORD $0x4e6dcd25 // fmla v5.2d, v9.2d, v13.2d
-	WORD $0x4e6ecd46 // fmla v6.2d, v10.2d, v14.2d
-	WORD $0x4e6fcd67 // fmla v7.2d, v11.2d, v15.2d
-	WORD $0x4e70cd88 // fmla v8.2d, v12.2d, v16.2d
+	WORD $0x4e6dcd45 // fmla v5.2d, v10.2d, v13.2d
+	WORD $0x4e6ecd66 // fmla v6.2d, v11.2d, v14.2d
+	WORD $0x4e6fcd87 // fmla v7.2d, v12.2d, v15.2d
+	WORD $0x4e70cd28 // fmla v8.2d, v9.2d, v16.2d
 	ADD $64, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
@@ -3187,82 +3187,107 @@ end4:
 	FMOVD F5, 0(R0)
 	ADD $8, R0, R0
 	ADD $8, R1, R1
-	ADD $64, R2, R2
-	ADD $8, R4, R4
+	ADD $8, R2, R2
+	ADD $64, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
 	BGE loop1
 end2:
 	RET
 
-// func innerNEON(dst, a, b, scale []float64, aStep, bStep int)
+// func innerNEON(dst, a, b []float64, inputs, aStep, bStep int, scale, offset float64)
 TEXT ·innerNEON(SB), NOSPLIT, $0-112
-	MOVD aStep+96(FP), R0
+	MOVD aStep+80(FP), R0
 	CMP $0, R0
 	BEQ movingB1
 	MOVD a_base+24(FP), R0
 	MOVD b_base+48(FP), R1
-	MOVD aStep+96(FP), R2
+	MOVD aStep+80(FP), R2
 	LSL $3, R2
 	MOVD dst_base+0(FP), R3
 	MOVD dst_len+8(FP), R4
-	CMP $8, R4
+	CMP $16, R4
 	BLT end3
 loop2:
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
 	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
 	ADD $0, R0, R5
 	ADD $0, R1, R6
-	MOVD scale_base+72(FP), R7
-	MOVD scale_len+80(FP), R8
-	CMP $1, R8
+	MOVD inputs+72(FP), R7
+	CMP $1, R7
 	BLT end5
 loop4:
-	ADD $0, R5, R9
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVD 0(R9), F11
-	VDUP V11.D[0], V11.D2
-	WORD $0x6e64dd68 // fmul v8.2d, v11.2d, v4.2d
-	WORD $0x6e65dd69 // fmul v9.2d, v11.2d, v5.2d
-	WORD $0x6e66dd6a // fmul v10.2d, v11.2d, v6.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
-	ADD R2<<0, R9, R9
-	FMOVD 0(R7), F12
+	ADD $0, R5, R8
+	FMOVQ 0(R6), F8
+	FMOVQ 16(R6), F9
+	FMOVQ 32(R6), F10
+	FMOVQ 48(R6), F11
+	FMOVD 0(R8), F12
 	VDUP V12.D[0], V12.D2
+	ADD R2<<0, R8, R8
 	WORD $0x4e6ccd00 // fmla v0.2d, v8.2d, v12.2d
 	WORD $0x4e6ccd21 // fmla v1.2d, v9.2d, v12.2d
 	WORD $0x4e6ccd42 // fmla v2.2d, v10.2d, v12.2d
 	WORD $0x4e6ccd63 // fmla v3.2d, v11.2d, v12.2d
+	FMOVD 0(R8), F12
+	VDUP V12.D[0], V12.D2
+	ADD R2<<0, R8, R8
+	WORD $0x4e6ccd04 // fmla v4.2d, v8.2d, v12.2d
+	WORD $0x4e6ccd25 // fmla v5.2d, v9.2d, v12.2d
+	WORD $0x4e6ccd46 // fmla v6.2d, v10.2d, v12.2d
+	WORD $0x4e6ccd67 // fmla v7.2d, v11.2d, v12.2d
 	ADD $8, R5, R5
 	ADD $64, R6, R6
-	ADD $8, R7, R7
-	SUB $1, R8, R8
-	CMP $1, R8
+	SUB $1, R7, R7
+	CMP $1, R7
 	BGE loop4
 end5:
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	FMOVQ F3, 48(R3)
-	ADD R2<<0, R0, R0
-	ADD $64, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
+	FMOVD scale+96(FP), F8
+	VDUP V8.D[0], V8.D2
+	FMOVD offset+104(FP), F9
+	VDUP V9.D[0], V9.D2
+	WORD $0x4e68cc09 // fmla v9.2d, v0.2d, v8.2d
+	FMOVD offset+104(FP), F0
+	VDUP V0.D[0], V0.D2
+	WORD $0x4e68cc20 // fmla v0.2d, v1.2d, v8.2d
+	FMOVD offset+104(FP), F1
+	VDUP V1.D[0], V1.D2
+	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
+	FMOVD offset+104(FP), F2
+	VDUP V2.D[0], V2.D2
+	WORD $0x4e68cc62 // fmla v2.2d, v3.2d, v8.2d
+	FMOVD offset+104(FP), F3
+	VDUP V3.D[0], V3.D2
+	WORD $0x4e68cc83 // fmla v3.2d, v4.2d, v8.2d
+	FMOVD offset+104(FP), F4
+	VDUP V4.D[0], V4.D2
+	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
+	FMOVD offset+104(FP), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	FMOVD offset+104(FP), F6
+	VDUP V6.D[0], V6.D2
+	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	FMOVQ F9, 0(R3)
+	FMOVQ F0, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F2, 48(R3)
+	FMOVQ F3, 64(R3)
+	FMOVQ F4, 80(R3)
+	FMOVQ F5, 96(R3)
+	FMOVQ F6, 112(R3)
+	ADD R2<<1, R0, R0
+	ADD $128, R3, R3
+	SUB $16, R4, R4
+	CMP $16, R4
 	BGE loop2
 end3:
-	RET
-movingB1:
-	MOVD a_base+24(FP), R0
-	MOVD b_base+48(FP), R1
-	MOVD bStep+104(FP), R2
-	LSL $3, R2
-	MOVD dst_base+0(FP), R3
-	MOVD dst_len+8(FP), R4
 	CMP $8, R4
 	BLT end7
 loop6:
@@ -3272,46 +3297,199 @@ loop6:
 	VEOR V3.B16, V3.B16, V3.B16
 	ADD $0, R0, R5
 	ADD $0, R1, R6
-	MOVD scale_base+72(FP), R7
-	MOVD scale_len+80(FP), R8
-	CMP $1, R8
+	MOVD inputs+72(FP), R7
+	CMP $1, R7
 	BLT end9
 loop8:
-	ADD $0, R6, R9
-	FMOVD 0(R5), F4
-	VDUP V4.D[0], V4.D2
-	FMOVQ 0(R9), F5
-	FMOVQ 16(R9), F6
-	FMOVQ 32(R9), F7
-	FMOVQ 48(R9), F8
-	WORD $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
-	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
-	WORD $0x6e67dc87 // fmul v7.2d, v4.2d, v7.2d
-	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
-	ADD R2<<0, R9, R9
-	FMOVD 0(R7), F9
-	VDUP V9.D[0], V9.D2
-	WORD $0x4e69cca0 // fmla v0.2d, v5.2d, v9.2d
-	WORD $0x4e69ccc1 // fmla v1.2d, v6.2d, v9.2d
-	WORD $0x4e69cce2 // fmla v2.2d, v7.2d, v9.2d
-	WORD $0x4e69cd03 // fmla v3.2d, v8.2d, v9.2d
+	ADD $0, R5, R8
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	FMOVD 0(R8), F8
+	VDUP V8.D[0], V8.D2
+	ADD R2<<0, R8, R8
+	WORD $0x4e68cc80 // fmla v0.2d, v4.2d, v8.2d
+	WORD $0x4e68cca1 // fmla v1.2d, v5.2d, v8.2d
+	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
+	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
 	ADD $8, R5, R5
 	ADD $64, R6, R6
-	ADD $8, R7, R7
-	SUB $1, R8, R8
-	CMP $1, R8
+	SUB $1, R7, R7
+	CMP $1, R7
 	BGE loop8
 end9:
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	FMOVQ F3, 48(R3)
-	ADD R2<<0, R1, R1
+	FMOVD scale+96(FP), F4
+	VDUP V4.D[0], V4.D2
+	FMOVD offset+104(FP), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	FMOVD offset+104(FP), F0
+	VDUP V0.D[0], V0.D2
+	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
+	FMOVD offset+104(FP), F1
+	VDUP V1.D[0], V1.D2
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	FMOVD offset+104(FP), F2
+	VDUP V2.D[0], V2.D2
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	FMOVQ F5, 0(R3)
+	FMOVQ F0, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F2, 48(R3)
+	ADD R2<<0, R0, R0
 	ADD $64, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
 	BGE loop6
 end7:
+	RET
+movingB1:
+	MOVD a_base+24(FP), R0
+	MOVD b_base+48(FP), R1
+	MOVD bStep+88(FP), R2
+	LSL $3, R2
+	MOVD dst_base+0(FP), R3
+	MOVD dst_len+8(FP), R4
+	CMP $16, R4
+	BLT end11
+loop10:
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	ADD $0, R0, R5
+	ADD $0, R1, R6
+	MOVD inputs+72(FP), R7
+	CMP $1, R7
+	BLT end13
+loop12:
+	ADD $0, R6, R8
+	FMOVD 0(R5), F8
+	VDUP V8.D[0], V8.D2
+	FMOVQ 0(R8), F9
+	FMOVQ 16(R8), F10
+	FMOVQ 32(R8), F11
+	FMOVQ 48(R8), F12
+	ADD R2<<0, R8, R8
+	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
+	WORD $0x4e6acd01 // fmla v1.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd02 // fmla v2.2d, v8.2d, v11.2d
+	WORD $0x4e6ccd03 // fmla v3.2d, v8.2d, v12.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 16(R8), F10
+	FMOVQ 32(R8), F11
+	FMOVQ 48(R8), F12
+	ADD R2<<0, R8, R8
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd06 // fmla v6.2d, v8.2d, v11.2d
+	WORD $0x4e6ccd07 // fmla v7.2d, v8.2d, v12.2d
+	ADD $8, R5, R5
+	ADD $64, R6, R6
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE loop12
+end13:
+	FMOVD scale+96(FP), F8
+	VDUP V8.D[0], V8.D2
+	FMOVD offset+104(FP), F9
+	VDUP V9.D[0], V9.D2
+	WORD $0x4e68cc09 // fmla v9.2d, v0.2d, v8.2d
+	FMOVD offset+104(FP), F0
+	VDUP V0.D[0], V0.D2
+	WORD $0x4e68cc20 // fmla v0.2d, v1.2d, v8.2d
+	FMOVD offset+104(FP), F1
+	VDUP V1.D[0], V1.D2
+	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
+	FMOVD offset+104(FP), F2
+	VDUP V2.D[0], V2.D2
+	WORD $0x4e68cc62 // fmla v2.2d, v3.2d, v8.2d
+	FMOVD offset+104(FP), F3
+	VDUP V3.D[0], V3.D2
+	WORD $0x4e68cc83 // fmla v3.2d, v4.2d, v8.2d
+	FMOVD offset+104(FP), F4
+	VDUP V4.D[0], V4.D2
+	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
+	FMOVD offset+104(FP), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	FMOVD offset+104(FP), F6
+	VDUP V6.D[0], V6.D2
+	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	FMOVQ F9, 0(R3)
+	FMOVQ F0, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F2, 48(R3)
+	FMOVQ F3, 64(R3)
+	FMOVQ F4, 80(R3)
+	FMOVQ F5, 96(R3)
+	FMOVQ F6, 112(R3)
+	ADD R2<<1, R1, R1
+	ADD $128, R3, R3
+	SUB $16, R4, R4
+	CMP $16, R4
+	BGE loop10
+end11:
+	CMP $8, R4
+	BLT end15
+loop14:
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	ADD $0, R0, R5
+	ADD $0, R1, R6
+	MOVD inputs+72(FP), R7
+	CMP $1, R7
+	BLT end17
+loop16:
+	ADD $0, R6, R8
+	FMOVD 0(R5), F4
+	VDUP V4.D[0], V4.D2
+	FMOVQ 0(R8), F5
+	FMOVQ 16(R8), F6
+	FMOVQ 32(R8), F7
+	FMOVQ 48(R8), F8
+	ADD R2<<0, R8, R8
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
+	WORD $0x4e68cc83 // fmla v3.2d, v4.2d, v8.2d
+	ADD $8, R5, R5
+	ADD $64, R6, R6
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE loop16
+end17:
+	FMOVD scale+96(FP), F4
+	VDUP V4.D[0], V4.D2
+	FMOVD offset+104(FP), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	FMOVD offset+104(FP), F0
+	VDUP V0.D[0], V0.D2
+	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
+	FMOVD offset+104(FP), F1
+	VDUP V1.D[0], V1.D2
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	FMOVD offset+104(FP), F2
+	VDUP V2.D[0], V2.D2
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	FMOVQ F5, 0(R3)
+	FMOVQ F0, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F2, 48(R3)
+	ADD R2<<0, R1, R1
+	ADD $64, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE loop14
+end15:
 	RET
 
 // func diffNEON(dst, a, b []float64, aStep, bStep int, scale, lo, hi float64)
@@ -3332,35 +3510,35 @@ TEXT ·diffNEON(SB), NOSPLIT, $0-112
 	CMP $8, R4
 	BLT end3
 loop2:
-	FMOVD 0(R0), F7
-	VDUP V7.D[0], V7.D2
-	WORD $0x4ee0d4e4 // fsub v4.2d, v7.2d, v0.2d
-	WORD $0x4ee1d4e5 // fsub v5.2d, v7.2d, v1.2d
-	WORD $0x4ee2d4e6 // fsub v6.2d, v7.2d, v2.2d
-	WORD $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
+	FMOVD 0(R0), F4
+	VDUP V4.D[0], V4.D2
 	ADD R2<<0, R0, R0
+	WORD $0x4ee0d485 // fsub v5.2d, v4.2d, v0.2d
+	WORD $0x4ee1d486 // fsub v6.2d, v4.2d, v1.2d
+	WORD $0x4ee2d487 // fsub v7.2d, v4.2d, v2.2d
+	WORD $0x4ee3d484 // fsub v4.2d, v4.2d, v3.2d
 	FMOVD scale+88(FP), F8
 	VDUP V8.D[0], V8.D2
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
 	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
 	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
 	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
 	FMOVD lo+96(FP), F8
 	VDUP V8.D[0], V8.D2
-	WORD $0x4e68f484 // fmax v4.2d, v4.2d, v8.2d
 	WORD $0x4e68f4a5 // fmax v5.2d, v5.2d, v8.2d
 	WORD $0x4e68f4c6 // fmax v6.2d, v6.2d, v8.2d
 	WORD $0x4e68f4e7 // fmax v7.2d, v7.2d, v8.2d
+	WORD $0x4e68f484 // fmax v4.2d, v4.2d, v8.2d
 	FMOVD hi+104(FP), F8
 	VDUP V8.D[0], V8.D2
-	WORD $0x4ee8f484 // fmin v4.2d, v4.2d, v8.2d
 	WORD $0x4ee8f4a5 // fmin v5.2d, v5.2d, v8.2d
 	WORD $0x4ee8f4c6 // fmin v6.2d, v6.2d, v8.2d
 	WORD $0x4ee8f4e7 // fmin v7.2d, v7.2d, v8.2d
-	FMOVQ F4, 0(R3)
-	FMOVQ F5, 16(R3)
-	FMOVQ F6, 32(R3)
-	FMOVQ F7, 48(R3)
+	WORD $0x4ee8f484 // fmin v4.2d, v4.2d, v8.2d
+	FMOVQ F5, 0(R3)
+	FMOVQ F6, 16(R3)
+	FMOVQ F7, 32(R3)
+	FMOVQ F4, 48(R3)
 	ADD $64, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
@@ -3383,11 +3561,11 @@ loop4:
 	FMOVQ 16(R1), F2
 	FMOVQ 32(R1), F3
 	FMOVQ 48(R1), F4
+	ADD R2<<0, R1, R1
 	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
 	WORD $0x4ee2d402 // fsub v2.2d, v0.2d, v2.2d
 	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
 	WORD $0x4ee4d404 // fsub v4.2d, v0.2d, v4.2d
-	ADD R2<<0, R1, R1
 	FMOVD scale+88(FP), F5
 	VDUP V5.D[0], V5.D2
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
@@ -3934,144 +4112,154 @@ end2:
 // func expNEON(dst, x []float64, a, c, cutoff float64)
 TEXT ·expNEON(SB), NOSPLIT, $0-72
 	MOVD $constants<>(SB), R0
+	FMOVD c+56(FP), F0
+	VDUP V0.D[0], V0.D2
 	MOVD dst_base+0(FP), R1
 	MOVD x_base+24(FP), R2
 	MOVD dst_len+8(FP), R3
 	CMP $8, R3
 	BLT end2
 loop1:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVD a+48(FP), F4
-	VDUP V4.D[0], V4.D2
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVD cutoff+64(FP), F4
-	VDUP V4.D[0], V4.D2
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	WORD $0x4e64f421 // fmax v1.2d, v1.2d, v4.2d
-	WORD $0x4e64f442 // fmax v2.2d, v2.2d, v4.2d
-	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
-	FMOVQ 16(R0), F4
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	FMOVD a+48(FP), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	FMOVD cutoff+64(FP), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x4e65f421 // fmax v1.2d, v1.2d, v5.2d
+	WORD $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
+	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
+	WORD $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
 	FMOVQ 16(R0), F5
 	FMOVQ 16(R0), F6
 	FMOVQ 16(R0), F7
-	FMOVQ 32(R0), F8
-	WORD $0x4e68cc04 // fmla v4.2d, v0.2d, v8.2d
-	WORD $0x4e68cc25 // fmla v5.2d, v1.2d, v8.2d
-	WORD $0x4e68cc46 // fmla v6.2d, v2.2d, v8.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	FMOVQ 16(R0), F12
-	WORD $0x4eecd488 // fsub v8.2d, v4.2d, v12.2d
-	WORD $0x4eecd4a9 // fsub v9.2d, v5.2d, v12.2d
-	WORD $0x4eecd4ca // fsub v10.2d, v6.2d, v12.2d
-	WORD $0x4eecd4eb // fsub v11.2d, v7.2d, v12.2d
-	VSHL $52, V4.D2, V4.D2
+	FMOVQ 16(R0), F8
+	FMOVQ 32(R0), F9
+	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
+	WORD $0x4e69cc46 // fmla v6.2d, v2.2d, v9.2d
+	WORD $0x4e69cc67 // fmla v7.2d, v3.2d, v9.2d
+	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
+	FMOVQ 16(R0), F13
+	WORD $0x4eedd4a9 // fsub v9.2d, v5.2d, v13.2d
+	WORD $0x4eedd4ca // fsub v10.2d, v6.2d, v13.2d
+	WORD $0x4eedd4eb // fsub v11.2d, v7.2d, v13.2d
+	WORD $0x4eedd50c // fsub v12.2d, v8.2d, v13.2d
 	VSHL $52, V5.D2, V5.D2
-	VSHL $52, V6.D2, V6.D2
-	VSHL $52, V7.D2, V7.D2
-	FMOVD cutoff+64(FP), F12
-	VDUP V12.D[0], V12.D2
-	WORD $0x6eece40d // fcmgt v13.2d, v0.2d, v12.2d
-	VAND V13.B16, V4.B16, V4.B16
-	WORD $0x6eece42d // fcmgt v13.2d, v1.2d, v12.2d
+	VADD V0.D2, V5.D2, V5.D2
+	FMOVD cutoff+64(FP), F14
+	VDUP V14.D[0], V14.D2
+	WORD $0x6eeee42d // fcmgt v13.2d, v1.2d, v14.2d
 	VAND V13.B16, V5.B16, V5.B16
-	WORD $0x6eece44d // fcmgt v13.2d, v2.2d, v12.2d
+	VSHL $52, V6.D2, V6.D2
+	VADD V0.D2, V6.D2, V6.D2
+	FMOVD cutoff+64(FP), F14
+	VDUP V14.D[0], V14.D2
+	WORD $0x6eeee44d // fcmgt v13.2d, v2.2d, v14.2d
 	VAND V13.B16, V6.B16, V6.B16
-	WORD $0x6eece46d // fcmgt v13.2d, v3.2d, v12.2d
+	VSHL $52, V7.D2, V7.D2
+	VADD V0.D2, V7.D2, V7.D2
+	FMOVD cutoff+64(FP), F14
+	VDUP V14.D[0], V14.D2
+	WORD $0x6eeee46d // fcmgt v13.2d, v3.2d, v14.2d
 	VAND V13.B16, V7.B16, V7.B16
-	FMOVQ 48(R0), F12
-	WORD $0x4eeccd00 // fmls v0.2d, v8.2d, v12.2d
-	WORD $0x4eeccd21 // fmls v1.2d, v9.2d, v12.2d
-	WORD $0x4eeccd42 // fmls v2.2d, v10.2d, v12.2d
-	WORD $0x4eeccd63 // fmls v3.2d, v11.2d, v12.2d
-	FMOVQ 64(R0), F12
-	WORD $0x4eeccd00 // fmls v0.2d, v8.2d, v12.2d
-	WORD $0x4eeccd21 // fmls v1.2d, v9.2d, v12.2d
-	WORD $0x4eeccd42 // fmls v2.2d, v10.2d, v12.2d
-	WORD $0x4eeccd63 // fmls v3.2d, v11.2d, v12.2d
-	FMOVQ 80(R0), F8
+	VSHL $52, V8.D2, V8.D2
+	VADD V0.D2, V8.D2, V8.D2
+	FMOVD cutoff+64(FP), F14
+	VDUP V14.D[0], V14.D2
+	WORD $0x6eeee48d // fcmgt v13.2d, v4.2d, v14.2d
+	VAND V13.B16, V8.B16, V8.B16
+	FMOVQ 48(R0), F13
+	WORD $0x4eedcd21 // fmls v1.2d, v9.2d, v13.2d
+	WORD $0x4eedcd42 // fmls v2.2d, v10.2d, v13.2d
+	WORD $0x4eedcd63 // fmls v3.2d, v11.2d, v13.2d
+	WORD $0x4eedcd84 // fmls v4.2d, v12.2d, v13.2d
+	FMOVQ 64(R0), F13
+	WORD $0x4eedcd21 // fmls v1.2d, v9.2d, v13.2d
+	WORD $0x4eedcd42 // fmls v2.2d, v10.2d, v13.2d
+	WORD $0x4eedcd63 // fmls v3.2d, v11.2d, v13.2d
+	WORD $0x4eedcd84 // fmls v4.2d, v12.2d, v13.2d
 	FMOVQ 80(R0), F9
 	FMOVQ 80(R0), F10
 	FMOVQ 80(R0), F11
-	FMOVQ 96(R0), F12
-	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
-	FMOVQ 96(R0), F8
-	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
+	FMOVQ 80(R0), F12
+	FMOVQ 96(R0), F13
+	WORD $0x4e61cd2d // fmla v13.2d, v9.2d, v1.2d
 	FMOVQ 96(R0), F9
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
 	FMOVQ 96(R0), F10
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 112(R0), F11
-	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
+	FMOVQ 96(R0), F11
+	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
 	FMOVQ 112(R0), F12
-	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
-	FMOVQ 112(R0), F8
-	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
+	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
+	FMOVQ 112(R0), F13
+	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
 	FMOVQ 112(R0), F9
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 128(R0), F10
-	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
+	FMOVQ 112(R0), F10
+	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
 	FMOVQ 128(R0), F11
 	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
 	FMOVQ 128(R0), F12
-	WORD $0x4e62cd0c // fmla v12.2d, v8.2d, v2.2d
-	FMOVQ 128(R0), F8
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	FMOVQ 144(R0), F9
-	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
+	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
+	FMOVQ 128(R0), F13
+	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
+	FMOVQ 128(R0), F9
+	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
 	FMOVQ 144(R0), F10
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
 	FMOVQ 144(R0), F11
 	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
 	FMOVQ 144(R0), F12
-	WORD $0x4e63cd0c // fmla v12.2d, v8.2d, v3.2d
-	FMOVQ 160(R0), F8
-	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
+	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
+	FMOVQ 144(R0), F13
+	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
 	FMOVQ 160(R0), F9
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
 	FMOVQ 160(R0), F10
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
 	FMOVQ 160(R0), F11
 	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	FMOVQ 176(R0), F12
-	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
-	FMOVQ 176(R0), F8
-	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
+	FMOVQ 160(R0), F12
+	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
+	FMOVQ 176(R0), F13
+	WORD $0x4e61cd2d // fmla v13.2d, v9.2d, v1.2d
 	FMOVQ 176(R0), F9
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
 	FMOVQ 176(R0), F10
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 192(R0), F11
-	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
+	FMOVQ 176(R0), F11
+	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
 	FMOVQ 192(R0), F12
-	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
-	FMOVQ 192(R0), F8
-	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
+	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
+	FMOVQ 192(R0), F13
+	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
 	FMOVQ 192(R0), F9
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 208(R0), F10
-	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
+	FMOVQ 192(R0), F10
+	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
 	FMOVQ 208(R0), F11
 	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
 	FMOVQ 208(R0), F12
-	WORD $0x4e62cd0c // fmla v12.2d, v8.2d, v2.2d
-	FMOVQ 208(R0), F8
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	FMOVQ 224(R0), F9
-	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
+	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
+	FMOVQ 208(R0), F13
+	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
+	FMOVQ 208(R0), F9
+	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
 	FMOVQ 224(R0), F10
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
 	FMOVQ 224(R0), F11
 	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
 	FMOVQ 224(R0), F12
-	WORD $0x4e63cd0c // fmla v12.2d, v8.2d, v3.2d
-	FMOVQ 0(R0), F8
-	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
+	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
+	FMOVQ 224(R0), F13
+	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
 	FMOVQ 0(R0), F9
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
 	FMOVQ 0(R0), F10
@@ -4079,27 +4267,19 @@ loop1:
 	FMOVQ 0(R0), F11
 	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
 	FMOVQ 0(R0), F12
-	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
-	FMOVQ 0(R0), F8
-	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	FMOVQ 0(R0), F9
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 0(R0), F10
-	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
+	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
+	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
+	WORD $0x6e62dd4a // fmul v10.2d, v10.2d, v2.2d
+	WORD $0x6e63dd6b // fmul v11.2d, v11.2d, v3.2d
 	WORD $0x6e64dd8c // fmul v12.2d, v12.2d, v4.2d
-	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
-	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
-	FMOVD c+56(FP), F11
-	VDUP V11.D[0], V11.D2
-	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
-	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	FMOVQ F12, 0(R1)
-	FMOVQ F8, 16(R1)
-	FMOVQ F9, 32(R1)
-	FMOVQ F10, 48(R1)
+	WORD $0x4e69cca5 // fmla v5.2d, v5.2d, v9.2d
+	WORD $0x4e6accc6 // fmla v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bcce7 // fmla v7.2d, v7.2d, v11.2d
+	WORD $0x4e6ccd08 // fmla v8.2d, v8.2d, v12.2d
+	FMOVQ F5, 0(R1)
+	FMOVQ F6, 16(R1)
+	FMOVQ F7, 32(R1)
+	FMOVQ F8, 48(R1)
 	ADD $64, R1, R1
 	ADD $64, R2, R2
 	SUB $8, R3, R3
@@ -4156,12 +4336,12 @@ loop1:
 	VSUB V9.D2, V12.D2, V9.D2
 	VSUB V10.D2, V12.D2, V10.D2
 	VSUB V11.D2, V12.D2, V11.D2
-	FMOVQ 256(R0), F12
+	FMOVQ 16(R0), F12
 	VADD V12.D2, V4.D2, V4.D2
 	VADD V12.D2, V5.D2, V5.D2
 	VADD V12.D2, V6.D2, V6.D2
 	VADD V12.D2, V7.D2, V7.D2
-	FMOVQ 256(R0), F12
+	FMOVQ 16(R0), F12
 	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
 	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
 	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
@@ -4175,7 +4355,7 @@ loop1:
 	WORD $0x4e69cc2d // fmla v13.2d, v1.2d, v9.2d
 	WORD $0x4e6acc4e // fmla v14.2d, v2.2d, v10.2d
 	WORD $0x4e6bcc6f // fmla v15.2d, v3.2d, v11.2d
-	FMOVQ 272(R0), F8
+	FMOVQ 256(R0), F8
 	WORD $0x4e68d580 // fadd v0.2d, v12.2d, v8.2d
 	WORD $0x4e68d5a1 // fadd v1.2d, v13.2d, v8.2d
 	WORD $0x4e68d5c2 // fadd v2.2d, v14.2d, v8.2d
@@ -4188,65 +4368,65 @@ loop1:
 	WORD $0x6e6ddda1 // fmul v1.2d, v13.2d, v13.2d
 	WORD $0x6e6eddc2 // fmul v2.2d, v14.2d, v14.2d
 	WORD $0x6e6fdde3 // fmul v3.2d, v15.2d, v15.2d
-	FMOVQ 288(R0), F8
-	FMOVQ 288(R0), F9
-	FMOVQ 288(R0), F10
-	FMOVQ 288(R0), F11
-	FMOVQ 304(R0), F16
-	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
-	FMOVQ 304(R0), F8
-	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	FMOVQ 304(R0), F9
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 304(R0), F10
-	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 320(R0), F11
-	WORD $0x4e60ce0b // fmla v11.2d, v16.2d, v0.2d
-	FMOVQ 320(R0), F16
-	WORD $0x4e61cd10 // fmla v16.2d, v8.2d, v1.2d
-	FMOVQ 320(R0), F8
-	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	FMOVQ 320(R0), F9
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 336(R0), F10
-	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
-	FMOVQ 336(R0), F11
-	WORD $0x4e61ce0b // fmla v11.2d, v16.2d, v1.2d
-	FMOVQ 336(R0), F16
-	WORD $0x4e62cd10 // fmla v16.2d, v8.2d, v2.2d
-	FMOVQ 336(R0), F8
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	FMOVQ 352(R0), F9
-	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
-	FMOVQ 352(R0), F10
-	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	FMOVQ 352(R0), F11
-	WORD $0x4e62ce0b // fmla v11.2d, v16.2d, v2.2d
-	FMOVQ 352(R0), F16
-	WORD $0x4e63cd10 // fmla v16.2d, v8.2d, v3.2d
-	FMOVQ 368(R0), F8
-	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
-	FMOVQ 368(R0), F9
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	FMOVQ 368(R0), F10
-	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	FMOVQ 368(R0), F11
-	WORD $0x4e63ce0b // fmla v11.2d, v16.2d, v3.2d
-	FMOVQ 384(R0), F16
-	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
-	FMOVQ 384(R0), F8
-	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	FMOVQ 384(R0), F9
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 384(R0), F10
-	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 272(R0), F11
-	WORD $0x4e60ce0b // fmla v11.2d, v16.2d, v0.2d
-	FMOVQ 272(R0), F16
-	WORD $0x4e61cd10 // fmla v16.2d, v8.2d, v1.2d
 	FMOVQ 272(R0), F8
-	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
 	FMOVQ 272(R0), F9
+	FMOVQ 272(R0), F10
+	FMOVQ 272(R0), F11
+	FMOVQ 288(R0), F16
+	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
+	FMOVQ 288(R0), F8
+	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
+	FMOVQ 288(R0), F9
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
+	FMOVQ 288(R0), F10
+	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
+	FMOVQ 304(R0), F11
+	WORD $0x4e60ce0b // fmla v11.2d, v16.2d, v0.2d
+	FMOVQ 304(R0), F16
+	WORD $0x4e61cd10 // fmla v16.2d, v8.2d, v1.2d
+	FMOVQ 304(R0), F8
+	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
+	FMOVQ 304(R0), F9
+	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
+	FMOVQ 320(R0), F10
+	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
+	FMOVQ 320(R0), F11
+	WORD $0x4e61ce0b // fmla v11.2d, v16.2d, v1.2d
+	FMOVQ 320(R0), F16
+	WORD $0x4e62cd10 // fmla v16.2d, v8.2d, v2.2d
+	FMOVQ 320(R0), F8
+	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
+	FMOVQ 336(R0), F9
+	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
+	FMOVQ 336(R0), F10
+	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
+	FMOVQ 336(R0), F11
+	WORD $0x4e62ce0b // fmla v11.2d, v16.2d, v2.2d
+	FMOVQ 336(R0), F16
+	WORD $0x4e63cd10 // fmla v16.2d, v8.2d, v3.2d
+	FMOVQ 352(R0), F8
+	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
+	FMOVQ 352(R0), F9
+	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
+	FMOVQ 352(R0), F10
+	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
+	FMOVQ 352(R0), F11
+	WORD $0x4e63ce0b // fmla v11.2d, v16.2d, v3.2d
+	FMOVQ 368(R0), F16
+	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
+	FMOVQ 368(R0), F8
+	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
+	FMOVQ 368(R0), F9
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
+	FMOVQ 368(R0), F10
+	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
+	FMOVQ 256(R0), F11
+	WORD $0x4e60ce0b // fmla v11.2d, v16.2d, v0.2d
+	FMOVQ 256(R0), F16
+	WORD $0x4e61cd10 // fmla v16.2d, v8.2d, v1.2d
+	FMOVQ 256(R0), F8
+	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
+	FMOVQ 256(R0), F9
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
@@ -4301,137 +4481,137 @@ loop1:
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
+	FMOVQ 384(R0), F8
+	FMOVQ 384(R0), F9
+	FMOVQ 384(R0), F10
+	FMOVQ 384(R0), F11
+	FMOVQ 400(R0), F12
+	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
 	FMOVQ 400(R0), F8
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
 	FMOVQ 400(R0), F9
+	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
 	FMOVQ 400(R0), F10
-	FMOVQ 400(R0), F11
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	FMOVQ 416(R0), F11
+	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
 	FMOVQ 416(R0), F12
-	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
+	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
 	FMOVQ 416(R0), F8
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
 	FMOVQ 416(R0), F9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 416(R0), F10
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 432(R0), F10
+	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
 	FMOVQ 432(R0), F11
-	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
+	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
 	FMOVQ 432(R0), F12
-	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
+	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
 	FMOVQ 432(R0), F8
-	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 432(R0), F9
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 448(R0), F10
-	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 448(R0), F11
-	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 448(R0), F12
-	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
-	FMOVQ 448(R0), F8
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	FMOVQ 464(R0), F9
+	FMOVQ 448(R0), F9
 	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 464(R0), F10
+	FMOVQ 448(R0), F10
 	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	FMOVQ 464(R0), F11
+	FMOVQ 448(R0), F11
 	WORD $0x4e66cd8b // fmla v11.2d, v12.2d, v6.2d
-	FMOVQ 464(R0), F12
+	FMOVQ 448(R0), F12
 	WORD $0x4e67cd0c // fmla v12.2d, v8.2d, v7.2d
-	FMOVQ 480(R0), F8
+	FMOVQ 464(R0), F8
 	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	FMOVQ 480(R0), F9
+	FMOVQ 464(R0), F9
 	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	FMOVQ 480(R0), F10
+	FMOVQ 464(R0), F10
 	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	FMOVQ 480(R0), F11
+	FMOVQ 464(R0), F11
 	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 496(R0), F12
+	FMOVQ 480(R0), F12
 	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	FMOVQ 496(R0), F8
+	FMOVQ 480(R0), F8
 	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 496(R0), F9
+	FMOVQ 480(R0), F9
 	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 496(R0), F10
+	FMOVQ 480(R0), F10
 	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 512(R0), F11
+	FMOVQ 496(R0), F11
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 512(R0), F12
+	FMOVQ 496(R0), F12
 	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
-	FMOVQ 512(R0), F8
+	FMOVQ 496(R0), F8
 	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 512(R0), F9
+	FMOVQ 496(R0), F9
 	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 528(R0), F10
+	FMOVQ 512(R0), F10
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 528(R0), F11
+	FMOVQ 512(R0), F11
 	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 528(R0), F12
+	FMOVQ 512(R0), F12
 	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
-	FMOVQ 528(R0), F8
+	FMOVQ 512(R0), F8
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
 	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
 	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
 	WORD $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
 	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	FMOVQ 528(R0), F0
+	FMOVQ 528(R0), F1
+	FMOVQ 528(R0), F2
+	FMOVQ 528(R0), F3
+	FMOVQ 544(R0), F9
+	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
 	FMOVQ 544(R0), F0
+	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
 	FMOVQ 544(R0), F1
+	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
 	FMOVQ 544(R0), F2
-	FMOVQ 544(R0), F3
+	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
+	FMOVQ 560(R0), F3
+	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
 	FMOVQ 560(R0), F9
-	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
+	WORD $0x4e65cc09 // fmla v9.2d, v0.2d, v5.2d
 	FMOVQ 560(R0), F0
-	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
+	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
 	FMOVQ 560(R0), F1
-	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
-	FMOVQ 560(R0), F2
-	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	FMOVQ 576(R0), F3
-	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
-	FMOVQ 576(R0), F9
-	WORD $0x4e65cc09 // fmla v9.2d, v0.2d, v5.2d
-	FMOVQ 576(R0), F0
-	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
-	FMOVQ 576(R0), F1
 	WORD $0x4e67cc41 // fmla v1.2d, v2.2d, v7.2d
-	FMOVQ 592(R0), F2
+	FMOVQ 576(R0), F2
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	FMOVQ 592(R0), F3
+	FMOVQ 576(R0), F3
 	WORD $0x4e65cd23 // fmla v3.2d, v9.2d, v5.2d
-	FMOVQ 592(R0), F9
+	FMOVQ 576(R0), F9
 	WORD $0x4e66cc09 // fmla v9.2d, v0.2d, v6.2d
-	FMOVQ 592(R0), F0
+	FMOVQ 576(R0), F0
 	WORD $0x4e67cc20 // fmla v0.2d, v1.2d, v7.2d
-	FMOVQ 608(R0), F1
+	FMOVQ 592(R0), F1
 	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	FMOVQ 608(R0), F2
+	FMOVQ 592(R0), F2
 	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
-	FMOVQ 608(R0), F3
+	FMOVQ 592(R0), F3
 	WORD $0x4e66cd23 // fmla v3.2d, v9.2d, v6.2d
-	FMOVQ 608(R0), F9
+	FMOVQ 592(R0), F9
 	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
-	FMOVQ 624(R0), F0
+	FMOVQ 608(R0), F0
 	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
-	FMOVQ 624(R0), F1
+	FMOVQ 608(R0), F1
 	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	FMOVQ 624(R0), F2
+	FMOVQ 608(R0), F2
 	WORD $0x4e66cc62 // fmla v2.2d, v3.2d, v6.2d
-	FMOVQ 624(R0), F3
+	FMOVQ 608(R0), F3
 	WORD $0x4e67cd23 // fmla v3.2d, v9.2d, v7.2d
-	FMOVQ 640(R0), F9
+	FMOVQ 624(R0), F9
 	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
-	FMOVQ 640(R0), F0
+	FMOVQ 624(R0), F0
 	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
-	FMOVQ 640(R0), F1
+	FMOVQ 624(R0), F1
 	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
-	FMOVQ 640(R0), F2
+	FMOVQ 624(R0), F2
 	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	FMOVQ 656(R0), F3
+	FMOVQ 640(R0), F3
 	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
-	FMOVQ 656(R0), F9
+	FMOVQ 640(R0), F9
 	WORD $0x4e65cc09 // fmla v9.2d, v0.2d, v5.2d
-	FMOVQ 656(R0), F0
+	FMOVQ 640(R0), F0
 	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
-	FMOVQ 656(R0), F1
+	FMOVQ 640(R0), F1
 	WORD $0x4e67cc41 // fmla v1.2d, v2.2d, v7.2d
 	FMOVQ 0(R0), F2
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
@@ -4476,86 +4656,84 @@ end2:
 
 DATA constants<>+0(SB)/8, $0x3ff0000000000000
 DATA constants<>+8(SB)/8, $0x3ff0000000000000
-DATA constants<>+16(SB)/8, $0x43380000000003ff
-DATA constants<>+24(SB)/8, $0x43380000000003ff
+DATA constants<>+16(SB)/8, $0x4338000000000000
+DATA constants<>+24(SB)/8, $0x4338000000000000
 DATA constants<>+32(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+40(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+48(SB)/8, $0x3fe62e42fefa39ef
 DATA constants<>+56(SB)/8, $0x3fe62e42fefa39ef
 DATA constants<>+64(SB)/8, $0x3c7abc9e3b39803f
 DATA constants<>+72(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+80(SB)/8, $0x3e5af785e0a5dff9
-DATA constants<>+88(SB)/8, $0x3e5af785e0a5dff9
-DATA constants<>+96(SB)/8, $0x3e928b40639f7187
-DATA constants<>+104(SB)/8, $0x3e928b40639f7187
-DATA constants<>+112(SB)/8, $0x3ec71dde76a2f6d2
-DATA constants<>+120(SB)/8, $0x3ec71dde76a2f6d2
-DATA constants<>+128(SB)/8, $0x3efa01991aba6f13
-DATA constants<>+136(SB)/8, $0x3efa01991aba6f13
-DATA constants<>+144(SB)/8, $0x3f2a01a01b802660
-DATA constants<>+152(SB)/8, $0x3f2a01a01b802660
-DATA constants<>+160(SB)/8, $0x3f56c16c187fc3e6
-DATA constants<>+168(SB)/8, $0x3f56c16c187fc3e6
-DATA constants<>+176(SB)/8, $0x3f8111111110db75
-DATA constants<>+184(SB)/8, $0x3f8111111110db75
-DATA constants<>+192(SB)/8, $0x3fa555555554f0cc
-DATA constants<>+200(SB)/8, $0x3fa555555554f0cc
-DATA constants<>+208(SB)/8, $0x3fc5555555555562
-DATA constants<>+216(SB)/8, $0x3fc5555555555562
-DATA constants<>+224(SB)/8, $0x3fe0000000000011
-DATA constants<>+232(SB)/8, $0x3fe0000000000011
+DATA constants<>+80(SB)/8, $0x3e5af631dc77317b
+DATA constants<>+88(SB)/8, $0x3e5af631dc77317b
+DATA constants<>+96(SB)/8, $0x3e928a2c161cda97
+DATA constants<>+104(SB)/8, $0x3e928a2c161cda97
+DATA constants<>+112(SB)/8, $0x3ec71ddf57425804
+DATA constants<>+120(SB)/8, $0x3ec71ddf57425804
+DATA constants<>+128(SB)/8, $0x3efa019a669ac112
+DATA constants<>+136(SB)/8, $0x3efa019a669ac112
+DATA constants<>+144(SB)/8, $0x3f2a01a01b143ab3
+DATA constants<>+152(SB)/8, $0x3f2a01a01b143ab3
+DATA constants<>+160(SB)/8, $0x3f56c16c17f43ee3
+DATA constants<>+168(SB)/8, $0x3f56c16c17f43ee3
+DATA constants<>+176(SB)/8, $0x3f8111111110f224
+DATA constants<>+184(SB)/8, $0x3f8111111110f224
+DATA constants<>+192(SB)/8, $0x3fa55555555520ae
+DATA constants<>+200(SB)/8, $0x3fa55555555520ae
+DATA constants<>+208(SB)/8, $0x3fc555555555555a
+DATA constants<>+216(SB)/8, $0x3fc555555555555a
+DATA constants<>+224(SB)/8, $0x3fe0000000000005
+DATA constants<>+232(SB)/8, $0x3fe0000000000005
 DATA constants<>+240(SB)/8, $0x3fe6a09e667f3bcd
 DATA constants<>+248(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+256(SB)/8, $0x4338000000000000
-DATA constants<>+264(SB)/8, $0x4338000000000000
-DATA constants<>+272(SB)/8, $0x4000000000000000
-DATA constants<>+280(SB)/8, $0x4000000000000000
-DATA constants<>+288(SB)/8, $0x3fc2f50f43e64db5
-DATA constants<>+296(SB)/8, $0x3fc2f50f43e64db5
-DATA constants<>+304(SB)/8, $0x3fc3999653922d19
-DATA constants<>+312(SB)/8, $0x3fc3999653922d19
-DATA constants<>+320(SB)/8, $0x3fc74669cf4cafcd
-DATA constants<>+328(SB)/8, $0x3fc74669cf4cafcd
-DATA constants<>+336(SB)/8, $0x3fcc71c4fed95f82
-DATA constants<>+344(SB)/8, $0x3fcc71c4fed95f82
-DATA constants<>+352(SB)/8, $0x3fd249249452ca46
-DATA constants<>+360(SB)/8, $0x3fd249249452ca46
-DATA constants<>+368(SB)/8, $0x3fd999999997acbb
-DATA constants<>+376(SB)/8, $0x3fd999999997acbb
-DATA constants<>+384(SB)/8, $0x3fe55555555555ae
-DATA constants<>+392(SB)/8, $0x3fe55555555555ae
-DATA constants<>+400(SB)/8, $0x3ea9d46684861742
-DATA constants<>+408(SB)/8, $0x3ea9d46684861742
-DATA constants<>+416(SB)/8, $0xbef6f7acffa3cc5e
-DATA constants<>+424(SB)/8, $0xbef6f7acffa3cc5e
-DATA constants<>+432(SB)/8, $0x3f3e8f3676d8c1c4
-DATA constants<>+440(SB)/8, $0x3f3e8f3676d8c1c4
-DATA constants<>+448(SB)/8, $0xbf7e3074dfb2a196
-DATA constants<>+456(SB)/8, $0xbf7e3074dfb2a196
-DATA constants<>+464(SB)/8, $0x3fb5078348551e24
-DATA constants<>+472(SB)/8, $0x3fb5078348551e24
-DATA constants<>+480(SB)/8, $0xbfe32d2cce627c92
-DATA constants<>+488(SB)/8, $0xbfe32d2cce627c92
-DATA constants<>+496(SB)/8, $0x400466bc6775aa7d
-DATA constants<>+504(SB)/8, $0x400466bc6775aa7d
-DATA constants<>+512(SB)/8, $0xc014abbce625be52
-DATA constants<>+520(SB)/8, $0xc014abbce625be52
-DATA constants<>+528(SB)/8, $0x400921fb54442d18
-DATA constants<>+536(SB)/8, $0x400921fb54442d18
-DATA constants<>+544(SB)/8, $0x3ed1679352a198d4
-DATA constants<>+552(SB)/8, $0x3ed1679352a198d4
-DATA constants<>+560(SB)/8, $0xbf1b6957f171ac32
-DATA constants<>+568(SB)/8, $0xbf1b6957f171ac32
-DATA constants<>+576(SB)/8, $0x3f5f9d2547099ed9
-DATA constants<>+584(SB)/8, $0x3f5f9d2547099ed9
-DATA constants<>+592(SB)/8, $0xbf9a6d1efc91641a
-DATA constants<>+600(SB)/8, $0xbf9a6d1efc91641a
-DATA constants<>+608(SB)/8, $0x3fce1f506813b685
-DATA constants<>+616(SB)/8, $0x3fce1f506813b685
-DATA constants<>+624(SB)/8, $0xbff55d3c7e3bfc1d
-DATA constants<>+632(SB)/8, $0xbff55d3c7e3bfc1d
-DATA constants<>+640(SB)/8, $0x40103c1f081b5993
-DATA constants<>+648(SB)/8, $0x40103c1f081b5993
-DATA constants<>+656(SB)/8, $0xc013bd3cc9be45db
-DATA constants<>+664(SB)/8, $0xc013bd3cc9be45db
-GLOBL constants<>(SB), RODATA|NOPTR, $672
+DATA constants<>+256(SB)/8, $0x4000000000000000
+DATA constants<>+264(SB)/8, $0x4000000000000000
+DATA constants<>+272(SB)/8, $0x3fc2f50f43e64db5
+DATA constants<>+280(SB)/8, $0x3fc2f50f43e64db5
+DATA constants<>+288(SB)/8, $0x3fc3999653922d19
+DATA constants<>+296(SB)/8, $0x3fc3999653922d19
+DATA constants<>+304(SB)/8, $0x3fc74669cf4cafcd
+DATA constants<>+312(SB)/8, $0x3fc74669cf4cafcd
+DATA constants<>+320(SB)/8, $0x3fcc71c4fed95f82
+DATA constants<>+328(SB)/8, $0x3fcc71c4fed95f82
+DATA constants<>+336(SB)/8, $0x3fd249249452ca46
+DATA constants<>+344(SB)/8, $0x3fd249249452ca46
+DATA constants<>+352(SB)/8, $0x3fd999999997acbb
+DATA constants<>+360(SB)/8, $0x3fd999999997acbb
+DATA constants<>+368(SB)/8, $0x3fe55555555555ae
+DATA constants<>+376(SB)/8, $0x3fe55555555555ae
+DATA constants<>+384(SB)/8, $0x3ea9d46684861742
+DATA constants<>+392(SB)/8, $0x3ea9d46684861742
+DATA constants<>+400(SB)/8, $0xbef6f7acffa3cc5e
+DATA constants<>+408(SB)/8, $0xbef6f7acffa3cc5e
+DATA constants<>+416(SB)/8, $0x3f3e8f3676d8c1c4
+DATA constants<>+424(SB)/8, $0x3f3e8f3676d8c1c4
+DATA constants<>+432(SB)/8, $0xbf7e3074dfb2a196
+DATA constants<>+440(SB)/8, $0xbf7e3074dfb2a196
+DATA constants<>+448(SB)/8, $0x3fb5078348551e24
+DATA constants<>+456(SB)/8, $0x3fb5078348551e24
+DATA constants<>+464(SB)/8, $0xbfe32d2cce627c92
+DATA constants<>+472(SB)/8, $0xbfe32d2cce627c92
+DATA constants<>+480(SB)/8, $0x400466bc6775aa7d
+DATA constants<>+488(SB)/8, $0x400466bc6775aa7d
+DATA constants<>+496(SB)/8, $0xc014abbce625be52
+DATA constants<>+504(SB)/8, $0xc014abbce625be52
+DATA constants<>+512(SB)/8, $0x400921fb54442d18
+DATA constants<>+520(SB)/8, $0x400921fb54442d18
+DATA constants<>+528(SB)/8, $0x3ed1679352a198d4
+DATA constants<>+536(SB)/8, $0x3ed1679352a198d4
+DATA constants<>+544(SB)/8, $0xbf1b6957f171ac32
+DATA constants<>+552(SB)/8, $0xbf1b6957f171ac32
+DATA constants<>+560(SB)/8, $0x3f5f9d2547099ed9
+DATA constants<>+568(SB)/8, $0x3f5f9d2547099ed9
+DATA constants<>+576(SB)/8, $0xbf9a6d1efc91641a
+DATA constants<>+584(SB)/8, $0xbf9a6d1efc91641a
+DATA constants<>+592(SB)/8, $0x3fce1f506813b685
+DATA constants<>+600(SB)/8, $0x3fce1f506813b685
+DATA constants<>+608(SB)/8, $0xbff55d3c7e3bfc1d
+DATA constants<>+616(SB)/8, $0xbff55d3c7e3bfc1d
+DATA constants<>+624(SB)/8, $0x40103c1f081b5993
+DATA constants<>+632(SB)/8, $0x40103c1f081b5993
+DATA constants<>+640(SB)/8, $0xc013bd3cc9be45db
+DATA constants<>+648(SB)/8, $0xc013bd3cc9be45db
+GLOBL constants<>(SB), RODATA|NOPTR, $656

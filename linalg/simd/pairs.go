@@ -83,22 +83,19 @@ func sqDistSumsGo(sums, weights, a, b, scale []float64, aStep int, limit float64
 	}
 }
 
-// Inner sets dst = Σ a·scale·b over the inputs, of which scale has one or more.
-func Inner(dst []float64, p Pairs, scale []float64) {
-	if p.holds(dst, len(scale)) {
-		active.inner(dst, p.A, p.B, scale, p.AStep, p.BStep)
+// Inner sets dst = offset + scale·Σ a·b over one or more inputs.
+func Inner(dst []float64, p Pairs, inputs int, scale, offset float64) {
+	if p.holds(dst, inputs) {
+		active.inner(dst, p.A, p.B, inputs, p.AStep, p.BStep, scale, offset)
 	}
 }
 
-func innerGo(dst, a, b, scale []float64, aStep, bStep int) {
-	clear(dst)
+func innerGo(dst, a, b []float64, inputs, aStep, bStep int, scale, offset float64) {
 	for v := range len(dst) / Lanes {
-		out := line(dst, Lanes*v)
-		for d, s := range scale {
-			x := a[v*aStep+d]
-			for c, y := range line(b, v*bStep+Lanes*d) {
-				out[c] += x * y * s
-			}
+		var sums [Lanes]float64
+		mulVecGo(sums[:], b[v*bStep:], a[v*aStep:][:inputs])
+		for c, sum := range sums {
+			dst[Lanes*v+c] = scale*sum + offset
 		}
 	}
 }

@@ -157,22 +157,22 @@ func sqDistSumsAVX512(sums, weights, a, b, scale []float64, aStep int, limit flo
 //go:noescape
 func sqDistSumsAVX2(sums, weights, a, b, scale []float64, aStep int, limit float64)
 
-func (which backend) inner(dst, a, b, scale []float64, aStep, bStep int) {
+func (which backend) inner(dst, a, b []float64, inputs, aStep, bStep int, scale, offset float64) {
 	switch which {
 	case avx512:
-		innerAVX512(dst, a, b, scale, aStep, bStep)
+		innerAVX512(dst, a, b, inputs, aStep, bStep, scale, offset)
 	case avx2:
-		innerAVX2(dst, a, b, scale, aStep, bStep)
+		innerAVX2(dst, a, b, inputs, aStep, bStep, scale, offset)
 	default:
-		innerGo(dst, a, b, scale, aStep, bStep)
+		innerGo(dst, a, b, inputs, aStep, bStep, scale, offset)
 	}
 }
 
 //go:noescape
-func innerAVX512(dst, a, b, scale []float64, aStep, bStep int)
+func innerAVX512(dst, a, b []float64, inputs, aStep, bStep int, scale, offset float64)
 
 //go:noescape
-func innerAVX2(dst, a, b, scale []float64, aStep, bStep int)
+func innerAVX2(dst, a, b []float64, inputs, aStep, bStep int, scale, offset float64)
 
 func (which backend) diff(dst, a, b []float64, aStep, bStep int, scale, lo, hi float64) {
 	switch which {

@@ -112,17 +112,17 @@ func (which backend) sqDistSums(sums, weights, a, b, scale []float64, aStep int,
 //go:noescape
 func sqDistSumsNEON(sums, weights, a, b, scale []float64, aStep int, limit float64)
 
-func (which backend) inner(dst, a, b, scale []float64, aStep, bStep int) {
+func (which backend) inner(dst, a, b []float64, inputs, aStep, bStep int, scale, offset float64) {
 	switch which {
 	case neon:
-		innerNEON(dst, a, b, scale, aStep, bStep)
+		innerNEON(dst, a, b, inputs, aStep, bStep, scale, offset)
 	default:
-		innerGo(dst, a, b, scale, aStep, bStep)
+		innerGo(dst, a, b, inputs, aStep, bStep, scale, offset)
 	}
 }
 
 //go:noescape
-func innerNEON(dst, a, b, scale []float64, aStep, bStep int)
+func innerNEON(dst, a, b []float64, inputs, aStep, bStep int, scale, offset float64)
 
 func (which backend) diff(dst, a, b []float64, aStep, bStep int, scale, lo, hi float64) {
 	switch which {

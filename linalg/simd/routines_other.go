@@ -40,8 +40,8 @@ func (backend) sqDistSums(sums, weights, a, b, scale []float64, aStep int, limit
 	sqDistSumsGo(sums, weights, a, b, scale, aStep, limit)
 }
 
-func (backend) inner(dst, a, b, scale []float64, aStep, bStep int) {
-	innerGo(dst, a, b, scale, aStep, bStep)
+func (backend) inner(dst, a, b []float64, inputs, aStep, bStep int, scale, offset float64) {
+	innerGo(dst, a, b, inputs, aStep, bStep, scale, offset)
 }
 
 func (backend) diff(dst, a, b []float64, aStep, bStep int, scale, lo, hi float64) {

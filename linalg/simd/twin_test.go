@@ -134,7 +134,7 @@ var calls = map[string]func(c *trial) float64{
 	"inner": func(c *trial) float64 {
 		inputs := 1 + c.rng.IntN(5)
 		a, b, aStep, bStep := c.pairs(inputs)
-		c.inner(c.lines(), a, b, c.values(inputs), aStep, bStep)
+		c.inner(c.lines(), a, b, inputs, aStep, bStep, 0.8, -0.2)
 		return summed(inputs, 1)
 	},
 	"diff": func(c *trial) float64 {
