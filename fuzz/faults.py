@@ -2,12 +2,11 @@
 
     python3 fuzz/faults.py KRIGE
 
-It needs Linux. Each run has 2 GB of address space and 20 seconds.
+It needs Linux and prlimit. Each run has 2 GB of address space and 20 seconds.
 """
 
 import itertools
 import os
-import resource
 import shlex
 import struct
 import subprocess
@@ -21,22 +20,16 @@ from pathlib import Path
 KRIGE = Path(sys.argv[1]).resolve()
 GIVEN = "--kernel 'matern32(variance=1, length=2)' --noise-var 0.1"
 MIB = 1 << 20
+AMPLE = 1 << 40  # bytes in a file
 SECONDS = 20
 
 
 def start(
-    args: str, file_size: int = -1, stdout: int = subprocess.DEVNULL
+    args: str, file_size: int = AMPLE, stdout: int = subprocess.DEVNULL
 ) -> subprocess.Popen[bytes]:
-    def confine() -> None:
-        resource.setrlimit(resource.RLIMIT_AS, (2_000_000 * 1024,) * 2)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (file_size,) * 2)
-
-    return subprocess.Popen(
-        [KRIGE, *shlex.split(args)],
-        stdout=stdout,
-        stderr=subprocess.PIPE,
-        preexec_fn=confine,
-    )
+    confine = ["prlimit", f"--as={2_000_000 * 1024}", f"--fsize={file_size}"]
+    command = [*confine, str(KRIGE), *shlex.split(args)]
+    return subprocess.Popen(command, stdout=stdout, stderr=subprocess.PIPE)
 
 
 def finish(process: subprocess.Popen[bytes]) -> tuple[int, str]:
@@ -52,7 +45,7 @@ def succeed(args: str) -> None:
     assert status == 0, (args, message)
 
 
-def refuse(args: str, words: str, file_size: int = -1) -> None:
+def refuse(args: str, words: str, file_size: int = AMPLE) -> None:
     began = time.monotonic()
     status, message = finish(start(args, file_size))
     print(f"{time.monotonic() - began:5.2f} s, status {status}: {message[:150]}")
@@ -106,12 +99,15 @@ def limits_of_tables() -> None:
 
     refuse("fit " + write("d.csv", "t,v\n1,2\n2," + "1" * 65537), "64 KiB")
     refuse("fit " + write("d.csv", series(9) + '9,"' + "1" * 17 * MIB), "16 MiB")
-    refuse("fit /dev/zero", "")
+    refuse("fit /dev/zero", "not text")
     refuse("fit " + write("d.csv", "a title\n" * 1001 + series(9)), "1000")
     refuse("fit " + write("d.csv", "# note\n" * 100_001 + series(9)), "100000")
+    refuse("fit " + write("d.csv", ("#" * MIB + "\n") * 17 + series(9)), "sooner")
     refuse(f"fit {wide(100_001)} --x 1 --y 2", "100000")
     refuse(f"fit {wide(22)} --x 1-21 --y 22 --curve c.csv", "too many")
     refuse(f"fit {wide(300)} --x 1-299 --y 300 --kernel se{'+se' * 999}", "250000")
+    terms = "+".join(["se(inputs=1)"] * 1000)
+    refuse(f"fit {wide(1002)} --x 1-1001 --y 1002 --kernel {terms}", "1000000")
     refuse(
         f"fit {wide(3)} --x 1-2 --y 3 --curve c.csv" + " --grid 0:1:10001" * 2, "in all"
     )
@@ -119,6 +115,9 @@ def limits_of_tables() -> None:
 
 def limits_of_memory() -> None:
     refuse("fit long.csv --kernel se", "8.0 GiB")
+    write("d.csv", "1,2\n" * 6_000_000)
+    for args in ("fit d.csv", "add small d.csv", "predict small d.csv"):
+        refuse(args + " --max-memory 10MB", "--max-memory")
     refuse("predict long --loo --max-memory 1MB", "limit")
     succeed("fit small.csv --kernel se --save smooth")
     refuse("sample smooth --grid 0:1:100000", "8.0 GiB")

@@ -220,8 +220,9 @@ def exact_cases() -> Iterator[tuple[Process, Formula]]:
         yield Process(text, [1.5, 3, 7, 0.1], 19, 2), radial(profile)
     text = "se(variance=~{}, length=~{})"
     yield Process(text, [1.5, 2, 1e-8], 19), radial(se)
+    text = "rq(variance=~{}, length=~{}, alpha=~{}, isotropic)"
     yield (
-        Process("rq(variance=~{}, length=~{}, alpha=~{}, isotropic)", [2, 3, 0.7, 0.1], 19, 3),
+        Process(text, [2, 3, 0.7, 0.1], 19, 3),
         lambda v, a, b: (
             v[0] * (1 + distance(a, b, *[v[1]] * 3) ** 2 / (2 * v[2])) ** -v[2]
         ),
