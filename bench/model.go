@@ -39,7 +39,16 @@ func (s subject) passes(count float64, job *Job) *Job {
 	return job
 }
 
-func predictJob(_ context.Context, s subject) *Job {
+// fromFit makes each run of the job the first after a fit, and returns it. A series
+// would otherwise make its pass over all rows once, and never be timed at it.
+func (s subject) fromFit(ctx context.Context, job *Job) *Job {
+	if s.Series {
+		job.Reset = func() error { return s.model.Refit(ctx, s.Data, s.config()) }
+	}
+	return job
+}
+
+func predictJob(ctx context.Context, s subject) *Job {
 	mean, variance := make([]float64, s.Points.Rows), make([]float64, s.Points.Rows)
 	last := s.Points.Rows - 1
 	job := &Job{
@@ -47,17 +56,17 @@ func predictJob(_ context.Context, s subject) *Job {
 		Check:  func() error { return checkPrediction(s.model, rowOf(s.Points, last), mean[last], variance[last]) },
 		Result: func() []float64 { return slices.Concat(mean, variance) },
 	}
-	return job.cost(s.Problem, s.n*s.n*s.m)
+	return s.fromFit(ctx, job).cost(s.Problem, s.n*s.n*s.m)
 }
 
-func meanJob(_ context.Context, s subject) *Job {
+func meanJob(ctx context.Context, s subject) *Job {
 	mean := make([]float64, s.Points.Rows)
 	job := &Job{
 		Run:    func() error { return s.model.Predict(mean, nil, s.Points) },
 		Check:  func() error { return checkMean(s.model, rowOf(s.Points, 0), mean[0]) },
 		Result: func() []float64 { return mean },
 	}
-	return job.cost(s.Problem, 0)
+	return s.fromFit(ctx, job).cost(s.Problem, 0)
 }
 
 func atJob(_ context.Context, s subject) *Job {

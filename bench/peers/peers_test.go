@@ -111,8 +111,8 @@ func TestAgree(t *testing.T) {
 func TestEnvironment(t *testing.T) {
 	t.Setenv("GODEBUG", "")
 	t.Setenv("OPENBLAS_CORETYPE", "Nehalem")
-	t.Setenv("OPENBLAS_L2_SIZE", "512")
-	for on, want := range map[platform][]string{native: nil, avx2: {"OPENBLAS_CORETYPE=Haswell"}} {
+	t.Setenv("OPENBLAS_L2_SIZE", "64")
+	for on, want := range map[platform][]string{native: nil, avx2: {"OPENBLAS_CORETYPE=Haswell", "OPENBLAS_L2_SIZE=512"}} {
 		got := slices.DeleteFunc(environment(on), func(v string) bool { return !strings.HasPrefix(v, "OPENBLAS_") })
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", on, got, want)

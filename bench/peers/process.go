@@ -19,6 +19,7 @@ type process struct {
 	cmd      *exec.Cmd
 	requests io.WriteCloser
 	replies  *json.Decoder
+	dead     bool
 }
 
 func start(env []string, args ...string) (*process, error) {
@@ -29,7 +30,7 @@ func start(env []string, args ...string) (*process, error) {
 	if err := errors.Join(errIn, errOut); err != nil {
 		return nil, err
 	}
-	return &process{cmd, requests, json.NewDecoder(replies)}, cmd.Start()
+	return &process{cmd: cmd, requests: requests, replies: json.NewDecoder(replies)}, cmd.Start()
 }
 
 func (p *process) ask(request wire.Request) (reply wire.Reply, err error) {
@@ -38,7 +39,9 @@ func (p *process) ask(request wire.Request) (reply wire.Reply, err error) {
 	}
 	switch {
 	case err != nil:
-		return reply, fmt.Errorf("%s has stopped: %w", p.cmd.Path, err)
+		p.dead = true
+		p.stop()
+		return reply, fmt.Errorf("%s has stopped (%v): %w", p.cmd.Path, p.cmd.ProcessState, err)
 	case reply.Error != "":
 		return reply, fmt.Errorf("%s: %s", request.Library, reply.Error)
 	}
@@ -128,7 +131,7 @@ func (l *launcher) goWorker(on platform, library string, threads int) (p *proces
 // pythonWorker returns the worker that serves all Python peers, which is kept
 // because their imports are slow.
 func (l *launcher) pythonWorker(on platform) (*process, error) {
-	if l.pythons[on] == nil {
+	if kept := l.pythons[on]; kept == nil || kept.dead {
 		env := append(environment(on), "OPENBLAS_NUM_THREADS=1", "OMP_NUM_THREADS=1")
 		p, err := start(env, l.python, filepath.Join("python", "worker.py"))
 		if err != nil {
@@ -143,7 +146,8 @@ func (l *launcher) pythonWorker(on platform) (*process, error) {
 func environment(on platform) []string {
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "OPENBLAS_") })
 	if debug := os.Getenv("GODEBUG"); on == avx2 || strings.Contains(debug, noAVX512) {
-		env = append(env, "GODEBUG="+debug+","+noAVX512, "OPENBLAS_CORETYPE=Haswell")
+		// These kernels crash in blocks sized for the 1 MB cache of a newer CPU.
+		env = append(env, "GODEBUG="+debug+","+noAVX512, "OPENBLAS_CORETYPE=Haswell", "OPENBLAS_L2_SIZE=512")
 	}
 	return env
 }

@@ -19,8 +19,9 @@ def kernel(p: Problem) -> Any:
             case "matern12":
                 return terms.RealTerm(a=v["variance"], c=1 / v["length"])
             case "matern32":
-                # The term is an approximation, here good to eight digits.
-                eps = 1e-4 / v["length"]
+                # The term is an approximation. A smaller eps loses more to rounding
+                # than it gains, and takes the same time.
+                eps = 5e-4 / v["length"]
                 return terms.Matern32Term(sigma=sigma, rho=v["length"], eps=eps)
             case "sho":
                 return terms.SHOTerm(sigma=sigma, rho=v["period"], Q=v["quality"])
