@@ -29,38 +29,54 @@ func modelOf(k *kernels.Evaluator) *model {
 
 // stepTime returns about how many nanoseconds it takes to filter a row.
 func (m *model) stepTime() float64 {
-	if d := m.states; d < 5 {
-		return float64(6 + 4*d)
+	d, terms, factors := float64(m.states), float64(len(m.terms)), float64(len(m.factors))
+	switch {
+	case m.unrolled():
+		return 4 + 4*factors + 1.3*d*d
+	case m.inPairs():
+		return 10*terms + 2.4*terms*terms
 	}
-	return 30 + float64(m.states)*(2*float64(m.states)+0.7*float64(m.aTracks))
+	time := 30 + 5*factors + d*d
+	for _, t := range m.terms {
+		for i := range t.factors {
+			time += 0.3 * float64(t.size*t.size*t.factors[i].states)
+		}
+	}
+	return time
 }
 
 func (*stateSpace) Flops(p *solver.Problem) float64 {
-	const gradientPasses = 3 // a replay, the smoother, and about as much in vector work
-	rowTime := modelOf(p.Kernel).stepTime() * float64(p.Targets()+gradientPasses)
-	return float64(p.X.Rows) * rowTime * flopsPerNanosecond
+	// The gradient is a replay, the smoother, and vector work. The routines for
+	// any size filter a further target in full, and the others only its mean.
+	m := modelOf(p.Kernel)
+	passes := 3.2 + 0.3*float64(len(p.Basis))
+	if !m.unrolled() && !m.inPairs() {
+		passes = 4 + float64(len(p.Basis))
+	}
+	return float64(p.X.Rows) * m.stepTime() * passes * flopsPerNanosecond
 }
 
+// Bytes is an upper bound, since it must assume that rows and queries come in
+// no order.
 func (*stateSpace) Bytes(job solver.Job, p *solver.Problem, points int) float64 {
 	const (
-		fixedTracks = 21  // the fields of a block
-		sorting     = 2.5 // numbers for each row
-		query       = 5.5 // numbers for each point
+		fixedTracks = 23 // the fields of a block
+		sorting     = 3  // numbers for each row or query
 	)
-	m, n := modelOf(p.Kernel), float64(p.X.Rows)
+	m, n, queries := modelOf(p.Kernel), float64(p.X.Rows), float64(points)
 	moment := float64(m.momentLen())
-	workspace := float64((fixedTracks + m.blockTracks() + m.gradientTracks()) * len(track{}))
+	workspace := float64((3*(fixedTracks+m.blockTracks()) + m.gradientTracks()) * len(track{})) // a batch takes three blocks
 	filtering := n * (1 + moment/blockSteps)
 	smoothing := n * 2 * moment / float64(m.legRows())
 
 	numbers := workspace + n*sorting + float64(p.Targets())*(filtering+smoothing)
 	switch job {
 	case solver.Covariance:
-		numbers += float64(points) * (query + 2*float64(m.states))
+		numbers += queries * (sorting + 2*float64(m.states))
 	case solver.Draw:
-		numbers += float64(points)*query + workspace + n + filtering + smoothing
-	default:
-		numbers += float64(min(points, sortedTogether(p.X.Rows))) * query
+		numbers += queries*sorting + n + filtering
+	default: // a prediction sorts as many queries at a time as there are rows
+		numbers += n * sorting
 	}
 	return 8 * numbers
 }

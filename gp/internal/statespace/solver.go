@@ -41,7 +41,11 @@ func inputs(p *solver.Problem) []float64 { return p.X.Data[:p.X.Rows] }
 func (s *stateSpace) Condition(ctx context.Context, p solver.Problem) error {
 	x, last := inputs(&p), inputs(&s.problem)
 	if len(x) == 0 || len(x) != len(last) || &x[0] != &last[0] {
-		s.timeline = newTimeline(x)
+		line, err := newTimeline(ctx, x)
+		if err != nil {
+			return err
+		}
+		s.timeline = line
 	}
 	s.smoothing.ready.Store(false)
 	s.model.set(p.Kernel.Root())
@@ -50,7 +54,7 @@ func (s *stateSpace) Condition(ctx context.Context, p solver.Problem) error {
 
 func (s *stateSpace) Remove(p solver.Problem, _ []int) error {
 	s.smoothing.ready.Store(false)
-	s.timeline = newTimeline(inputs(&p))
+	s.timeline = timelineOf(inputs(&p))
 	return s.restart(context.Background(), p)
 }
 
@@ -59,7 +63,7 @@ func (s *stateSpace) Extend(p solver.Problem) error {
 	before := s.filtering
 	line, inOrder := s.extended(inputs(&p))
 	if !inOrder {
-		line = newTimeline(inputs(&p))
+		line = timelineOf(inputs(&p))
 	}
 	s.timeline = line
 	var err error

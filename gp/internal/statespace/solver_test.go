@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -23,6 +24,7 @@ var sampleKernels = []string{
 	"sho(variance=~2, period=~0.3, quality=~4)",
 	"sho(variance=~2, period=~0.3, quality=~0.1)",
 	"matern32(variance=~1, length=~0.3) + sho(variance=~1, period=~0.1, quality=~4)",
+	"sho(variance=~1, period=~0.3, quality=~1) + sho(variance=~0.5, period=~0.1, quality=~4) + matern12(variance=~0.5, length=~1)",
 	"matern52(variance=~2, length=~0.3) * sho(period=~0.1, quality=~4)",
 }
 
@@ -103,6 +105,9 @@ func TestCancellation(t *testing.T) {
 	if err := s.Condition(ctx, p); !errors.Is(err, context.Canceled) {
 		t.Errorf("Condition returned %v", err)
 	}
+	if _, err := newTimeline(ctx, []float64{2, 1}); !errors.Is(err, context.Canceled) {
+		t.Errorf("sorting returned %v", err)
+	}
 }
 
 func TestConcurrentQueries(t *testing.T) {
@@ -155,6 +160,28 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 		})
 		if allocations > 0 {
 			t.Errorf("%s: %v allocations", kernel, allocations)
+		}
+	}
+}
+
+func TestBytesBoundsWhatIsAllocated(t *testing.T) {
+	if simdtest.Race || testing.Short() {
+		t.Skip("the race detector empties pools, and a short series is all workspace")
+	}
+	const n = 50000
+	for _, kernel := range sampleKernels {
+		p := withRows(smoothSeries(t, kernel, n), rand.New(rand.NewPCG(1, 1)).Perm(n))
+		mean, variance, s := linalg.NewMatrix(n, 1), make([]float64, n), New()
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		condition(t, s, p)
+		gradient(t, s, p, nil)
+		s.Predict(mean, variance, p.X)
+		s.Slopes(mean, variance, []float64{1})
+		runtime.ReadMemStats(&after)
+		used, bound := float64(after.TotalAlloc-before.TotalAlloc), s.Bytes(solver.Condition, &p, 0)
+		if used > bound || used < bound/2 {
+			t.Errorf("%s: %.0f bytes were allocated, and Bytes is %.0f", kernel, used, bound)
 		}
 	}
 }

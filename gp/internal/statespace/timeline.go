@@ -1,6 +1,7 @@
 package statespace
 
 import (
+	"context"
 	"sort"
 
 	"github.com/krige/krige/linalg"
@@ -13,25 +14,31 @@ type timeline struct {
 	rows  []int     // the row of each rank, or nil if that is the rank itself
 }
 
-func newTimeline(x []float64) timeline {
+// newTimeline returns the timeline of x, or the error of ctx.
+func newTimeline(ctx context.Context, x []float64) (timeline, error) {
 	if ascending(x) {
-		return timeline{times: x}
+		return timeline{times: x}, nil
 	}
-	t := timeline{times: make([]float64, len(x)), rows: order(x)}
-	t.gather(t.times, x, 0)
+	t := timeline{make([]float64, len(x)), make([]int, len(x))}
+	return t, new(sorter).sort(ctx, t, timeline{times: x})
+}
+
+// timelineOf is newTimeline where nothing can interrupt.
+func timelineOf(x []float64) timeline {
+	t, _ := newTimeline(context.Background(), x)
 	return t
 }
 
 // queriesAt returns the timeline of rows lo to hi of x, counted from lo.
 func queriesAt(x linalg.Matrix, lo, hi int) timeline {
 	if x.Stride == 1 || hi == lo+1 {
-		return newTimeline(x.Data[lo*x.Stride:][:hi-lo])
+		return timelineOf(x.Data[lo*x.Stride:][:hi-lo])
 	}
 	times := make([]float64, hi-lo)
 	for i := range times {
 		times[i] = x.Data[(lo+i)*x.Stride]
 	}
-	return newTimeline(times)
+	return timelineOf(times)
 }
 
 // extended returns the timeline of x, which is that of t with more rows, if
