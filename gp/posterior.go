@@ -36,12 +36,16 @@ func (p *posterior) condition(ctx context.Context, leastJitter float64) error {
 // estimate fits β to rows of which those before a given one are as they were.
 func (p *posterior) estimate(from int) error {
 	k := len(p.basis)
-	p.trend.columns = packed.Resize(p.trend.columns, k+1)
-	for j := range k {
-		p.trend.columns[j] = p.solver.Whitened(j + 1) // L\H
+	if k == 0 {
+		p.trend.misfit = p.solver.Misfit() // |L\y|² = yᵀα
+	} else {
+		p.trend.columns = packed.Resize(p.trend.columns, k+1)
+		for j := range k {
+			p.trend.columns[j] = p.solver.Whitened(j + 1) // L\H
+		}
+		p.trend.columns[k] = p.solver.Whitened(0) // L\y
+		p.trend.solve(from)                       // β, and |L\(y − Hβ)|² = (y − Hβ)ᵀα
 	}
-	p.trend.columns[k] = p.solver.Whitened(0) // L\y
-	p.trend.solve(from)                       // β, and |L\(y − Hβ)|² = (y − Hβ)ᵀα
 	if p.trend.singular(k) {
 		return errWeights
 	}

@@ -164,6 +164,8 @@ func (s *dense) whiten(p solver.Problem, from int) {
 
 func (s *dense) LogDet() float64 { return s.l.LogDet() }
 
+func (s *dense) Misfit() float64 { return simd.Dot(s.Whitened(0), s.Whitened(0)) }
+
 func (s *dense) Whitened(target int) []float64 { return s.whitened[target][:s.X.Rows] }
 
 func (s *dense) Weights(dst []float64, target int) { copy(dst, s.allWeights()[target][:s.X.Rows]) }

@@ -55,7 +55,7 @@ func (s *search) subset(size int) []int {
 	if x.Cols <= fewInputs {
 		const centres = 6
 		distances := make([]float64, x.Rows)
-		for c := range centres {
+		for c := 0; c < centres && s.ctx.Err() == nil; c++ { // if it ends, so will the next evaluation
 			centre := x.Row(int((float64(c) + random.Float64()) / centres * float64(x.Rows)))
 			for i := range distances {
 				distances[i] = s.data.distance(x.Row(i), centre)

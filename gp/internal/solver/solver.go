@@ -96,8 +96,12 @@ type Solver interface {
 	// LogDet returns ln det C.
 	LogDet() float64
 
+	// Misfit returns tᵀC⁻¹t for target 0.
+	Misfit() float64
+
 	// Whitened returns L⁻¹t for a target t, where LLᵀ is C with its rows in
-	// an order of the solver's choosing. The caller must not change it.
+	// an order of the solver's choosing. The caller must not change it. It is
+	// only for problems with a basis, which spares the others its memory.
 	Whitened(target int) []float64
 
 	// Weights sets dst to C⁻¹t for a target t.

@@ -203,7 +203,7 @@ func gradient(t testing.TB, s solver.Solver, p solver.Problem, beta []float64) [
 	return append(grad, byNoise)
 }
 
+// logLikelihood leaves out the constant.
 func logLikelihood(s solver.Solver) float64 {
-	z := s.Whitened(0)
-	return -(dot(z, z) + s.LogDet() + float64(len(z))*math.Log(2*math.Pi)) / 2
+	return -(s.Misfit() + s.LogDet()) / 2
 }

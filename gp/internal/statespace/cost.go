@@ -16,9 +16,12 @@ func Cheaper(k *kernels.Evaluator, inputs, rows int) bool {
 		return false
 	}
 	m, n := modelOf(k), float64(rows)
-	const setUp = 8000 // nanoseconds more than the dense solver takes
-	dense := n*n*n/3/flopsPerNanosecond + n*n/2*float64(len(m.factors))
-	return setUp+n*m.stepTime() < dense
+	const (
+		margin    = 2500 // nanoseconds; on very few rows the dense solver predicts sooner
+		setUpRows = 20
+	)
+	dense := n*n*n/3/flopsPerNanosecond + n*n*0.55*float64(len(m.factors)) + 15*n
+	return margin+(n+setUpRows)*m.stepTime() < dense
 }
 
 func modelOf(k *kernels.Evaluator) *model {
@@ -60,13 +63,13 @@ func (*stateSpace) Flops(p *solver.Problem) float64 {
 // no order.
 func (*stateSpace) Bytes(job solver.Job, p *solver.Problem, points int) float64 {
 	const (
-		fixedTracks = 23 // the fields of a block
-		sorting     = 3  // numbers for each row or query
+		fixedTracks = 23  // the fields of a block
+		sorting     = 3.5 // numbers for each row or query
 	)
 	m, n, queries := modelOf(p.Kernel), float64(p.X.Rows), float64(points)
 	moment := float64(m.momentLen())
 	workspace := float64((3*(fixedTracks+m.blockTracks()) + m.gradientTracks()) * len(track{})) // a batch takes three blocks
-	filtering := n * (1 + moment/blockSteps)
+	filtering := n * (float64(min(len(p.Basis), 1)) + moment/blockSteps)
 	smoothing := n * 2 * moment / float64(m.legRows())
 
 	numbers := workspace + n*sorting + float64(p.Targets())*(filtering+smoothing)

@@ -149,11 +149,14 @@ func compareWithDense(t *testing.T, rng *rand.Rand, s solver.Solver, p solver.Pr
 	for i := range targets {
 		both("Weights", n, tolerance, func(s solver.Solver, dst []float64) { s.Weights(dst, i) })
 	}
-	both("products of Whitened", targets*targets, tolerance, func(s solver.Solver, dst []float64) {
-		for i := range dst {
-			dst[i] = dot(s.Whitened(i/targets), s.Whitened(i%targets))
-		}
-	})
+	both("Misfit", 1, tolerance, func(s solver.Solver, dst []float64) { dst[0] = s.Misfit() })
+	if targets > 1 {
+		both("products of Whitened", targets*targets, tolerance, func(s solver.Solver, dst []float64) {
+			for i := range dst {
+				dst[i] = dot(s.Whitened(i/targets), s.Whitened(i%targets))
+			}
+		})
+	}
 	beta := []float64{0.7, -1.3}[:targets-1]
 	both("Gradient", len(p.Kernel.Free())+1, tolerance, func(s solver.Solver, dst []float64) {
 		copy(dst, gradient(t, s, p, beta))

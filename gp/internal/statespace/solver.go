@@ -19,12 +19,13 @@ type filtering struct {
 	model   *model
 	timeline
 	logDet  float64
+	misfit  float64
 	targets []filtered
 }
 
 // filtered is what the filter keeps of one target.
 type filtered struct {
-	whitened []float64
+	whitened []float64 // only if the problem has a basis
 	starts   []float64 // (m, P) before each block of rows
 	end      []float64 // (m, P) after the last row
 	next     []float64 // the same while rows are added, which may fail
@@ -83,7 +84,7 @@ func (s *stateSpace) Extend(p solver.Problem) error {
 // restart filters a problem from its first row. The model and the timeline
 // must be its own.
 func (f *filtering) restart(ctx context.Context, p solver.Problem) error {
-	f.problem, f.logDet = p, 0
+	f.problem, f.logDet, f.misfit = p, 0, 0
 	f.targets = resize(f.targets, p.Targets())
 	for i := range f.targets {
 		t := &f.targets[i]
@@ -98,10 +99,12 @@ func (f *filtering) restart(ctx context.Context, p solver.Problem) error {
 func (f *filtering) advance(ctx context.Context, from int) error {
 	b := f.model.borrow()
 	defer b.release()
-	n, size := len(f.times), f.model.momentLen()
+	n, size, whiten := len(f.times), f.model.momentLen(), len(f.problem.Basis) > 0
 	for i := range f.targets {
 		t := &f.targets[i]
-		t.whitened = resize(t.whitened, n)
+		if whiten {
+			t.whitened = resize(t.whitened, n)
+		}
 		t.starts = resize(t.starts, (n/blockSteps+1)*size)
 		t.next = append(t.next[:0], t.end...)
 	}
@@ -119,11 +122,14 @@ func (f *filtering) advance(ctx context.Context, from int) error {
 			setColumn(b.filtered, 0, t.next)
 			if i == 0 {
 				b.filter()
+				f.misfit += b.misfit()
 			} else {
 				b.filterMean()
 			}
 			getColumn(t.next, b.filtered, b.steps)
-			b.whiten(t.whitened[lo:])
+			if whiten {
+				b.whiten(t.whitened[lo:])
+			}
 		}
 		logDet, ok := b.logDet()
 		if !ok {
@@ -172,6 +178,13 @@ func (f *filtering) loadTarget(dst []float64, target, rank int) {
 	simd.Combine(dst, dst, dst, 1, 0, -offset)
 }
 
+// misfit returns the sum of the squared innovations over their variances.
+func (b *block) misfit() float64 {
+	pulls := &b.scratch.values[0]
+	simd.Mul(pulls[:b.lanes], b.precision[:], b.innovation[:])
+	return b.sum(pulls, &b.innovation)
+}
+
 // whiten sets the start of dst to the innovations over their standard deviations.
 func (b *block) whiten(dst []float64) {
 	w := b.scratch.values[0][:b.lanes]
@@ -202,6 +215,8 @@ func (b *block) logDet() (_ float64, ok bool) {
 }
 
 func (s *stateSpace) LogDet() float64 { return s.logDet }
+
+func (s *stateSpace) Misfit() float64 { return s.misfit }
 
 func (s *stateSpace) Whitened(target int) []float64 {
 	return s.targets[target].whitened[:len(s.times)]

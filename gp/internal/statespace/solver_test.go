@@ -73,7 +73,10 @@ func TestRepeatedTimeWithoutNoiseIsSingular(t *testing.T) {
 			s, x := condition(t, New(), head(p, 20)), randomQueries(rng, p, 9)
 			state := func() []float64 {
 				means, variance := predict(s, p.Targets(), x)
-				return slices.Concat(means, variance, s.Whitened(0), []float64{s.LogDet()})
+				if len(p.Basis) > 0 {
+					means = append(means, s.Whitened(0)...)
+				}
+				return slices.Concat(means, variance, []float64{s.Misfit(), s.LogDet()})
 			}
 			before := state()
 			if err := s.Extend(p); !errors.Is(err, solver.ErrSingular) {
@@ -130,13 +133,14 @@ func TestConcurrentQueries(t *testing.T) {
 
 func TestForecastNeedsNoSmoothing(t *testing.T) {
 	p := smoothSeries(t, sampleKernels[2], 300)
+	p.Basis = [][]float64{p.X.Data}
 	s := condition(t, New(), head(p, 299))
 	first := &s.Whitened(0)[0]
 	*first = 42 // filtering from the start again would overwrite it
 	if err := s.Extend(p); err != nil {
 		t.Fatal(err)
 	}
-	predict(s, 1, linalg.Column([]float64{p.X.Data[299], 7}))
+	predict(s, 2, linalg.Column([]float64{p.X.Data[299], 7}))
 	if s.Whitened(0)[0] != 42 || s.(*stateSpace).smoothing.ready.Load() {
 		t.Error("adding a row and asking beyond it went through the earlier rows")
 	}

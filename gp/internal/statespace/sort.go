@@ -15,8 +15,8 @@ const (
 	rowsUnchecked = 1 << 16
 )
 
-// A sorter makes timelines by a stable radix sort, which takes a third of the
-// time of a sort by comparison and, unlike that, can be interrupted.
+// A sorter makes timelines by a stable radix sort, which is quicker than a
+// sort by comparison and, unlike that, can be interrupted.
 type sorter struct{ spare timeline }
 
 // key returns an integer that orders as time does.
@@ -35,7 +35,7 @@ func (s *sorter) sort(ctx context.Context, dst, src timeline) error {
 	for _, time := range src.times {
 		least, most = min(least, key(time)), max(most, key(time))
 	}
-	shift := uint(max(bits.Len64(most-least)-min(bits.Len(uint(len(src.times))), bucketBits), 0))
+	shift := uint(max(bits.Len64(most-least)-min(bits.Len(uint(len(src.times)/2)), bucketBits), 0))
 	// Each bucket's place is its start, and moves on to its end as it fills.
 	places := make([]int, (most-least)>>shift+2)
 	for _, time := range src.times {
