@@ -33,7 +33,7 @@ const (
 	Covariance  Op = "covariance"  // the posterior covariance of M points
 	Sample      Op = "sample"      // Draws draws at M points
 	LeaveOneOut Op = "leaveoneout" // each row predicted from the others
-	Add         Op = "add"         // Model.Add of the last row
+	Add         Op = "add"         // Model.Add of one row at the end
 	Remove      Op = "remove"      // Model.Remove of the first row
 	Save        Op = "save"        // modelfile.Save to memory
 	Load        Op = "load"        // modelfile.Load from memory

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/krige/krige/gp"
+	"github.com/krige/krige/linalg"
 )
 
 // Draws is the count of draws that Sample makes.
@@ -69,17 +70,18 @@ func meanJob(ctx context.Context, s subject) *Job {
 	return s.fromFit(ctx, job).cost(s.Problem, 0)
 }
 
-func atJob(_ context.Context, s subject) *Job {
+func atJob(ctx context.Context, s subject) *Job {
 	x := rowOf(s.Points, 0)
 	var mean, variance float64
-	return s.passes(1, &Job{
+	job := &Job{
 		Run: func() (err error) {
 			mean, variance, err = s.model.At(x.Data...)
 			return err
 		},
 		Check:  func() error { return checkPrediction(s.model, x, mean, variance) },
 		Result: func() []float64 { return []float64{mean, variance} },
-	})
+	}
+	return s.passes(1, s.fromFit(ctx, job))
 }
 
 func gradientJob(_ context.Context, s subject) *Job {
@@ -159,6 +161,9 @@ func leaveOneOutJob(_ context.Context, s subject) *Job {
 }
 
 func addJob(_ context.Context, s subject) *Job {
+	if s.model.Solver() != "dense" {
+		return s.appendJob()
+	}
 	last := s.N - 1
 	row := gp.Data{X: rowOf(s.Data.X, last), Y: s.Data.Y[last:]}
 	return s.passes(1, &Job{
@@ -166,6 +171,21 @@ func addJob(_ context.Context, s subject) *Job {
 		Run:   func() error { return s.model.Add(row) },
 		Check: func() error { return checkModel(s.model, s.N) },
 	})
+}
+
+// appendJob lets a series grow, as a stream of readings does. Its cost does not
+// depend on the length, and the removal of a row would leave it no room to grow.
+func (s subject) appendJob() *Job {
+	rows := s.N
+	row := gp.Data{X: linalg.Column([]float64{s.Data.X.Row(rows - 1)[0]}), Y: s.Data.Y[rows-1:]}
+	return &Job{
+		Run: func() error {
+			rows++
+			row.X.Data[0] += 1 / s.n
+			return s.model.Add(row)
+		},
+		Check: func() error { return checkModel(s.model, rows) },
+	}
 }
 
 // removeJob slides a window: each row that it removes goes back in at the end.
