@@ -1,6 +1,7 @@
 package statespace
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -72,6 +73,47 @@ func TestEveryShapeAgreesWithDense(t *testing.T) {
 					p := randomProblem(t, rng, kernel, rows, true)
 					compareWithDense(t, rng, condition(t, New(), p), p)
 				})
+			}
+		}
+	}
+}
+
+func TestHardCasesAgreeWithDense(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		kernel string
+		origin float64
+	}{
+		"Unix times":      {"matern32(variance=~1, length=~0.3) + sho(variance=~1, period=~2, quality=~4)", 1.8e9},
+		"low quality":     {"sho(variance=~1, period=~1e-6, quality=~1e-6)", 0},
+		"high quality":    {"sho(variance=~1, period=~30, quality=~1e9)", 0},
+		"sixteen terms":   {strings.Repeat("sho(variance=~0.1, period=~2, quality=~4) + matern12(variance=~0.1, length=~1) + ", 8) + "white", 0},
+		"the most states": {strings.Repeat("matern32(variance=1, length=~3) * ", 5) + "sho(period=~4, quality=~2)", 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			rng := rand.New(rand.NewPCG(8, 8))
+			p := randomProblem(t, rng, c.kernel, 40, true)
+			if testing.Short() && modelOf(p.Kernel).states > 8 {
+				t.Skip("too many states")
+			}
+			for i := range p.X.Data {
+				p.X.Data[i] += c.origin
+			}
+			compareWithDense(t, rng, condition(t, New(), p), p)
+		})
+	}
+}
+
+// Jitter follows from which noise a solver refuses, and so must be the same on both.
+func TestRefusesWhatDenseRefuses(t *testing.T) {
+	for _, kernel := range sampleKernels {
+		for _, gap := range []float64{0, 1e-15, 1e-10, 1e-5, 1e-2} {
+			for _, noise := range []float64{0, 1e-14, 1e-10} {
+				x := linalg.Column([]float64{0, 1, 1 + gap, 2})
+				p := solver.Problem{Kernel: compile(t, kernel), X: x, Y: make([]float64, 4), Noise: noise}
+				if got, want := New().Condition(t.Context(), p), dense.New().Condition(t.Context(), p); !errors.Is(got, want) {
+					t.Errorf("%s, gap %v, noise %v: got %v, want %v", kernel, gap, noise, got, want)
+				}
 			}
 		}
 	}

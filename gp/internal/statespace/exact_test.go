@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/krige/krige/gp/internal/solver"
@@ -138,7 +139,7 @@ func TestLengthFarAboveTheSpacing(t *testing.T) {
 		s := condition(t, New(), p)
 
 		// Eliminating the rows from the joint covariance leaves the posterior.
-		all := append(x[:n:n], queries...)
+		all := slices.Concat(x, queries)
 		c := build(len(all), func(i, j int) *big.Float { return wideMatern52(all[i], all[j], length) })
 		left, logDet := make([]*big.Float, len(all)), 0.0
 		for i := range all {
@@ -160,11 +161,13 @@ func TestLengthFarAboveTheSpacing(t *testing.T) {
 
 		// A dense solver would lose ε/noise, which is 2·10⁻⁵, in each pivot.
 		near(t, "LogDet", s.LogDet(), logDet, 1e-8)
-		means, variance := predict(s, 1, linalg.Column(queries))
-		for i := range queries {
-			what, want := fmt.Sprint("length ", length, ", at ", queries[i]), narrow(c[n+i][n+i])
-			near(t, what+": mean", means[i], -narrow(left[n+i]), 1e-6*math.Sqrt(want))
-			near(t, what+": variance", variance[i], want, 1e-6*want+16*epsilon)
+		for _, copies := range []int{1, 4} { // few queries go another way than many
+			means, variance := predict(s, 1, linalg.Column(slices.Repeat(queries, copies)))
+			for i := range queries {
+				what, want := fmt.Sprint("length ", length, ", at ", queries[i]), narrow(c[n+i][n+i])
+				near(t, what+": mean", means[i], -narrow(left[n+i]), 1e-6*math.Sqrt(want))
+				near(t, what+": variance", variance[i], want, 1e-6*want+16*epsilon)
+			}
 		}
 	}
 }

@@ -35,6 +35,9 @@ func TestFarQueriesGiveThePrior(t *testing.T) {
 			means, variance := predict(condition(t, New(), smoothSeries(t, kernel, n)), 1, x)
 			allNear(t, kernel+": mean", means, []float64{0, 0, 0, 0}, 0)
 			allNear(t, kernel+": variance", variance, []float64{2, 2, 2, 2}, 8*epsilon)
+			means, variance = predict(condition(t, New(), smoothSeries(t, kernel, n)), 1, linalg.Column(slices.Repeat(x.Data, 4)))
+			allNear(t, kernel+": mean of many", means, make([]float64, 16), 0)
+			allNear(t, kernel+": variance of many", variance, slices.Repeat([]float64{2}, 16), 8*epsilon)
 		}
 	}
 }
@@ -190,6 +193,19 @@ func TestBytesBoundsWhatIsAllocated(t *testing.T) {
 	}
 }
 
+func TestFlopsAreLinearAndGrowWithTheKernel(t *testing.T) {
+	last := 0.0
+	for _, kernel := range []string{"matern12", "sho", "sho + sho", "sho + sho + sho", "matern52 * matern52"} {
+		flops := func(rows int) float64 {
+			return New().Flops(&solver.Problem{Kernel: compile(t, kernel), X: linalg.Matrix{Rows: rows, Cols: 1}})
+		}
+		if flops(1000) <= last || flops(2000) != 2*flops(1000) {
+			t.Errorf("%s: %v flops for 1000 rows and %v for 2000, after %v", kernel, flops(1000), flops(2000), last)
+		}
+		last = flops(1000)
+	}
+}
+
 func TestCheaper(t *testing.T) {
 	for _, c := range []struct {
 		kernel       string
@@ -219,7 +235,7 @@ func BenchmarkSolver(b *testing.B) {
 		x := randomQueries(rand.New(rand.NewPCG(1, 1)), p, n)
 		mean, variance := linalg.NewMatrix(n, 1), make([]float64, n)
 		run := func(name string, job func()) {
-			b.Run(fmt.Sprintf("%s/%d-%s", name, i, kernel[:strings.Index(kernel, "(")]), func(b *testing.B) {
+			b.Run(fmt.Sprintf("%s/%d-%s", name, i, strings.Split(kernel, "(")[0]), func(b *testing.B) {
 				for b.Loop() {
 					job()
 				}

@@ -100,8 +100,8 @@ func (b *block) smooth4(lo, hi int) {
 	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.adjoint)
 	a0 := (*[16]track)(b.a[terms[0].aAt:])
 	carry := (*[14]float64)(b.carry)
-	r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
+		r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13]
 		k0, k1, k2, k3, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], b.precision[i]
 		kept, pull := b.kept[i], precision*b.innovation[i]-(k1*r1+k2*r2+k3*r3)
 		b.weight[i], r0 = pull-k0*r0, kept*r0+pull
@@ -121,8 +121,8 @@ func (b *block) smooth4(lo, hi int) {
 		n10, n11 = x10*a00+x11*a10+(x12*a20+x13*a30), x10*a01+x11*a11+(x12*a21+x13*a31)
 		n20, n21, n22 = x20*a00+x21*a10+(x22*a20+x23*a30), x20*a01+x21*a11+(x22*a21+x23*a31), x20*a02+x21*a12+(x22*a22+x23*a32)
 		n30, n31, n32, n33 = x30*a00+x31*a10+(x32*a20+x33*a30), x30*a01+x31*a11+(x32*a21+x33*a31), x30*a02+x31*a12+(x32*a22+x33*a32), x30*a03+x31*a13+(x32*a23+x33*a33)
+		carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13] = r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33
 	}
-	carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13] = r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33
 }
 
 func (b *block) smooth11(lo, hi int) {
@@ -190,8 +190,8 @@ func (b *block) smooth31(lo, hi int) {
 	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.adjoint)
 	a0, a1 := (*[9]track)(b.a[terms[0].aAt:]), (*[1]track)(b.a[terms[1].aAt:])
 	carry := (*[14]float64)(b.carry)
-	r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
+		r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13]
 		k0, k1, k2, k3, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], b.precision[i]
 		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + (k2*r2 + k3*r3))
 		b.weight[i], r0, r3 = weight, r0+weight, r3+weight
@@ -216,16 +216,16 @@ func (b *block) smooth31(lo, hi int) {
 		n20, n21, n22 = x20*a00+x21*a10+x22*a20, x20*a01+x21*a11+x22*a21, x20*a02+x21*a12+x22*a22
 		x30, x31, x32, x33 := a33*n30, a33*n31, a33*n32, a33*n33
 		n30, n31, n32, n33 = x30*a00+x31*a10+x32*a20, x30*a01+x31*a11+x32*a21, x30*a02+x31*a12+x32*a22, x33*a33
+		carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13] = r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33
 	}
-	carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13] = r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33
 }
 
 func (b *block) smooth22(lo, hi int) {
 	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.adjoint)
 	a0, a1 := (*[4]track)(b.a[terms[0].aAt:]), (*[4]track)(b.a[terms[1].aAt:])
 	carry := (*[14]float64)(b.carry)
-	r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
+		r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13]
 		k0, k1, k2, k3, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], b.precision[i]
 		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + (k2*r2 + k3*r3))
 		b.weight[i], r0, r2 = weight, r0+weight, r2+weight
@@ -250,16 +250,16 @@ func (b *block) smooth22(lo, hi int) {
 		x30, x31, x32, x33 := a23*n20+a33*n30, a23*n21+a33*n31, a23*n22+a33*n32, a23*n32+a33*n33
 		n20, n21, n22 = x20*a00+x21*a10, x20*a01+x21*a11, x22*a22+x23*a32
 		n30, n31, n32, n33 = x30*a00+x31*a10, x30*a01+x31*a11, x32*a22+x33*a32, x32*a23+x33*a33
+		carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13] = r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33
 	}
-	carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13] = r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33
 }
 
 func (b *block) smooth32(lo, hi int) {
 	terms, gain, out := b.model.terms, (*[5]track)(b.gain), (*[20]track)(b.adjoint)
 	a0, a1 := (*[9]track)(b.a[terms[0].aAt:]), (*[4]track)(b.a[terms[1].aAt:])
 	carry := (*[20]float64)(b.carry)
-	r0, r1, r2, r3, r4, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33, n40, n41, n42, n43, n44 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13], carry[14], carry[15], carry[16], carry[17], carry[18], carry[19]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
+		r0, r1, r2, r3, r4, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33, n40, n41, n42, n43, n44 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13], carry[14], carry[15], carry[16], carry[17], carry[18], carry[19]
 		k0, k1, k2, k3, k4, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], gain[4][i], b.precision[i]
 		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + k2*r2 + (k3*r3 + k4*r4))
 		b.weight[i], r0, r3 = weight, r0+weight, r3+weight
@@ -287,6 +287,6 @@ func (b *block) smooth32(lo, hi int) {
 		x40, x41, x42, x43, x44 := a34*n30+a44*n40, a34*n31+a44*n41, a34*n32+a44*n42, a34*n33+a44*n43, a34*n43+a44*n44
 		n30, n31, n32, n33 = x30*a00+x31*a10+x32*a20, x30*a01+x31*a11+x32*a21, x30*a02+x31*a12+x32*a22, x33*a33+x34*a43
 		n40, n41, n42, n43, n44 = x40*a00+x41*a10+x42*a20, x40*a01+x41*a11+x42*a21, x40*a02+x41*a12+x42*a22, x43*a33+x44*a43, x43*a34+x44*a44
+		carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13], carry[14], carry[15], carry[16], carry[17], carry[18], carry[19] = r0, r1, r2, r3, r4, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33, n40, n41, n42, n43, n44
 	}
-	carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13], carry[14], carry[15], carry[16], carry[17], carry[18], carry[19] = r0, r1, r2, r3, r4, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33, n40, n41, n42, n43, n44
 }

@@ -23,15 +23,14 @@ func (w *writer) filter() {
 		w.moveMatrix("p", false)
 	}
 
-	cross := func(i int) string { return symmetric("p", i, 0) }
+	cross, kept := row("p", 0), "kept"
 	if len(heads) > 1 {
-		cross = named("u")
+		cross, kept = named("u"), "_"
 		for _, i := range states {
 			w.let(cross(i), sum(each(heads, row("p", i))))
 		}
 		w.end(":=")
 	}
-	kept := map[bool]string{true: "kept", false: "_"}[len(heads) == 1]
 	w.linef("precision, innovation, %s := b.read(i, %s, %s)", kept, sum(each(heads, named("m"))), sum(each(heads, cross)))
 	for _, i := range states {
 		w.let(element("k", i), cross(i)+"*precision")
@@ -81,30 +80,64 @@ func (w *writer) forward(variables []string) {
 }
 
 func (w *writer) smooth() {
-	w.backward(w.moment("r", "n"), "i := min(hi, blockSteps) - 1; i >= max(lo, 0); i--", func() {
+	moment := w.moment("r", "n")
+	w.backward(moment, "i := min(hi, blockSteps) - 1; i >= max(lo, 0); i--", func() {
+		w.absorbVector()
 		if len(w.shape) == 1 {
 			w.absorbOne()
 		} else {
 			w.absorbSum()
 		}
-	}, func() { w.moveMatrix("n", true) })
+		w.record(moment, "i")
+		w.moveVector("r", true)
+		w.moveMatrix("n", true)
+	})
 }
 
 func (w *writer) smoothMean() {
-	w.backward(each(w.states(), named("r")), "i := min(b.steps, blockSteps) - 1; i >= 0; i--", func() {}, func() {})
+	r := each(w.states(), named("r"))
+	w.backward(r, "i := min(b.steps, blockSteps) - 1; i >= 0; i--", func() {
+		w.absorbVector()
+		w.record(r, "i")
+		w.moveVector("r", true)
+	})
 }
 
-// backward writes a loop that takes variables from the carry back over the
-// steps. It sees to r, and leaves N to absorb and move.
-func (w *writer) backward(variables []string, loop string, absorb, move func()) {
-	states, gain := w.states(), named("k")
+// backward writes a loop that takes variables from the carry back over the steps.
+func (w *writer) backward(variables []string, loop string, step func()) {
+	const registers = 10 // that are left for them
 	w.tracks("adjoint", len(variables))
 	w.linef("carry := (*[%d]float64)(b.carry)", len(variables))
+	// More variables than registers are better passed on through the carry.
+	if len(variables) > registers {
+		w.linef("for %s {", loop)
+		w.throughCarry(variables, step)
+		w.linef("}")
+		return
+	}
+	w.throughCarry(variables, func() {
+		w.linef("for %s {", loop)
+		step()
+		w.linef("}")
+	})
+}
+
+// throughCarry loads variables from the carry, and stores them after body.
+func (w *writer) throughCarry(variables []string, body func()) {
 	for k, v := range variables {
 		w.let(v, fmt.Sprintf("carry[%d]", k))
 	}
 	w.end(":=")
-	w.linef("for %s {", loop)
+	body()
+	for k, v := range variables {
+		w.let(fmt.Sprintf("carry[%d]", k), v)
+	}
+	w.end("=")
+}
+
+// absorbVector loads the gain, and takes r back over a reading.
+func (w *writer) absorbVector() {
+	states, gain := w.states(), named("k")
 	for _, i := range states {
 		w.let(gain(i), fmt.Sprintf("gain[%d][i]", i))
 	}
@@ -121,15 +154,6 @@ func (w *writer) backward(variables []string, loop string, absorb, move func()) 
 		}
 		w.end("=")
 	}
-	absorb()
-	w.record(variables, "i")
-	w.moveVector("r", true)
-	move()
-	w.linef("}")
-	for k, v := range variables {
-		w.let(fmt.Sprintf("carry[%d]", k), v)
-	}
-	w.end("=")
 }
 
 // absorbOne takes the N of a single term back over a reading.
