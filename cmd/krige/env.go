@@ -19,9 +19,10 @@ type env struct {
 
 	stdinFile, stdoutFile fs.FileInfo // nil if unknown
 
-	color    bool      // stdout takes colour codes
-	width    int       // of a plot in text, in cells
-	progress *progress // nil unless stderr is a terminal
+	color         bool      // stdout takes colour codes
+	width         int       // of a plot in text, in cells
+	terminalWidth int       // of stdout; 0 if it is none, or of unknown width
+	progress      *progress // nil unless stderr is a terminal
 }
 
 // Widths in cells. A plot that filled a wider terminal would look flat.
@@ -33,7 +34,7 @@ func processEnv() *env {
 	e.stdoutFile, _ = os.Stdout.Stat()
 	width, onTerminal := terminalWidth(os.Stdout)
 	given, _ := strconv.Atoi(os.Getenv("COLUMNS"))
-	e.width = cmp.Or(given, min(width, widestPlot), usualWidth)
+	e.width, e.terminalWidth = cmp.Or(given, min(width, widestPlot), usualWidth), width
 
 	term := os.Getenv("TERM")
 	e.color = onTerminal && term != "" && term != "dumb" && os.Getenv("NO_COLOR") == ""

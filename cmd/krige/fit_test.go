@@ -41,6 +41,8 @@ func TestWarningsReachBothOutputs(t *testing.T) {
 	r := krigeWith(t.Context(), data.String(), "fit", "-", "--json", "--kernel", "se(variance=1, length=1)", "--noise-var", "0")
 	wantText(t, r.stdout, "--missing -999", "jitter of")
 	wantText(t, r.stderr, "--missing -999", "jitter of")
+	r = krigeWith(t.Context(), data.String(), "fit", "-", "--kernel", "se(variance=1, length=1)", "--noise-var", "0")
+	wantText(t, r.stdout, "--missing -999", "jitter of")
 }
 
 func TestLearnsWithinTheRangesGiven(t *testing.T) {
@@ -74,6 +76,15 @@ func TestSummaryGivesTheMean(t *testing.T) {
 		r := krigeWith(t.Context(), data, "fit", "-", "--x", "a,b", "--y", "y",
 			"--kernel", "se(variance=1, length=1)", "--noise-var", "1", "--mean", mean)
 		wantText(t, r.stdout, want...)
+	}
+}
+
+func TestWrap(t *testing.T) {
+	const text = "rms error 19.45 in Höhe über-dem-Meeresspiegel"
+	for room, want := range map[int]string{-16: text, 46: text, 23: "rms error 19.45 in Höhe|über-dem-Meeresspiegel", 16: "rms error 19.45|in Höhe|über-dem-Meeresspiegel"} {
+		if got := strings.Join(wrap(text, room), "|"); got != want {
+			t.Errorf("in %d cells: got %q, want %q", room, got, want)
+		}
 	}
 }
 

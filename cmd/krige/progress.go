@@ -70,7 +70,8 @@ func (p *progress) draw(elapsed time.Duration) {
 // erase removes the line. The caller holds mu.
 func (p *progress) erase() {
 	if p.drawn > 0 {
-		fmt.Fprint(p.terminal, "\r", strings.Repeat(" ", p.drawn), "\r")
+		cells := min(p.drawn+len("^C"), p.width-1) // the terminal may have echoed that
+		fmt.Fprint(p.terminal, "\r", strings.Repeat(" ", cells), "\r")
 		p.drawn = 0
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/kernels"
@@ -18,17 +20,36 @@ const cheapRows = 3000
 type summary struct {
 	strings.Builder
 	model *model
+	width int // at which lines are wrapped; 0 for never
 }
 
 func (s *summary) addf(label, format string, args ...any) {
-	fmt.Fprintf(s, "%-15s %s\n", label, printable(fmt.Sprintf(format, args...)))
+	const indent = 16
+	for _, line := range wrap(printable(fmt.Sprintf(format, args...)), s.width-indent) {
+		fmt.Fprintf(s, "%-*s %s\n", indent-1, label, line)
+		label = ""
+	}
+}
+
+// wrap breaks text at spaces into lines of at most so many characters, where
+// its words allow. With too little room it leaves the text whole.
+func wrap(text string, room int) (lines []string) {
+	const leastRoom = 16
+	line := ""
+	for word := range strings.SplitAfterSeq(text, " ") {
+		if room >= leastRoom && line != "" && utf8.RuneCountInString(line+strings.TrimSpace(word)) > room {
+			lines, line = append(lines, strings.TrimSpace(line)), ""
+		}
+		line += word
+	}
+	return append(lines, line)
 }
 
 // writeSummary prints the plot first, so that the numbers stay on the screen.
 func writeSummary(env *env, source string, t *table.Table, m *model, style plotStyle, g grid) error {
 	rows, inputs := m.Dims()
 	cheap := rows <= cheapRows || m.Solver() != "dense"
-	s := summary{model: m}
+	s := summary{model: m, width: env.terminalWidth}
 	if cheap || inputs == 1 {
 		if err := style.writeText(env, m, g); isClosedPipe(err) {
 			return err
@@ -52,6 +73,10 @@ func writeSummary(env *env, source string, t *table.Table, m *model, style plotS
 	case rows > 1:
 		env.progress.setf("leaving out each row")
 		s.addLeaveOneOut(t.Y)
+	}
+	// The plot has pushed those on standard error off the screen.
+	for _, w := range slices.Concat(t.Warnings, m.Warnings()) {
+		s.addf("Warning", "%s", w)
 	}
 	_, err := io.WriteString(env.stdout, s.String())
 	return err

@@ -101,12 +101,24 @@ func (c *column) complaint(cell []byte, r reading) string {
 		return "does not fit --dates " + c.parser.order.String()
 	case k == dateCell:
 		return "is not a date with the day first; pass --dates mdy"
+	case hasShortYear(cell):
+		return "may be a date with a year of two digits; write it with four"
 	case c.Date:
 		return "is not a date such as 2019-11-25" + missingHint(cell)
 	case c.typed:
 		return "is not a number" + missingHint(cell)
 	}
 	return "is neither a number nor a date such as 2019-11-25" + missingHint(cell)
+}
+
+// hasShortYear reports whether a cell would be a date with a century before its third part.
+func hasShortYear(cell []byte) bool {
+	const marks = "-/."
+	text := string(cell)
+	first := strings.IndexAny(text, marks) + 1
+	year := first + strings.IndexAny(text[first:], marks) + 1
+	long := []byte(text[:year] + "20" + text[year:])
+	return year > first && (parseDate(long, DMY).ways != 0 || parseDate(long, MDY).ways != 0)
 }
 
 // missingHint offers --missing as the way out for a cell.

@@ -38,7 +38,10 @@ func parseDate(cell []byte, order DateOrder) reading {
 	c := cursor{text: cell}
 	a, aDigits := c.number()
 	mark := c.peek()
-	if aDigits == 0 || aDigits == 3 || aDigits > 4 || mark != '-' && mark != '/' && mark != '.' {
+	switch {
+	case aDigits == 0:
+		return c.monthDayYear()
+	case aDigits == 3 || aDigits > 4 || mark != '-' && mark != '/' && mark != '.' && mark != ' ':
 		return reading{}
 	}
 	c.i++
@@ -46,6 +49,8 @@ func parseDate(cell []byte, order DateOrder) reading {
 	named := bDigits == 0
 	if named {
 		b = c.monthName()
+	} else if mark == ' ' {
+		return reading{}
 	}
 	last, lastDigits := 1, 0
 	if c.accept(mark) {
@@ -69,6 +74,24 @@ func parseDate(cell []byte, order DateOrder) reading {
 	dmy, dmyOK := t.on(last, b, a)
 	mdy, mdyOK := t.on(last, a, b)
 	return either(dmy, dmyOK && order != MDY, mdy, mdyOK)
+}
+
+// monthDayYear reads a date such as Nov 25, 2019.
+func (c *cursor) monthDayYear() reading {
+	month := c.monthName()
+	if month == 0 || !c.skipSpaces() {
+		return reading{}
+	}
+	day, dayDigits := c.number()
+	c.accept(',')
+	c.skipSpaces()
+	year, yearDigits := c.number()
+	t, ok := c.timeOfDay()
+	if !ok || dayDigits > 2 || yearDigits != 4 {
+		return reading{}
+	}
+	v, ok := t.on(year, month, day)
+	return either(v, ok, v, ok)
 }
 
 // A clock is a time in UTC from the midnight of some date. With a zone it may
@@ -150,6 +173,9 @@ func (c *cursor) timeOfDay() (t clock, ok bool) {
 	if c.i == len(c.text) {
 		return t, true
 	}
+	if rest := c.text[c.i:]; len(rest) > 2 && string(rest[:2]) == ", " && isDigit(rest[2]) {
+		c.i++
+	}
 	timed := c.accept('T') || c.skipSpaces() && isDigit(c.peek())
 	if timed {
 		if t, ok = c.localTime(); !ok {
@@ -196,6 +222,7 @@ func (c *cursor) localTime() (t clock, ok bool) {
 		}
 	}
 	c.skipSpaces()
+	c.acceptWord("\u202f") // Unicode's formats have this narrow space before PM
 	if pm := c.acceptWord("pm"); pm || c.acceptWord("am") {
 		if hour > 12 {
 			return t, false

@@ -14,11 +14,9 @@ const headingLines = 4
 // findHeader looks for the header, given the index of the first row that has
 // values and no text in the numeric columns.
 func (l *layout) findHeader(clean int, s Selection) {
-	l.headerRow = l.rowNamedBy(s, clean)
-	if l.named = l.headerRow >= 0; !l.named {
-		l.headerRow = l.likeliestHeader(clean)
-	}
-	if l.headerRow >= 0 {
+	if i, h := l.rowNamedBy(s, clean); i >= 0 {
+		l.headerRow, l.header, l.named = i, h, true
+	} else if l.headerRow = l.likeliestHeader(clean); l.headerRow >= 0 {
 		l.header = l.headerAt(l.rows[l.headerRow])
 	}
 }
@@ -29,31 +27,39 @@ func (l *layout) headerAt(r row) header {
 	return header{width: width, names: l.cells(r)[:width], inComment: r.comment}
 }
 
-// rowNamedBy returns the index of the row that has the names asked for, or -1.
+// rowNamedBy returns the row that has the names asked for, or the index -1.
 // It takes the first such row, or else the last such comment. The clean row
 // may be the one: its names may be years, but for a column of text.
-func (l *layout) rowNamedBy(s Selection, clean int) int {
-	found := -1
+func (l *layout) rowNamedBy(s Selection, clean int) (found int, h header) {
+	found = -1
 	for i, r := range l.rows[:min(clean+1, len(l.rows))] {
-		if !r.figures && l.isFullWidth(r) && s.isNamedBy(l.headerAt(r)) {
-			if found = i; !r.comment {
-				break
-			}
+		if r.figures {
+			continue
+		}
+		if plain := l.headerAt(r); l.isFullWidth(r) && s.isNamedBy(plain) {
+			found, h = i, plain
+		} else if mended, ok := l.mendedHeader(r, clean); ok && s.isNamedBy(mended) {
+			found, h = i, mended
+		}
+		if found == i && !r.comment {
+			break
 		}
 	}
-	return found
+	return found, h
 }
 
 // likeliestHeader returns the index of the header among the rows before
 // clean, or -1. It prefers a line of names to a comment of names, and those to
-// a line in which some names are numbers.
+// a line in which some names are numbers. A line above prose is prose itself.
 func (l *layout) likeliestHeader(clean int) int {
-	if i := l.lineOfNames(clean); i >= 0 {
+	if i := l.lineOfNames(clean); i >= 0 && !slices.ContainsFunc(l.rows[i:clean], l.isProse) {
 		return i
 	}
 	comments, mixed := 0, -1
 	for i, r := range slices.Backward(l.rows[:clean]) {
 		switch {
+		case l.isProse(r):
+			return mixed
 		case r.comment:
 			if comments++; comments <= headingLines && r.values == 0 && l.countNames(r) > 0 {
 				return i
@@ -74,7 +80,7 @@ func (l *layout) lineOfNames(clean int) int {
 		if r.comment {
 			continue
 		}
-		if best >= 0 && clean < len(l.rows) && (r.values > 0 || l.rows[i+1].afterBlank || lines >= headingLines) {
+		if best >= 0 && clean < len(l.rows) && (r.values > 0 || r.wordy && !l.isFullWidth(r) || l.rows[i+1].afterBlank || lines >= headingLines) {
 			break
 		}
 		if r.values == 0 {
@@ -123,7 +129,7 @@ func (l *layout) doubtAboveData() string {
 	for _, r := range slices.Backward(l.rows[min(l.headerRow+1, l.firstRow):l.firstRow]) {
 		switch {
 		case r.comment || r.texts == 0:
-		case l.headerRow < 0 || !l.isFullWidth(r):
+		case l.headerRow < 0 || !l.isFullWidth(r) || r.values > 0:
 			return fmt.Sprintf("line %d is passed over: it is neither data nor a header for %s", r.line, count(l.header.width, "column"))
 		case r.texts == 1:
 			if cell := l.cells(r)[slices.Index(r.kinds, textCell)]; strings.ContainsFunc(cell, unicode.IsDigit) {

@@ -10,8 +10,10 @@ import (
 // A layout is the shape of a file under one separator.
 type layout struct {
 	*sample
-	length    int // the usual count of cells in a row of data
-	minLength int // the usual count without the empty last ones
+	length    int    // the usual count of cells in a row of data
+	minLength int    // the usual count without the empty last ones
+	numeric   []bool // for each column
+	typical   row    // of the data
 	header    header
 	headerRow int  // index in rows, or -1
 	named     bool // the header has the names that are asked for
@@ -31,6 +33,15 @@ func findLayout(in *scanner, parser *cellParser, s Selection) (*layout, error) {
 			return nil, err
 		}
 		l := newLayout(top, s)
+		// Bars count as spaces, unless cells between them are empty or hold spaces.
+		if separator == ' ' && !l.isTidy() {
+			if top, err = takeSample(in, start, '|', parser); err != nil {
+				return nil, err
+			}
+			if bars := newLayout(top, s); bars.isTidy() {
+				l = bars
+			}
+		}
 		layouts = append(layouts, l)
 		most = max(most, l.fitting)
 	}
@@ -46,6 +57,11 @@ func findLayout(in *scanner, parser *cellParser, s Selection) (*layout, error) {
 		return nil, errors.New("the file is empty: it has no header and no rows")
 	}
 	return l, nil
+}
+
+// isTidy reports whether a header and all sampled data are split into the same columns.
+func (l *layout) isTidy() bool {
+	return l.headerRow >= 0 && l.length > 1 && l.fitting > 0 && l.ragged == 0
 }
 
 // startData ends the sampling and returns the scanner, at the first row of
@@ -90,11 +106,12 @@ func newLayout(top *sample, s Selection) *layout {
 		}
 	}
 	if usual != nil {
+		l.typical = usual[len(usual)-1]
 		slices.Sort(filled)
 		l.minLength, l.header.width = filled[len(filled)/2], filled[len(filled)-1]
 	}
-	numeric := numericColumns(usual, l.length)
-	clean := slices.IndexFunc(l.rows, func(r row) bool { return r.hasValues() && l.isFullWidth(r) && !r.hasTextIn(numeric) })
+	l.numeric = numericColumns(usual, l.length)
+	clean := slices.IndexFunc(l.rows, func(r row) bool { return r.hasValues() && l.isFullWidth(r) && !r.hasTextIn(l.numeric) })
 	if clean < 0 {
 		clean = len(l.rows)
 	}
@@ -117,6 +134,19 @@ func (l *layout) isFullWidth(r row) bool {
 	return r.filled <= l.length && len(r.kinds) >= l.minLength
 }
 
+// isProse reports whether a row with values is a note rather than faulty data:
+// a sentence, one of MATLAB's comments, or a label with a date among numbers.
+func (l *layout) isProse(r row) bool {
+	if !r.hasValues() || !r.hasTextIn(l.numeric) {
+		return false
+	}
+	misfit := true
+	for j, k := range r.kinds[:min(len(r.kinds), len(l.typical.kinds))] {
+		misfit = misfit && (!k.isValue() || k == dateCell && l.typical.kinds[j] == numberCell)
+	}
+	return r.texts > r.values && !l.isFullWidth(r) || l.startsWith(r, "% ") || misfit && l.isFullWidth(r)
+}
+
 // fits reports whether a row of data has the table's width. Without a header,
 // a last column may be empty throughout the sample and yet exist.
 func (l *layout) fits(length, filled int) bool {
@@ -134,7 +164,7 @@ func (l *layout) findData(clean int) int {
 		case r.comment || i < below && !l.header.inComment:
 		case i >= clean, r.figures:
 			return i
-		case i < below || l.headerRow < 0:
+		case i < below || l.headerRow < 0 || l.isProse(r):
 		case r.values > 0 && (!l.header.inComment || l.isFullWidth(r)):
 			return i
 		case clean == len(l.rows):

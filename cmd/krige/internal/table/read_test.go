@@ -53,6 +53,7 @@ var sameTable = []struct {
 	{"aligned", "   t     v\n 0.5  -1.5\n   2     4 \n3.25  1250\n", 2},
 	{"tabs among spaces", "t\tv\n0.5 -1.5\n2\t4\n3.25\t1250\n", 2},
 	{"bars", "| t | v |\n|---|--:|\n| 0.5 | -1.5 |\n| 2 | 4 |\n| 3.25 | 1250 |\n", 3},
+	{"bars and notes", "t|v\n0.5|-1.5\n2|4\n3.25|1 250\n", 2},
 	{"types", "\\epoch = 2000\n|t  |v   |\n|real|real|\n|s|Jy|\n 0.5 -1.5\n 2 4\n 3.25 1250\n", 5},
 	{"formats", "# gauge\nt\tv\n5n\t10n\n0.5\t-1.5\n2\t4\n3.25\t1250\n", 4},
 	{"padded and quoted", " \"t\" , v\u00a0\n\"0.5\", \" -1.5\"\n 2 ,4\n3.25,\"1,250\"\n", 2},
@@ -67,6 +68,7 @@ var sameTable = []struct {
 	{"padded title", "Report,\n,\nGroup,\nt,v\n-,-\n0.5,-1.5\n2,4\n3.25,1250\n", 6},
 	{"open quote in a title", "\"Report\nt,v\n0.5,-1.5\n2,4\n3.25,1250\n", 3},
 	{"details above", "Site;Gew\xe4sser\nNr.;2006\nZone:;MEZ\nt;v\n0.5;-1.5\n2;4\n3.25;1250\n", 5},
+	{"comma in a title", "Anomalies, by year\nUnits: K\nt,v\n0.5,-1.5\n2,4\n3.25,1250\n", 4},
 	{"units", "t,v\ns,m/s\n0.5,-1.5\n2,4\n3.25,1250\n", 3},
 	{"empty rows and columns", "\nt,v,,\n,,,\n0.5,-1.5,,\n  \n2,4\n3.25,1250,\n,,,\n", 4},
 }
@@ -107,6 +109,23 @@ func TestValues(t *testing.T) {
 		{name: "years as names", text: "land,2019,2020\nfr,1,2\n", flags: Flags{X: "2019", Y: "2020"}, x: []float64{1}, y: []float64{2}},
 		{name: "spaces and decimal commas", text: "x y\n0,5 1,5\n2,5 3,5\n", flags: xy, x: []float64{0.5, 2.5}, y: []float64{1.5, 3.5}},
 		{name: "quoted text", text: "x,note,y\n1,\"a,\"\"b\"\"\n3,4\",2\n5,6\" #2,7\n", flags: xy, x: []float64{1, 5}, y: []float64{2, 7}},
+		{name: "bars round empty cells", text: "| a b | x | y |\n|---|---|---|\n| | 1 | 2 |\n| c d | 3 | 4 |\n", flags: xy,
+			x: []float64{1, 3}, y: []float64{2, 4}},
+		{name: "bars among spaces", text: "a | b c\n1 | 2 3\n", flags: Flags{X: "1", Y: "3"}, x: []float64{1}, y: []float64{3}},
+		{name: "MATLAB's comment", text: "% x y\n1 2\n", flags: xy, x: []float64{1}, y: []float64{2}},
+		{name: "prose", text: "Sea level\nVersion 2 of the series\nSince 1993\nin mm, 60 days smoothed\n1 2\n3 4\n",
+			x: []float64{1, 3}, y: []float64{2, 4}, warning: "line 4 is passed over"},
+		{name: "MATLAB's notes", text: "% by\n% 2.5\n1 2\n", x: []float64{1}, y: []float64{2}, warning: "line 2 is passed over"},
+		{name: "date among notes", text: "x,y\nReleased,2020-01-15\n1,2\n", flags: xy, x: []float64{1}, y: []float64{2},
+			warning: "line 2 is passed over"},
+		{name: "R's row names", text: "\"x\" \"y\"\n\"1\" 5 6\n\"2\" 7 8\n", flags: xy, x: []float64{5, 7}, y: []float64{6, 8}},
+		{name: "commas only in the comment", text: "# x, y\n1 2\n", flags: xy, x: []float64{1}, y: []float64{2}},
+		{name: "commas only in the data", text: "# x y\n1,2\n", flags: xy, x: []float64{1}, y: []float64{2}},
+		{name: "months by name", text: "x;y\n2 Jan 1970;1\nFebruary 1, 1970 6:00\u202fPM;2\n03.01.1970, 12:00;3\n",
+			x: []float64{1, 31.75, 2.5}, y: []float64{1, 2, 3}},
+		{name: "packed dates", text: "20191130,1\n20191201,2\n20191202,3\n", x: []float64{20191130, 20191201, 20191202}, y: []float64{1, 2, 3},
+			warning: "write them as 2019-11-30"},
+		{name: "no packed dates", text: "20191130,1\n20191131,2\n20191132,3\n", x: []float64{20191130, 20191131, 20191132}, y: []float64{1, 2, 3}},
 		{name: "missing", text: "x,y,z\n1,2,NA\n2,,1\nn/a,1,1\n#N/A,1,1\n3,nan,1\n4,NULL,1\n5,None,1\n6,***,1\n7,?,1\n8,9,\n", flags: xy,
 			x: []float64{1, 8}, y: []float64{2, 9}, skipped: 8},
 		{name: "missing by text and value", text: "x;y\n1;n.d.\n2;-99,90\n3;4,5\n", options: Options{Missing: []string{"n.d.", "-99.9"}},
@@ -148,6 +167,9 @@ func TestValues(t *testing.T) {
 var refusals = []struct{ text, want string }{
 	{"", "d.csv: the file is empty"},
 	{"\xff\xfex\x00", "UTF-16"},
+	{"\x1f\x8b\x08", "compressed"},
+	{"PK\x03\x04", "workbook"},
+	{"t,v\n11/25/19 14:30,1\n", "a year of two digits"},
 	{"\x00x\x00,", "UTF-16"},
 	{"t,v\n1,1\n2,1O\n", `d.csv: line 3, column 2 (v): "1O" is not a number; if it marks a missing value, pass --missing '1O'`},
 	{"t,v\r\n\r\n\"1\r\n\",1\r2,\x1b[0m\n", `line 5, column 2 (v): "\x1b[0m"`},
@@ -161,6 +183,7 @@ var refusals = []struct{ text, want string }{
 	{"t,v\n1,1e999\n", "is infinite"},
 	{"t,v\n1,1\n2,\"2\n", `line 3, column 2 (v): "\"2"`},
 	{"t,v\n1,1\n2\n3,3\n", `line 3: the table has 2 columns separated by commas, but the row is "2": it ends before v`},
+	{"t v\nabout 1 1\n2 2\n3 3\n", "line 2"},
 	{"t,v\n1\n2,2\n3,3\n", "line 2"},
 	{"1,1,5\n2,2\n3,3\n", "line 1"},
 	{"t,v\n1;1\n2,2\n3,3\n4,4\n", "line 2"},
@@ -187,6 +210,8 @@ func TestRefusals(t *testing.T) {
 	}
 	_, err := readText("01/13/2020,1\n", Flags{}, Options{Dates: DMY})
 	wantError(t, err, "does not fit --dates dmy")
+	_, err = readText("x y\n0 1 2\n1 3 4\n", Flags{X: "x", Y: "y"}, Options{})
+	wantError(t, err, "line 1 has the names, but is no header: it has 2 cells where the rows have 3")
 }
 
 func TestErrorBars(t *testing.T) {

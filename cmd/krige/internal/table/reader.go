@@ -142,7 +142,7 @@ func (r *reader) widthError(in *scanner) error {
 		extra := l.header.width + slices.IndexFunc(in.cells[l.header.width:], func(cell []byte) bool { return len(cell) > 0 })
 		problem = fmt.Sprintf("column %d holds %s", extra+1, quote(string(in.cells[extra])))
 	}
-	separators := map[byte]string{'\t': "tabs", ';': "semicolons", ',': "commas", ' ': "spaces"}
+	separators := map[byte]string{'\t': "tabs", ';': "semicolons", ',': "commas", '|': "bars", ' ': "spaces"}
 	shape := count(l.header.width, "column")
 	if l.header.width > 1 {
 		shape += " separated by " + separators[l.separator]

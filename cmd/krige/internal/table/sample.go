@@ -107,6 +107,10 @@ func (s *sample) cells(r row) []string {
 	return cells
 }
 
+func (s *sample) startsWith(r row, prefix string) bool {
+	return bytes.HasPrefix(s.in.buf[r.offset:], []byte(prefix))
+}
+
 // usualLength returns the count of cells in a row of data. The last rows
 // vote, being furthest from any titles, and those without text count most.
 // Where no row has a value, it is the length of the longest.

@@ -3,7 +3,6 @@ package table
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -53,8 +52,8 @@ func newScanner(ctx context.Context, r io.Reader) (*scanner, error) {
 	if err := s.fill(readSize); err != nil {
 		return nil, err
 	}
-	if first := s.buf[:min(2, len(s.buf))]; string(first) == "\xff\xfe" || string(first) == "\xfe\xff" || slices.Contains(first, 0) {
-		return nil, errors.New("the file is UTF-16, or not text; save it as UTF-8")
+	if err := checkIsText(s.buf); err != nil {
+		return nil, err
 	}
 	if bom := "\ufeff"; bytes.HasPrefix(s.buf, []byte(bom)) {
 		s.next.offset = len(bom)
@@ -157,7 +156,11 @@ func (s *scanner) splitRow(data []byte) bool {
 // index of the row's line end and the count of line breaks inside quotes. The
 // index is -1 if a quote is still open and data is not final.
 func (s *scanner) splitCells(data []byte, final bool) (end, breaks int) {
-	for i := 0; ; i++ {
+	i := 0
+	if s.separator == '|' && data[s.skipBlanks(data, 0)] == '|' {
+		i = s.skipBlanks(data, 0) + 1 // a bar at the start is a frame
+	}
+	for ; ; i++ {
 		start := s.skipBlanks(data, i)
 		var cell []byte
 		closed := false

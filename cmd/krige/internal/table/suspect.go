@@ -31,12 +31,12 @@ func least(values []float64, stride int, sign float64) extreme {
 	return extreme{sign * e.value, e.rows, sign * e.next}
 }
 
-// suspectCodes warns of extremes that look like codes for a missing value.
+// suspectCodes warns of numbers that look like codes for a date or a missing value.
 func suspectCodes(c Column, values []float64, stride int) []string {
 	if c.Date {
 		return nil
 	}
-	var warnings []string
+	warnings := packedDates(c, values, stride)
 	ends := [2]extreme{least(values, stride, 1), least(values, stride, -1)}
 	rows := (len(values) + stride - 1) / stride
 	for i, e := range ends {
@@ -53,6 +53,27 @@ func suspectCodes(c Column, values []float64, stride int) []string {
 		}
 	}
 	return warnings
+}
+
+// packedDates warns of a column in which every number looks like 20191125, so
+// that a month's end would be a gap of 70.
+func packedDates(c Column, values []float64, stride int) []string {
+	const earliest, latest, fewest = 1800_00_00, 2200_00_00, 3
+	for i := 0; i < len(values); i += stride {
+		v := values[i]
+		if !(earliest < v && v < latest) || v != math.Trunc(v) {
+			return nil
+		}
+		if _, ok := (clock{}).on(int(v)/10000, int(v)/100%100, int(v)%100); !ok {
+			return nil
+		}
+	}
+	if len(values) <= (fewest-1)*stride {
+		return nil
+	}
+	text := strconv.Itoa(int(values[0]))
+	return []string{fmt.Sprintf("%s: values such as %s are read as numbers; if they are dates, write them as %s-%s-%s",
+		c, text, text[:4], text[4:6], text[6:])}
 }
 
 // standsOut reports whether e is far from the other rows, which have the

@@ -103,6 +103,9 @@ func read(ctx context.Context, r io.Reader, s Selection, o Options, pieceSize in
 	}
 	chosen, err := s.choose(l.header)
 	if err != nil {
+		if hint := l.nearHeader(s); hint != "" {
+			err = fmt.Errorf("%w; %s", err, hint)
+		}
 		return nil, err
 	}
 	rows := newReader(l, chosen, cells, o)
