@@ -13,7 +13,7 @@ func (b *block) filter() {
 	case b.model.unrolled():
 		b.filterUnrolled()
 	case b.model.inPairs():
-		b.filterPairs()
+		b.filterPairs(0)
 	default:
 		b.filterAny()
 	}
@@ -32,6 +32,15 @@ func (b *block) smooth(lo, hi int) {
 		b.smoothPairs(lo, hi)
 	default:
 		b.smoothAny(lo, hi)
+	}
+}
+
+// filterThrough is filter where P is wanted only after the last step.
+func (b *block) filterThrough() {
+	if b.model.inPairs() {
+		b.filterPairs(b.steps - 1)
+	} else {
+		b.filter()
 	}
 }
 

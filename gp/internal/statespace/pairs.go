@@ -93,21 +93,26 @@ func (b *block) linkPairs() {
 	}
 }
 
-func (b *block) filterPairs() {
+// filterPairs records P only after the steps from the given one on. The tracks
+// of a long sum overflow the nearest cache, so that is a large part of its time.
+func (b *block) filterPairs(recorded int) {
 	pairs := b.pairs
+	for l := range b.cells {
+		b.cells[l].value = b.cells[l].filtered.at(0)
+	}
 	for i := range min(b.steps, blockSteps) {
 		mean, variance := 0.0, 0.0
 		for k := range pairs {
 			p := &pairs[k]
 			a, q, own := p.aTrack.at(i), p.qTrack.at(i), &p.cells[k]
 			p.a, p.x = a, a.apply(p.filtered.at(i))
-			v := a.times(own.filtered.at(i)).times(a.transposed())
+			v := a.times(own.value).times(a.transposed())
 			v = quad{v.e00 + q.e00, v.e10 + q.e10, v.e10 + q.e10, v.e11 + q.e11}
 			own.value = v
 			cross := v.firstColumn()
 			for l, cells := 0, p.cells[:k]; l < len(cells); l++ {
 				c, other := &cells[l], &pairs[l]
-				v := a.times(c.filtered.at(i)).times(other.a.transposed())
+				v := a.times(c.value).times(other.a.transposed())
 				c.value, cross, other.cross = v, cross.plus(v.firstColumn()), other.cross.plus(v.firstRow())
 			}
 			p.cross = cross
@@ -124,7 +129,13 @@ func (b *block) filterPairs() {
 			p.filtered.set(i+1, p.x.plus(gain.scaled(innovation)))
 			for l, cells := 0, p.cells; l < len(cells); l++ {
 				c := &cells[l]
-				c.filtered.set(i+1, c.value.lessOuter(gain, pairs[l].cross))
+				v := c.value.lessOuter(gain, pairs[l].cross)
+				if l == k {
+					v.e01 = v.e10
+				}
+				if c.value = v; i >= recorded {
+					c.filtered.set(i+1, v)
+				}
 			}
 		}
 	}

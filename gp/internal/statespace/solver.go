@@ -121,7 +121,7 @@ func (f *filtering) advance(ctx context.Context, from int) error {
 			f.loadTarget(b.y[:b.steps], i, lo)
 			setColumn(b.filtered, 0, t.next)
 			if i == 0 {
-				b.filter()
+				b.filterThrough()
 				f.misfit += b.misfit()
 			} else {
 				b.filterMean()
