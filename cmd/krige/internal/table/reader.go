@@ -67,7 +67,8 @@ func (r *reader) readAll(pieceSize int) error {
 func (r *reader) readPiece(in *scanner, end int) error {
 	text := in.buf[in.next.offset:max(end, in.next.offset)]
 	b := newBlock(len(r.columns), min(bytes.Count(text, []byte("\n")), len(text)/len(r.columns)))
-	for in.next.offset < end && in.splitRow(in.buf[in.next.offset:in.end]) {
+	usual := newShortcut(r)
+	for ; in.next.offset < end && in.splitRow(in.buf[in.next.offset:in.end]); usual.addRows(b, in, end) {
 		switch filled := in.filled(); {
 		case len(in.text) > maxRowBytes:
 			return rowTooLong(in.at.line)
