@@ -43,6 +43,7 @@ func (s *space) moves() (moves []move) {
 	if len(s.terms) > 1 {
 		moves = append(moves, s.peaks...)
 	}
+	moves = append(moves, s.sharpen)
 	return moves
 }
 
@@ -157,6 +158,21 @@ func (s *space) smooth(t *term) move {
 		}
 		return true
 	}
+}
+
+// sharpen halves the lengths and cuts the noise, so that the kernel may explain
+// detail that has passed for noise.
+func (s *space) sharpen(z []float64) bool {
+	if s.noise < 0 || z[s.noise] < faint {
+		return false
+	}
+	z[s.noise] -= math.Ln10
+	for i := range s.axes {
+		if s.axes[i].Role == kernels.RoleLength {
+			z[i] = min(z[i], math.Ln10) - math.Ln2
+		}
+	}
+	return true
 }
 
 func multiply(i int, factor float64) move {

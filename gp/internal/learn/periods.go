@@ -115,8 +115,8 @@ func (s *search) likelyPeaks(a *axis, series *periodogram.Series) ([]periodogram
 	share := min(max(s.problem.Effort, 1), 100) / float64(len(a.Node.Inputs))
 	reach := max(maxCycles*share, float64(s.problem.X.Rows))
 	if a.kind == resonance {
-		// Broad peaks need no close pairs of rows to tell them from their aliases.
-		reach = min(reach, 2*float64(s.problem.X.Rows))
+		// A full scan would cost many times as much as all its descents.
+		reach = max(maxCycles*share/8, min(reach, 2*float64(s.problem.X.Rows)))
 	}
 	hi := min(1/a.lo, lo+reach/a.unit)
 	if hi < 1/a.lo && a.Hi > 0 && a.kind == period {

@@ -109,7 +109,7 @@ func (s *search) scattered(yield func([]float64) bool) {
 	const sd = 1.5
 	random := rand.New(rand.NewPCG(1, 2))
 	usual := s.space.usual()
-	patience := s.problem.Effort*float64(len(usual)) - 3
+	patience := 4 * (s.problem.Effort*float64(len(usual)) - 3)
 	for misses := 0; float64(misses) < patience; misses++ {
 		z, before := slices.Clone(s.best.X()), s.best.Value()
 		for i := range z {
