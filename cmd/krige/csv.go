@@ -47,7 +47,7 @@ func (c columns) header(results ...string) string {
 func textCell(text string) string {
 	text = printable(text)
 	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
-		if _, err := strconv.ParseFloat(text, 64); err != nil {
+		if _, err := strconv.ParseFloat(text, 64); err != nil || strings.Trim(text, "+-.0123456789eE") != "" {
 			text = "'" + text
 		}
 	}

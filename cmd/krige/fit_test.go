@@ -135,6 +135,14 @@ func TestUsersTextStaysText(t *testing.T) {
 	wantCells(t, curve, "'=t", "0", "0", "0")
 }
 
+func TestTextCell(t *testing.T) {
+	for text, want := range map[string]string{"-1.5e3": "-1.5e3", "-inf": "'-inf", "+1-2": "'+1-2", "@a": "'@a", "a;=1": `"a;=1"`} {
+		if got := textCell(text); got != want {
+			t.Errorf("textCell(%q) = %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestByGoesOnPastAFailedGroup(t *testing.T) {
 	inFolder(t, map[string]string{"d.csv": "id,t,v\nb,0,2\nvoid,1,NA\n007,0,4\nb,1,\n"})
 	r := krige(t, unit("fit", "d.csv", "--by", "id", "--x", "t", "--y", "v", "--curve", "c.csv", "--grid", "0:99:2")...)

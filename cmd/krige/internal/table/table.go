@@ -3,9 +3,10 @@
 // [Read] works in three steps. It samples the top of the file to find the
 // separator, the header and the first row of data (layout.go, header.go). It
 // matches the caller's selection against that header (select.go). Then it
-// streams the rows and keeps the selected cells (reader.go), on several
-// threads (ahead.go). A cell such as 1.234 or 01/02/2020 can be read in two ways; both are kept until the rest
-// of the file settles the matter (column.go).
+// streams the rows and keeps the selected cells (reader.go), on several threads
+// (ahead.go) and with a shortcut for the usual row (plain.go). A cell such as
+// 1.234 or 01/02/2020 can be read in two ways; both are kept until the rest of
+// the file settles the matter (column.go).
 //
 // docs/tables.md gives the rules as a user sees them.
 package table

@@ -140,9 +140,32 @@ func TestCrowdsStaySmallAndKeepOutliers(t *testing.T) {
 	l.X[777], l.Y[777] = 123, 390
 	v := view{box{width: 700, height: 400}, Axis{Hi: 700}, Axis{Hi: 400}}
 	for reach, want := range []string{"M123,10v0M", "M123,5v10M"} {
-		if p := v.marks(l, float64(reach)); len(p) > 100_000 || !strings.Contains(string(p), want) {
+		if p := upright(v.marks(l, float64(reach))); len(p) > 100_000 || !strings.Contains(string(p), want) {
 			t.Errorf("want %s in a short path, got %d bytes", want, len(p))
 		}
+	}
+}
+
+func TestLoneDots(t *testing.T) {
+	strokes := []stroke{{10, 10, 10}, {15, 12, 12}, {50, 10, 90}, {55, 60, 60}, {90, 50, 50}}
+	if got := lone(strokes, 8); !slices.Equal(got, strokes[4:]) {
+		t.Errorf("got %v, want only the last", got)
+	}
+}
+
+func TestTextKeepsPointsThatACurveWouldHide(t *testing.T) {
+	// A zigzag through 200 points covers nearly every cell that they do.
+	points := Layer{Kind: Points}
+	for i := range 200 {
+		points.X, points.Y = append(points.X, float64(i)/200), append(points.Y, float64(i%4)/3)
+	}
+	mean, unit := points, Axis{Hi: 1}
+	mean.Kind = Mean
+	count := func(layers ...Layer) int {
+		return bytes.Count(Chart{Panels: []Panel{{X: unit, Y: unit, Layers: layers}}}.Text(40, 15, false), []byte("•"))
+	}
+	if got, want := count(points, mean), count(points); got != want {
+		t.Errorf("%d of %d points show", got, want)
 	}
 }
 

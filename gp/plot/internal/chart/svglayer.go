@@ -28,15 +28,19 @@ func (s *svg) layer(l Layer, v view) {
 	case Points:
 		size := dotSize(len(l.X))
 		if l.Err != nil {
-			s.stroke(v.marks(l, 1), pointColor, size/5, ` stroke-opacity=".5"`)
+			s.stroke(upright(v.marks(l, 1)), pointColor, size/5, ` stroke-opacity=".5"`)
 		}
-		s.stroke(v.marks(l, 0), pointColor, size, rounded)
+		dots := v.marks(l, 0)
+		s.stroke(upright(dots), pointColor, size, rounded)
+		if len(l.X) > crowd { // the dots of a crowd are too small to be seen alone
+			s.stroke(upright(lone(dots, 8)), pointColor, 4, rounded)
+		}
 	case Reference:
 		s.stroke(v.curve(l), referenceColor, 1.8, ` stroke-dasharray="6 4"`)
 	case Mean:
 		s.stroke(v.curve(l), meanColor, v.lineWidth(l), rounded)
 	case Sites:
-		dots, size := v.marks(l, 0), 0.7*dotSize(len(l.X))
+		dots, size := upright(v.marks(l, 0)), 0.7*dotSize(len(l.X))
 		s.stroke(dots, "#fff", 1.5*size, rounded)
 		s.stroke(dots, "#222", size, rounded)
 	}
@@ -67,13 +71,17 @@ func (v view) curve(l Layer) path {
 }
 
 // marks returns the dots of l if reach is 0, and its error bars if it is 1.
-func (v view) marks(l Layer, reach float64) path {
+func (v view) marks(l Layer, reach float64) []stroke {
 	strokes := v.strokes(l, reach)
 	if len(l.X) > crowd {
 		strokes = v.merged(strokes, 2)
 	}
+	return slices.Collect(strokes)
+}
+
+func upright(strokes []stroke) path {
 	var p path
-	for s := range strokes {
+	for _, s := range strokes {
 		p.line(point{s.x, s.top})
 		p.number('v', s.bottom-s.top)
 	}

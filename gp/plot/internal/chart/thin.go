@@ -82,6 +82,29 @@ func (b box) merged(strokes iter.Seq[stroke], gap int) iter.Seq[stroke] {
 	}
 }
 
+// lone returns the dots that have no other stroke within reach, on a grid of
+// squares of that size.
+func lone(strokes []stroke, reach float64) []stroke {
+	square := func(x, y float64) [2]int { return [2]int{int(x / reach), int(y / reach)} }
+	counts := map[[2]int]int{}
+	for _, s := range strokes {
+		for at, last := square(s.x, s.top), square(s.x, s.bottom); at[1] <= last[1]; at[1]++ {
+			counts[at]++
+		}
+	}
+	var dots []stroke
+	for _, s := range strokes {
+		at, near := square(s.x, s.top), 0
+		for i := range 9 {
+			near += counts[[2]int{at[0] + i/3 - 1, at[1] + i%3 - 1}]
+		}
+		if near == 1 && s.top == s.bottom {
+			dots = append(dots, s)
+		}
+	}
+	return dots
+}
+
 // simplified drops the points of a curve that lie within tolerance of the line
 // through those that it keeps (Ramer, Douglas and Peucker).
 func simplified(curve []point, tolerance float64) []point {
