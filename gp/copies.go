@@ -1,14 +1,15 @@
 package gp
 
 import (
+	"context"
 	"math"
 	"math/bits"
 	"slices"
 )
 
 // copiedRows returns, in order, the rows that repeat an earlier x. It returns
-// none unless every one of them repeats the y as well.
-func copiedRows(d *Data) []int {
+// none unless every one of them repeats the y as well, and none if ctx ends.
+func copiedRows(ctx context.Context, d *Data) []int {
 	if ascends(d) {
 		return nil
 	}
@@ -16,6 +17,9 @@ func copiedRows(d *Data) []int {
 	slots := make([]int, 1<<bits.Len(uint(d.X.Rows+d.X.Rows/2))) // each 0, or a row plus 1
 	mask := uint64(len(slots) - 1)
 	for i, y := range d.Y {
+		if i%(1<<16) == 0 && ctx.Err() != nil {
+			return nil
+		}
 		x, hash := d.X.Row(i), uint64(0)
 		for _, v := range x {
 			// Adding 0 turns −0 into 0. Package maphash would add 130 KB to a purego build.

@@ -49,11 +49,14 @@ func (m *Model) learn(ctx context.Context, resume []float64) error {
 	if all.X.Rows == 0 {
 		return errors.New("gp: there are no rows to learn from: add data, or give all values of the kernel and the noise")
 	}
-	if copies := copiedRows(&all.Data); copies != nil {
+	if copies := copiedRows(ctx, &all.Data); copies != nil {
 		var err error
 		if all, err = newTable(all.without(copies), all.mean); err != nil {
 			return err
 		}
+	}
+	if err := checkContext(ctx); err != nil {
+		return err
 	}
 	residuals := Data{X: all.X, Y: all.residuals(), YErr: all.YErr}
 	if !simd.Finite(residuals.Y) {

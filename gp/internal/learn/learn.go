@@ -57,8 +57,8 @@ var errNotFinite = errors.New("the likelihood is not finite at any start; rescal
 // error is that of ctx, or that of the objective if it fails at every start.
 func Maximize(ctx context.Context, p Problem) (Result, error) {
 	s := newSearch(ctx, &p)
-	if len(s.space.axes) == 0 {
-		return Result{}, nil
+	if len(s.space.axes) == 0 || ctx.Err() != nil {
+		return Result{}, ctx.Err()
 	}
 	all, err := p.Objective(nil)
 	if err != nil {

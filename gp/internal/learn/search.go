@@ -52,7 +52,7 @@ type end struct {
 }
 
 func newSearch(ctx context.Context, p *Problem) *search {
-	s := &search{ctx: ctx, problem: p, data: newSurvey(p.X, p.Y), failure: errNotFinite}
+	s := &search{ctx: ctx, problem: p, data: newSurvey(ctx, p.X, p.Y), failure: errNotFinite}
 	s.space = newSpace(p, &s.data)
 	s.values = make([]float64, len(s.space.axes))
 	if s.single = p.Effort == 0 || p.Resume != nil || s.data.constant; !s.single {

@@ -2,9 +2,11 @@ package learn
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
+	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/linalg"
 )
 
@@ -26,10 +28,11 @@ type spread struct {
 	square           float64 // the mean of x²
 }
 
-func newSurvey(x linalg.Matrix, y []float64) survey {
+// newSurvey gives up, with a result of no use, if ctx ends.
+func newSurvey(ctx context.Context, x linalg.Matrix, y []float64) survey {
 	var s survey
 	for input := range x.Cols {
-		s.inputs = append(s.inputs, newSpread(column(x, input)))
+		s.inputs = append(s.inputs, newSpread(ctx, column(x, input)))
 	}
 	mean, sd := moments(y)
 	s.constant = sd == 0
@@ -48,9 +51,11 @@ func column(x linalg.Matrix, input int) []float64 {
 }
 
 // newSpread describes the values x, which it overwrites.
-func newSpread(x []float64) spread {
+func newSpread(ctx context.Context, x []float64) spread {
+	if order.Sort(ctx, x) != nil {
+		return spread{}
+	}
 	mean, sd := moments(x)
-	slices.Sort(x)
 	x = slices.Compact(x)
 	s := spread{span: min(x[len(x)-1]-x[0], math.MaxFloat64), sd: sd, square: mean*mean + sd*sd}
 	if len(x) == 1 {
