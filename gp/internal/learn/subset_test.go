@@ -45,7 +45,7 @@ func TestSubsetShowsShortAndLongScales(t *testing.T) {
 		times = append(times, x.Data[i])
 	}
 	// Most neighbours are about as close as in all rows, which are 10/n apart.
-	if got := newSpread(times); got.span < 9 || got.midGap > 2*10.0/n {
+	if got := newSpread(t.Context(), times); got.span < 9 || got.midGap > 2*10.0/n {
 		t.Errorf("the subset has span %v and median gap %v", got.span, got.midGap)
 	}
 }
