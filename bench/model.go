@@ -57,7 +57,7 @@ func predictJob(ctx context.Context, s subject) *Job {
 		Check:  func() error { return checkPrediction(s.model, rowOf(s.Points, last), mean[last], variance[last]) },
 		Result: func() []float64 { return slices.Concat(mean, variance) },
 	}
-	return s.fromFit(ctx, job).cost(s.Problem, s.n*s.n*s.m)
+	return s.fromFit(ctx, s.passes(1, job)).cost(s.Problem, s.n*s.n*s.m) // for few points, memory is the bound
 }
 
 func meanJob(ctx context.Context, s subject) *Job {
