@@ -65,7 +65,7 @@ func (c combination) spec() spec {
 	}
 	parts = append(parts, c.rest)
 	slices.Reverse(parts)
-	return spec{name: c.name, parts: parts, formula: newFold, level: true}
+	return spec{name: c.name, parts: parts, formula: newFold, level: true, visit: Visitor.Combination}
 }
 
 func combine(name string, kernels []Kernel) Kernel {

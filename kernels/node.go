@@ -34,6 +34,7 @@ type Parameter struct {
 type Visitor interface {
 	Periodic(leaf *Node) error
 	Oscillator(leaf *Node) error
+	Combination(sumOrProduct *Node) error
 }
 
 // Accept calls the method of v for the kind of n, if there is one.

@@ -32,6 +32,8 @@ type periodFinder struct {
 	known [][]float64 // the periods of each input, so far
 }
 
+func (*periodFinder) Combination(*kernels.Node) error { return nil }
+
 func (f *periodFinder) Oscillator(leaf *kernels.Node) error {
 	f.space.widths = f.space.ringingWidths
 	if f.single {

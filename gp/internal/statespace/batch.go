@@ -58,9 +58,9 @@ func (f *filtering) batches(queries *timeline, target int, beta []float64, varia
 		}
 		for lo := range f.replay(b, target, beta) {
 			if variances {
-				b.smooth(0, b.steps)
+				b.model.smooth(b, 0, b.steps)
 			} else {
-				b.smoothMean()
+				b.model.smoothMean(b)
 			}
 			if !answer(lo, lo+b.steps-1) {
 				return

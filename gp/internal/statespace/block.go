@@ -86,8 +86,8 @@ func (b *block) fit(m *model) {
 	b.filtered, b.adjoint = cut(rest, moment)
 	b.carry, b.moment, b.square = resize(b.carry, moment), resize(b.moment, moment), resize(b.square, (d+1)*d)
 	b.u, b.v = resize(b.u, d), resize(b.v, d)
-	if m.inPairs() {
-		b.linkPairs()
+	if m.prepare != nil {
+		m.prepare(b)
 	}
 }
 
@@ -110,7 +110,9 @@ func setColumn(tracks []track, i int, src []float64) {
 }
 
 // resize returns a slice of n values that starts with those of s, and is s if
-// that has room.
+// that has room. Inlined, each call would add hundreds of bytes of code.
+//
+//go:noinline
 func resize[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
 
 func cut(tracks []track, n int) (head, rest []track) { return tracks[:n], tracks[n:] }

@@ -21,7 +21,7 @@ func Cheaper(k *kernels.Evaluator, inputs, rows int) bool {
 		setUpRows = 20
 	)
 	dense := n*n*n/3/flopsPerNanosecond + n*n*0.55*float64(len(m.factors)) + 15*n
-	return margin+(n+setUpRows)*m.stepTime() < dense
+	return margin+(n+setUpRows)*m.stepTime(m) < dense
 }
 
 func modelOf(k *kernels.Evaluator) *model {
@@ -30,16 +30,17 @@ func modelOf(k *kernels.Evaluator) *model {
 	return m
 }
 
-// stepTime returns about how many nanoseconds it takes to filter a row.
-func (m *model) stepTime() float64 {
-	d, terms, factors := float64(m.states), float64(len(m.terms)), float64(len(m.factors))
-	switch {
-	case m.unrolled():
-		return 4 + 4*factors + 1.3*d*d
-	case m.inPairs():
-		return 10*terms + 2.4*terms*terms
-	}
-	time := 30 + 5*factors + d*d
+func (m *model) unrolledTime() float64 {
+	return 4 + 4*float64(len(m.factors)) + 1.3*float64(m.states*m.states)
+}
+
+func (m *model) pairedTime() float64 {
+	terms := float64(len(m.terms))
+	return 10*terms + 2.2*terms*terms
+}
+
+func (m *model) generalTime() float64 {
+	time := float64(30 + 5*len(m.factors) + m.states*m.states)
 	for _, t := range m.terms {
 		for i := range t.factors {
 			time += 0.3 * float64(t.size*t.size*t.factors[i].states)
@@ -49,14 +50,9 @@ func (m *model) stepTime() float64 {
 }
 
 func (*stateSpace) Flops(p *solver.Problem) float64 {
-	// The gradient is a replay, the smoother, and vector work. The routines for
-	// any size filter a further target in full, and the others only its mean.
-	m := modelOf(p.Kernel)
-	passes := 3.2 + 0.3*float64(len(p.Basis))
-	if !m.unrolled() && !m.inPairs() {
-		passes = 4 + float64(len(p.Basis))
-	}
-	return float64(p.X.Rows) * m.stepTime() * passes * flopsPerNanosecond
+	// The gradient is a replay, the smoother, and vector work.
+	m, passes := modelOf(p.Kernel), 3.4+0.4*float64(len(p.Basis))
+	return float64(p.X.Rows) * m.stepTime(m) * passes * flopsPerNanosecond
 }
 
 // Bytes is an upper bound, since it must assume that rows and queries come in

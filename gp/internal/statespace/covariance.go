@@ -33,7 +33,7 @@ func (s *stateSpace) Covariance(dst, x linalg.Matrix) {
 	}
 	for c := s.newCursor(first*blockSteps, s.rankAfter(queries.times[x.Rows-1]), &queries, 0, x.Rows); s.loadMerged(b, &c, 0); {
 		setColumn(b.filtered, 0, b.carry)
-		b.filterThrough()
+		b.model.filterThrough(b)
 		getColumn(b.carry, b.filtered, b.steps)
 		for step := range b.steps {
 			if done > 0 {

@@ -20,7 +20,7 @@
 // Work goes a block of steps at a time. All that does not depend on the step
 // before, such as A and Q, is computed for the whole block by vector routines.
 // The steps themselves run in generated code for small models, in pairs.go for
-// long sums, and in filter.go for the rest. Only the state at the start of each
+// long sums, and in general.go for the rest. Only the state at the start of each
 // block is kept, and a block is replayed from there when it is needed again.
 //
 // A few queries are steps without a reading, merged into a short run of rows

@@ -21,16 +21,21 @@ type factor struct {
 
 	variance, scale, quality kernels.Parameter // the scale is a length or a period
 
-	matern     *matern // nil for an oscillator
+	matern *matern // nil for an oscillator
+
+	// An oscillator comes with its methods, which only oscillate links in.
 	oscillator oscillator
+	swing      func(o *oscillator, a, q []track, tau []float64, variance float64, s *scratch)
+	byQuality  func(o *oscillator, dst, a []track, tau []float64, s *scratch)
 }
 
 // forgotten is a number of e-foldings that simd.Exp flushes to zero.
 const forgotten = -1.25 * simd.ExpCutoff
 
+// newFactor returns the factor of a leaf. That of an oscillator is not complete.
 func newFactor(leaf *kernels.Node, aAt int) factor {
 	absent := kernels.Parameter{Value: 1, Index: -1}
-	f := factor{aAt: aAt, variance: absent, scale: absent, quality: absent, matern: maternNamed(leaf.Name)}
+	f := factor{aAt: aAt, variance: absent, scale: absent, quality: absent}
 	for _, p := range leaf.Params {
 		switch p.Role {
 		case kernels.RoleVariance:
@@ -41,17 +46,26 @@ func newFactor(leaf *kernels.Node, aAt int) factor {
 			f.scale = p
 		}
 	}
-	rate, decay := 2*math.Pi, 1.0
-	if m := f.matern; m != nil {
-		f.states, f.drift, rate = m.states, m.drift, m.rate
-	} else {
-		f.oscillator = newOscillator(f.quality.Value)
-		f.states, f.drift, decay = oscillatorStates, f.oscillator.drift(), f.oscillator.decay
+	if m := maternNamed(leaf.Name); m != nil {
+		f.states, f.drift, f.matern = m.states, m.drift, m
+		f.setRate(m.rate, 1)
 	}
+	return f
+}
+
+// oscillate completes the factor of an oscillator.
+func (f *factor) oscillate() {
+	f.oscillator = newOscillator(f.quality.Value)
+	f.states, f.drift = oscillatorStates, f.oscillator.drift()
+	f.swing, f.byQuality = (*oscillator).transition, (*oscillator).byQuality
+	f.setRate(2*math.Pi, f.oscillator.decay)
+}
+
+// setRate takes the rate at scale 1, and that at which A decays with τ.
+func (f *factor) setRate(rate, decay float64) {
 	// The limits keep τ finite, whatever the values and the step.
 	f.rate = min(rate/f.scale.Value, math.MaxFloat64)
 	f.horizon = min(min(forgotten/decay, math.MaxFloat64/8)/f.rate, math.MaxFloat64)
-	return f
 }
 
 // factorTracks returns τ and A of a factor.
@@ -68,7 +82,7 @@ func (b *block) factorTransition(q []track, f *factor, variance float64) {
 	if f.matern != nil {
 		f.matern.transition(a, q, tau, variance, &b.scratch)
 	} else {
-		f.oscillator.transition(a, q, tau, variance, &b.scratch)
+		f.swing(&f.oscillator, a, q, tau, variance, &b.scratch)
 	}
 }
 

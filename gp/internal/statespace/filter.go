@@ -2,71 +2,38 @@ package statespace
 
 //go:generate go run ./unroll
 
-// filter runs the Kalman filter over the block, from the moment in the first
-// column of filtered. A step is
-//
-//	m ← A·m                    P ← A·P·Aᵀ + Q
-//	S = hᵀP·h + noise          K = P·h/S
-//	m ← m + K·(y − h·m)        P ← P − K·S·Kᵀ
-func (b *block) filter() {
-	switch {
-	case b.model.unrolled():
-		b.filterUnrolled()
-	case b.model.inPairs():
-		b.filterPairs(0)
-	default:
-		b.filterAny()
-	}
-}
+// routines take a block through its steps, in a way that suits the model.
+type routines struct {
+	// filter runs the Kalman filter over the block, from the moment in the first
+	// column of filtered. A step is
+	//
+	//	m ← A·m                    P ← A·P·Aᵀ + Q
+	//	S = hᵀP·h + noise          K = P·h/S
+	//	m ← m + K·(y − h·m)        P ← P − K·S·Kᵀ
+	filter func(*block)
 
-// smooth takes carry from (r, N) after step hi−1 to that before step lo, using
-// what filter has left. With T = I − K·hᵀ, a step is
-//
-//	r ← Tᵀr + h·innovation/S        N ← TᵀN·T + h·hᵀ/S
-//	r ← Aᵀr                         N ← AᵀN·A
-func (b *block) smooth(lo, hi int) {
-	switch {
-	case b.model.unrolled():
-		b.smoothUnrolled(lo, hi)
-	case b.model.inPairs():
-		b.smoothPairs(lo, hi)
-	default:
-		b.smoothAny(lo, hi)
-	}
-}
+	// filterThrough is filter where P is wanted only after the last step.
+	filterThrough func(*block)
 
-// filterThrough is filter where P is wanted only after the last step.
-func (b *block) filterThrough() {
-	if b.model.inPairs() {
-		b.filterPairs(b.steps - 1)
-	} else {
-		b.filter()
-	}
-}
+	// filterMean is filter for another target, in a block of rows that has been
+	// filtered. P and K do not depend on the target, so it need only redo m.
+	filterMean func(*block)
 
-// filterMean is filter for another target, in a block of rows that has been
-// filtered. P and K do not depend on the target, so it need only redo m.
-func (b *block) filterMean() {
-	switch {
-	case b.model.unrolled():
-		b.filterMeanUnrolled()
-	case b.model.inPairs():
-		b.filterMeanPairs()
-	default:
-		b.filterAny()
-	}
-}
+	// smooth takes carry from (r, N) after step hi−1 to that before step lo, using
+	// what filter has left. With T = I − K·hᵀ, a step is
+	//
+	//	r ← Tᵀr + h·innovation/S        N ← TᵀN·T + h·hᵀ/S
+	//	r ← Aᵀr                         N ← AᵀN·A
+	smooth func(b *block, lo, hi int)
 
-// smoothMean is smooth for a whole block, where only r and the weights are wanted.
-func (b *block) smoothMean() {
-	switch {
-	case b.model.unrolled():
-		b.smoothMeanUnrolled()
-	case b.model.inPairs():
-		b.smoothMeanPairs()
-	default:
-		b.smoothAny(0, b.steps)
-	}
+	// smoothMean is smooth for a whole block, where only r and the weights are wanted.
+	smoothMean func(*block)
+
+	// prepare, unless it is nil, readies a block that has been fitted to the model.
+	prepare func(*block)
+
+	// stepTime returns about how many nanoseconds it takes to filter a row.
+	stepTime func(*model) float64
 }
 
 // read records the reading of step i, given the predicted mean and variance of f.
@@ -78,123 +45,6 @@ func (b *block) read(i int, mean, variance float64) (precision, innovation, kept
 	}
 	b.precision[i], b.innovation[i], b.kept[i] = precision, innovation, kept
 	return precision, innovation, kept
-}
-
-func (b *block) filterAny() {
-	d := b.model.states
-	getColumn(b.moment, b.filtered, 0)
-	b.unpack(b.moment)
-	for i := range min(b.steps, blockSteps) {
-		b.move(i, false)
-		clear(b.u)
-		for k := range b.model.terms {
-			b.addNoise(b.u, &b.model.terms[k], i)
-		}
-		precision, innovation, _ := b.read(i, b.model.observe(b.square[d*d:]), b.model.observe(b.u))
-		b.update(b.u, precision, innovation, i)
-	}
-}
-
-// addNoise adds a term's Q at step i to the P in the square, and then its
-// share of P·h to cross.
-func (b *block) addNoise(cross []float64, t *term, i int) {
-	d, p, q := len(cross), b.square, b.q[t.qAt:]
-	for r := range t.size {
-		row := p[(t.at+r)*d+t.at:][:r+1]
-		for c := range row {
-			row[c] += q[c][i]
-		}
-		q = q[r+1:]
-	}
-	for r, v := range p[t.at*d:][:t.at] {
-		cross[r] += v
-	}
-	for r := t.at; r < d; r++ {
-		cross[r] += p[r*d+t.at]
-	}
-}
-
-// update conditions the square on the reading of step i, and records it.
-func (b *block) update(cross []float64, precision, innovation float64, i int) {
-	d, p := len(cross), b.square
-	mean, out := p[d*d:][:d], b.filtered[d:]
-	for r, u := range cross {
-		gain := u * precision
-		mean[r] += gain * innovation
-		b.gain[r][i], b.filtered[r][i+1] = gain, mean[r]
-		row := p[r*d:][:r+1]
-		for c := range row {
-			v := row[c] - gain*cross[c]
-			row[c], p[c*d+r], out[c][i+1] = v, v, v
-		}
-		out = out[r+1:]
-	}
-}
-
-func (b *block) smoothAny(lo, hi int) {
-	b.unpack(b.carry)
-	for i := hi - 1; i >= lo; i-- {
-		b.absorb(i)
-		b.recordAdjoint(i)
-		b.move(i, true)
-	}
-	b.pack(b.carry)
-}
-
-// absorb takes the (r, N) in the square back over the reading of step i.
-func (b *block) absorb(i int) {
-	d, n, terms := b.model.states, b.square, b.model.terms
-	r, gain, nk := n[d*d:], b.u[:d], b.v[:d]
-	getColumn(gain, b.gain, i)
-	for j, k := range gain {
-		row := n[j*d:][:j+1]
-		sum := row[j] * k
-		for c, v := range row[:j] {
-			n[c*d+j] = v
-			sum += v * gain[c]
-			nk[c] += v * k
-		}
-		nk[j] = sum
-	}
-	precision := b.precision[i]
-	weight := precision*b.innovation[i] - dot(gain, r)
-	b.weight[i], b.inverse[i] = weight, precision+dot(gain, nk)
-
-	// N·T is rounded before Tᵀ meets it. Multiplied out, TᵀN·T would cancel
-	// where the noise is small and the state still vague. Only the columns that
-	// h picks change in N·T, and so only there does KᵀN·T differ from N·K.
-	knt := b.moment[:d]
-	copy(knt, nk)
-	for t := range terms {
-		at, sum := terms[t].at, -precision
-		for j, k := range gain {
-			n[j*d+at] -= nk[j]
-			sum += k * n[j*d+at]
-		}
-		knt[at] = sum
-		r[at] += weight
-	}
-	for t := range terms {
-		row := n[terms[t].at*d:][:d]
-		for c, v := range knt {
-			row[c] -= v
-		}
-	}
-}
-
-// recordAdjoint makes the N in the square symmetric, and records (r, N) at step i.
-func (b *block) recordAdjoint(i int) {
-	d, n := b.model.states, b.square
-	setColumn(b.adjoint, i, n[d*d:])
-	out := b.adjoint[d:]
-	for j := range d {
-		row := n[j*d:][:j+1]
-		for c := range row {
-			v := (row[c] + n[c*d+j]) / 2
-			row[c], n[c*d+j], out[c][i] = v, v, v
-		}
-		out = out[j+1:]
-	}
 }
 
 // dot is quicker than simd.Dot on vectors as short as the state.

@@ -23,7 +23,7 @@ func (s *stateSpace) Gradient(ctx context.Context, grad, beta []float64) (byNois
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		b.smooth(0, b.steps)
+		b.model.smooth(b, 0, b.steps)
 		byNoise += (b.sum(&b.weight, &b.weight) - b.sum(&b.inverse, &b.scratch.ones)) / 2
 		b.addGradient(grad, lo == 0)
 	}
@@ -98,7 +98,7 @@ func (b *block) addByShape(grad []float64, t *term) {
 		}
 		dA := change
 		if len(t.factors) > 1 {
-			b.kronecker(whole, t, f, change)
+			b.model.kronecker(b, whole, t, f, change)
 			dA = whole
 		}
 		for i := range byA {
@@ -113,7 +113,7 @@ func (b *block) addByShape(grad []float64, t *term) {
 			add(f.scale.Index, f)
 		}
 		if f.quality.Index >= 0 {
-			f.oscillator.byQuality(change, a, tau, &b.scratch)
+			f.byQuality(&f.oscillator, change, a, tau, &b.scratch)
 			add(f.quality.Index, f)
 		}
 	}

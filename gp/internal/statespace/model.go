@@ -1,10 +1,6 @@
 package statespace
 
-import (
-	"slices"
-
-	"github.com/krige/krige/kernels"
-)
+import "github.com/krige/krige/kernels"
 
 // maxStates bounds the size of the state, which grows exponentially with the
 // number of factors in a product, while a step costs up to its cube.
@@ -17,10 +13,14 @@ type model struct {
 	factors []factor // of all terms
 	sweeps  []sweep  // of all factors
 	states  int
-	shape   int     // the sizes of the terms as decimal digits, or 0 if they are too many
 	prior   float64 // the variance of f
 
 	aTracks, qTracks int // the lengths of a block's a and q
+
+	*routines
+	// These are the methods of block, if the kernel is a sum or a product.
+	kronecker     func(b *block, dst []track, t *term, swapped *factor, standIn []track)
+	multiplyNoise func(b *block, q []track, size int, variance float64, other []track, n int)
 }
 
 // A term is a product of factors, and its state is the Kronecker product of
@@ -70,37 +70,89 @@ func measure(node *kernels.Node) stateSize {
 // set makes m the model of a kernel at its current values, reusing its storage.
 func (m *model) set(root *kernels.Node) {
 	*m = model{terms: m.terms[:0], factors: m.factors[:0], sweeps: m.sweeps[:0]}
+	if root.Children != nil {
+		_ = root.Accept((*builder)(m))
+		return
+	}
+	t := term{variance: 1, size: 1}
+	m.multiply(&t, root)
+	m.addTerm(t, 0)
+	m.routines = unrolledLeaf(m.states)
+}
+
+// A builder is a model as a [kernels.Visitor], which never fails. Only through
+// it are the oscillator and all that sums and products need reached, so that
+// the linker drops them from a program that has none.
+type builder model
+
+func (*builder) Periodic(*kernels.Node) error { return nil }
+
+// Oscillator completes the last factor.
+func (v *builder) Oscillator(*kernels.Node) error {
+	v.factors[len(v.factors)-1].oscillate()
+	return nil
+}
+
+// Combination builds the whole model.
+func (v *builder) Combination(root *kernels.Node) error {
+	m := (*model)(v)
 	summands := []*kernels.Node{root}
 	if root.Name == "sum" {
 		summands = root.Children
 	}
 	for j, summand := range summands {
 		for k := range measure(summand).terms {
-			first := len(m.factors)
-			t := term{variance: 1, summand: j, size: 1, qAt: m.qTracks}
+			t, first := term{variance: 1, summand: j, size: 1}, len(m.factors)
 			m.multiplyOut(&t, summand, k)
-			t.factors = m.factors[first:]
-			t.aAt = t.factors[0].aAt
-			if len(t.factors) > 1 {
-				t.aAt = m.aTracks
-				m.aTracks += t.size * t.size
-			}
-			m.terms = append(m.terms, t)
-			m.prior += t.variance
-			m.qTracks += triangle(t.size)
+			m.addTerm(t, first)
 		}
 	}
-	slices.SortStableFunc(m.terms, func(s, t term) int { return t.size - s.size })
-	for i := range m.terms {
-		t := &m.terms[i]
-		t.at = m.states
-		m.states += t.size
-		m.shape = 10*m.shape + t.size
+	m.kronecker, m.multiplyNoise = (*block).kronecker, (*block).multiplyNoise
+	switch shape := m.shape(); {
+	case unrolledLeaf(shape) != nil:
+		m.routines = unrolledLeaf(shape)
+	case unrolledCombination(shape) != nil:
+		m.routines = unrolledCombination(shape)
+	case m.terms[0].size <= 2:
+		m.routines = &paired
+	default:
+		m.routines = &general
+		m.planSweeps()
 	}
+	return nil
+}
+
+// shape returns the sizes of the terms as decimal digits, or 0 if they are many.
+func (m *model) shape() (digits int) {
 	if m.states > 9 {
-		m.shape = 0
+		return 0
 	}
-	m.planSweeps()
+	for _, t := range m.terms {
+		digits = 10*digits + t.size
+	}
+	return digits
+}
+
+// addTerm adds t, whose factors are those from the given one on, behind all
+// terms that are no smaller.
+func (m *model) addTerm(t term, first int) {
+	t.factors, t.at, t.qAt = m.factors[first:], m.states, m.qTracks
+	t.aAt = t.factors[0].aAt
+	if len(t.factors) > 1 {
+		t.aAt = m.aTracks
+		m.aTracks += t.size * t.size
+	}
+	m.states += t.size
+	m.prior += t.variance
+	m.qTracks += triangle(t.size)
+
+	i := len(m.terms)
+	for m.terms = append(m.terms, t); i > 0 && m.terms[i-1].size < t.size; i-- {
+		m.terms[i] = m.terms[i-1]
+		t.at = m.terms[i].at
+		m.terms[i].at += t.size
+	}
+	m.terms[i] = t
 }
 
 // multiplyOut multiplies t by the k-th term of node.
@@ -122,12 +174,18 @@ func (m *model) multiplyOut(t *term, node *kernels.Node, k int) {
 			k /= terms
 		}
 	default:
-		f := newFactor(node, m.aTracks+1)
-		m.factors = append(m.factors, f)
-		m.aTracks += 1 + f.states*f.states
-		t.size *= f.states
-		t.variance *= f.variance.Value
+		m.multiply(t, node)
 	}
+}
+
+// multiply adds a leaf to the factors, and multiplies t by it.
+func (m *model) multiply(t *term, leaf *kernels.Node) {
+	m.factors = append(m.factors, newFactor(leaf, m.aTracks+1))
+	_ = leaf.Accept((*builder)(m))
+	f := &m.factors[len(m.factors)-1]
+	m.aTracks += 1 + f.states*f.states
+	t.size *= f.states
+	t.variance *= f.variance.Value
 }
 
 // A moment is a vector and a symmetric matrix of the size of the state: (m, P)

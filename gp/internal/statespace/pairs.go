@@ -62,8 +62,15 @@ type cell struct {
 	filtered, adjoint quadTrack
 }
 
-// inPairs reports whether the routines here are the ones for m.
-func (m *model) inPairs() bool { return m.terms[0].size <= 2 && !m.unrolled() }
+var paired = routines{
+	filter:        func(b *block) { b.filterPairs(0) },
+	filterThrough: func(b *block) { b.filterPairs(b.steps - 1) },
+	filterMean:    (*block).filterMeanPairs,
+	smooth:        (*block).smoothPairs,
+	smoothMean:    (*block).smoothMeanPairs,
+	prepare:       (*block).linkPairs,
+	stepTime:      (*model).pairedTime,
+}
 
 // linkPairs points the pairs and cells at their tracks.
 func (b *block) linkPairs() {

@@ -99,8 +99,8 @@ func (s *stateSpace) runLeg(b *block, queries *timeline, first, follows, target 
 	c := s.newCursor(lo, hi, queries, first, last)
 	c.early = follows < hi && s.times[follows] == queries.times[first]
 	s.loadMerged(b, &c, target)
-	b.filter()
-	b.smooth(follows-lo, b.steps)
+	b.model.filter(b)
+	b.model.smooth(b, follows-lo, b.steps)
 	return follows - lo
 }
 

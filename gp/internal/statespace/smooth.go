@@ -34,7 +34,7 @@ func (f *filtering) replayBlock(b *block, k, target int, beta []float64) {
 		simd.Combine(b.y[:b.lanes], b.y[:], basis[:], 1, -c, 0)
 	}
 	f.loadMoment(b, target, beta, func(t *filtered) []float64 { return t.starts[k*size:][:size] })
-	b.filter()
+	b.model.filter(b)
 }
 
 // loadMoment starts b from a moment that the filter kept, for a target less the
@@ -52,7 +52,7 @@ func (s *stateSpace) Weights(dst []float64, target int) {
 	b := s.model.borrow()
 	defer b.release()
 	for lo := range s.replay(b, target, nil) {
-		b.smoothMean()
+		b.model.smoothMean(b)
 		s.scatter(dst, b.weight[:b.steps], lo)
 	}
 }
@@ -61,7 +61,7 @@ func (s *stateSpace) InverseDiagonal(dst []float64) {
 	b := s.model.borrow()
 	defer b.release()
 	for lo := range s.replay(b, 0, nil) {
-		b.smooth(0, b.steps)
+		b.model.smooth(b, 0, b.steps)
 		s.scatter(dst, b.inverse[:b.steps], lo)
 	}
 }
@@ -111,7 +111,7 @@ func (s *stateSpace) smoothOnce(b *block) {
 				before, after := s.leg(target, lo+i)
 				getColumn(before, b.filtered, i)
 				copy(after, b.carry)
-				b.smooth(i, min(i+rows, b.steps))
+				b.model.smooth(b, i, min(i+rows, b.steps))
 			}
 		}
 	}

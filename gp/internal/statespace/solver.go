@@ -121,10 +121,10 @@ func (f *filtering) advance(ctx context.Context, from int) error {
 			f.loadTarget(b.y[:b.steps], i, lo)
 			setColumn(b.filtered, 0, t.next)
 			if i == 0 {
-				b.filterThrough()
+				b.model.filterThrough(b)
 				f.misfit += b.misfit()
 			} else {
-				b.filterMean()
+				b.model.filterMean(b)
 			}
 			getColumn(t.next, b.filtered, b.steps)
 			if whiten {

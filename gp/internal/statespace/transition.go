@@ -20,10 +20,10 @@ func (b *block) transitions(steps int) {
 		for j, size := 1, t.factors[0].states; j < len(t.factors); j++ {
 			f := &t.factors[j]
 			b.factorTransition(b.factorQ[:], f, 1)
-			b.multiplyNoise(q, size, t.variance, b.factorQ[:], f.states)
+			b.model.multiplyNoise(b, q, size, t.variance, b.factorQ[:], f.states)
 			size *= f.states
 		}
-		b.kronecker(a, t, nil, nil)
+		b.model.kronecker(b, a, t, nil, nil)
 	}
 }
 
@@ -36,7 +36,7 @@ func (b *block) moves(steps int) {
 			b.factorTransition(nil, &t.factors[j], 0)
 		}
 		if a, _ := b.termTracks(t); len(t.factors) > 1 {
-			b.kronecker(a, t, nil, nil)
+			b.model.kronecker(b, a, t, nil, nil)
 		}
 	}
 }

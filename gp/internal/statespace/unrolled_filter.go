@@ -2,39 +2,6 @@
 
 package statespace
 
-// unrolled reports whether the shape of m has routines of its own.
-func (m *model) unrolled() bool {
-	switch m.shape {
-	case 1, 2, 3, 4, 11, 21, 31, 22, 32:
-		return true
-	}
-	return false
-}
-
-// filterUnrolled is filter for a model that is unrolled.
-func (b *block) filterUnrolled() {
-	switch b.model.shape {
-	case 1:
-		b.filter1()
-	case 2:
-		b.filter2()
-	case 3:
-		b.filter3()
-	case 4:
-		b.filter4()
-	case 11:
-		b.filter11()
-	case 21:
-		b.filter21()
-	case 31:
-		b.filter31()
-	case 22:
-		b.filter22()
-	case 32:
-		b.filter32()
-	}
-}
-
 func (b *block) filter1() {
 	terms, gain, out := b.model.terms, (*[1]track)(b.gain), (*[2]track)(b.filtered)
 	a0 := (*[1]track)(b.a[terms[0].aAt:])

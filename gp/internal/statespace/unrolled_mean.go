@@ -2,30 +2,6 @@
 
 package statespace
 
-// filterMeanUnrolled is filterMean for a model that is unrolled.
-func (b *block) filterMeanUnrolled() {
-	switch b.model.shape {
-	case 1:
-		b.filterMean1()
-	case 2:
-		b.filterMean2()
-	case 3:
-		b.filterMean3()
-	case 4:
-		b.filterMean4()
-	case 11:
-		b.filterMean11()
-	case 21:
-		b.filterMean21()
-	case 31:
-		b.filterMean31()
-	case 22:
-		b.filterMean22()
-	case 32:
-		b.filterMean32()
-	}
-}
-
 func (b *block) filterMean1() {
 	terms, gain, out := b.model.terms, (*[1]track)(b.gain), (*[1]track)(b.filtered)
 	a0 := (*[1]track)(b.a[terms[0].aAt:])
@@ -145,30 +121,6 @@ func (b *block) filterMean32() {
 		innovation := b.y[i] - (m0 + m3)
 		m0, m1, m2, m3, m4, b.innovation[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, m2+gain[2][i]*innovation, m3+gain[3][i]*innovation, m4+gain[4][i]*innovation, innovation
 		out[0][i+1], out[1][i+1], out[2][i+1], out[3][i+1], out[4][i+1] = m0, m1, m2, m3, m4
-	}
-}
-
-// smoothMeanUnrolled is smoothMean for a model that is unrolled.
-func (b *block) smoothMeanUnrolled() {
-	switch b.model.shape {
-	case 1:
-		b.smoothMean1()
-	case 2:
-		b.smoothMean2()
-	case 3:
-		b.smoothMean3()
-	case 4:
-		b.smoothMean4()
-	case 11:
-		b.smoothMean11()
-	case 21:
-		b.smoothMean21()
-	case 31:
-		b.smoothMean31()
-	case 22:
-		b.smoothMean22()
-	case 32:
-		b.smoothMean32()
 	}
 }
 

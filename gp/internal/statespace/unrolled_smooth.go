@@ -2,30 +2,6 @@
 
 package statespace
 
-// smoothUnrolled is smooth for a model that is unrolled.
-func (b *block) smoothUnrolled(lo, hi int) {
-	switch b.model.shape {
-	case 1:
-		b.smooth1(lo, hi)
-	case 2:
-		b.smooth2(lo, hi)
-	case 3:
-		b.smooth3(lo, hi)
-	case 4:
-		b.smooth4(lo, hi)
-	case 11:
-		b.smooth11(lo, hi)
-	case 21:
-		b.smooth21(lo, hi)
-	case 31:
-		b.smooth31(lo, hi)
-	case 22:
-		b.smooth22(lo, hi)
-	case 32:
-		b.smooth32(lo, hi)
-	}
-}
-
 func (b *block) smooth1(lo, hi int) {
 	terms, gain, out := b.model.terms, (*[1]track)(b.gain), (*[2]track)(b.adjoint)
 	a0 := (*[1]track)(b.a[terms[0].aAt:])
