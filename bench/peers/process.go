@@ -132,7 +132,10 @@ func (l *launcher) goWorker(on platform, library string, threads int) (p *proces
 // because their imports are slow.
 func (l *launcher) pythonWorker(on platform) (*process, error) {
 	if kept := l.pythons[on]; kept == nil || kept.dead {
-		env := append(environment(on), "OPENBLAS_NUM_THREADS=1", "OMP_NUM_THREADS=1")
+		// By default, what glibc does with freed arrays depends on all that ran before,
+		// and can triple a peer's time by page faults. Let it keep them, as Go does.
+		env := append(environment(on), "OPENBLAS_NUM_THREADS=1", "OMP_NUM_THREADS=1",
+			"MALLOC_MMAP_MAX_=0", "MALLOC_TRIM_THRESHOLD_=4000000000")
 		p, err := start(env, l.python, filepath.Join("python", "worker.py"))
 		if err != nil {
 			return nil, err

@@ -74,7 +74,7 @@ func formatShare(share float64) string {
 	if share < 0.01 {
 		return fmt.Sprintf("%.2f%%", 100*share)
 	}
-	return fmt.Sprintf("%.0f%%", 100*share)
+	return fmt.Sprintf("%.0f%%", math.Floor(100*share)) // lest a share show a target that it misses
 }
 
 func formatMemory(bytes float64) string {

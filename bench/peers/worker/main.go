@@ -49,7 +49,8 @@ func main() {
 type worker struct {
 	program    program
 	job        *bench.Job
-	idle, peak float64 // peak memory at the start, and after the first round
+	ran        bool
+	idle, peak float64 // peak memory at the start, and after the first run
 }
 
 func (w *worker) answer(request wire.Request) (reply wire.Reply, err error) {
@@ -62,10 +63,7 @@ func (w *worker) answer(request wire.Request) (reply wire.Reply, err error) {
 	case wire.Share:
 		reply.Inputs = w.inputs()
 	case wire.Time:
-		reply.Seconds, err = w.job.Time(time.Duration(request.Least * float64(time.Second)))
-		if w.peak == 0 {
-			w.peak = peakMemory()
-		}
+		reply.Seconds, err = w.round(time.Duration(request.Least * float64(time.Second)))
 	case wire.Finish:
 		if w.job.Check != nil {
 			err = w.job.Check()
@@ -96,6 +94,19 @@ func (w *worker) prepare(library string, c bench.Case) (reply wire.Reply, err er
 	}
 	reply.Flops, reply.Bytes = w.job.Flops, w.job.Bytes
 	return reply, nil
+}
+
+// round times the job. It notes the peak memory after the very first run, before
+// the garbage of further runs can add to it.
+func (w *worker) round(least time.Duration) (seconds float64, err error) {
+	if !w.ran {
+		seconds, err = w.job.Time(0)
+		w.ran, w.peak = true, peakMemory()
+		if err != nil || seconds >= least.Seconds() {
+			return seconds, err
+		}
+	}
+	return w.job.Time(least)
 }
 
 // inputs returns the data of the job.

@@ -64,7 +64,7 @@ type Reply struct {
 	Seconds float64
 
 	Values Floats  // an even sample of the result: see [Thin]
-	Memory float64 // the growth of the process's peak, in bytes, to the end of the first round
+	Memory float64 // the growth of the process's peak, in bytes, to the end of the first run
 }
 
 // Thin returns every kth value, with k such that at most 2000 remain.
