@@ -85,11 +85,11 @@ func (m *Model) Sample(dst, x linalg.Matrix, rng *rand.Rand) error {
 // forDraws returns p, or its twin on the state-space solver if the rows are too
 // few to call for that but the points are not.
 func (p *posterior) forDraws(points int) *posterior {
-	e := p.engineFor(p.X.Rows + points)
+	e := p.solverFor(p.X.Rows + points)
 	if e == p.solver {
 		return p
 	}
-	twin := p.afresh(e.series)
+	twin := p.afresh(e)
 	if twin.condition(context.Background(), p.jitter.variance) != nil || twin.jitter.share != p.jitter.share {
 		return p // a pivot on the very limit
 	}

@@ -30,7 +30,7 @@ func (m *Model) Relearn(ctx context.Context) error {
 		values = append(values, p.Value)
 	}
 	next := *m
-	next.p = m.p.afresh(m.p.solver.series)
+	next.p = m.p.afresh(m.p.solver)
 	next.p.kernel = m.p.kernel.Clone()
 	if err := next.learn(ctx, append(values, m.p.noise)[:m.free()]); err != nil {
 		return err
@@ -91,16 +91,19 @@ func (m *Model) learn(ctx context.Context, resume []float64) error {
 	return nil
 }
 
-// An objective is a Likelihood that knows its cost.
-type objective struct{ Likelihood }
+// An objective is a posterior in the service of learning.
+type objective posterior
 
 func (m *Model) objective(t table) *objective {
-	e := chooseEngine(m.p.kernel, t.X.Cols, t.X.Rows)
-	p := posterior{table: t, kernel: m.p.kernel.Clone(), noise: m.p.noise, solver: e}
-	return &objective{Likelihood{p, !m.noise.IsFixed()}}
+	s := chooseSolver(m.p.kernel, t.X.Cols, t.X.Rows)
+	return &objective{table: t, kernel: m.p.kernel.Clone(), noise: m.p.noise, solver: s}
+}
+
+func (o *objective) Eval(ctx context.Context, grad, values []float64) (float64, error) {
+	return (*posterior)(o).evaluate(ctx, grad, values)
 }
 
 func (o *objective) Flops() float64 {
-	problem := o.p.problem()
-	return o.p.solver.Flops(&problem)
+	problem := (*posterior)(o).problem()
+	return o.solver.Flops(&problem)
 }

@@ -94,6 +94,11 @@ func (l *Likelihood) Eval(ctx context.Context, grad, values []float64) (float64,
 	if i := slices.IndexFunc(values, func(v float64) bool { return !positive(v) }); i >= 0 {
 		return 0, errors.New("gp: " + l.Names()[i] + " is " + formatFloat(values[i]) + ", but must be positive and finite")
 	}
+	return p.evaluate(ctx, grad, values)
+}
+
+// evaluate is [Likelihood.Eval] for arguments that are known to be valid.
+func (p *posterior) evaluate(ctx context.Context, grad, values []float64) (float64, error) {
 	p.set(values)
 	if err := p.condition(ctx, 0); err != nil {
 		return 0, err

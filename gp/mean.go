@@ -31,16 +31,14 @@ type namedMean string
 
 func (m namedMean) String() string { return string(m) }
 
+const meanChoices = "use average, median, zero, constant, linear or a number"
+
 func (m namedMean) check() error {
 	switch m {
 	case Average, Median, Zero, Constant, Linear:
 		return nil
 	}
-	const most = 40 // bytes in a message
-	if len(m) > most {
-		m = m[:most] + "..."
-	}
-	return configError("unknown mean " + strconv.Quote(string(m)) + ": use average, median, zero, constant, linear or a number")
+	return configError("unknown mean: " + meanChoices)
 }
 
 // A Level is a mean that is a given number.
@@ -71,14 +69,20 @@ func (f MeanFunc) check() error {
 // ParseMean reads average, median, zero, constant, linear or a number.
 func ParseMean(text string) (Mean, error) {
 	text = strings.TrimSpace(text)
-	var mean Mean = namedMean(strings.ToLower(text))
 	if level, err := strconv.ParseFloat(text, 64); err == nil {
-		mean = Level(level)
+		if err := Level(level).check(); err != nil {
+			return nil, err
+		}
+		return Level(level), nil
 	}
-	if err := mean.check(); err != nil {
-		return nil, err
+	if mean := namedMean(strings.ToLower(text)); mean.check() == nil {
+		return mean, nil
 	}
-	return mean, nil
+	const most = 40 // bytes worth repeating
+	if len(text) > most {
+		text = text[:most] + "..."
+	}
+	return nil, configError("unknown mean " + strconv.Quote(text) + ": " + meanChoices)
 }
 
 // coefficients returns how many coefficients of a mean are estimated.

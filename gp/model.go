@@ -33,7 +33,7 @@ type Model struct {
 // learning, since they would drive the noise to nothing. All rows condition the
 // model.
 func Fit(ctx context.Context, data Data, cfg Config) (*Model, error) {
-	return fit(ctx, &data, cfg, engine{})
+	return fit(ctx, &data, cfg, nil)
 }
 
 // Refit makes m what [Fit] would return, reusing its storage, which spares the
@@ -53,7 +53,7 @@ func (m *Model) Refit(ctx context.Context, data Data, cfg Config) error {
 }
 
 // fit uses the spare solver, if there is one and it is of the right kind.
-func fit(ctx context.Context, data *Data, cfg Config, spare engine) (*Model, error) {
+func fit(ctx context.Context, data *Data, cfg Config, spare solver.Solver) (*Model, error) {
 	if err := checkContext(ctx); err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func fit(ctx context.Context, data *Data, cfg Config, spare engine) (*Model, err
 	if err != nil {
 		return nil, err
 	}
-	if spare.Solver != nil && spare.series == m.p.solver.series {
+	if spare != nil && isSeries(spare) == isSeries(m.p.solver) {
 		m.p.solver = spare
 	}
 	if m.free() > 0 {
@@ -87,7 +87,7 @@ func newModel(data *Data, cfg Config, job solver.Job) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{config: cfg, noise: noise, latest: math.NaN()}
-	m.p.kernel, m.p.solver = kernel, chooseEngine(kernel, inputs, rows)
+	m.p.kernel, m.p.solver = kernel, chooseSolver(kernel, inputs, rows)
 	if noise.IsFixed() {
 		m.p.noise = noise.Values()[0]
 	}

@@ -21,7 +21,7 @@ type posterior struct {
 	kernel *kernels.Evaluator
 	noise  float64
 	jitter jitter
-	solver engine
+	solver solver.Solver
 	trend  leastSquares // of L\y on L\H
 }
 

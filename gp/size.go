@@ -39,13 +39,13 @@ func formatBytes(n int64) string {
 
 // A plan is the outline of a posterior, from which its memory follows.
 type plan struct {
-	solver  engine
+	solver  solver.Solver
 	outline solver.Problem
 	columns int // numbers for each row of the table
 }
 
 // planFor outlines a posterior of so many rows that are like those of d.
-func planFor(s engine, kernel *kernels.Evaluator, d *Data, mean Mean, rows int) *plan {
+func planFor(s solver.Solver, kernel *kernels.Evaluator, d *Data, mean Mean, rows int) *plan {
 	inputs, terms := d.X.Cols, coefficients(mean, d.X.Cols)
 	p := &plan{solver: s, columns: inputs + 2 + terms}
 	p.outline = solver.Problem{
@@ -78,7 +78,7 @@ func (p *plan) refuse(job solver.Job, points int, further float64, maxBytes int6
 		e.Need = int64(math.Ceil(need))
 	}
 	x := p.outline.X
-	if !p.solver.series {
+	if !isSeries(p.solver) {
 		e.Advice += ", use one input with a kernel made of matern12, matern32, matern52, sho and constant"
 	}
 	switch job {

@@ -34,12 +34,12 @@ func (m *Model) Add(data Data) error {
 	case data.YErr != nil && p.YErr == nil:
 		return errors.New("gp: the model was fitted without error bars, so new rows cannot have them")
 	}
-	e := p.engineFor(from + data.X.Rows)
+	e := p.solverFor(from + data.X.Rows)
 	if err := planFor(e, p.kernel, &p.Data, p.mean, from+data.X.Rows).refuse(solver.Condition, 0, 0, m.config.MaxBytes); err != nil {
 		return err
 	}
 	next, err := p.with(&data)
-	if err == nil && p.mean == Linear && !e.series {
+	if err == nil && p.mean == Linear && !isSeries(e) {
 		// A far row can make several inputs collinear, which a fit would refuse.
 		_, err = newTable(next.Data, Linear)
 	}
@@ -102,7 +102,7 @@ func (m *Model) Remove(rows ...int) error {
 		return err
 	}
 	m.latest = math.NaN()
-	return m.moveTo(next, p.engineFor(next.X.Rows), 0, func() (touched, done bool) {
+	return m.moveTo(next, p.solverFor(next.X.Rows), 0, func() (touched, done bool) {
 		touched = p.jitter.share == 0
 		return touched, touched && p.solver.Remove(p.problem(), sorted) == nil
 	})
@@ -113,7 +113,7 @@ func (m *Model) Remove(rows ...int) error {
 // new solver starts from nothing, beside the old one.
 //
 // After an error, or a panic in a user's kernel, the model is as it was.
-func (m *Model) moveTo(next table, e engine, kept int, update func() (touched, done bool)) error {
+func (m *Model) moveTo(next table, e solver.Solver, kept int, update func() (touched, done bool)) error {
 	p, old := &m.p, m.p
 	var touched, done, moved bool
 	defer func() {
@@ -121,7 +121,7 @@ func (m *Model) moveTo(next table, e engine, kept int, update func() (touched, d
 			return
 		}
 		if *p = old; touched {
-			*p = old.afresh(old.solver.series)
+			*p = old.afresh(old.solver)
 			_ = p.condition(context.Background(), old.jitter.variance) // it did before
 		}
 	}()
@@ -134,7 +134,7 @@ func (m *Model) moveTo(next table, e engine, kept int, update func() (touched, d
 	if done {
 		err = p.estimate(kept)
 	} else {
-		*p = p.afresh(e.series)
+		*p = p.afresh(e)
 		if err = p.plan().refuse(solver.Condition, 0, old.plan().bytes(solver.Condition, 0), m.config.MaxBytes); err == nil {
 			err = p.condition(context.Background(), 0)
 		}

@@ -37,7 +37,10 @@ type dense struct {
 // New returns a dense solver.
 func New() solver.Solver { return &dense{points: new(kernels.Points)} }
 
-func (*dense) Name() string { return "dense" }
+// Name is that of the solver.
+const Name = "dense"
+
+func (*dense) Name() string { return Name }
 
 func (*dense) Bytes(job solver.Job, p *solver.Problem, points int) float64 {
 	n, m, point := float64(p.X.Rows), float64(points), p.Kernel.PointBytes()
