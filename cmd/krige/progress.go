@@ -20,6 +20,9 @@ type progress struct {
 	drawn  int // cells of the line now on the terminal
 }
 
+// interruptEcho is what a terminal may add to the line.
+const interruptEcho = "^C"
+
 // setf says what the command is doing.
 func (p *progress) setf(format string, args ...any) {
 	if p == nil {
@@ -62,7 +65,7 @@ func (p *progress) draw(elapsed time.Duration) {
 		return
 	}
 	line := fmt.Sprintf("[%v] %s", elapsed.Truncate(time.Second), p.status)
-	line = line[:min(len(line), p.width-1)] // a line that wraps cannot be redrawn
+	line = line[:max(0, min(len(line), p.width-1-len(interruptEcho)))] // a line that wraps cannot be redrawn
 	p.drawn = max(p.drawn, len(line))
 	fmt.Fprintf(p.terminal, "\r%-*s", p.drawn, line)
 }
@@ -70,8 +73,7 @@ func (p *progress) draw(elapsed time.Duration) {
 // erase removes the line. The caller holds mu.
 func (p *progress) erase() {
 	if p.drawn > 0 {
-		cells := min(p.drawn+len("^C"), p.width-1) // the terminal may have echoed that
-		fmt.Fprint(p.terminal, "\r", strings.Repeat(" ", cells), "\r")
+		fmt.Fprint(p.terminal, "\r", strings.Repeat(" ", p.drawn+len(interruptEcho)), "\r")
 		p.drawn = 0
 	}
 }
