@@ -129,11 +129,9 @@ func (o options) measure(ctx context.Context, chosen []suite, rec *record, progr
 				return errors.New("stopped early; -json with -resume goes on from here")
 			}
 			if !described {
-				machine, err := m.describe(s.platform)
-				if err != nil {
+				if rec.Machines[s.platform], err = m.describe(s.platform); err != nil {
 					return err
 				}
-				rec.describe(s.platform, machine)
 				described = true
 			}
 			measured, err := m.measure(s.platform, r)
@@ -142,7 +140,7 @@ func (o options) measure(ctx context.Context, chosen []suite, rec *record, progr
 				failed++
 				continue
 			}
-			done := result{r, measured, rec.Machines[s.platform].Limit}
+			done := result{r, measured}
 			fmt.Fprintf(progress, "%-10s %s\n", s.name, done.line())
 			rec.add(s, done)
 			if err := rec.save(o.json); err != nil {

@@ -23,7 +23,8 @@ type timing struct {
 type measurement struct {
 	Krige timing
 	Peers []timing `json:",omitempty"`
-	Flops float64  `json:",omitempty"`
+	// FlopSeconds is what the work would take at the FMA limit.
+	FlopSeconds float64 `json:",omitempty"`
 	// CopySeconds is what a plain copy takes to move as many bytes as the work must.
 	CopySeconds float64 `json:",omitempty"`
 }
@@ -39,9 +40,12 @@ func (c contender) do(what string) (wire.Reply, error) {
 	return c.ask(wire.Request{Do: what, Library: c.library})
 }
 
-func (c contender) time(least time.Duration) (float64, error) {
-	reply, err := c.ask(wire.Request{Do: wire.Time, Library: c.library, Least: least.Seconds()})
-	return reply.Seconds, err
+// timer returns the timer of wire.Time or wire.Peak.
+func (c contender) timer(what string) bench.Timer {
+	return func(least time.Duration) (float64, error) {
+		reply, err := c.ask(wire.Request{Do: what, Library: c.library, Least: least.Seconds()})
+		return reply.Seconds, err
+	}
 }
 
 // A meter measures rows.
@@ -96,9 +100,10 @@ func (m *meter) measure(on platform, r row) (measurement, error) {
 	}
 	var timers []bench.Timer
 	for _, c := range field {
-		timers = append(timers, c.time)
+		timers = append(timers, c.timer(wire.Time))
 	}
-	seconds, err := m.schedule.Best(timers...)
+	// The limit takes its turn too, since a core's clock drifts by a tenth within minutes.
+	seconds, err := m.schedule.Best(append(timers, field[0].timer(wire.Peak))...)
 	if err != nil {
 		return measurement{}, err
 	}
@@ -107,7 +112,7 @@ func (m *meter) measure(on platform, r row) (measurement, error) {
 		return measurement{}, err
 	}
 	cost := field[0].prepared
-	result := measurement{Krige: timings[0], Peers: timings[1:], Flops: cost.Flops}
+	result := measurement{Krige: timings[0], Peers: timings[1:], FlopSeconds: cost.Flops * seconds[len(field)] / float64(r.threadCount())}
 	if cost.Bytes > 0 {
 		result.CopySeconds = bench.Schedule{Rounds: 3, Round: m.schedule.Round / 10, Budget: m.schedule.Budget}.MemoryBound(cost.Bytes)
 	}

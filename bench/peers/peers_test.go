@@ -30,13 +30,11 @@ func wantText(t *testing.T, got string, parts ...string) {
 func madeUp() *record {
 	rec, _ := loadRecord("") // which reads nothing
 	for _, s := range suites() {
-		rec.describe(s.platform, machine{Limit: 2e9})
-		rec.describe(s.platform, machine{Limit: 1e9}) // disturbed
 		for _, r := range s.rows {
 			rec.add(s, result{row: r, measurement: measurement{
-				Krige: timing{Seconds: 1e-3, Memory: 1e6},
-				Peers: []timing{{Name: "slow", Seconds: 9e-3}, {Name: "a <b>", Seconds: 4e-3, Memory: 1e5}},
-				Flops: 1e6,
+				Krige:       timing{Seconds: 1e-3, Memory: 1e6},
+				Peers:       []timing{{Name: "slow", Seconds: 9e-3}, {Name: "a <b>", Seconds: 4e-3, Memory: 1e5}},
+				FlopSeconds: 0.5e-3,
 			}})
 		}
 	}
@@ -86,9 +84,9 @@ func TestComparisonTable(t *testing.T) {
 func TestWideTable(t *testing.T) {
 	rows := wideRows()
 	against := func(i int, seconds float64) result {
-		return result{rows[i], measurement{Krige: timing{Seconds: 1}, Peers: []timing{{Name: "p", Seconds: seconds}}}, 1}
+		return result{rows[i], measurement{Krige: timing{Seconds: 1}, Peers: []timing{{Name: "p", Seconds: seconds}}}}
 	}
-	alone := result{rows[len(rows)-1], measurement{Krige: timing{Seconds: 1}, CopySeconds: 0.9}, 1}
+	alone := result{rows[len(rows)-1], measurement{Krige: timing{Seconds: 1}, CopySeconds: 0.9}}
 	got := wideTable([]result{against(0, 18), against(1, 0.5), alone})
 	wantText(t, got, "Rows: 3, of which 1 miss", "peer: 2, of which 1 are", "**3.00×**", "90% of a copy")
 	if strings.Index(got, "0.500×") > strings.Index(got, "18.0×") {

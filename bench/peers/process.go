@@ -59,7 +59,7 @@ type platform string
 
 const (
 	native   platform = "native"
-	avx2     platform = "avx2"     // with AVX-512 switched off, in OpenBLAS too
+	avx2     platform = "avx2"     // with AVX-512 switched off, in OpenBLAS and NumPy too
 	portable platform = "portable" // without assembly, in gonum too
 	wasm     platform = "wasm"     // under Node
 )
@@ -150,7 +150,8 @@ func environment(on platform) []string {
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "OPENBLAS_") })
 	if debug := os.Getenv("GODEBUG"); on == avx2 || strings.Contains(debug, noAVX512) {
 		// These kernels crash in blocks sized for the 1 MB cache of a newer CPU.
-		env = append(env, "GODEBUG="+debug+","+noAVX512, "OPENBLAS_CORETYPE=Haswell", "OPENBLAS_L2_SIZE=512")
+		env = append(env, "GODEBUG="+debug+","+noAVX512, "OPENBLAS_CORETYPE=Haswell", "OPENBLAS_L2_SIZE=512",
+			"NPY_DISABLE_CPU_FEATURES=X86_V4 AVX512_ICL AVX512_SPR")
 	}
 	return env
 }

@@ -44,13 +44,6 @@ func (r *record) save(path string) error {
 	return os.WriteFile(path, append(text, '\n'), 0o666)
 }
 
-// describe keeps the highest limit yet seen, since a disturbance can only lower
-// it, and a limit that is too low flatters every share.
-func (r *record) describe(on platform, m machine) {
-	m.Limit = max(m.Limit, r.Machines[on].Limit)
-	r.Machines[on] = m
-}
-
 func (r *record) add(s suite, measured result) {
 	if r.Suites[s.name] == nil {
 		r.Suites[s.name] = map[string]measurement{}
@@ -62,7 +55,7 @@ func (r *record) add(s suite, measured result) {
 func (r *record) results(s suite) (results []result) {
 	for _, row := range s.rows {
 		if m, ok := r.Suites[s.name][row.name()]; ok {
-			results = append(results, result{row, m, r.Machines[s.platform].Limit})
+			results = append(results, result{row, m})
 		}
 	}
 	return results
@@ -76,7 +69,7 @@ func (r *record) sections(suites []suite) []section {
 	about := "CPU: " + r.CPU + ".\n\n"
 	for _, on := range []platform{native, avx2} {
 		if m, ok := r.Machines[on]; ok {
-			about += fmt.Sprintf("- %s. FMA limit: %s GFLOP/s a core.\n", m.About, bench.FormatFigure(m.Limit/1e9))
+			about += fmt.Sprintf("- %s. FMA limit: about %s GFLOP/s a core.\n", m.About, bench.FormatFigure(m.Limit/1e9))
 		}
 	}
 	sections := []section{{"machine", about}}

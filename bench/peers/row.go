@@ -64,7 +64,6 @@ func (r row) name() string {
 type result struct {
 	row
 	measurement
-	limit float64 // of one core, in flops a second
 }
 
 // fastest returns the fastest peer, or the zero timing if there is none.
@@ -78,11 +77,8 @@ func (r result) fastest() timing {
 // ratio returns how many times as fast krige is as its fastest peer, or 0.
 func (r result) ratio() float64 { return r.fastest().Seconds / r.Krige.Seconds }
 
-// flopSeconds returns what the work would take at the FMA limit.
-func (r result) flopSeconds() float64 { return r.Flops / r.limit / float64(r.threadCount()) }
-
 // share returns krige's speed as a share of the tighter bound, or 0.
-func (r result) share() float64 { return max(r.flopSeconds(), r.CopySeconds) / r.Krige.Seconds }
+func (r result) share() float64 { return max(r.FlopSeconds, r.CopySeconds) / r.Krige.Seconds }
 
 // numbersHeld returns krige's peak memory in units of n² numbers.
 func (r result) numbersHeld() float64 { return r.Krige.Memory / 8 / float64(r.N) / float64(r.N) }

@@ -50,7 +50,7 @@ var (
 		switch {
 		case r.share() == 0:
 			return ""
-		case r.CopySeconds > r.flopSeconds():
+		case r.CopySeconds > r.FlopSeconds:
 			return formatShare(r.share()) + " of a copy"
 		}
 		return formatShare(r.share())

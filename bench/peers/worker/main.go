@@ -54,6 +54,7 @@ type worker struct {
 }
 
 func (w *worker) answer(request wire.Request) (reply wire.Reply, err error) {
+	least := time.Duration(request.Least * float64(time.Second))
 	switch request.Do {
 	case wire.Describe:
 		reply.About = fmt.Sprintf("%s, back end %s", runtime.Version(), simd.Name())
@@ -63,7 +64,9 @@ func (w *worker) answer(request wire.Request) (reply wire.Reply, err error) {
 	case wire.Share:
 		reply.Inputs = w.inputs()
 	case wire.Time:
-		reply.Seconds, err = w.round(time.Duration(request.Least * float64(time.Second)))
+		reply.Seconds, err = w.round(least)
+	case wire.Peak:
+		reply.Seconds = 1 / bench.Schedule{Rounds: 1, Round: least}.FMALimit()
 	case wire.Finish:
 		if w.job.Check != nil {
 			err = w.job.Check()

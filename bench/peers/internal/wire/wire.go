@@ -15,6 +15,7 @@ const (
 	Prepare  = "prepare"  // make the library's job for a case
 	Share    = "share"    // send that job's inputs
 	Time     = "time"     // run it for a round
+	Peak     = "peak"     // time a round of multiply-adds, in seconds a flop
 	Finish   = "finish"   // check it, report its result and drop it
 )
 
