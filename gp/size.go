@@ -78,7 +78,7 @@ func (p *plan) refuse(job solver.Job, points int, further float64, maxBytes int6
 		e.Need = int64(math.Ceil(need))
 	}
 	x := p.outline.X
-	if !isSeries(p.solver) {
+	if withSeries && !isSeries(p.solver) {
 		e.Advice += ", use one input with a kernel made of matern12, matern32, matern52, sho and constant"
 	}
 	switch job {

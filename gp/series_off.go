@@ -1,0 +1,5 @@
+//go:build nostatespace
+
+package gp
+
+const withSeries = false
