@@ -12,7 +12,7 @@ var avx512 = &target{
 // as the registers from Y16 up.
 var avx2 = &target{
 	name: "avx2", goarch: "amd64", lanes: 4, vregs: 16, gprs: len(x86Registers),
-	tileColumns: 4, lanesAtOnce: 1, tableSize: 1, threeOperand: true, newISA: newX86,
+	tileColumns: 4, lanesAtOnce: 1, tableSize: 2, threeOperand: true, newISA: newX86,
 }
 
 // x86Registers leaves out BP, which profilers follow, and R15, which the
@@ -106,7 +106,12 @@ func (x x86) shiftBits(dst, src vreg, left int) {
 }
 
 func (x x86) lookUp(v vreg, table []vreg) {
-	x.instf("VPERMI2PD %s, %s, %s", x.v(table[1]), x.v(table[0]), x.v(v))
+	if x.wide {
+		x.instf("VPERMI2PD %s, %s, %s", x.v(table[1]), x.v(table[0]), x.v(v))
+		return
+	}
+	x.op(addBits, v, v, v) // the instruction goes by the second lowest bit
+	x.instf("VPERMILPD %s, %s, %[1]s", x.v(v), x.v(table[0]))
 }
 
 func (x x86) keepAbove(dst, test, limit, scratch vreg) {

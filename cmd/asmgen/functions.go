@@ -28,7 +28,7 @@ const (
 // |r| ≤ ln 2/2n. A table of n values, held in registers, gives s but for a power
 // of two. The larger it is, the shorter the series.
 func exp(f *function) {
-	n, degree := float64(f.tableSize), map[int]int{1: 10, 16: 5}[f.tableSize]
+	n, degree := float64(f.tableSize), map[int]int{1: 10, 2: 8, 16: 5}[f.tableSize]
 	series := taylor(number(1), func(k float64) *big.Float { return quotient(number(1), k+1) })
 	coefficients := economize(series, -math.Ln2/(2*n), math.Ln2/(2*n), degree)
 	toExponent := fractionBits - log2(f.tableSize)
@@ -37,10 +37,14 @@ func exp(f *function) {
 	if f.tableSize > 1 {
 		// Shifted up to the exponent, k brings its index along; the table takes that off.
 		var roots, indices []uint64
-		for j := range f.tableSize {
+		for lane := range max(f.tableSize, f.lanes) {
+			j := lane % f.tableSize
 			roots, indices = append(roots, math.Float64bits(powerOfTwo(float64(j)/n))), append(indices, uint64(j)<<toExponent)
 		}
-		table = f.apply(subBits, f.apply(mul, f.loadConstants(roots), table), f.loadConstants(indices))
+		c := table
+		table = f.loadConstants(roots)
+		f.scope(func() { f.apply(subBits, f.apply(mul, table, c), f.loadConstants(indices)) })
+		f.free(c)
 	}
 	f.mapX(3, func(t bundle) bundle {
 		f.apply(maximum, f.apply(mul, t, f.valueOf("a")), f.valueOf("cutoff"))
