@@ -36,7 +36,7 @@ func (r *reader) readBuffer(in *scanner, pieceSize int) error {
 	for _, s := range scouts {
 		s.running.Wait()
 		if s.err == nil && s.start == in.next.offset && slices.Equal(s.findings(), assumed) && slices.Equal(r.findings(), assumed) {
-			r.join(s)
+			r.join(s, in.next.line)
 			in.next = mark{s.in.next.offset, in.next.line + s.in.next.line - 1}
 		} else if err := r.readPiece(in, s.end); err != nil {
 			return err
@@ -70,8 +70,11 @@ func (r *reader) sendScout(in *scanner, start, end int) *scout {
 	return s
 }
 
-// join takes over a scout's rows.
-func (r *reader) join(s *scout) {
+// join takes over a scout's rows, which start on the given line.
+func (r *reader) join(s *scout, line int) {
+	if r.swallower == 0 && s.swallower != 0 {
+		r.swallower = line + s.swallower - 1
+	}
 	for _, b := range s.blocks {
 		if r.groups != nil {
 			r.groups.adopt(b.runs, s.groups)

@@ -26,6 +26,7 @@ func TestThreadsReadAsOne(t *testing.T) {
 		"a used column settles":   "new;1;0,5;7\n",
 		"an unused one settles":   "a;1;2;0,5\n",
 		"rows inside quotes":      "\"a\n" + plain.String() + "\";1;2;7\n",
+		"ditto marks":             "a;1;2;\"\na;3;4;\"\n",
 		"missing values":          "NA;1;2;7\nb;;2;7\n\n# none\n",
 		"two errors":              "a;oops;2;7\n" + plain.String() + "a;1\n",
 		"two marks in one column": "a;0.5;2;7\n" + plain.String() + "a;0,5;2;7\n",

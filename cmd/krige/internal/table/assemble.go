@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/krige/krige/linalg"
@@ -10,6 +11,10 @@ import (
 func (r *reader) table() *Table {
 	groups, rows := r.countGroups()
 	t := &Table{FirstLine: r.firstLine, Warnings: r.warnings}
+	if r.swallower != 0 {
+		t.Warnings = append(t.Warnings, fmt.Sprintf("line %d: a quote runs on into a line that looks like a row of data, "+
+			"which is then not read as one; remove the quote if it is a stray", r.swallower))
+	}
 	starts, kept := make([]int, len(groups)), 0
 	for g := range groups {
 		starts[g] = kept

@@ -61,7 +61,7 @@ func (l *layout) likeliestHeader(clean int) int {
 		case l.isProse(r):
 			return mixed
 		case r.comment:
-			if comments++; comments <= headingLines && r.values == 0 && l.countNames(r) > 0 {
+			if comments++; comments <= headingLines && r.values == 0 && l.countNames(r) > 0 && !l.isUnitsUnderNames(i) {
 				return i
 			}
 		case mixed < 0 && l.countNames(r) > 0:
@@ -69,6 +69,13 @@ func (l *layout) likeliestHeader(clean int) int {
 		}
 	}
 	return mixed
+}
+
+// isUnitsUnderNames reports whether row i is all in brackets, like "[d] [mag]",
+// and the row above it could be the header.
+func (l *layout) isUnitsUnderNames(i int) bool {
+	isBare := func(cell string) bool { return cell != "" && !strings.ContainsAny(cell[:1], "[(-") }
+	return i > 0 && l.rows[i-1].values == 0 && l.countNames(l.rows[i-1]) > 0 && !slices.ContainsFunc(l.cells(l.rows[i]), isBare)
 }
 
 // lineOfNames returns the index of the line with the most names in the

@@ -179,7 +179,8 @@ func (l *layout) findData(clean int) int {
 }
 
 // includeMissing moves the start of the data up over rows below the header
-// that are missing in all the given columns. A dash there stays a unit.
+// that are missing in all the given columns, unless by a dash, which is how a
+// line of units says "none".
 func (l *layout) includeMissing(positions []int) {
 	for i := l.firstRow - 1; i > l.headerRow; i-- {
 		r := l.rows[i]

@@ -61,6 +61,7 @@ var sameTable = []struct {
 	{"other column decides", "t;v\n0,5;-1,5\n2;4\n3,25;1\u202f250,0\n", 2},
 	{"exponents", "t v\n5e-1 -.15E1\n2. +4\n3.25 1.25e+03\n", 2},
 	{"header in a comment", "# Source: a lab\n# my data\n# t v\n0.5 -1.5\n2 4\n3.25 1250\n", 4},
+	{"units in a comment", "# t v\n# [s] (m/s)\n0.5 -1.5\n2 4\n3.25 1250\n", 3},
 	{"comments", "# a, b\nt,v\n#\n0.5,-1.5 # first, \"of three\n  # 1,1\n2,4\n3.25,1250\n#", 4},
 	{"trailing comments", "t v\n0.5 -1.5 # a b\n2 4 #c\n3.25 1250\n", 2},
 	{"title", "Report of 2019\nt,v\n0.5,-1.5\n2,4\n3.25,1250\n", 3},
@@ -371,5 +372,23 @@ func TestInterruptions(t *testing.T) {
 	_, err = Read(t.Context(), io.MultiReader(strings.NewReader(rows), iotest.ErrReader(io.ErrUnexpectedEOF)), "d.csv", Flags{}, Options{})
 	if !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("truncated: error = %v", err)
+	}
+}
+
+func TestQuotesThatSwallowARow(t *testing.T) {
+	for rows, swallows := range map[string]bool{
+		"1,\",2\n3,\",4\n":                   true, // ditto marks
+		"1,\"a,2\r\n3,b,NA\r\n5,7\",6\r\n":   true,
+		"1,\"a,2\nb\",2\n":                   false,
+		"1,\"a\nb\",2\n":                     false,
+		"1,\"cold\nwet, dark, 3, late\",2\n": false,
+		"1,\"cold\nwet, dark\",2\n":          false,
+		"1,\"a\n\n,\n\",2\n":                 false,
+	} {
+		got := mustRead(t, "x,note,y\n0,a,0\n"+rows+"8,b,9\n", Flags{X: "x", Y: "y"}, Options{})
+		wantValues(t, "x", got.X.Data, 0, 1, 8)
+		if w := strings.Join(got.Warnings, "\n"); strings.HasPrefix(w, "line 3: a quote") != swallows {
+			t.Errorf("%q: warnings = %q", rows, w)
+		}
 	}
 }

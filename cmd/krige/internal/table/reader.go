@@ -20,6 +20,7 @@ type reader struct {
 	held      int64 // the bytes of the blocks
 	firstLine int
 	warnings  []string
+	swallower int // the line of the first row whose quotes enclose another, or 0
 }
 
 func newReader(l *layout, c choice, parser *cellParser, o Options) *reader {
@@ -78,6 +79,9 @@ func (r *reader) readPiece(in *scanner, end int) error {
 		default:
 			if err := r.addRow(b, in.cells, in.at.line); err != nil {
 				return err
+			}
+			if in.next.line > in.at.line+1 && r.swallower == 0 && r.swallowsRow(in) {
+				r.swallower = in.at.line
 			}
 		}
 	}

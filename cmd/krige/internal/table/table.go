@@ -4,7 +4,7 @@
 // separator, the header and the first row of data (layout.go, header.go). It
 // matches the caller's selection against that header (select.go). Then it
 // streams the rows and keeps the selected cells (reader.go), on several threads
-// (ahead.go) and with a shortcut for the usual row (plain.go). A cell such as
+// (ahead.go) and with a shortcut for the usual row (shortcut.go). A cell such as
 // 1.234 or 01/02/2020 can be read in two ways; both are kept until the rest of
 // the file settles the matter (column.go).
 //
