@@ -58,7 +58,7 @@ func (a *addFlags) run(ctx context.Context, env *env, args []string) error {
 	if err := m.Add(dataOf(t.Rows)); err != nil {
 		return fmt.Errorf("%s: %w", sourceName(dataPath), err)
 	}
-	env.warn(m.Warnings())
+	env.warn(m.warnings())
 	if err := target.Write(ctx, m.save); err != nil {
 		return err
 	}

@@ -8,8 +8,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // An env is what a command sees of the process round it.
@@ -62,27 +60,4 @@ func (e *env) warn(warnings []string) {
 	for _, w := range warnings {
 		e.notef("warning: %s", w)
 	}
-}
-
-// printable spells out the control characters of a user's text, as JSON would,
-// so that they cannot steer a terminal. All other bytes pass through.
-func printable(s string) string {
-	var b strings.Builder
-	for {
-		i := strings.IndexFunc(s, unicode.IsControl)
-		if i < 0 {
-			return b.String() + s
-		}
-		r, size := utf8.DecodeRuneInString(s[i:])
-		fmt.Fprintf(&b, `%s\u%04x`, s[:i], r)
-		s = s[i+size:]
-	}
-}
-
-// plural gives a count with its noun: "1 row", "2 rows".
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -174,7 +174,7 @@ func (f *fitFlags) run(ctx context.Context, env *env, args []string) error {
 	case !out.report || ctx.Err() != nil:
 		return errors.Join(err, ctx.Err())
 	case f.json:
-		return errors.Join(err, writeJSON(env.stdout, newReport(m.Model, t.Skipped, t.Warnings)))
+		return errors.Join(err, writeJSON(env.stdout, newReport(m, t.Skipped, t.Warnings)))
 	}
 	return errors.Join(err, writeSummary(env, sourceName(args[0]), t, m, f.style, g))
 }
@@ -190,7 +190,8 @@ func (f *fitFlags) fit(ctx context.Context, env *env, t *table.Table, c columns)
 	if err != nil {
 		return nil, err
 	}
-	env.warn(fitted.Warnings())
+	m := &model{fitted, c}
+	env.warn(m.warnings())
 	env.progress.setf("writing the results")
-	return &model{fitted, c}, nil
+	return m, nil
 }

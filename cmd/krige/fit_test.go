@@ -45,6 +45,26 @@ func TestWarningsReachBothOutputs(t *testing.T) {
 	wantText(t, r.stdout, "--missing -999", "jitter of")
 }
 
+func TestWarningsNameTheColumn(t *testing.T) {
+	// y follows depth alone, so the length for the other input runs to its bound.
+	var rows strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&rows, "a,%d,%d,%.3f\n", i%5, i/5, math.Sin(float64(i/5)))
+	}
+	for _, output := range []string{"--json", "--by=id"} {
+		r := krigeWith(t.Context(), "id,idle,depth,y\n"+rows.String(), "fit", "-", "--x", "3,2", "--y", "4", output,
+			"--kernel", "se(variance=1, length=0.5:5)", "--noise-var", "0.01", "--effort", "0")
+		wantText(t, r.stdout, "input 2 (idle) is at")
+		wantText(t, r.stderr, "input 2 (idle) is at")
+	}
+}
+
+func TestSummaryHidesOnlyTheVarianceOfAFactor(t *testing.T) {
+	r := krigeWith(t.Context(), "0,2\n", "fit", "-", "--noise-var", "1",
+		"--kernel", "se(variance=1, length=1) + rq(variance=2, length=1, alpha=1) * matern12(length=3)")
+	wantText(t, strings.Join(strings.Fields(r.stdout), " "), "se variance 1 ", "rq variance 2 ", "matern12 length 3 ")
+}
+
 func TestLearnsWithinTheRangesGiven(t *testing.T) {
 	// The likelihood of one y = 2 under N(0, 1 + v) rises until v = 3.
 	r := krigeWith(t.Context(), "0,2\n", "fit", "-", "--json", "--mean", "zero", "--effort", "0",

@@ -104,7 +104,7 @@ func parseFlags(flags *flag.FlagSet, args []string) (rest []string, err error) {
 		case hasValue:
 		case valueName == "": // a switch
 			value = "true"
-		case len(args) == 0 || strings.HasPrefix(args[0], "--") && flags.Lookup(args[0][2:]) != nil:
+		case len(args) == 0 || isFlagOf(flags, args[0]):
 			return nil, usagef("--%s needs a value: --%[1]s %s", name, valueName)
 		default:
 			value, args = args[0], args[1:]
@@ -116,18 +116,13 @@ func parseFlags(flags *flag.FlagSet, args []string) (rest []string, err error) {
 	return rest, nil
 }
 
-func isHelpFlag(arg string) bool { return arg == "-h" || arg == "-help" || arg == "--help" }
-
-// shorten cuts a user's text to a length that suits a message.
-func shorten(text string) string { return abridge(text, 60) }
-
-// abridge cuts a text to so many characters.
-func abridge(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
+// isFlagOf reports whether arg is one of the flags, as --name or --name=value.
+func isFlagOf(flags *flag.FlagSet, arg string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	return strings.HasPrefix(name, "--") && flags.Lookup(name[2:]) != nil
 }
+
+func isHelpFlag(arg string) bool { return arg == "-h" || arg == "-help" || arg == "--help" }
 
 // unknown is the error for a name that is none of the valid ones.
 func unknown(kind, name string, valid []string) error {

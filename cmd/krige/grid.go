@@ -38,6 +38,14 @@ func (a axis) at(i int) float64 {
 	return a.lo + (a.hi-a.lo)*float64(i)/float64(a.n-1)
 }
 
+// check refuses an axis on which at would overflow.
+func (a axis) check() error {
+	if math.IsInf((a.hi-a.lo)*float64(a.n-1), 0) {
+		return errors.New("the range is too wide to compute with")
+	}
+	return nil
+}
+
 // A grid is every combination of its axes' values, the last varying fastest.
 type grid []axis
 
@@ -88,10 +96,9 @@ func parseAxis(text string, order table.DateOrder) (axis, error) {
 		return axis{}, fmt.Errorf("want a whole N from 2 to the limit of %d", maxGridPoints)
 	case loDate != hiDate:
 		return axis{}, errors.New("one end is a date and the other a number")
-	case math.IsInf((hi-lo)*(n-1), 0):
-		return axis{}, errors.New("the range is too wide to compute with")
 	}
-	return axis{lo, hi, int(n), loDate}, nil
+	a := axis{lo, hi, int(n), loDate}
+	return a, a.check()
 }
 
 // check returns an error unless the grid is absent or suits the inputs.
@@ -130,6 +137,9 @@ func (g grid) orSpanning(x linalg.Matrix, c columns) (grid, error) {
 			a.n = 1
 		case x.Cols == 1 && c.x[0].Date && span >= minDailySpan && span <= maxDailySpan && !list(x).needsTime(0):
 			a.n = int(span) + 1
+		}
+		if err := a.check(); err != nil {
+			return nil, fmt.Errorf("%s: %w; give --grid", c.inputName(j), err)
 		}
 		g[j] = a
 	}

@@ -15,7 +15,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -84,12 +83,23 @@ func run(ctx context.Context, env *env, args []string) int {
 	return statusFailed
 }
 
+// packageNames matches those with which the library starts its messages.
+var packageNames = lazyRegexp(`(?m)(^|: )((gp|kernels|modelfile|plot): )+`)
+
 // explain words an error for a user of the command, not of the library.
 func explain(err error) string {
-	isPackage := func(s string) bool { return s == "gp" || s == "kernels" || s == "modelfile" || s == "plot" }
-	text := strings.Join(slices.DeleteFunc(strings.Split(err.Error(), ": "), isPackage), ": ")
+	if errors.As(err, new(tableError)) {
+		return err.Error()
+	}
+	text := packageNames().ReplaceAllString(err.Error(), "$1")
 	return strings.ReplaceAll(text, "(MaxBytes)", "with --max-memory")
 }
+
+// A tableError is a fault in a table. It quotes the user's text, so it must not
+// be reworded.
+type tableError struct{ error }
+
+func (e tableError) Unwrap() error { return e.error }
 
 // A usageError is a fault in the command line, not in the files it names.
 type usageError struct{ error }

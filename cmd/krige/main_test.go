@@ -170,7 +170,10 @@ func TestVersion(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	const data = "t,flux\n0,1\n1,2\n2,4\n"
-	inFolder(t, map[string]string{"d.csv": data, "wide.csv": "a,b,c\n1,2,3\n4,5,7\n", "empty.csv": "t,flux\n"})
+	inFolder(t, map[string]string{
+		"d.csv": data, "wide.csv": "a,b,c\n1,2,3\n4,5,7\n", "empty.csv": "t,flux\n",
+		"vast.csv": "t,v\n0,1\n1e307,2\n", "plot": "t,v\n0,1\n1,a: gp: b\n",
+	})
 	mustRun(t, unit("fit", "d.csv", "--save", "m", "--json")...)
 	saved := readFile(t, "m")
 	for _, c := range []struct {
@@ -191,6 +194,7 @@ func TestRefusals(t *testing.T) {
 		{"fit d.csv --x t --x flux", 2, "twice"},
 		{"fit d.csv --save", 2, "needs a value"},
 		{"fit d.csv --save --json", 2, "needs a value"},
+		{"fit d.csv --save --mean=zero", 2, "needs a value"},
 		{"fit d.csv --save=", 2, "empty"},
 		{"fit d.csv --noise-var -1", 2, "--noise-var"},
 		{"fit d.csv --noise-var 1)+se(length=1", 2, "--noise-var"},
@@ -210,6 +214,8 @@ func TestRefusals(t *testing.T) {
 		{"fit d.csv --save .", 1, "folder"},
 		{"fit absent.csv", 1, "absent.csv"},
 		{"fit empty.csv --curve c.csv", 1, "--grid"},
+		{"fit vast.csv --curve c.csv", 1, "t: the range is too wide"},
+		{"fit plot", 1, `plot: line 3, column 2 (v): "a: gp: b"`},
 		{"fit d.csv --max-memory 10B", 1, "--max-memory"},
 		{"predict m --grid 0:1:2 --max-memory 10B", 1, "--max-memory"},
 		{"predict d.csv --grid 0:1:2", 1, "model"},
@@ -239,7 +245,7 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("krige %s: got %+v, want status %d and %q", c.line, r, c.status, c.message)
 		}
 	}
-	wantFiles(t, "d.csv", "empty.csv", "m", "wide.csv")
+	wantFiles(t, "d.csv", "empty.csv", "m", "plot", "vast.csv", "wide.csv")
 	if readFile(t, "d.csv") != data || readFile(t, "m") != saved {
 		t.Error("a refused command changed an input")
 	}

@@ -2,11 +2,10 @@ package main
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"io"
-	"io/fs"
 	"strconv"
+	"strings"
 
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp"
@@ -38,6 +37,24 @@ func (c columns) targetName() string {
 		return "y"
 	}
 	return c.y.Name
+}
+
+// inputNumber matches an input as the library names it.
+var inputNumber = lazyRegexp(`\binput \d+`)
+
+// warnings returns the model's warnings, with the name of each input's column.
+func (m *model) warnings() []string {
+	warnings := m.Warnings()
+	for i, w := range warnings {
+		warnings[i] = inputNumber().ReplaceAllStringFunc(w, func(input string) string {
+			n, _ := strconv.Atoi(strings.TrimPrefix(input, "input "))
+			if n < 1 || n > len(m.x) || m.x[n-1].Name == "" && m.x[n-1].Position == n {
+				return input
+			}
+			return input + " (" + shortName(m.x[n-1]) + ")"
+		})
+	}
+	return warnings
 }
 
 func loadModel(ctx context.Context, env *env, path string, maxBytes int64) (*model, error) {
@@ -83,50 +100,3 @@ func (m *model) save(w io.Writer) error {
 }
 
 func dataOf(rows table.Rows) gp.Data { return gp.Data{X: rows.X, Y: rows.Y, YErr: rows.YErr} }
-
-// readFlags are the flags of every command that reads a table.
-type readFlags struct {
-	table.Options
-	maxBytes int64
-}
-
-// minTableBytes is granted to a table under any --max-memory, so that the
-// refusal comes from the fit, which knows the whole amount.
-const minTableBytes = 64 << 20
-
-func (r *readFlags) declare(flags *flag.FlagSet) {
-	memoryVar(flags, &r.maxBytes)
-	datesVar(flags, &r.Dates)
-	flags.Var(repeatable(func(text string) error {
-		r.Missing = append(r.Missing, text)
-		return nil
-	}), "missing", "a `VALUE` that marks a missing one; may be repeated")
-}
-
-func datesVar(flags *flag.FlagSet, p *table.DateOrder) {
-	flags.Var(p, "dates", "read 01/02/2020 in this `ORDER`: dmy or mdy")
-}
-
-// read reads a table and counts the skipped rows on standard error.
-func (r *readFlags) read(ctx context.Context, env *env, path string, s table.Selection) (*table.Table, error) {
-	f, err := env.open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close() //nolint:errcheck // only read
-	if path == standardStream && env.stdinFile != nil && env.stdinFile.Mode()&fs.ModeCharDevice != 0 {
-		env.progress.setf("") // the user is typing
-	} else {
-		env.progress.setf("reading the table")
-	}
-	r.MaxBytes = max(r.maxBytes, minTableBytes)
-	t, err := table.Read(ctx, f, sourceName(path), s, r.Options)
-	if err != nil {
-		return nil, err
-	}
-	if t.Skipped > 0 {
-		env.notef("%s: skipped %s with a missing value", sourceName(path), plural(t.Skipped, "row"))
-	}
-	env.warn(t.Warnings)
-	return t, nil
-}

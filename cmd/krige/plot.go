@@ -133,3 +133,8 @@ func (s plotStyle) writeText(env *env, m *model, g grid) error {
 	o.Width, o.Height, o.Color = env.width, 20, env.color
 	return plot.Text(env.stdout, m.Model, o)
 }
+
+func hasPeriod(n *kernels.Node) bool {
+	isPeriod := func(p kernels.Parameter) bool { return p.Role == kernels.RolePeriod }
+	return slices.ContainsFunc(n.Params, isPeriod) || slices.ContainsFunc(n.Children, hasPeriod)
+}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"context"
-	"flag"
 	"math"
 	"slices"
 
@@ -52,44 +50,4 @@ func complete(x linalg.Matrix) linalg.Matrix {
 		}
 	}
 	return kept
-}
-
-// queryFlags are the flags of the commands that ask a saved model at points.
-type queryFlags struct {
-	readFlags
-	grid gridFlag
-}
-
-func (q *queryFlags) declare(flags *flag.FlagSet) {
-	q.readFlags.declare(flags)
-	q.grid.declare(flags)
-}
-
-// load returns the model and the points of "MODEL (POINTS | --grid)".
-func (q *queryFlags) load(ctx context.Context, env *env, args []string) (*model, points, error) {
-	g, err := q.grid.parse(q.Dates)
-	switch {
-	case err != nil:
-		return nil, nil, err
-	case (g != nil) == (len(args) == 2):
-		return nil, nil, usagef("after the model, give either a table of points or --grid LO:HI:N")
-	case g == nil && args[0] == standardStream && args[1] == standardStream:
-		return nil, nil, usagef("the model and the points cannot both come from standard input")
-	}
-	m, err := loadModel(ctx, env, args[0], q.maxBytes)
-	if err != nil {
-		return nil, nil, err
-	}
-	if g != nil {
-		return m, g, g.check(m.columns)
-	}
-	q.KeepMissing = true
-	t, err := q.read(ctx, env, args[1], table.Fitted{X: m.x})
-	if err != nil {
-		return nil, nil, err
-	}
-	if n := t.X.Rows - complete(t.X).Rows; n > 0 {
-		env.notef("%s: the results are left empty for %s with a missing value", sourceName(args[1]), plural(n, "point"))
-	}
-	return m, list(t.X), nil
 }

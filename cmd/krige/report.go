@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"io"
 	"strings"
-
-	"github.com/krige/krige/gp"
 )
 
 // A report is a fit as --json prints it.
@@ -29,7 +27,7 @@ type failure struct {
 	Error   string `json:"error"`
 }
 
-func newReport(m *gp.Model, skipped int, tableWarnings []string) report {
+func newReport(m *model, skipped int, tableWarnings []string) report {
 	rows, _ := m.Dims()
 	warnings := append([]string{}, tableWarnings...) // a list even if empty
 	return report{
@@ -40,7 +38,7 @@ func newReport(m *gp.Model, skipped int, tableWarnings []string) report {
 		Jitter:        m.Jitter(),
 		LogLikelihood: m.LogLikelihood(),
 		Solver:        m.Solver(),
-		Warnings:      append(warnings, m.Warnings()...),
+		Warnings:      append(warnings, m.warnings()...),
 	}
 }
 

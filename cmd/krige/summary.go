@@ -7,10 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/krige/krige/cmd/krige/internal/table"
-	"github.com/krige/krige/kernels"
 )
 
 // Up to cheapRows, one more pass of cubic cost is too short to notice.
@@ -29,20 +27,6 @@ func (s *summary) addf(label, format string, args ...any) {
 		fmt.Fprintf(s, "%-*s %s\n", indent-1, label, line)
 		label = ""
 	}
-}
-
-// wrap breaks text at spaces into lines of at most so many characters, where
-// its words allow. With too little room it leaves the text whole.
-func wrap(text string, room int) (lines []string) {
-	const leastRoom = 16
-	line := ""
-	for word := range strings.SplitAfterSeq(text, " ") {
-		if room >= leastRoom && line != "" && utf8.RuneCountInString(line+strings.TrimSpace(word)) > room {
-			lines, line = append(lines, strings.TrimSpace(line)), ""
-		}
-		line += word
-	}
-	return append(lines, line)
 }
 
 // writeSummary prints the plot first, so that the numbers stay on the screen.
@@ -75,7 +59,7 @@ func writeSummary(env *env, source string, t *table.Table, m *model, style plotS
 		s.addLeaveOneOut(t.Y)
 	}
 	// The plot has pushed those on standard error off the screen.
-	for _, w := range slices.Concat(t.Warnings, m.Warnings()) {
+	for _, w := range slices.Concat(t.Warnings, m.warnings()) {
 		s.addf("Warning", "%s", w)
 	}
 	_, err := io.WriteString(env.stdout, s.String())
@@ -102,53 +86,6 @@ func (s *summary) addTable(source string, t *table.Table) {
 		roles += fmt.Sprintf("; error bars: %v", t.Error)
 	}
 	s.addf("Columns", "%s", roles)
-}
-
-func (s *summary) addKernel() error {
-	e, err := kernels.Compile(s.model.Kernel(), len(s.model.x))
-	if err != nil {
-		return err
-	}
-	s.addf("Kernel", "%s", outline(e.Root()))
-	all := leaves(e.Root())
-	for _, leaf := range all {
-		heading := ""
-		if len(all) > 1 {
-			heading = "  " + leaf.Name
-		}
-		for _, p := range leaf.Params {
-			if p.Role == kernels.RoleVariance && p.Value == 1 && len(all) > 1 && len(leaf.Params) > 1 {
-				continue // a factor that only shapes a product
-			}
-			s.addf(heading, "%-8v  %s", p.Role, s.describe(leaf, p))
-			heading = ""
-		}
-	}
-	return nil
-}
-
-// describe gives a value with the column whose units it has.
-func (s *summary) describe(leaf *kernels.Node, p kernels.Parameter) string {
-	value := rounded(p.Value, 4)
-	names := make([]string, len(p.Inputs))
-	days := " days"
-	for i, input := range p.Inputs {
-		if names[i] = shortName(s.model.x[input]); !s.model.x[input].Date {
-			days = ""
-		}
-	}
-	inputs := strings.Join(names, ", ")
-	switch {
-	case p.Role == kernels.RoleVariance && leaf.Name != "linear" && leaf.Name != "polynomial":
-		return fmt.Sprintf("%s (sd %s)", value, s.inTarget(math.Sqrt(p.Value)))
-	case p.Role == kernels.RoleLength && leaf.Name == "periodic":
-		return value + " for " + inputs + " (no unit)"
-	case p.Role == kernels.RoleLength:
-		return value + days + " in " + inputs
-	case p.Role == kernels.RolePeriod: // an error adds up over many cycles
-		return rounded(p.Value, 8) + days + " in " + inputs
-	}
-	return value
 }
 
 func (s *summary) addNoise() {
@@ -184,13 +121,3 @@ func (s *summary) inTarget(v float64) string { return rounded(v, 4) + " in " + s
 
 // shortName names a column after a value. The line of columns has the name in full.
 func shortName(c table.Column) string { return abridge(c.String(), 24) }
-
-// rounded gives v to so many digits, without an exponent where that is short.
-func rounded(v float64, digits int) string {
-	text := strconv.FormatFloat(v, 'g', digits, 64)
-	if size := math.Abs(v); 1 <= size && size < 1e7 {
-		v, _ = strconv.ParseFloat(text, 64)
-		return strconv.FormatFloat(v, 'f', -1, 64)
-	}
-	return text
-}

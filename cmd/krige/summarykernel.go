@@ -1,22 +1,64 @@
 package main
 
 import (
-	"slices"
+	"fmt"
+	"math"
 	"strings"
 
 	"github.com/krige/krige/kernels"
 )
 
-// leaves returns the named kernels of an expression, from left to right.
-func leaves(n *kernels.Node) []*kernels.Node {
-	if n.Name != "sum" && n.Name != "product" {
-		return []*kernels.Node{n}
+func (s *summary) addKernel() error {
+	e, err := kernels.Compile(s.model.Kernel(), len(s.model.x))
+	if err != nil {
+		return err
 	}
-	var all []*kernels.Node
+	s.addf("Kernel", "%s", outline(e.Root()))
+	s.addValues(e.Root(), nil)
+	return nil
+}
+
+// addValues lists the values in and under n, whose parent is nil at the root.
+func (s *summary) addValues(n, parent *kernels.Node) {
 	for _, child := range n.Children {
-		all = append(all, leaves(child)...)
+		s.addValues(child, n)
 	}
-	return all
+	heading := ""
+	if parent != nil {
+		heading = "  " + n.Name
+	}
+	isFactor := parent != nil && parent.Name == "product"
+	for _, p := range n.Params {
+		if isFactor && p.Role == kernels.RoleVariance && p.Value == 1 && len(n.Params) > 1 {
+			continue // the factor only shapes the product
+		}
+		s.addf(heading, "%-8v  %s", p.Role, s.describe(n, p))
+		heading = ""
+	}
+}
+
+// describe gives a value with the column whose units it has.
+func (s *summary) describe(leaf *kernels.Node, p kernels.Parameter) string {
+	value := rounded(p.Value, 4)
+	names := make([]string, len(p.Inputs))
+	days := " days"
+	for i, input := range p.Inputs {
+		if names[i] = shortName(s.model.x[input]); !s.model.x[input].Date {
+			days = ""
+		}
+	}
+	inputs := strings.Join(names, ", ")
+	switch {
+	case p.Role == kernels.RoleVariance && leaf.Name != "linear" && leaf.Name != "polynomial":
+		return fmt.Sprintf("%s (sd %s)", value, s.inTarget(math.Sqrt(p.Value)))
+	case p.Role == kernels.RoleLength && leaf.Name == "periodic":
+		return value + " for " + inputs + " (no unit)"
+	case p.Role == kernels.RoleLength:
+		return value + days + " in " + inputs
+	case p.Role == kernels.RolePeriod: // an error adds up over many cycles
+		return rounded(p.Value, 8) + days + " in " + inputs
+	}
+	return value
 }
 
 // outline returns an expression without its values.
@@ -34,9 +76,4 @@ func outline(n *kernels.Node) string {
 		return strings.Join(parts, " * ")
 	}
 	return n.Name
-}
-
-func hasPeriod(n *kernels.Node) bool {
-	isPeriod := func(p kernels.Parameter) bool { return p.Role == kernels.RolePeriod }
-	return slices.ContainsFunc(n.Params, isPeriod) || slices.ContainsFunc(n.Children, hasPeriod)
 }

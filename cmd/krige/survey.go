@@ -156,7 +156,8 @@ func (s *survey) fill(ctx context.Context, o *outcome, maxBytes int64) error {
 	if err := fitted.Refit(ctx, dataOf(o.group.Rows), config); err != nil {
 		return err
 	}
-	r := newReport(fitted, o.group.Skipped, nil)
+	m := &model{fitted, s.columns}
+	r := newReport(m, o.group.Skipped, nil)
 	r.Group, o.warnings = &o.group.Name, r.Warnings
 	if err := writeJSON(&o.line, r); err != nil || s.curve == nil {
 		return err
@@ -169,5 +170,5 @@ func (s *survey) fill(ctx context.Context, o *outcome, maxBytes int64) error {
 	if g.size() > blockPoints {
 		rows.w = s.curve // there is one worker, so it is this group's turn
 	}
-	return s.extras.writeRows(ctx, rows, &model{fitted, s.columns}, g, nil)
+	return s.extras.writeRows(ctx, rows, m, g, nil)
 }

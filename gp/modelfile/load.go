@@ -69,14 +69,14 @@ func readPreamble(r io.Reader) (uint64, error) {
 	case !checksumHolds(preamble[:]):
 		return 0, because(ErrAltered, "its preamble fails the checksum")
 	}
-	switch found := binary.LittleEndian.Uint32(preamble[len(magic):]); {
+	switch found := binary.LittleEndian.Uint32(preamble[formatAt:]); {
 	case found > format:
 		return 0, because(ErrNewer, "it has format "+strconv.FormatUint(uint64(found), 10)+
 			", and this version reads format "+strconv.Itoa(format))
 	case found == 0:
 		return 0, because(ErrAltered, "there is no format 0")
 	}
-	return binary.LittleEndian.Uint64(preamble[len(magic)+4:]), nil
+	return binary.LittleEndian.Uint64(preamble[lengthAt:]), nil
 }
 
 func readBody(ctx context.Context, r io.Reader, length uint64, maxBytes int64) ([]byte, error) {

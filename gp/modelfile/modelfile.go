@@ -35,7 +35,12 @@ const (
 	// The first byte is no ASCII, and the last two change if line ends do.
 	magic = "\x89KRIGE\r\n"
 
-	preambleSize = len(magic) + 4 + 8 + checksumSize // with the format and the body's length
+	// The preamble is the magic, the format, the body's length and a checksum.
+	formatAt     = len(magic)
+	lengthAt     = formatAt + 4
+	checksumAt   = lengthAt + 8
+	preambleSize = checksumAt + checksumSize
+
 	checksumSize = 4
 	headSize     = 4 + 8 // of a section: its tag and its length
 )

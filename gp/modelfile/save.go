@@ -105,10 +105,10 @@ func encode(s *gp.Snapshot, c Columns) []byte {
 // seal fills in the preamble, for which file has room, and adds the checksum.
 func seal(file []byte, format uint32) []byte {
 	body := file[preambleSize:]
-	preamble := append(file[:0], magic...)
-	preamble = binary.LittleEndian.AppendUint32(preamble, format)
-	preamble = binary.LittleEndian.AppendUint64(preamble, uint64(len(body)))
-	binary.LittleEndian.PutUint32(file[len(preamble):], crc32.ChecksumIEEE(preamble))
+	copy(file, magic)
+	binary.LittleEndian.PutUint32(file[formatAt:], format)
+	binary.LittleEndian.PutUint64(file[lengthAt:], uint64(len(body)))
+	binary.LittleEndian.PutUint32(file[checksumAt:], crc32.ChecksumIEEE(file[:checksumAt]))
 	return binary.LittleEndian.AppendUint32(file, crc32.ChecksumIEEE(body))
 }
 
