@@ -98,6 +98,9 @@ func size(given, usual, least, most int) int {
 }
 
 func write(w io.Writer, m *gp.Model, o Options, detail int, render func(chart.Chart) []byte) error {
+	if w == nil {
+		return errors.New("plot: the writer is nil")
+	}
 	panels, err := describe(m, o, detail)
 	if err == nil {
 		_, err = w.Write(render(chart.Chart{Title: o.Title, Panels: panels}))

@@ -230,3 +230,12 @@ func BenchmarkSVGOfAMillionPoints(b *testing.B) {
 		}
 	}
 }
+
+func TestRefusesNoWriterAndNoFit(t *testing.T) {
+	if err := SVG(nil, new(gp.Model), Options{}); err == nil || !strings.Contains(err.Error(), "writer") {
+		t.Errorf("without a writer: %v", err)
+	}
+	if err := Text(new(strings.Builder), new(gp.Model), Options{}); err == nil || !strings.Contains(err.Error(), "fit") {
+		t.Errorf("without a fit: %v", err)
+	}
+}
