@@ -74,7 +74,7 @@ func TestChoose(t *testing.T) {
 
 func TestComparisonTable(t *testing.T) {
 	rows := suite{name: "cholesky", platform: native, rows: choleskyRows(256)}
-	want := "| Work | krige | Fastest peer | Ratio | Share | Must | Aim |\n|---|---|---|---|---|---|---|\n" +
+	want := "| Work | krige | Fastest peer | Ratio | Share | Floor | Target |\n|---|---|---|---|---|---|---|\n" +
 		"| `factorize se d=4 n=256` | 1.00 ms | a <b>, 4.00 ms | 4.00× | 50% | 2× or 72%: yes | 90% and 1×: **no** |\n"
 	if got := comparisonTable(madeUp().results(rows)); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
@@ -135,7 +135,7 @@ func TestPublish(t *testing.T) {
 		return string(text)
 	}
 	page := read("performance.md")
-	wantText(t, page, "# Performance", "| `fit se d=4 n=32` | 1.00 ms |")
+	wantText(t, page, "# Performance", "| `fit se d=4 n=32` | 1.00 ms |", "| Fit, 256 rows | 1.00 ms | a <b>, 4.00 ms | 4.00× |")
 	if read("performance.md") != page {
 		t.Error("a second run changes the page")
 	}

@@ -15,19 +15,21 @@ func publish(docs string, rec *record) error {
 		return err
 	}
 	page := string(old)
-	for _, s := range rec.sections(suites()) {
+	// A run of a few suites must not take rows out of the summary and the chart.
+	sections, bars := rec.sections(suites()), headlineBars(rec)
+	whole := len(bars) == len(headlines)
+	if whole {
+		sections = append(sections, section{"summary", summaryTable(bars)})
+	}
+	for _, s := range sections {
 		if page, err = replaceSection(page, s); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	if err := os.WriteFile(path, []byte(page), 0o666); err != nil {
+	if err := os.WriteFile(path, []byte(page), 0o666); err != nil || !whole {
 		return err
 	}
-	// A run of a few suites must not take bars out of the chart.
-	if bars := headlineBars(rec); len(bars) == len(headlines) {
-		return os.WriteFile(filepath.Join(docs, "img", "speed.svg"), []byte(chart(bars)), 0o666)
-	}
-	return nil
+	return os.WriteFile(filepath.Join(docs, "img", "speed.svg"), []byte(chart(bars)), 0o666)
 }
 
 // replaceSection replaces what stands between <!-- NAME --> and <!-- end -->.

@@ -30,12 +30,12 @@ var (
 	gonum       = peer{name: "gonum", library: wire.Gonum}
 )
 
-// A row is a piece of work, its peers, and how fast krige must be and aims to be.
+// A row is a piece of work, its peers, and the least and the hoped-for speed of krige.
 type row struct {
 	bench.Case
-	threads   int // of krige; 0 is one
-	peers     []peer
-	must, aim goal
+	threads       int // of krige; 0 is one
+	peers         []peer
+	floor, target goal
 }
 
 func (r row) threadCount() int { return max(r.threads, 1) }

@@ -52,16 +52,16 @@ func series(op bench.Op, kernel string, n, m int) bench.Case {
 
 func choleskyRows(sizes ...int) (rows []row) {
 	for _, n := range sizes {
-		share, aim := 80.0, percent(90).and(times(1))
+		share, target := 80.0, percent(90).and(times(1))
 		switch {
 		case n < 128:
-			share, aim = 35, times(1)
+			share, target = 35, times(1)
 		case n < 256:
-			share, aim = 60, times(1)
+			share, target = 60, times(1)
 		case n < 500:
 			share = 72
 		}
-		r := row{Case: dense(bench.Factorize, "se", 4, n, 0), peers: []peer{openBLAS}, must: times(2).or(percent(share)), aim: aim}
+		r := row{Case: dense(bench.Factorize, "se", 4, n, 0), peers: []peer{openBLAS}, floor: times(2).or(percent(share)), target: target}
 		if n <= 1000 {
 			r.peers = append(r.peers, gonum)
 		}
@@ -72,7 +72,7 @@ func choleskyRows(sizes ...int) (rows []row) {
 
 func gonumRows(sizes ...int) (rows []row) {
 	for _, n := range sizes {
-		rows = append(rows, row{Case: dense(bench.Factorize, "se", 4, n, 0), peers: []peer{gonum}, must: times(1), aim: times(2)})
+		rows = append(rows, row{Case: dense(bench.Factorize, "se", 4, n, 0), peers: []peer{gonum}, floor: times(1), target: times(2)})
 	}
 	return rows
 }
@@ -80,7 +80,7 @@ func gonumRows(sizes ...int) (rows []row) {
 func assemblyRows(inputs ...int) (rows []row) {
 	for _, d := range inputs {
 		for _, n := range []int{101, 1000} {
-			rows = append(rows, row{Case: dense(bench.Cov, "se", d, n, n), peers: []peer{scikitLearn}, must: times(4), aim: times(8)})
+			rows = append(rows, row{Case: dense(bench.Cov, "se", d, n, n), peers: []peer{scikitLearn}, floor: times(4), target: times(8)})
 		}
 	}
 	return rows
@@ -89,9 +89,9 @@ func assemblyRows(inputs ...int) (rows []row) {
 // kernelRows put each kernel beside se.
 func kernelRows() (rows []row) {
 	se := peer{name: "se", library: wire.Krige, instead: func(c *bench.Case) { c.Kernel = "se" }}
-	aim := goal{"⅓×", times(1.0 / 3).holds}
+	target := goal{"⅓×", times(1.0 / 3).holds}
 	add := func(kernel string, inputs int) {
-		rows = append(rows, row{Case: dense(bench.Cov, kernel, inputs, 1000, 1000), peers: []peer{se}, aim: aim})
+		rows = append(rows, row{Case: dense(bench.Cov, kernel, inputs, 1000, 1000), peers: []peer{se}, target: target})
 	}
 	for _, kernel := range []string{"matern12", "matern32", "matern52", "rq", "spherical", "periodic", "linear", "polynomial"} {
 		add(kernel, 2)
@@ -105,7 +105,7 @@ func fitRows(sizes ...int) (rows []row) {
 	for _, n := range sizes {
 		rows = append(rows, row{
 			Case: dense(bench.Fit, "se", 4, n, 0), peers: []peer{scikitLearn, george},
-			must: times(3).or(percent(65)), aim: times(5).or(percent(80)),
+			floor: times(3).or(percent(65)), target: times(5).or(percent(80)),
 		})
 	}
 	return rows
@@ -115,7 +115,7 @@ func predictRows(sizes ...int) (rows []row) {
 	for _, n := range sizes {
 		rows = append(rows, row{
 			Case: dense(bench.Predict, "se", 4, n, 1000), peers: []peer{scikitLearn},
-			must: times(2).or(percent(70)), aim: times(4).or(percent(85)),
+			floor: times(2).or(percent(70)), target: times(4).or(percent(85)),
 		})
 	}
 	return rows
@@ -123,14 +123,14 @@ func predictRows(sizes ...int) (rows []row) {
 
 func atRows() (rows []row) {
 	for _, n := range []int{32, 101, 300} {
-		rows = append(rows, row{Case: dense(bench.At, "se", 4, n, 0), peers: []peer{scikitLearn}, must: times(5), aim: times(20)})
+		rows = append(rows, row{Case: dense(bench.At, "se", 4, n, 0), peers: []peer{scikitLearn}, floor: times(5), target: times(20)})
 	}
 	return rows
 }
 
 func addRows() []row {
 	refit := peer{name: "a new fit", library: wire.Krige, instead: func(c *bench.Case) { c.Op = bench.Fit }}
-	return []row{{Case: dense(bench.Add, "se", 4, 1000, 0), peers: []peer{refit}, must: times(20), aim: times(50)}}
+	return []row{{Case: dense(bench.Add, "se", 4, 1000, 0), peers: []peer{refit}, floor: times(20), target: times(50)}}
 }
 
 func likelihoodRows() (rows []row) {
@@ -138,7 +138,7 @@ func likelihoodRows() (rows []row) {
 		for _, n := range []int{100, 501, 2000} {
 			rows = append(rows, row{
 				Case: dense(bench.Likelihood, kernel, 8, n, 0), peers: []peer{scikitLearn},
-				must: times(5).or(percent(65)), aim: times(10).or(percent(80)),
+				floor: times(5).or(percent(65)), target: times(10).or(percent(80)),
 			})
 		}
 	}
@@ -151,22 +151,22 @@ func learningRows() (rows []row) {
 		switch {
 		case c.Op != bench.Learn:
 		case c.Inputs == 1:
-			rows = append(rows, row{Case: c, peers: []peer{celerite2}, must: times(3), aim: times(10)})
+			rows = append(rows, row{Case: c, peers: []peer{celerite2}, floor: times(3), target: times(10)})
 		case c.Single:
-			rows = append(rows, row{Case: c, peers: []peer{scikitLearn}, must: times(4), aim: times(10)})
+			rows = append(rows, row{Case: c, peers: []peer{scikitLearn}, floor: times(4), target: times(10)})
 		default:
-			rows = append(rows, row{Case: c, peers: []peer{scikitLearn}, must: times(1).and(noWorse), aim: times(3)})
+			rows = append(rows, row{Case: c, peers: []peer{scikitLearn}, floor: times(1).and(noWorse), target: times(3)})
 		}
 	}
-	return append(rows, row{Case: dense(bench.Period, "periodic", 1, 300, 1e6), peers: []peer{lombScargle}, must: times(2), aim: times(10)})
+	return append(rows, row{Case: dense(bench.Period, "periodic", 1, 300, 1e6), peers: []peer{lombScargle}, floor: times(2), target: times(10)})
 }
 
 func seriesRows() (rows []row) {
 	for _, kernel := range []string{"matern32", "sho"} {
 		for _, n := range []int{1e4, 1e5, 1e6} {
-			rows = append(rows, row{Case: series(bench.Fit, kernel, n, 0), peers: []peer{celerite2}, must: times(1.5), aim: times(3)})
+			rows = append(rows, row{Case: series(bench.Fit, kernel, n, 0), peers: []peer{celerite2}, floor: times(1.5), target: times(3)})
 		}
-		rows = append(rows, row{Case: series(bench.Predict, kernel, 1e4, 1000), peers: []peer{celerite2}, must: times(20), aim: times(100)})
+		rows = append(rows, row{Case: series(bench.Predict, kernel, 1e4, 1000), peers: []peer{celerite2}, floor: times(20), target: times(100)})
 	}
 	return rows
 }
@@ -174,7 +174,7 @@ func seriesRows() (rows []row) {
 // growthRows put a series beside one of a tenth its length.
 func growthRows() (rows []row) {
 	tenth := peer{name: "a tenth", library: wire.Krige, instead: func(c *bench.Case) { c.N /= 10 }}
-	must := goal{"≤ 12×", func(r result) bool {
+	floor := goal{"≤ 12×", func(r result) bool {
 		small := r.fastest()
 		return r.Krige.Seconds <= 12*small.Seconds && r.Krige.Memory <= 12*small.Memory
 	}}
@@ -182,22 +182,22 @@ func growthRows() (rows []row) {
 		series(bench.Fit, "matern32", 1e6, 0), series(bench.Fit, "sho", 1e6, 0),
 		series(bench.Likelihood, "matern32", 1e6, 0), series(bench.LeaveOneOut, "matern32", 1e6, 0),
 	} {
-		rows = append(rows, row{Case: c, peers: []peer{tenth}, must: must})
+		rows = append(rows, row{Case: c, peers: []peer{tenth}, floor: floor})
 	}
 	return rows
 }
 
 func commandRows() []row {
 	return []row{
-		{Case: series(wire.Read, "matern12", 1e6, 7), peers: []peer{pandas}, must: times(1), aim: times(2)},
-		{Case: series(wire.Read, "matern12", 1e6, 17), peers: []peer{pandas}, must: times(1), aim: times(2)},
-		{Case: dense(wire.Survey, "se", 1, 300, 2000), peers: []peer{scikitLearn}, must: times(5), aim: times(15)},
+		{Case: series(wire.Read, "matern12", 1e6, 7), peers: []peer{pandas}, floor: times(1), target: times(2)},
+		{Case: series(wire.Read, "matern12", 1e6, 17), peers: []peer{pandas}, floor: times(1), target: times(2)},
+		{Case: dense(wire.Survey, "se", 1, 300, 2000), peers: []peer{scikitLearn}, floor: times(5), target: times(15)},
 	}
 }
 
 func threadRows() (rows []row) {
 	for _, c := range []bench.Case{dense(bench.Fit, "se", 4, 2000, 0), dense(wire.Survey, "se", 1, 300, 2000)} {
-		r := row{Case: c, threads: 2, must: times(1.6), aim: times(1.9)}
+		r := row{Case: c, threads: 2, floor: times(1.6), target: times(1.9)}
 		r.peers = []peer{{name: "one thread", library: r.subject().library}}
 		rows = append(rows, r)
 	}
@@ -205,10 +205,10 @@ func threadRows() (rows []row) {
 }
 
 func largeRows() (rows []row) {
-	must := percent(65).and(goal{"≤ 0.55 n²", func(r result) bool { return r.numbersHeld() <= 0.55 }})
+	floor := percent(65).and(goal{"≤ 0.55 n²", func(r result) bool { return r.numbersHeld() <= 0.55 }})
 	for _, c := range append(bench.RealData(), dense(bench.Fit, "se", 8, 20_000, 0)) {
 		if c.Op == bench.Fit {
-			rows = append(rows, row{Case: c, must: must, aim: percent(80)})
+			rows = append(rows, row{Case: c, floor: floor, target: percent(80)})
 		}
 	}
 	return rows

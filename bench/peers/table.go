@@ -33,12 +33,12 @@ func markdown[T any](items []T, columns ...column[T]) string {
 }
 
 var (
-	workColumn  = column[result]{"Work", func(r result) string { return "`" + r.name() + "`" }}
-	timeColumn  = column[result]{"krige", func(r result) string { return bench.FormatSeconds(r.Krige.Seconds) }}
-	ratioColumn = column[result]{"Ratio", func(r result) string { return formatRatio(r.ratio()) }}
-	peakColumn  = column[result]{"Peak memory", func(r result) string { return formatMemory(r.Krige.Memory) }}
-	mustColumn  = column[result]{"Must", func(r result) string { return verdict(r.must, r) }}
-	aimColumn   = column[result]{"Aim", func(r result) string { return verdict(r.aim, r) }}
+	workColumn   = column[result]{"Work", func(r result) string { return "`" + r.name() + "`" }}
+	timeColumn   = column[result]{"krige", func(r result) string { return bench.FormatSeconds(r.Krige.Seconds) }}
+	ratioColumn  = column[result]{"Ratio", func(r result) string { return formatRatio(r.ratio()) }}
+	peakColumn   = column[result]{"Peak memory", func(r result) string { return formatMemory(r.Krige.Memory) }}
+	floorColumn  = column[result]{"Floor", func(r result) string { return verdict(r.floor, r) }}
+	targetColumn = column[result]{"Target", func(r result) string { return verdict(r.target, r) }}
 
 	peerColumn = column[result]{"Fastest peer", func(r result) string {
 		if len(r.Peers) == 0 {
@@ -74,7 +74,7 @@ func formatShare(share float64) string {
 	if share < 0.01 {
 		return fmt.Sprintf("%.2f%%", 100*share)
 	}
-	return fmt.Sprintf("%.0f%%", math.Floor(100*share)) // lest a share show a target that it misses
+	return fmt.Sprintf("%.0f%%", math.Floor(100*share)) // lest a share show a goal that it misses
 }
 
 func formatMemory(bytes float64) string {
@@ -95,12 +95,12 @@ func verdict(g goal, r result) string {
 }
 
 func comparisonTable(results []result) string {
-	return markdown(results, workColumn, timeColumn, peerColumn, ratioColumn, shareColumn, leadColumn, mustColumn, aimColumn)
+	return markdown(results, workColumn, timeColumn, peerColumn, ratioColumn, shareColumn, leadColumn, floorColumn, targetColumn)
 }
 
 // ratioTable is for work that neither bound comes near.
 func ratioTable(results []result) string {
-	return markdown(results, workColumn, timeColumn, peerColumn, ratioColumn, mustColumn, aimColumn)
+	return markdown(results, workColumn, timeColumn, peerColumn, ratioColumn, floorColumn, targetColumn)
 }
 
 func growthTable(results []result) string {
@@ -108,25 +108,25 @@ func growthTable(results []result) string {
 		column[result]{"Growth of time", func(r result) string { return formatRatio(1 / r.ratio()) }},
 		peakColumn,
 		column[result]{"Growth of memory", func(r result) string { return formatRatio(r.Krige.Memory / max(r.fastest().Memory, 1)) }},
-		mustColumn)
+		floorColumn)
 }
 
 func memoryTable(results []result) string {
 	return markdown(results, workColumn, timeColumn, shareColumn, peakColumn,
 		column[result]{"Numbers held", func(r result) string { return fmt.Sprintf("%.3f n²", r.numbersHeld()) }},
-		mustColumn, aimColumn)
+		floorColumn, targetColumn)
 }
 
 // wideTable sums up a sweep, and lists its worst rows.
 func wideTable(results []result) string {
-	text := fmt.Sprintf("Rows: %d, of which %d miss the aim of 2× or 80%%.\n",
-		len(results), len(where(results, func(r result) bool { return r.aim.missedBy(r) })))
+	text := fmt.Sprintf("Rows: %d, of which %d miss the target of 2× or 80%%.\n",
+		len(results), len(where(results, func(r result) bool { return r.target.missedBy(r) })))
 
 	if compared := where(results, func(r result) bool { return len(r.Peers) > 0 }); len(compared) > 0 {
-		text += fmt.Sprintf("Rows with a peer: %d, of which %d are over 5%% behind it, which none may be.\n",
-			len(compared), len(where(compared, func(r result) bool { return r.must.missedBy(r) })))
+		text += fmt.Sprintf("Rows with a peer: %d, of which %d are over 5%% behind it.\n",
+			len(compared), len(where(compared, func(r result) bool { return r.floor.missedBy(r) })))
 		compared = sortedBy(compared, result.ratio)
-		text += fmt.Sprintf("The geometric mean of their ratios is **%s**, and must be 3×. The median is %s.\n",
+		text += fmt.Sprintf("The geometric mean of their ratios is **%s**, and the median %s.\n",
 			formatRatio(geometricMean(compared)), formatRatio(compared[(len(compared)-1)/2].ratio()))
 		text += "\nThe lowest ratios:\n\n" + markdown(compared[:min(12, len(compared))], workColumn, timeColumn, peerColumn, ratioColumn, shareColumn)
 	}
@@ -168,10 +168,10 @@ func geometricMean(results []result) float64 {
 func (r result) line() string {
 	line := fmt.Sprintf("%-58s %9s %8s  %-24s %s", r.name(), timeColumn.cell(r), ratioColumn.cell(r), peerColumn.cell(r), shareColumn.cell(r))
 	switch {
-	case r.must.missedBy(r):
-		return line + "  misses the must"
-	case r.aim.missedBy(r):
-		return line + "  misses the aim"
+	case r.floor.missedBy(r):
+		return line + "  misses the floor"
+	case r.target.missedBy(r):
+		return line + "  misses the target"
 	}
 	return strings.TrimSpace(line)
 }

@@ -8,12 +8,12 @@ import (
 // wideRows sweep every feature over four orders of size. Each row is offered to
 // all peers of its kind, which decline what they cannot do.
 func wideRows() (rows []row) {
-	must := goal{"0.95×", func(r result) bool { return len(r.Peers) == 0 || r.ratio() >= 0.95 }}
+	floor := goal{"0.95×", func(r result) bool { return len(r.Peers) == 0 || r.ratio() >= 0.95 }}
 	fast := times(2).or(percent(80))
-	aim := goal{fast.text, func(r result) bool { return fast.holds(r) || r.ratio() == 0 && r.share() == 0 }} // nothing to judge by
+	target := goal{fast.text, func(r result) bool { return fast.holds(r) || r.ratio() == 0 && r.share() == 0 }} // nothing to judge by
 	add := func(cases []bench.Case, peers ...peer) {
 		for _, c := range cases {
-			rows = append(rows, row{Case: c, peers: peers, must: must, aim: aim})
+			rows = append(rows, row{Case: c, peers: peers, floor: floor, target: target})
 		}
 	}
 	for _, n := range []int{10, 100, 1000, 5000} {
