@@ -1,9 +1,6 @@
 package kernels
 
-import (
-	"errors"
-	"strconv"
-)
+import "github.com/krige/krige/internal/message"
 
 // unknownInputs stands for the count of inputs where no data is in sight.
 const unknownInputs = -1
@@ -12,16 +9,16 @@ const unknownInputs = -1
 // and within this limit the text of a fitted kernel is short enough for Parse.
 const maxWidth = 250_000
 
-// check returns an error unless k is valid for the given count of inputs.
-func check(k Kernel, inputs int) error {
+// check returns an error unless s is valid for the given count of inputs.
+func check(s *spec, inputs int) error {
 	c := checker{inputs: inputs}
-	if err := c.walk(k, true); err != nil {
+	if err := c.walk(s, true); err != nil {
 		return wrap("kernels", err)
 	}
 	return nil
 }
 
-func wrap(place string, err error) error { return errors.New(place + ": " + err.Error()) }
+func wrap(place string, err error) error { return message.Error("%v: %v", place, err.Error()) }
 
 // A checker checks the leaves of one kernel, in order.
 type checker struct {
@@ -30,10 +27,9 @@ type checker struct {
 	hasWhite bool
 }
 
-func (c *checker) walk(k Kernel, outermost bool) error {
-	s := specOf(k)
+func (c *checker) walk(s *spec, outermost bool) error {
 	if s.parts == nil {
-		return c.leaf(&s, outermost)
+		return c.leaf(s, outermost)
 	}
 	for _, part := range s.parts {
 		if err := c.walk(part, outermost && s.name == sumName); err != nil {
@@ -49,14 +45,14 @@ func (c *checker) leaf(s *spec, outermost bool) error {
 	}
 	switch {
 	case s.fault != "":
-		return errors.New(s.fault)
+		return message.Error("%v", s.fault)
 	case max(c.width, c.inputs) > maxWidth:
-		return errors.New("too many inputs: all parts of a kernel together may have " + strconv.Itoa(maxWidth))
+		return message.Error("too many inputs: all parts of a kernel together may have %v", maxWidth)
 	case s.name != whiteName:
 	case !outermost:
-		return errors.New("white is the noise, so it may stand only in the outermost sum, not in a product")
+		return message.Error("white is the noise, so it may stand only in the outermost sum, not in a product")
 	case c.hasWhite:
-		return errors.New("white is the noise, so it may stand only once")
+		return message.Error("white is the noise, so it may stand only once")
 	default:
 		c.hasWhite = true
 	}
@@ -87,10 +83,10 @@ func (s *spec) checkValues() error {
 		}
 	}
 	if n := s.params[RoleLength].count(); s.isotropic && n > 1 {
-		return errors.New("isotropic takes one length, not " + strconv.Itoa(n))
+		return message.Error("isotropic takes one length, not %v", n)
 	}
 	if s.takesDegree && (s.degree < 1 || s.degree > maxDegree) {
-		return errors.New("degree must be given, as a whole number from 1 to " + strconv.Itoa(maxDegree))
+		return message.Error("degree must be given, as a whole number from 1 to %v", maxDegree)
 	}
 	return nil
 }
@@ -103,20 +99,12 @@ func (s *spec) checkInputs(inputs int) error {
 		return nil
 	}
 	if s.maxInputs > 0 && inputs > s.maxInputs {
-		return errors.New("takes at most " + plural(s.maxInputs, "input") + ", not " + strconv.Itoa(inputs) +
-			"; choose with inputs=[1]")
+		return message.Error("takes at most %v input(s), not %v; choose with inputs=[1]", s.maxInputs, inputs)
 	}
 	for role := range RoleUser {
 		if n := s.params[role].count(); n > 1 && n != inputs {
-			return errors.New(role.String() + " has " + plural(n, "value") + " for " + plural(inputs, "input"))
+			return message.Error("%v has %v value(s) for %v input(s)", role.String(), n, inputs)
 		}
 	}
 	return nil
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

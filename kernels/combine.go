@@ -3,6 +3,7 @@ package kernels
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Limits on the size of a kernel, whether it is parsed or built in Go.
@@ -37,10 +38,21 @@ func Terms(k Kernel) []Kernel { return split(sumName, k) }
 func Factors(k Kernel) []Kernel { return split(productName, k) }
 
 func split(name string, k Kernel) []Kernel {
-	if s := specOf(k); s.name == name {
-		return s.parts
+	k = canonical(k)
+	if c, ok := k.(combination); ok && c.name == name {
+		return c.parts()
 	}
 	return []Kernel{k}
+}
+
+// canonical returns k as a value of this package's own types. A pointer to one
+// is a Kernel too, as is a struct that embeds one, but those may change.
+func canonical(k Kernel) Kernel {
+	if _, ok := k.(combination); ok || k == nil {
+		return k
+	}
+	s := k.spec()
+	return s.kernel(s)
 }
 
 // A combination is a sum or product. It chains its parts, since a slice of them
@@ -51,9 +63,22 @@ type combination struct {
 	leaves, nesting int
 }
 
-func (c combination) String() string { return format(c) }
+func (c combination) String() string {
+	var texts []string
+	for _, part := range c.parts() {
+		text := part.String()
+		if inner, ok := part.(combination); ok && inner.name == sumName {
+			text = "(" + text + ")"
+		}
+		texts = append(texts, text)
+	}
+	if c.name == sumName {
+		return strings.Join(texts, " + ")
+	}
+	return strings.Join(texts, " * ")
+}
 
-func (c combination) spec() spec {
+func (c combination) parts() []Kernel {
 	parts := []Kernel{c.last}
 	for {
 		rest, ok := c.rest.(combination)
@@ -65,7 +90,42 @@ func (c combination) spec() spec {
 	}
 	parts = append(parts, c.rest)
 	slices.Reverse(parts)
-	return spec{name: c.name, parts: parts, formula: newFold, level: true, visit: Visitor.Combination}
+	return parts
+}
+
+func (c combination) spec() *spec {
+	s := &spec{name: c.name, formula: newFold, visit: Visitor.Combination, kernel: func(*spec) Kernel { return c }}
+	for _, part := range c.parts() {
+		s.parts = append(s.parts, part.spec())
+	}
+	if c.name == productName {
+		keepOneVariance(s.parts)
+	}
+	return s
+}
+
+// keepOneVariance fixes at 1 the variances that a product does not need.
+func keepOneVariance(factors []*spec) {
+	isLeftOut := func(f *spec) bool { return f.parts == nil && f.params[RoleVariance].mode == leftOut }
+	scaled := slices.ContainsFunc(factors, func(f *spec) bool {
+		return !isLeftOut(f) && (f.parts == nil || f.learnsVariance())
+	})
+	for _, f := range factors {
+		if isLeftOut(f) {
+			if scaled {
+				f.params[RoleVariance] = Fixed(1)
+			}
+			scaled = true
+		}
+	}
+}
+
+// learnsVariance reports whether a variance in or under s is free.
+func (s *spec) learnsVariance() bool {
+	if s.parts == nil {
+		return !s.params[RoleVariance].IsFixed()
+	}
+	return slices.ContainsFunc(s.parts, (*spec).learnsVariance)
 }
 
 func combine(name string, kernels []Kernel) Kernel {

@@ -1,10 +1,9 @@
 package kernels
 
 import (
-	"errors"
 	"math"
-	"slices"
-	"strconv"
+
+	"github.com/krige/krige/internal/message"
 )
 
 // Compile checks k against the given count of inputs and returns its evaluator.
@@ -14,75 +13,67 @@ import (
 // up to 250,000 inputs.
 func Compile(k Kernel, inputs int) (*Evaluator, error) {
 	if inputs < 1 {
-		return nil, errors.New("kernels: a kernel needs at least 1 input, not " + strconv.Itoa(inputs))
+		return nil, message.Error("kernels: a kernel needs at least 1 input, not %v", inputs)
 	}
-	if err := check(k, inputs); err != nil {
+	s := specOf(k)
+	if err := check(s, inputs); err != nil {
 		return nil, err
 	}
-	return compile(k, inputs), nil
+	return compile(s, inputs), nil
 }
 
 // compile is Compile for a kernel that is known to be valid.
-func compile(k Kernel, inputs int) *Evaluator {
-	e := &Evaluator{source: k, columns: make([]int, inputs), features: layout{width: inputs}}
+func compile(s *spec, inputs int) *Evaluator {
+	e := &Evaluator{source: s, columns: make([]int, inputs), features: layout{width: inputs}}
 	for i := range e.columns {
 		e.columns[i] = i
 	}
-	for _, term := range Terms(k) {
-		if s := term.spec(); s.name == whiteName {
-			e.noise, e.hasNoise = s.params[RoleVariance], true
+	terms := []*spec{s}
+	if s.name == sumName {
+		terms = s.parts
+	}
+	for _, term := range terms {
+		if term.name == whiteName {
+			e.white = term
 		} else {
-			e.terms = append(e.terms, e.node(&s))
+			e.terms = append(e.terms, e.node(term))
 		}
 	}
 	if e.terms == nil {
-		zero := Constant{Variance: Fixed(0)}.spec()
-		e.terms = []*Node{e.node(&zero)}
+		e.terms = []*Node{e.node(e.white.standIn.spec())}
 	}
 	e.root = e.terms[0]
 	if len(e.terms) > 1 {
-		e.root = &Node{Name: sumName, Children: e.terms, spec: k.spec()}
+		e.root = e.join(s, e.terms)
 	}
-	e.finish(e.root)
 	e.root.update()
 	return e
 }
 
-// node builds the tree of s. Until finish numbers them, free parameters have
-// the index 0.
+// node builds the tree of s, and lists its free parameters.
 func (e *Evaluator) node(s *spec) *Node {
 	if s.parts == nil {
 		return e.leaf(s)
 	}
-	n := &Node{Name: s.name, Children: make([]*Node, len(s.parts)), spec: *s}
+	children := make([]*Node, len(s.parts))
 	for i, part := range s.parts {
-		child := part.spec()
-		n.Children[i] = e.node(&child)
+		children[i] = e.node(part)
 	}
-	if n.Name == productName {
-		keepOneVariance(n.Children)
+	return e.join(s, children)
+}
+
+// join returns the node of the sum or product s.
+func (e *Evaluator) join(s *spec, children []*Node) *Node {
+	n := &Node{Name: s.name, Children: children, spec: s, level: true}
+	for _, child := range children {
+		n.learns, n.level = n.learns || child.learns, n.level && child.level
 	}
+	n.formula = s.formula(n, &e.features)
 	return n
 }
 
-// keepOneVariance fixes at 1 the variances that a product does not need.
-func keepOneVariance(factors []*Node) {
-	isLeftOut := func(f *Node) bool { return f.Children == nil && f.spec.params[RoleVariance].mode == leftOut }
-	scaled := slices.ContainsFunc(factors, func(f *Node) bool {
-		return !isLeftOut(f) && (f.Children == nil || f.learnsVariance())
-	})
-	for _, f := range factors {
-		if isLeftOut(f) {
-			if scaled {
-				f.Params[0].Index = -1
-			}
-			scaled = true
-		}
-	}
-}
-
 func (e *Evaluator) leaf(s *spec) *Node {
-	n := &Node{Name: s.name, Inputs: e.columns, Degree: s.degree, spec: *s}
+	n := &Node{Name: s.name, Inputs: e.columns, Degree: s.degree, spec: s, level: s.level}
 	if s.inputs.chosen {
 		n.Inputs = s.inputs.Columns()
 	}
@@ -97,12 +88,19 @@ func (e *Evaluator) leaf(s *spec) *Node {
 	for _, p := range s.user {
 		n.addParams(RoleUser, p, 1)
 	}
+	for i := range n.Params {
+		if p := &n.Params[i]; p.Index >= 0 {
+			p.Index, n.learns = len(e.free), true
+			e.free = append(e.free, p)
+		}
+	}
+	n.formula = s.formula(n, &e.features)
 	return n
 }
 
 // valuesOf returns how many parameters of a role the leaf n needs.
 func (n *Node) valuesOf(role Role) int {
-	switch s := &n.spec; {
+	switch s := n.spec; {
 	case !s.takes(role):
 		return 0
 	case s.params[role].IsFixed():
@@ -114,9 +112,12 @@ func (n *Node) valuesOf(role Role) int {
 	}
 }
 
+// addParams fills the next count places of n.Params. A free one gets the index 0.
 func (n *Node) addParams(role Role, given Param, count int) {
 	for d := range count {
-		p := Parameter{Role: role, Node: n, Inputs: n.Inputs, Value: 1}
+		n.Params = n.Params[:len(n.Params)+1]
+		p := &n.Params[len(n.Params)-1]
+		p.Role, p.Node, p.Inputs, p.Value = role, n, n.Inputs, 1
 		if count > 1 {
 			p.Inputs = n.Inputs[d : d+1 : d+1]
 		}
@@ -130,22 +131,5 @@ func (n *Node) addParams(role Role, given Param, count int) {
 			p.Lo, p.Hi, _ = given.Bounds()
 			p.Value = math.Sqrt(p.Lo) * math.Sqrt(p.Hi)
 		}
-		n.Params = append(n.Params, p)
 	}
-}
-
-// finish numbers the free parameters under n and makes the formulas.
-func (e *Evaluator) finish(n *Node) {
-	n.level = n.spec.level
-	for _, child := range n.Children {
-		e.finish(child)
-		n.learns, n.level = n.learns || child.learns, n.level && child.level
-	}
-	for i := range n.Params {
-		if p := &n.Params[i]; p.Index >= 0 {
-			p.Index, n.learns = len(e.free), true
-			e.free, e.homes = append(e.free, *p), append(e.homes, p)
-		}
-	}
-	n.formula = n.spec.formula(n, &e.features)
 }

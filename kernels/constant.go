@@ -10,8 +10,8 @@ type Constant struct {
 // String returns the text form.
 func (k Constant) String() string { return format(k) }
 
-func (k Constant) spec() spec {
-	return spec{
+func (k Constant) spec() *spec {
+	return &spec{
 		name: "constant", level: true, params: params{RoleVariance: k.Variance},
 		formula: func(n *Node, _ *layout) formula { return constant{n} },
 		kernel:  func(s *spec) Kernel { return Constant{s.params[RoleVariance]} },
@@ -44,9 +44,9 @@ type White struct {
 // String returns the text form.
 func (k White) String() string { return format(k) }
 
-func (k White) spec() spec {
-	return spec{
-		name: whiteName, params: params{RoleVariance: k.Variance},
+func (k White) spec() *spec {
+	return &spec{
+		name: whiteName, params: params{RoleVariance: k.Variance}, standIn: Constant{Fixed(0)},
 		kernel: func(s *spec) Kernel { return White{s.params[RoleVariance]} },
 	}
 }

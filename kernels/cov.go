@@ -2,10 +2,9 @@ package kernels
 
 import (
 	"context"
-	"errors"
-	"strconv"
 	"sync"
 
+	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
@@ -19,12 +18,12 @@ func Cov(dst linalg.Matrix, k Kernel, a, b linalg.Matrix) error {
 		return wrap("kernels", err)
 	}
 	if dst.Rows == 0 || dst.Cols == 0 {
-		return check(k, unknownInputs)
+		return check(specOf(k), unknownInputs)
 	}
 	job := covJobs.Get().(*covJob)
 	err := job.run(dst, k, a, b)
 	job.dst, job.a = linalg.Matrix{}, linalg.Matrix{}
-	if job.e != nil && job.e.HasFunc() { // it could not be compared
+	if job.kernel == nil {
 		job.e = nil
 	}
 	covJobs.Put(job)
@@ -33,15 +32,19 @@ func Cov(dst linalg.Matrix, k Kernel, a, b linalg.Matrix) error {
 
 func (job *covJob) run(dst linalg.Matrix, k Kernel, a, b linalg.Matrix) (err error) {
 	// For a small matrix, compiling would cost as much as all the rest.
-	if job.e == nil || job.e.source != k || len(job.e.columns) != a.Cols {
+	if job.e == nil || job.kernel != k || len(job.e.columns) != a.Cols {
+		job.kernel = nil
 		if job.e, err = Compile(k, a.Cols); err != nil {
 			return err
+		}
+		if !job.e.HasFunc() {
+			job.kernel = canonical(k)
 		}
 	}
 	e := job.e
 	if len(e.free) > 0 {
 		p := e.free[0]
-		return errors.New("kernels: Cov needs every value given, but the " + p.Role.String() + " of " + p.Node.Name + " is not")
+		return message.Error("kernels: Cov needs every value given, but the %v of %v is not", p.Role.String(), p.Node.Name)
 	}
 	workers := packed.Workers(float64(dst.Rows) * float64(dst.Cols) * e.PairFlops())
 	job.dst, job.a, job.workers = dst, a, packed.Lengthen(job.workers, workers)
@@ -63,11 +66,10 @@ func checkShapes(dst, a, b linalg.Matrix) error {
 		return wrap("dst", err)
 	}
 	if a.Cols != b.Cols {
-		return errors.New("a has " + plural(a.Cols, "column") + ", but b has " + strconv.Itoa(b.Cols))
+		return message.Error("a has %v column(s), but b has %v", a.Cols, b.Cols)
 	}
 	if dst.Rows != a.Rows || dst.Cols != b.Rows {
-		return errors.New("dst is " + strconv.Itoa(dst.Rows) + "×" + strconv.Itoa(dst.Cols) +
-			", but must be " + strconv.Itoa(a.Rows) + "×" + strconv.Itoa(b.Rows))
+		return message.Error("dst is %v×%v, but must be %v×%v", dst.Rows, dst.Cols, a.Rows, b.Rows)
 	}
 	return nil
 }
@@ -77,6 +79,7 @@ const covRows = stripLen / simd.Lanes
 
 type covJob struct {
 	e       *Evaluator
+	kernel  Kernel // that of e, or nil if it cannot be compared
 	dst, a  linalg.Matrix
 	b       Points
 	workers []covWorker

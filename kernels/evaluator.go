@@ -6,28 +6,31 @@ package kernels
 // Its methods may run concurrently, each with its own [Workspace], except Set.
 // Set, Prepare and those that take a Workspace allocate nothing in steady state.
 type Evaluator struct {
-	source   Kernel
+	source   *spec
 	columns  []int // 0, 1, …: all inputs
 	features layout
 	root     *Node
-	terms    []*Node      // the root's children if it is a sum, else the root
-	free     []Parameter  // copies, for Free
-	homes    []*Parameter // the originals, in their leaves
-	noise    Param
-	hasNoise bool
+	terms    []*Node // the root's children if it is a sum, else the root
+	free     []*Parameter
+	white    *spec // may be nil
 }
 
 // Noise returns the variance of the kernel's [White] term, if it has one.
-func (e *Evaluator) Noise() (variance Param, ok bool) { return e.noise, e.hasNoise }
+func (e *Evaluator) Noise() (variance Param, ok bool) {
+	if e.white == nil {
+		return Param{}, false
+	}
+	return e.white.params[RoleVariance], true
+}
 
 // Free returns the parameters to learn, in the order of the kernel's text. The
 // caller must not change them.
-func (e *Evaluator) Free() []Parameter { return e.free }
+func (e *Evaluator) Free() []*Parameter { return e.free }
 
 // Set gives each parameter of Free a value. Points must then be prepared again.
 func (e *Evaluator) Set(values []float64) {
-	for i, p := range e.homes {
-		p.Value, e.free[i].Value = values[i], values[i]
+	for i, p := range e.free {
+		p.Value = values[i]
 	}
 	e.root.update()
 }
@@ -35,7 +38,10 @@ func (e *Evaluator) Set(values []float64) {
 // Clone returns an evaluator with the same values, which can be set on its own.
 func (e *Evaluator) Clone() *Evaluator {
 	c := compile(e.source, len(e.columns))
-	c.Set(appendValues(nil, e.free))
+	for i, p := range e.free {
+		c.free[i].Value = p.Value
+	}
+	c.root.update()
 	return c
 }
 
@@ -58,11 +64,11 @@ func (e *Evaluator) HasFunc() bool { return e.root.hasFunc() }
 // current values. They accept the Points of e, though their clones do not.
 func (e *Evaluator) Terms() []*Evaluator {
 	// The layout depends on the structure alone, so whole has that of e.
-	whole := compile(e.Kernel(), len(e.columns))
+	whole := compile(e.Kernel().spec(), len(e.columns))
 	terms := make([]*Evaluator, len(whole.terms))
 	for i, n := range whole.terms {
 		terms[i] = &Evaluator{
-			source: n.kernel(), columns: whole.columns, features: whole.features,
+			source: n.spec, columns: whole.columns, features: whole.features,
 			root: n, terms: whole.terms[i : i+1],
 		}
 	}

@@ -1,90 +1,68 @@
 package kernels
 
-import "strconv"
+import (
+	"strconv"
 
-func format(k Kernel) string { return string(appendKernel(nil, k, false)) }
+	"github.com/krige/krige/internal/message"
+)
 
-func appendKernel(b []byte, k Kernel, isFactor bool) []byte {
-	s := k.spec()
-	if s.parts == nil {
-		return appendLeaf(b, &s)
-	}
-	if s.name == sumName && isFactor {
-		return append(appendKernel(append(b, '('), k, false), ')')
-	}
-	operator := " + "
-	if s.name == productName {
-		operator = " * "
-	}
-	for i, part := range s.parts {
-		if i > 0 {
-			b = append(b, operator...)
-		}
-		b = appendKernel(b, part, s.name == productName)
-	}
-	return b
-}
-
-func appendLeaf(b []byte, s *spec) []byte {
-	b = append(b, s.name...)
-	bare, separator := len(b), "("
-	key := func(text string) []byte {
-		b = append(append(b, separator...), text...)
-		separator = ", "
-		return b
-	}
+// format returns the text of a leaf.
+func format(k Kernel) string {
+	s, arguments := k.spec(), ""
 	for role := range RoleUser {
 		if p := s.params[role]; p.mode != leftOut {
-			b = appendParam(key(role.String()+"="), p)
+			arguments += message.Format(", %v=%v", role.String(), p.String())
 		}
 	}
 	for i, p := range s.user {
 		if p.mode != leftOut {
-			b = appendParam(key(RoleUser.String()+strconv.Itoa(i+1)+"="), p)
+			arguments += message.Format(", %v%v=%v", RoleUser.String(), i+1, p.String())
 		}
 	}
 	if s.degree != 0 {
-		b = strconv.AppendInt(key(degreeKey+"="), int64(s.degree), 10)
+		arguments += message.Format(", "+degreeKey+"=%v", s.degree)
 	}
 	if s.isotropic {
-		b = key(isotropicKey)
+		arguments += ", " + isotropicKey
 	}
 	if s.inputs.chosen {
-		columns := s.inputs.Columns()
-		b = appendList(key(inputsKey+"="), len(columns), func(i int) string { return strconv.Itoa(columns[i] + 1) })
+		arguments += ", " + inputsKey + "=" + formatList(s.inputs.numbers, formatInput)
 	}
-	if len(b) > bare {
-		b = append(b, ')')
+	if arguments == "" {
+		return s.name
 	}
-	return b
+	return message.Format("%v(%v)", s.name, arguments[len(", "):])
 }
 
-func appendParam(b []byte, p Param) []byte {
-	number := func(i int) string { return formatNumber(p.numbers.at(i)) }
-	switch p.mode {
-	case leftOut:
-		return b
-	case ranged:
-		return append(b, number(0)+":"+number(1)...)
-	case started:
-		b = append(b, '~')
+// String returns p as it stands in a kernel's text: 2, [1, 2], ~2 or 1:2. The
+// zero value, which that text leaves out, gives "".
+func (p Param) String() string {
+	var text string
+	switch {
+	case p.mode == leftOut:
+	case p.mode == ranged:
+		text = message.Format("%v:%v", p.numbers.at(0), p.numbers.at(1))
+	case p.count() == 1:
+		text = formatNumber(p.numbers.at(0))
+	default:
+		text = formatList(p.numbers, formatNumber)
 	}
-	if p.count() == 1 {
-		return append(b, number(0)...)
+	if p.mode == started {
+		return "~" + text
 	}
-	return appendList(b, p.count(), number)
+	return text
 }
 
-func appendList(b []byte, n int, item func(i int) string) []byte {
-	b = append(b, '[')
-	for i := range n {
-		if i > 0 {
-			b = append(b, ", "...)
-		}
-		b = append(b, item(i)...)
+func formatList(list numbers, item func(float64) string) string {
+	text, separator := []byte("["), ""
+	for i := range list.len() {
+		text, separator = append(text, separator+item(list.at(i))...), ", "
 	}
-	return append(b, ']')
+	return string(text) + "]"
 }
 
 // formatNumber returns the shortest text that reads back to the same bits.
 func formatNumber(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
+
+// formatInput counts a column from 1.
+func formatInput(column float64) string { return strconv.FormatFloat(column+1, 'f', 0, 64) }

@@ -32,8 +32,8 @@ type Func struct {
 // String returns the text form, which leaves out the functions.
 func (k Func) String() string { return format(k) }
 
-func (k Func) spec() spec {
-	s := spec{
+func (k Func) spec() *spec {
+	s := &spec{
 		name: funcName, takesInputs: true,
 		params: params{RoleVariance: k.Variance}, user: slices.Clone(k.Params), inputs: k.Inputs,
 		formula: func(n *Node, features *layout) formula {

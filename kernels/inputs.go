@@ -1,9 +1,9 @@
 package kernels
 
 import (
-	"cmp"
-	"errors"
 	"slices"
+
+	"github.com/krige/krige/internal/message"
 )
 
 // Inputs chooses the columns of x that a kernel sees. The zero value is all of
@@ -49,26 +49,24 @@ func (in Inputs) check(columns int) error {
 	if !in.chosen {
 		return nil
 	}
-	if in.numbers.len() == 0 {
-		return errors.New("inputs is empty")
+	sorted := in.numbers.values()
+	if len(sorted) == 0 {
+		return message.Error("inputs is empty")
 	}
-	fault := func(column float64, text string) error {
-		return errors.New("inputs names input " + formatNumber(column+1) + " (counted from 1)" + text)
-	}
-	for i := range in.numbers.len() {
-		switch c := in.numbers.at(i); {
+	slices.Sort(sorted)
+	for i, c := range sorted {
+		var fault string
+		switch {
 		case c < 0:
-			return fault(c, ", which cannot exist")
+			fault = ", which cannot exist"
 		case columns != unknownInputs && c >= float64(columns):
-			return fault(c, ", but the data has "+plural(columns, "input"))
+			fault = message.Format(", but the data has %v input(s)", columns)
+		case i > 0 && c == sorted[i-1]:
+			fault = " twice"
+		default:
+			continue
 		}
-	}
-	sorted := in.Columns()
-	slices.SortFunc(sorted, cmp.Compare)
-	for i, c := range sorted[1:] {
-		if c == sorted[i] {
-			return fault(float64(c), " twice")
-		}
+		return message.Error("inputs names input %v (counted from 1)%v", formatInput(c), fault)
 	}
 	return nil
 }

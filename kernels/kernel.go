@@ -7,7 +7,7 @@ type Kernel interface {
 	// String returns the text form, which [Parse] reads back to the same bits.
 	String() string
 
-	spec() spec
+	spec() *spec
 }
 
 // named lists the kernels that Parse knows.
@@ -19,11 +19,12 @@ func named() []Kernel {
 }
 
 // A spec describes a kernel of any type, so that parsing, printing, checking
-// and compiling are each written once. A leaf is a kernel without parts.
+// and compiling are each written once. A leaf is a kernel without parts. A spec
+// shares nothing with its kernel that a user could change.
 type spec struct {
 	name  string
-	parts []Kernel // of a sum or product
-	fault string   // why the kernel cannot be used, where only its type can tell
+	parts []*spec // of a sum or product
+	fault string  // why the kernel cannot be used, where only its type can tell
 
 	// What a leaf takes.
 	roles       roleSet // beside the variance
@@ -39,13 +40,14 @@ type spec struct {
 	inputs    Inputs
 	degree    int
 
-	// kernel makes a leaf of the same type from what s was given.
+	// kernel makes a kernel of the same type from what s was given.
 	kernel func(s *spec) Kernel
 	// formula makes what evaluates the node.
 	formula func(n *Node, features *layout) formula
 	visit   func(Visitor, *Node) error // may be nil
 	profile profile                    // of a stationary kernel
-	// level says that k(x, x) is the same at every x, if it is so in all parts.
+	standIn Kernel                     // of white: what is left where it stands alone
+	// level says that k(x, x) of a leaf is its variance at every x.
 	level bool
 }
 
@@ -58,9 +60,9 @@ func (s roleSet) has(r Role) bool { return s&(1<<r) != 0 }
 func (s *spec) takes(r Role) bool { return r == RoleVariance || s.roles.has(r) }
 
 // specOf is k.spec(), for a kernel that may be nil.
-func specOf(k Kernel) spec {
+func specOf(k Kernel) *spec {
 	if k == nil {
-		k = invalid("the kernel is nil")
+		return &spec{fault: "the kernel is nil"}
 	}
 	return k.spec()
 }
@@ -70,4 +72,6 @@ type invalid string
 
 func (k invalid) String() string { return "invalid(" + string(k) + ")" }
 
-func (k invalid) spec() spec { return spec{fault: string(k)} }
+func (k invalid) spec() *spec {
+	return &spec{fault: string(k), kernel: func(*spec) Kernel { return k }}
+}

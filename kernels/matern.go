@@ -21,7 +21,7 @@ type Matern12 struct {
 // String returns the text form.
 func (k Matern12) String() string { return format(k) }
 
-func (k Matern12) spec() spec { return plainSpec("matern12", k, matern12) }
+func (k Matern12) spec() *spec { return plainSpec("matern12", k, matern12) }
 
 func matern12(_ *Workspace, c curve) {
 	r := c.r2
@@ -47,7 +47,7 @@ type Matern32 struct {
 // String returns the text form.
 func (k Matern32) String() string { return format(k) }
 
-func (k Matern32) spec() spec { return plainSpec("matern32", k, matern32) }
+func (k Matern32) spec() *spec { return plainSpec("matern32", k, matern32) }
 
 func matern32(_ *Workspace, c curve) {
 	r := c.r2
@@ -73,7 +73,7 @@ type Matern52 struct {
 // String returns the text form.
 func (k Matern52) String() string { return format(k) }
 
-func (k Matern52) spec() spec { return plainSpec("matern52", k, matern52) }
+func (k Matern52) spec() *spec { return plainSpec("matern52", k, matern52) }
 
 func matern52(_ *Workspace, c curve) {
 	r := c.r2

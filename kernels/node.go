@@ -10,7 +10,7 @@ type Node struct {
 	Params   []Parameter // of a leaf, in the order of their roles
 	Degree   int         // of a polynomial
 
-	spec     spec
+	spec     *spec
 	formula  formula
 	learns   bool    // some parameter in or under the node is free
 	level    bool    // k(x, x) is the same at every x
@@ -65,11 +65,6 @@ func anyFree(params []Parameter) bool {
 	return slices.ContainsFunc(params, func(p Parameter) bool { return p.Index >= 0 })
 }
 
-// learnsVariance reports whether a variance in or under n is free.
-func (n *Node) learnsVariance() bool {
-	return anyFree(n.byRole(RoleVariance)) || slices.ContainsFunc(n.Children, (*Node).learnsVariance)
-}
-
 func (n *Node) hasFunc() bool {
 	return n.Name == radialName || n.Name == funcName || slices.ContainsFunc(n.Children, (*Node).hasFunc)
 }
@@ -102,7 +97,7 @@ func (n *Node) kernel() Kernel {
 		}
 		return combine(n.Name, parts)
 	}
-	s := n.spec
+	s := *n.spec
 	s.isotropic, s.user = false, nil
 	for role := range RoleUser {
 		if s.takes(role) {

@@ -23,8 +23,8 @@ type Oscillator struct {
 // String returns the text form.
 func (k Oscillator) String() string { return format(k) }
 
-func (k Oscillator) spec() spec {
-	return spec{
+func (k Oscillator) spec() *spec {
+	return &spec{
 		name: "sho", roles: 1<<RolePeriod | 1<<RoleQuality, takesInputs: true, maxInputs: 1, level: true,
 		params: params{RoleVariance: k.Variance, RolePeriod: k.Period, RoleQuality: k.Quality}, inputs: k.Inputs,
 		visit: Visitor.Oscillator,

@@ -1,9 +1,9 @@
 package kernels
 
 import (
-	"errors"
 	"math"
-	"strconv"
+
+	"github.com/krige/krige/internal/message"
 )
 
 // A Param says whether a parameter is given or learned. The zero value learns
@@ -40,11 +40,7 @@ func (p Param) Values() []float64 {
 	if p.count() == 0 {
 		return nil
 	}
-	v := make([]float64, p.count())
-	for i := range v {
-		v[i] = p.numbers.at(i)
-	}
-	return v
+	return p.numbers.values()
 }
 
 // IsFixed reports whether p was made by [Fixed].
@@ -58,10 +54,6 @@ func (p Param) Bounds() (lo, hi float64, ok bool) {
 	return p.numbers.at(0), p.numbers.at(1), true
 }
 
-// String returns p as it stands in a kernel's text: 2, [1, 2], ~2 or 1:2. The
-// zero value, which that text leaves out, gives "".
-func (p Param) String() string { return string(appendParam(nil, p)) }
-
 // count returns the length of Values.
 func (p Param) count() int {
 	if p.mode == ranged {
@@ -72,26 +64,27 @@ func (p Param) count() int {
 
 // check returns an error, which starts with the role's name, unless p suits it.
 func (p Param) check(role Role, perInput bool) error {
-	fault := func(text string) error { return errors.New(role.String() + " " + text) }
 	switch {
 	case p.mode != leftOut && p.numbers.len() == 0:
-		return fault("has no value")
+		return message.Error("%v has no value", role.String())
 	case p.count() > 1 && !perInput:
-		return fault("takes one value, not " + strconv.Itoa(p.count()))
+		return message.Error("%v takes one value, not %v", role.String(), p.count())
 	}
 	mayBeZero := p.mode == fixed && (role == RoleVariance || role == RoleOffset)
 	for i := range p.numbers.len() {
-		switch v := p.numbers.at(i); {
+		v, need := p.numbers.at(i), "positive"
+		switch {
 		case math.IsNaN(v) || math.IsInf(v, 0):
-			return fault("must be finite, not " + formatNumber(v))
-		case v < 0 && mayBeZero:
-			return fault("must be 0 or more, not " + formatNumber(v))
-		case v <= 0 && !mayBeZero:
-			return fault("must be positive, not " + formatNumber(v))
+			need = "finite"
+		case v > 0, v == 0 && mayBeZero:
+			continue
+		case mayBeZero:
+			need = "0 or more"
 		}
+		return message.Error("%v must be %v, not %v", role.String(), need, v)
 	}
 	if lo, hi, ok := p.Bounds(); ok && lo >= hi {
-		return fault("has the range " + p.String() + ", whose first end must be the lower")
+		return message.Error("%v has the range %v, whose first end must be the lower", role.String(), p.String())
 	}
 	return nil
 }
@@ -113,11 +106,17 @@ func pack(values []float64) numbers {
 func (n numbers) len() int { return len(n) / 8 }
 
 func (n numbers) at(i int) float64 {
-	var bits uint64
-	for b := range 8 {
-		bits |= uint64(n[8*i+b]) << (8 * b)
+	b := n[8*i:][:8]
+	return math.Float64frombits(uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56)
+}
+
+func (n numbers) values() []float64 {
+	v := make([]float64, n.len())
+	for i := range v {
+		v[i] = n.at(i)
 	}
-	return math.Float64frombits(bits)
+	return v
 }
 
 // A Role is the meaning of a parameter.
@@ -136,9 +135,10 @@ const (
 
 // String returns the name that the parameter has in a kernel's text.
 func (r Role) String() string {
-	names := [...]string{"variance", "length", "period", "alpha", "quality", "offset", "param"}
-	if r < 0 || int(r) >= len(names) {
-		return "Role(" + strconv.Itoa(int(r)) + ")"
+	if r < 0 || r > RoleUser {
+		return "unknown"
 	}
-	return names[r]
+	return roleNames[r]
 }
+
+var roleNames = [...]string{"variance", "length", "period", "alpha", "quality", "offset", "param"}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/krige/krige/internal/message"
 )
 
 // maxText is the most bytes that Parse reads.
@@ -43,7 +45,7 @@ func Parse(text string) (Kernel, error) {
 	if p.token != "" {
 		return nil, p.expected(`"+", "*" or the end of the text`)
 	}
-	if err := check(k, unknownInputs); err != nil {
+	if err := check(k.spec(), unknownInputs); err != nil {
 		return nil, err
 	}
 	return k, nil
@@ -98,17 +100,17 @@ func (p *parser) leaf() (Kernel, error) {
 		return nil, err
 	}
 	if p.accept("(") && !p.accept(")") {
-		if err := p.arguments(&s); err != nil {
+		if err := p.arguments(s); err != nil {
 			return nil, err
 		}
 	}
 	if err := s.check(unknownInputs); err != nil {
 		return nil, faultAt(start, err.Error())
 	}
-	return s.kernel(&s), nil
+	return s.kernel(s), nil
 }
 
-func (p *parser) name() (spec, error) {
+func (p *parser) name() (*spec, error) {
 	var names []string
 	for _, k := range named() {
 		s := k.spec()
@@ -120,11 +122,11 @@ func (p *parser) name() (spec, error) {
 	known := strings.Join(names, ", ")
 	switch {
 	case p.token == radialName || p.token == funcName:
-		return spec{}, faultAt(p.at, p.token+" holds a Go function, so it cannot be read from text")
+		return nil, faultAt(p.at, p.token+" holds a Go function, so it cannot be read from text")
 	case p.atWord():
-		return spec{}, faultAt(p.at, "unknown kernel "+quote(p.token)+"; the kernels are "+known)
+		return nil, faultAt(p.at, "unknown kernel "+message.Quote(p.token)+"; the kernels are "+known)
 	default:
-		return spec{}, p.expected("a kernel (" + known + ")")
+		return nil, p.expected("a kernel (" + known + ")")
 	}
 }
 

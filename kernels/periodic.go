@@ -21,7 +21,7 @@ type Periodic struct {
 // String returns the text form.
 func (k Periodic) String() string { return format(k) }
 
-func (k Periodic) spec() spec {
+func (k Periodic) spec() *spec {
 	s := stationarySpec("periodic", plain{k.Variance, k.Length, k.Isotropic, k.Inputs}, squaredExp)
 	s.roles |= 1 << RolePeriod
 	s.perInput |= 1 << RolePeriod

@@ -13,8 +13,8 @@ type Linear struct {
 // String returns the text form.
 func (k Linear) String() string { return format(k) }
 
-func (k Linear) spec() spec {
-	return spec{
+func (k Linear) spec() *spec {
+	return &spec{
 		name: "linear", takesInputs: true,
 		params: params{RoleVariance: k.Variance}, inputs: k.Inputs,
 		formula: newPolynomial,
@@ -36,8 +36,8 @@ type Polynomial struct {
 // String returns the text form.
 func (k Polynomial) String() string { return format(k) }
 
-func (k Polynomial) spec() spec {
-	return spec{
+func (k Polynomial) spec() *spec {
+	return &spec{
 		name: "polynomial", roles: 1 << RoleOffset, takesInputs: true, takesDegree: true,
 		params: params{RoleVariance: k.Variance, RoleOffset: k.Offset}, inputs: k.Inputs, degree: k.Degree,
 		formula: newPolynomial,

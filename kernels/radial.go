@@ -30,7 +30,7 @@ type Radial struct {
 // String returns the text form, which leaves out the profile.
 func (k Radial) String() string { return format(k) }
 
-func (k Radial) spec() spec {
+func (k Radial) spec() *spec {
 	f := userProfile(k.Profile)
 	s := stationarySpec(radialName, plain{k.Variance, k.Length, k.Isotropic, k.Inputs}, f.evaluate)
 	s.level = false // f(0) need not be 1

@@ -16,7 +16,7 @@ type RationalQuadratic struct {
 // String returns the text form.
 func (k RationalQuadratic) String() string { return format(k) }
 
-func (k RationalQuadratic) spec() spec {
+func (k RationalQuadratic) spec() *spec {
 	s := stationarySpec("rq", plain{k.Variance, k.Length, k.Isotropic, k.Inputs}, rationalQuadratic)
 	s.roles |= 1 << RoleAlpha
 	s.params[RoleAlpha] = k.Alpha

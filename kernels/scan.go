@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/krige/krige/internal/message"
 )
 
 // A scanner splits a kernel's text into tokens: words, which are names and
@@ -61,7 +63,7 @@ func (s *scanner) accept(token string) bool {
 func (s *scanner) expected(what string) error {
 	found := "the end of the text"
 	if s.token != "" {
-		found = quote(s.token)
+		found = message.Quote(s.token)
 	}
 	return faultAt(s.at, "expected "+what+", found "+found)
 }
@@ -70,13 +72,4 @@ func (s *scanner) expected(what string) error {
 // before an error is ASCII, so bytes are characters.
 func faultAt(offset int, text string) error {
 	return errors.New("kernels: at character " + strconv.Itoa(offset+1) + ": " + text)
-}
-
-// quote quotes a token, cut to a length that suits a message.
-func quote(token string) string {
-	const most = 40
-	if len(token) > most {
-		token = token[:most] + "..."
-	}
-	return strconv.Quote(token)
 }

@@ -16,7 +16,7 @@ type Spherical struct {
 // String returns the text form.
 func (k Spherical) String() string { return format(k) }
 
-func (k Spherical) spec() spec {
+func (k Spherical) spec() *spec {
 	s := plainSpec("spherical", k, spherical)
 	s.maxInputs = 3
 	return s

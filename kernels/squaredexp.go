@@ -16,7 +16,7 @@ type SquaredExp struct {
 // String returns the text form.
 func (k SquaredExp) String() string { return format(k) }
 
-func (k SquaredExp) spec() spec { return plainSpec("se", k, squaredExp) }
+func (k SquaredExp) spec() *spec { return plainSpec("se", k, squaredExp) }
 
 func squaredExp(_ *Workspace, c curve) {
 	simd.Exp(c.k, c.r2, -0.5, c.variance)

@@ -33,7 +33,7 @@ type plain = struct {
 func plainSpec[K interface {
 	~plain
 	Kernel
-}](name string, k K, f profile) spec {
+}](name string, k K, f profile) *spec {
 	s := stationarySpec(name, plain(k), f)
 	s.kernel = func(s *spec) Kernel {
 		return K{s.params[RoleVariance], s.params[RoleLength], s.isotropic, s.inputs}
@@ -42,8 +42,8 @@ func plainSpec[K interface {
 }
 
 // stationarySpec describes what all stationary kernels share.
-func stationarySpec(name string, k plain, f profile) spec {
-	return spec{
+func stationarySpec(name string, k plain, f profile) *spec {
+	return &spec{
 		name: name, roles: 1 << RoleLength, perInput: 1 << RoleLength, takesInputs: true, level: true,
 		params:    params{RoleVariance: k.Variance, RoleLength: k.Length},
 		isotropic: k.Isotropic, inputs: k.Inputs,

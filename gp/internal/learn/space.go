@@ -33,7 +33,7 @@ type term struct {
 func newSpace(p *Problem, data *survey) *space {
 	s := &space{noise: -1, meanSquare: data.meanSquare}
 	for _, parameter := range p.Kernel.Free() {
-		s.axes = append(s.axes, newAxis(parameter, data))
+		s.axes = append(s.axes, newAxis(*parameter, data))
 	}
 	s.shareVariance(p.Kernel.Root(), data.meanSquare, data)
 	for i := range s.axes {
