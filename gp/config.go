@@ -1,9 +1,7 @@
 package gp
 
 import (
-	"cmp"
 	"math"
-	"strconv"
 
 	"github.com/krige/krige/kernels"
 )
@@ -39,10 +37,6 @@ type Progress struct {
 	LogLikelihood float64 // the best so far
 }
 
-// maxCells limits the inputs times the leaves of the kernel, and so the number
-// of its parameters.
-const maxCells = 1_000_000
-
 // compile fills in the defaults of c, checks it for a number of inputs, and
 // returns its kernel and its noise, whichever way that is spelled.
 func (c *Config) compile(inputs int) (*kernels.Evaluator, kernels.Param, error) {
@@ -53,7 +47,7 @@ func (c *Config) compile(inputs int) (*kernels.Evaluator, kernels.Param, error) 
 		c.Mean = Average
 	}
 	noise := c.NoiseVar
-	if err := c.check(inputs); err != nil {
+	if err := c.check(); err != nil {
 		return nil, noise, err
 	}
 	kernel, err := kernels.Compile(c.Kernel, inputs)
@@ -69,33 +63,17 @@ func (c *Config) compile(inputs int) (*kernels.Evaluator, kernels.Param, error) 
 	return kernel, noise, nil
 }
 
-func (c *Config) check(inputs int) error {
+func (c *Config) check() (err error) {
 	switch {
 	case c.MaxBytes < 0:
 		return configError("MaxBytes is negative")
 	case c.Effort != SingleStart && !nonNegative(c.Effort):
-		return configError("the effort is " + formatFloat(c.Effort) + ", but must be finite and not negative")
-	case inputs > 1 && leaves(c.Kernel) > maxCells/inputs:
-		return configError(count(inputs, "input") + " are too many: times the number of kernels in the expression, " +
-			"they may come to " + strconv.Itoa(maxCells))
+		return configError("the effort is %v, but must be finite and not negative", c.Effort)
 	}
-	return cmp.Or(c.Mean.check(), checkNoise(c.NoiseVar))
-}
-
-// leaves counts the kernels in k that are neither sums nor products.
-func leaves(k kernels.Kernel) int {
-	parts := kernels.Terms(k)
-	if len(parts) <= 1 {
-		parts = kernels.Factors(k)
+	if c.Mean, err = c.Mean.checked(); err != nil {
+		return err
 	}
-	if len(parts) <= 1 {
-		return 1
-	}
-	n := 0
-	for _, part := range parts {
-		n += leaves(part)
-	}
-	return n
+	return checkNoise(c.NoiseVar)
 }
 
 func checkNoise(p kernels.Param) error {
@@ -108,9 +86,9 @@ func checkNoise(p kernels.Param) error {
 			return configError("the range of the noise variance must be finite, with 0 < lo < hi")
 		}
 	case len(values) != 1:
-		return configError("the noise variance takes one value, not " + count(len(values), "value"))
+		return configError("the noise variance takes one value, not %v values", len(values))
 	case !nonNegative(values[0]):
-		return configError("the noise variance is " + formatFloat(values[0]) + ", but must be finite and not negative")
+		return configError("the noise variance is %v, but must be finite and not negative", values[0])
 	case values[0] == 0 && !p.IsFixed():
 		return configError("the noise variance cannot be learned from a start of 0")
 	}

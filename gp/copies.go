@@ -7,13 +7,13 @@ import (
 	"slices"
 )
 
-// copiedRows returns, in order, the rows that repeat an earlier x. It returns
-// none unless every one of them repeats the y as well, and none if ctx ends.
-func copiedRows(ctx context.Context, d *Data) []int {
+// originalRows returns the rows that repeat no earlier x, if there are others
+// and all of those repeat the y as well. Otherwise, or if ctx ends, it returns nil.
+func originalRows(ctx context.Context, d *Data) []int {
 	if ascends(d) {
 		return nil
 	}
-	var copies []int
+	originals, count := make([]int, d.X.Rows), 0
 	slots := make([]int, 1<<bits.Len(uint(d.X.Rows+d.X.Rows/2))) // each 0, or a row plus 1
 	mask := uint64(len(slots) - 1)
 	for i, y := range d.Y {
@@ -31,14 +31,16 @@ func copiedRows(ctx context.Context, d *Data) []int {
 		}
 		switch slot := &slots[hash&mask]; {
 		case *slot == 0:
-			*slot = i + 1
-		case d.Y[*slot-1] == y:
-			copies = append(copies, i)
-		default:
+			*slot, originals[count] = i+1, i
+			count++
+		case d.Y[*slot-1] != y:
 			return nil
 		}
 	}
-	return copies
+	if count == d.X.Rows {
+		return nil
+	}
+	return originals[:count]
 }
 
 // ascends reports whether the first input strictly ascends, as in most series.

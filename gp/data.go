@@ -1,11 +1,10 @@
 package gp
 
 import (
-	"errors"
 	"math"
 	"slices"
-	"strconv"
 
+	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/linalg"
 )
 
@@ -21,7 +20,7 @@ func (d *Data) check() error {
 		return wrap("X", err)
 	}
 	if d.X.Cols == 0 {
-		return errors.New("gp: X has no columns: even without rows, X.Cols must count the inputs")
+		return message.Error("gp: X has no columns: even without rows, X.Cols must count the inputs")
 	}
 	if err := checkLength("Y", d.Y, d.X.Rows, "row"); err != nil {
 		return err
@@ -34,30 +33,16 @@ func (d *Data) check() error {
 	}
 	for i, bar := range d.YErr {
 		if !(bar >= 0 && bar*bar <= math.MaxFloat64) {
-			return errors.New("gp: the error bar in row " + strconv.Itoa(i) + " is " + formatFloat(bar) +
-				", but must not be negative, and its square must be finite")
+			return message.Error("gp: the error bar in row %v is %v, but must not be negative, and its square must be finite", i, bar)
 		}
 	}
 	return nil
 }
 
-// blank returns data of the same form as d, with room for so many rows.
-func (d *Data) blank(room int) Data {
-	inputs := d.X.Cols
-	b := Data{
-		X: linalg.Matrix{Cols: inputs, Data: make([]float64, 0, room*inputs), Stride: inputs},
-		Y: make([]float64, 0, room),
-	}
-	if d.YErr != nil {
-		b.YErr = make([]float64, 0, room)
-	}
-	return b
-}
-
 // push appends the rows of src from lo up to hi. The X of d has no gaps. Copies
 // of d that were made earlier stay as they were.
 func (d *Data) push(src *Data, lo, hi int) {
-	if x := src.X; x.Stride == x.Cols {
+	if x := &src.X; x.Stride == x.Cols {
 		d.X.Data = append(d.X.Data, x.Data[lo*x.Cols:hi*x.Cols]...)
 	} else {
 		d.X.Data = slices.Grow(d.X.Data, (hi-lo)*x.Cols)
@@ -70,34 +55,6 @@ func (d *Data) push(src *Data, lo, hi int) {
 	if src.YErr != nil {
 		d.YErr = append(d.YErr, src.YErr[lo:hi]...)
 	}
-}
-
-func (d *Data) clone() Data {
-	c := d.blank(0) // append need not zero what it allocates
-	c.push(d, 0, d.X.Rows)
-	return c
-}
-
-// pick returns a copy of the given rows.
-func (d *Data) pick(rows []int) Data {
-	p := d.blank(len(rows))
-	for _, i := range rows {
-		p.push(d, i, i+1)
-	}
-	return p
-}
-
-// without returns a copy of all but the given rows, which ascend.
-func (d *Data) without(rows []int) Data {
-	left := d.X.Rows - len(rows)
-	w := d.blank(min(d.X.Rows, 2*left)) // a sliding window fills the room again
-	from := 0
-	for _, i := range rows {
-		w.push(d, from, i)
-		from = i + 1
-	}
-	w.push(d, from, d.X.Rows)
-	return w
 }
 
 // rowsOf returns a view of up to n rows of x, from a row that x has.

@@ -3,8 +3,9 @@ package gp
 import (
 	"context"
 	"errors"
-	"strconv"
 	"strings"
+
+	"github.com/krige/krige/internal/message"
 )
 
 // ErrConfig is wrapped by the error for a [Config] that is wrong in itself, or
@@ -33,7 +34,7 @@ func (e *wrapped) Unwrap() []error { return e.causes }
 // wrap says what an error is about.
 func wrap(subject string, err error) error {
 	cause := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "linalg: "), "gp: ")
-	return &wrapped{"gp: " + subject + ": " + cause, []error{err}}
+	return &wrapped{message.Format("gp: %v: %v", subject, cause), []error{err}}
 }
 
 // interrupted wraps the error of a context.
@@ -49,14 +50,19 @@ func checkContext(ctx context.Context) error {
 	return nil
 }
 
-func configError(text string) error { return &wrapped{"gp: " + text, []error{ErrConfig}} }
+// configError is [message.Error] for an error that wraps ErrConfig.
+//
+//go:noinline
+func configError(format string, args ...any) error {
+	return &wrapped{message.Format("gp: "+format, args...), []error{ErrConfig}}
+}
 
 // checkLength refuses a slice that has not one value for each of some things.
 func checkLength(name string, s []float64, want int, thing string) error {
 	if len(s) == want {
 		return nil
 	}
-	return errors.New("gp: " + name + " has " + count(len(s), "value") + " for " + count(want, thing))
+	return message.Error("gp: %v has %v value(s) for %v %v(s)", name, len(s), want, thing)
 }
 
 // checkOptional is checkLength for a slice that may be nil.
@@ -66,12 +72,3 @@ func checkOptional(name string, s []float64, want int, thing string) error {
 	}
 	return checkLength(name, s, want, thing)
 }
-
-func count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return strconv.Itoa(n) + " " + thing
-}
-
-func formatFloat(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }

@@ -3,10 +3,10 @@ package gp
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/krige/krige/gp/internal/learn"
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -47,36 +47,37 @@ func (m *Model) Relearn(ctx context.Context) error {
 func (m *Model) learn(ctx context.Context, resume []float64) error {
 	all := m.p.table
 	if all.X.Rows == 0 {
-		return errors.New("gp: there are no rows to learn from: add data, or give all values of the kernel and the noise")
+		return message.Error("gp: there are no rows to learn from: add data, or give all values of the kernel and the noise")
 	}
-	if copies := copiedRows(ctx, &all.Data); copies != nil {
-		var err error
-		if all, err = newTable(all.without(copies), all.mean); err != nil {
+	if originals := originalRows(ctx, &all.Data); originals != nil {
+		all = all.pick(originals)
+		if err := all.setMean(m.p.mean); err != nil {
 			return err
 		}
 	}
 	if err := checkContext(ctx); err != nil {
 		return err
 	}
-	residuals := Data{X: all.X, Y: all.residuals(), YErr: all.YErr}
+	residuals, subsetMean := all.Data, Mean(Zero)
+	residuals.Y = make([]float64, all.X.Rows)
+	for i, y := range all.target {
+		residuals.Y[i] = y - all.offset
+	}
+	if trend, ok := all.mean.(estimated); ok {
+		subsetMean = trend.detrend(residuals.Y, all)
+	}
 	if !simd.Finite(residuals.Y) {
 		return errOverflow
 	}
-	problem := learn.Problem{
+	problem := &learn.Problem{
 		Kernel: m.p.kernel, Noise: m.noise, X: all.X, Y: residuals.Y, YErr: all.YErr,
 		Effort: max(0, cmp.Or(m.config.Effort, 1)), Resume: resume,
 		Objective: func(rows []int) (learn.Objective, error) {
 			if rows == nil {
 				return m.objective(all), nil
 			}
-			// A subset only finds starts. It takes any trend from all rows, since
-			// its own inputs may be collinear.
-			mean := Zero
-			if len(all.basis) > 0 {
-				mean = Constant
-			}
-			subset, err := newTable(residuals.pick(rows), mean)
-			return m.objective(subset), err
+			subset := residuals.pick(rows)
+			return m.objective(subset), subset.setMean(subsetMean)
 		},
 	}
 	if report := m.config.Progress; report != nil {
@@ -94,9 +95,10 @@ func (m *Model) learn(ctx context.Context, resume []float64) error {
 // An objective is a posterior in the service of learning.
 type objective posterior
 
-func (m *Model) objective(t table) *objective {
-	s := chooseSolver(m.p.kernel, t.X.Cols, t.X.Rows)
-	return &objective{table: t, kernel: m.p.kernel.Clone(), noise: m.p.noise, solver: s}
+func (m *Model) objective(t *table) *objective {
+	o := &objective{table: t, noise: m.p.noise}
+	o.kernel, o.solver = m.p.kernel.Clone(), chooseSolver(m.p.kernel, t.X.Cols, t.X.Rows)
+	return o
 }
 
 func (o *objective) Eval(ctx context.Context, grad, values []float64) (float64, error) {

@@ -101,12 +101,11 @@ type leastSquares struct {
 	triangle
 	columns [][]float64 // those of H, then z
 	beta    []float64
-	misfit  float64 // the minimum
 }
 
-// solve works out beta and misfit. The rows before a given one are those of
-// the last call.
-func (l *leastSquares) solve(from int) {
+// solve works out beta and returns the minimum. The rows before a given one are
+// those of the last call.
+func (l *leastSquares) solve(from int) float64 {
 	k := len(l.columns) - 1
 	if from == 0 {
 		l.reset(k + 1)
@@ -117,5 +116,5 @@ func (l *leastSquares) solve(from int) {
 		l.beta[j] = l.row(j)[k]
 	}
 	l.triangle.solve(l.beta)
-	l.misfit = l.row(k)[k] * l.row(k)[k]
+	return l.row(k)[k] * l.row(k)[k]
 }

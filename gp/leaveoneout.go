@@ -2,11 +2,10 @@ package gp
 
 import (
 	"cmp"
-	"errors"
 	"math"
-	"strconv"
 
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/simd"
 )
@@ -44,7 +43,7 @@ func (m *Model) LeaveOneOut(mean, variance []float64) (score float64, err error)
 		p.trend.solveTransposed(w)
 		left := whole - simd.Dot(w, w)
 		if k > 0 && (n == k || left < 1e-10*whole) {
-			return 0, errors.New("gp: the " + p.mean.String() + " mean cannot be estimated without row " + strconv.Itoa(i))
+			return 0, message.Error("gp: the %v mean cannot be estimated without row %v", p.mean.String(), i)
 		}
 		miss := alpha / left
 		score -= (alpha*miss + math.Log(2*math.Pi/left)) / 2

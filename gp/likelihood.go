@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg/simd"
 )
@@ -25,7 +26,7 @@ type Likelihood struct {
 // Every row counts, copied or not. Starts and ranges in cfg mark values as left
 // out, and do no more.
 func NewLikelihood(data Data, cfg Config) (*Likelihood, error) {
-	m, err := newModel(&data, cfg, solver.Gradient)
+	m, err := newModel(&data, &cfg, solver.Gradient)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +93,7 @@ func (l *Likelihood) Eval(ctx context.Context, grad, values []float64) (float64,
 		return 0, err
 	}
 	if i := slices.IndexFunc(values, func(v float64) bool { return !positive(v) }); i >= 0 {
-		return 0, errors.New("gp: " + l.Names()[i] + " is " + formatFloat(values[i]) + ", but must be positive and finite")
+		return 0, message.Error("gp: %v is %v, but must be positive and finite", l.Names()[i], values[i])
 	}
 	return p.evaluate(ctx, grad, values)
 }

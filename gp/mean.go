@@ -3,95 +3,118 @@ package gp
 import (
 	"strconv"
 	"strings"
+
+	"github.com/krige/krige/internal/message"
+	"github.com/krige/krige/linalg/packed"
 )
 
-// A Mean is the mean function m(x) of the model: [Average], [Median], [Zero],
-// [Constant], [Linear], a [Level] or a [MeanFunc].
+// A Mean is the mean function m(x) of the model. It is one of
+//
+//   - a [Centre]: [Average], [Median] or [Zero];
+//   - a [Trend], which is estimated: [Constant] or [Linear];
+//   - a [Level], which is a given number;
+//   - a [MeanFunc], which is a given function.
 type Mean interface {
 	// String returns the text that [ParseMean] reads, except for a MeanFunc.
 	String() string
-	check() error
+
+	// checked returns the mean if it is valid. That of a pointer to one is a copy.
+	checked() (Mean, error)
+	// derive sets the target, offset and basis of t, for the rows from a given one on.
+	derive(t *table, from int) error
 }
 
-// Average and Median are those of all y that the model holds, and 0 if it holds
-// none.
-//
-// Constant and Linear, which has an intercept, estimate their coefficients by
-// generalised least squares, and add the uncertainty of these to predictions.
-// They are ordinary and universal kriging.
+// A Centre is a constant mean that follows from y alone. Predictions take it
+// for certain.
+type Centre string
+
+// The centres. That of no rows is 0.
 const (
-	Average  namedMean = "average"
-	Median   namedMean = "median"
-	Zero     namedMean = "zero"
-	Constant namedMean = "constant"
-	Linear   namedMean = "linear"
+	Average Centre = "average" // of all y that the model holds; the default
+	Median  Centre = "median"  // of the same; the midpoint for an even count
+	Zero    Centre = "zero"
 )
 
-type namedMean string
+// String returns the name.
+func (c Centre) String() string { return string(c) }
 
-func (m namedMean) String() string { return string(m) }
-
-const meanChoices = "use average, median, zero, constant, linear or a number"
-
-func (m namedMean) check() error {
-	switch m {
-	case Average, Median, Zero, Constant, Linear:
-		return nil
+func (c Centre) checked() (Mean, error) {
+	if c != Average && c != Median && c != Zero {
+		return nil, configError("unknown Centre: use Average, Median or Zero")
 	}
-	return configError("unknown mean: " + meanChoices)
+	return c, nil
+}
+
+func (c Centre) derive(t *table, _ int) error {
+	t.target = t.Y
+	switch c {
+	case Average:
+		t.offset = average(t.Y)
+	case Median:
+		t.offset = median(t.Y)
+	}
+	return nil
 }
 
 // A Level is a mean that is a given number.
 type Level float64
 
-func (l Level) String() string { return formatFloat(float64(l)) }
+// String returns the number.
+func (l Level) String() string { return message.Format("%v", float64(l)) }
 
-func (l Level) check() error {
+func (l Level) checked() (Mean, error) {
 	if !finite(float64(l)) {
-		return configError("the mean is " + l.String() + ", but must be finite")
+		return nil, configError("the mean is %v, but must be finite", float64(l))
+	}
+	return l, nil
+}
+
+func (l Level) derive(t *table, _ int) error {
+	t.target, t.offset = t.Y, float64(l)
+	return nil
+}
+
+// A MeanFunc is a mean that is a given function of the inputs. It must not
+// change or keep x, and is called concurrently if the model's methods are.
+type MeanFunc func(x []float64) float64
+
+// String returns "MeanFunc".
+func (MeanFunc) String() string { return "MeanFunc" }
+
+func (f MeanFunc) checked() (Mean, error) {
+	if f == nil {
+		return nil, configError("the MeanFunc is nil")
+	}
+	return f, nil
+}
+
+func (f MeanFunc) derive(t *table, from int) error {
+	t.target = packed.Lengthen(t.target, t.X.Rows)
+	x := make([]float64, t.X.Cols) // f could change the model's own row
+	for i := from; i < t.X.Rows; i++ {
+		copy(x, t.X.Row(i))
+		m := f(x)
+		if t.target[i] = t.Y[i] - m; !finite(t.target[i]) {
+			return meanFuncError(m, i-from)
+		}
 	}
 	return nil
 }
 
-// A MeanFunc is a mean that is a given function of the inputs. It must not keep
-// x, and is called concurrently if the model's methods are.
-type MeanFunc func(x []float64) float64
-
-func (MeanFunc) String() string { return "MeanFunc" }
-
-func (f MeanFunc) check() error {
-	if f == nil {
-		return configError("the MeanFunc is nil")
-	}
-	return nil
+func meanFuncError(value float64, row int) error {
+	return message.Error("gp: the MeanFunc gives %v in row %v", value, row)
 }
 
 // ParseMean reads average, median, zero, constant, linear or a number.
 func ParseMean(text string) (Mean, error) {
 	text = strings.TrimSpace(text)
 	if level, err := strconv.ParseFloat(text, 64); err == nil {
-		if err := Level(level).check(); err != nil {
-			return nil, err
+		return Level(level).checked()
+	}
+	for _, mean := range []Mean{Average, Median, Zero, Constant, Linear} {
+		if strings.EqualFold(text, mean.String()) {
+			return mean, nil
 		}
-		return Level(level), nil
 	}
-	if mean := namedMean(strings.ToLower(text)); mean.check() == nil {
-		return mean, nil
-	}
-	const most = 40 // bytes worth repeating
-	if len(text) > most {
-		text = text[:most] + "..."
-	}
-	return nil, configError("unknown mean " + strconv.Quote(text) + ": " + meanChoices)
-}
-
-// coefficients returns how many coefficients of a mean are estimated.
-func coefficients(mean Mean, inputs int) int {
-	switch mean {
-	case Constant:
-		return 1
-	case Linear:
-		return 1 + inputs
-	}
-	return 0
+	return nil, configError("unknown mean %v: use average, median, zero, constant, linear or a number", message.Quote(text))
 }

@@ -2,12 +2,11 @@ package gp
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/kernels"
 )
 
@@ -33,7 +32,7 @@ type Model struct {
 // learning, since they would drive the noise to nothing. All rows condition the
 // model.
 func Fit(ctx context.Context, data Data, cfg Config) (*Model, error) {
-	return fit(ctx, &data, cfg, nil)
+	return fit(ctx, &data, &cfg, nil)
 }
 
 // Refit makes m what [Fit] would return, reusing its storage, which spares the
@@ -45,7 +44,7 @@ func (m *Model) Refit(ctx context.Context, data Data, cfg Config) error {
 	}
 	spare := m.p.solver
 	*m = Model{}
-	next, err := fit(ctx, &data, cfg, spare)
+	next, err := fit(ctx, &data, &cfg, spare)
 	if err == nil {
 		*m = *next
 	}
@@ -53,7 +52,7 @@ func (m *Model) Refit(ctx context.Context, data Data, cfg Config) error {
 }
 
 // fit uses the spare solver, if there is one and it is of the right kind.
-func fit(ctx context.Context, data *Data, cfg Config, spare solver.Solver) (*Model, error) {
+func fit(ctx context.Context, data *Data, cfg *Config, spare solver.Solver) (*Model, error) {
 	if err := checkContext(ctx); err != nil {
 		return nil, err
 	}
@@ -77,7 +76,7 @@ func fit(ctx context.Context, data *Data, cfg Config, spare solver.Solver) (*Mod
 
 // newModel returns a model that is not yet conditioned. It copies no data until
 // it has checked the memory: that of job if cfg leaves values out.
-func newModel(data *Data, cfg Config, job solver.Job) (*Model, error) {
+func newModel(data *Data, cfg *Config, job solver.Job) (*Model, error) {
 	if err := data.check(); err != nil {
 		return nil, err
 	}
@@ -86,7 +85,7 @@ func newModel(data *Data, cfg Config, job solver.Job) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{config: cfg, noise: noise, latest: math.NaN()}
+	m := &Model{config: *cfg, noise: noise, latest: math.NaN()}
 	m.p.kernel, m.p.solver = kernel, chooseSolver(kernel, inputs, rows)
 	if noise.IsFixed() {
 		m.p.noise = noise.Values()[0]
@@ -97,10 +96,8 @@ func newModel(data *Data, cfg Config, job solver.Job) (*Model, error) {
 	if err := planFor(m.p.solver, kernel, data, cfg.Mean, rows).refuse(job, 0, 0, cfg.MaxBytes); err != nil {
 		return nil, err
 	}
-	if m.p.table, err = newTable(data.clone(), cfg.Mean); err != nil {
-		return nil, err
-	}
-	return m, nil
+	m.p.table = data.clone()
+	return m, m.p.setMean(cfg.Mean)
 }
 
 // free returns the number of values that the config leaves out.
@@ -157,7 +154,7 @@ func (m *Model) Data() Data {
 	if !m.fitted() {
 		return Data{}
 	}
-	return m.p.clone()
+	return m.p.clone().Data
 }
 
 // Dims returns the number of rows that the model holds, and of their inputs.
@@ -184,8 +181,7 @@ func (m *Model) Warnings() []string {
 	}
 	warnings := slices.Clone(m.warnings)
 	if jitter := m.Jitter(); jitter > 0 {
-		warnings = append(warnings, "the covariance matrix is nearly singular, so jitter of "+
-			strconv.FormatFloat(jitter, 'g', 3, 64)+" was added to the noise variance")
+		warnings = append(warnings, message.Format("the covariance matrix is nearly singular, so jitter of %r was added to the noise variance", jitter))
 	}
 	return warnings
 }
@@ -195,5 +191,5 @@ func (m *Model) checkInputs(inputs int) error {
 	if inputs == m.p.X.Cols {
 		return nil
 	}
-	return errors.New("gp: the model has " + count(m.p.X.Cols, "input") + ", but x has " + strconv.Itoa(inputs))
+	return message.Error("gp: the model has %v input(s), but x has %v", m.p.X.Cols, inputs)
 }

@@ -3,8 +3,8 @@ package gp
 import (
 	"cmp"
 	"errors"
-	"strconv"
 
+	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/packed"
@@ -23,13 +23,12 @@ func (m *Model) Predict(mean, variance []float64, x linalg.Matrix) error {
 	if err := checkOptional("variance", variance, x.Rows, "point"); err != nil || x.Rows == 0 {
 		return err
 	}
-	if len(m.p.basis) == 0 {
-		m.p.predict(mean, variance, x, linalg.Column(mean))
-		return m.p.finish(mean, variance, x)
+	work := linalg.Column(mean)
+	if len(m.p.basis) > 0 {
+		// Blocks bound the memory. None is shorter than the table, since a solver
+		// may pass over that in each call.
+		work = linalg.NewMatrix(min(x.Rows, max(m.p.X.Rows, 64*packed.BandRows)), 1+len(m.p.basis))
 	}
-	// Blocks bound the memory. None is shorter than the table, since a solver
-	// may pass over that in each call.
-	work := linalg.NewMatrix(min(x.Rows, max(m.p.X.Rows, 64*packed.BandRows)), 1+len(m.p.basis))
 	for from := 0; from < x.Rows; from += work.Rows {
 		block := rowsOf(x, from, work.Rows)
 		var v []float64
@@ -179,8 +178,7 @@ func checkDestination(dst linalg.Matrix, rows, cols int) error {
 		return wrap("dst", err)
 	}
 	if dst.Rows != rows || dst.Cols != cols {
-		return errors.New("gp: dst is " + strconv.Itoa(dst.Rows) + "×" + strconv.Itoa(dst.Cols) +
-			", but must be " + strconv.Itoa(rows) + "×" + strconv.Itoa(cols))
+		return message.Error("gp: dst is %v×%v, but must be %v×%v", dst.Rows, dst.Cols, rows, cols)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg"
 )
@@ -21,14 +22,15 @@ type SizeError struct {
 	Advice      string // the ways out, other than a higher limit
 }
 
+// Error gives the amounts and the ways out.
 func (e *SizeError) Error() string {
-	return "gp: " + e.Work + " needs " + formatBytes(e.Need) + " of memory, over the limit of " +
-		formatBytes(e.Limit) + ": " + e.Advice + ", or raise the limit (MaxBytes)"
+	return message.Format("gp: %v needs %v of memory, over the limit of %v: %v, or raise the limit (MaxBytes)",
+		e.Work, formatBytes(e.Need), formatBytes(e.Limit), e.Advice)
 }
 
 func formatBytes(n int64) string {
 	if n < 1024 {
-		return strconv.FormatInt(n, 10) + " B"
+		return message.Format("%v B", int(n))
 	}
 	size, prefixes := float64(n)/1024, "KMGTPE"
 	for size >= 1024 {
@@ -46,7 +48,10 @@ type plan struct {
 
 // planFor outlines a posterior of so many rows that are like those of d.
 func planFor(s solver.Solver, kernel *kernels.Evaluator, d *Data, mean Mean, rows int) *plan {
-	inputs, terms := d.X.Cols, coefficients(mean, d.X.Cols)
+	inputs, terms := d.X.Cols, 0
+	if trend, ok := mean.(estimated); ok {
+		terms = trend.coefficients(inputs)
+	}
 	p := &plan{solver: s, columns: inputs + 2 + terms}
 	p.outline = solver.Problem{
 		Kernel: kernel, X: linalg.Matrix{Rows: rows, Cols: inputs}, RowNoise: d.YErr, Basis: make([][]float64, terms),
@@ -73,26 +78,26 @@ func (p *plan) refuse(job solver.Job, points int, further float64, maxBytes int6
 	if need <= float64(limit) {
 		return nil
 	}
-	e := &SizeError{Need: math.MaxInt64, Limit: limit, Advice: "use fewer rows"}
-	if need < math.MaxInt64 {
-		e.Need = int64(math.Ceil(need))
-	}
-	x := p.outline.X
+	var work string
+	count, advice := p.outline.X.Rows, "use fewer rows"
 	if withSeries && !isSeries(p.solver) {
-		e.Advice += ", use one input with a kernel made of matern12, matern32, matern52, sho and constant"
+		advice = "use fewer rows, use one input with a kernel made of matern12, matern32, matern52, sho and constant"
 	}
 	switch job {
 	case solver.Condition:
-		e.Work = "a fit of " + count(x.Rows, "row")
+		work = "a fit of %v row(s)"
 	case solver.Gradient:
-		e.Work = "learning from " + count(x.Rows, "row")
-		e.Advice += ", give the kernel's values and the noise"
+		work, advice = "learning from %v row(s)", advice+", give the kernel's values and the noise"
 	case solver.InverseDiagonal:
-		e.Work = "leave-one-out on " + count(x.Rows, "row")
+		work = "leave-one-out on %v row(s)"
 	case solver.Covariance:
-		e.Work, e.Advice = "the covariance of "+count(points, "point"), "ask for fewer points"
+		work, count, advice = "the covariance of %v point(s)", points, "ask for fewer points"
 	case solver.Draw:
-		e.Work, e.Advice = "drawing at "+count(points, "point"), "ask for fewer points or draws"
+		work, count, advice = "drawing at %v point(s)", points, "ask for fewer points or draws"
+	}
+	e := &SizeError{Need: math.MaxInt64, Limit: limit, Work: message.Format(work, count), Advice: advice}
+	if need < math.MaxInt64 {
+		e.Need = int64(math.Ceil(need))
 	}
 	return e
 }

@@ -35,7 +35,7 @@ func Restore(ctx context.Context, s Snapshot) (*Model, error) {
 	if err := checkContext(ctx); err != nil {
 		return nil, err
 	}
-	m, err := newModel(&s.Data, s.Config, solver.Condition)
+	m, err := newModel(&s.Data, &s.Config, solver.Condition)
 	if err != nil {
 		return nil, err
 	}

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/internal/message"
 )
 
 // Add conditions the model on more rows, which need error bars exactly if the
@@ -41,12 +41,12 @@ func (m *Model) Add(data Data) error {
 	next, err := p.with(&data)
 	if err == nil && p.mean == Linear && !isSeries(e) {
 		// A far row can make several inputs collinear, which a fit would refuse.
-		_, err = newTable(next.Data, Linear)
+		err = (&table{Data: next.Data}).setMean(Linear)
 	}
 	if err != nil {
 		return err
 	}
-	kept, latest := m.keptRows(&next)
+	kept, latest := m.keptRows(next)
 	err = m.moveTo(next, e, kept, func() (touched, done bool) {
 		done = p.extendJitter(from) && p.solver.Extend(p.problem()) == nil
 		return done, done
@@ -91,14 +91,14 @@ func (m *Model) Remove(rows ...int) error {
 	slices.Sort(sorted)
 	for i, row := range sorted {
 		if row < 0 || row >= p.X.Rows {
-			return errors.New("gp: cannot remove row " + strconv.Itoa(row) + " from a model of " + count(p.X.Rows, "row"))
+			return message.Error("gp: cannot remove row %v from a model of %v row(s)", row, p.X.Rows)
 		}
 		if i > 0 && row == sorted[i-1] {
-			return errors.New("gp: cannot remove row " + strconv.Itoa(row) + " twice")
+			return message.Error("gp: cannot remove row %v twice", row)
 		}
 	}
-	next, err := newTable(p.without(sorted), p.mean)
-	if err != nil {
+	next := p.without(sorted)
+	if err := next.setMean(p.mean); err != nil {
 		return err
 	}
 	m.latest = math.NaN()
@@ -113,7 +113,7 @@ func (m *Model) Remove(rows ...int) error {
 // new solver starts from nothing, beside the old one.
 //
 // After an error, or a panic in a user's kernel, the model is as it was.
-func (m *Model) moveTo(next table, e solver.Solver, kept int, update func() (touched, done bool)) error {
+func (m *Model) moveTo(next *table, e solver.Solver, kept int, update func() (touched, done bool)) error {
 	p, old := &m.p, m.p
 	var touched, done, moved bool
 	defer func() {

@@ -9,6 +9,9 @@ const unknownInputs = -1
 // and within this limit the text of a fitted kernel is short enough for Parse.
 const maxWidth = 250_000
 
+// maxCells limits the inputs of the data times the leaves.
+const maxCells = 1_000_000
+
 // check returns an error unless s is valid for the given count of inputs.
 func check(s *spec, inputs int) error {
 	c := checker{inputs: inputs}
@@ -24,6 +27,7 @@ func wrap(place string, err error) error { return message.Error("%v: %v", place,
 type checker struct {
 	inputs   int
 	width    int // the inputs of the leaves so far
+	leaves   int
 	hasWhite bool
 }
 
@@ -40,7 +44,7 @@ func (c *checker) walk(s *spec, outermost bool) error {
 }
 
 func (c *checker) leaf(s *spec, outermost bool) error {
-	if s.takesInputs {
+	if c.leaves++; s.takesInputs {
 		c.width += min(max(s.inputs.count(c.inputs), 0), maxWidth+1)
 	}
 	switch {
@@ -48,6 +52,8 @@ func (c *checker) leaf(s *spec, outermost bool) error {
 		return message.Error("%v", s.fault)
 	case max(c.width, c.inputs) > maxWidth:
 		return message.Error("too many inputs: all parts of a kernel together may have %v", maxWidth)
+	case c.leaves*c.inputs > maxCells:
+		return message.Error("%v inputs are too many: times the number of kernels in the expression, they may come to %v", c.inputs, maxCells)
 	case s.name != whiteName:
 	case !outermost:
 		return message.Error("white is the noise, so it may stand only in the outermost sum, not in a product")

@@ -12,7 +12,7 @@ const memory = 30
 // A curvature stands for the Hessian: a diagonal, corrected by recent steps.
 type curvature struct {
 	diagonal []float64
-	pairs    []pair // oldest first
+	pairs    []*pair // oldest first
 }
 
 // A pair is a step s and the change y of the gradient over it.
@@ -20,42 +20,41 @@ type pair struct{ s, y []float64 }
 
 func (c *curvature) known() bool { return len(c.pairs) > 0 }
 
-// scaled returns a copy for a function that is scale times as large.
-func (c *curvature) scaled(scale float64) curvature {
-	times := func(v []float64) []float64 {
-		v = slices.Clone(v)
-		for i := range v {
-			v[i] *= scale
-		}
-		return v
+// setScaled makes c that of a function scale times as large as that of other.
+func (c *curvature) setScaled(other *curvature, scale float64) {
+	c.diagonal, c.pairs = times(other.diagonal, scale), make([]*pair, len(other.pairs))
+	for k, p := range other.pairs {
+		c.pairs[k] = &pair{p.s, times(p.y, scale)}
 	}
-	out := curvature{diagonal: times(c.diagonal)}
-	for _, p := range c.pairs {
-		out.pairs = append(out.pairs, pair{p.s, times(p.y)})
+}
+
+func times(v []float64, scale float64) []float64 {
+	product := make([]float64, len(v))
+	for i := range v {
+		product[i] = scale * v[i]
 	}
-	return out
+	return product
 }
 
 // update remembers a step, unless the function did not curve upwards along it.
 func (c *curvature) update(from, to *point, free []float64) {
-	p := pair{slices.Clone(to.x), slices.Clone(to.grad)}
-	for i := range p.s {
-		p.s[i] -= from.x[i]
-		p.y[i] -= from.grad[i]
+	p := &pair{make([]float64, len(free)), make([]float64, len(free))}
+	for i := range free {
+		p.s[i], p.y[i] = to.x[i]-from.x[i], to.grad[i]-from.grad[i]
 	}
 	sy := p.bend(free)
 	if sy == 0 {
 		return
 	}
 	if len(c.pairs) == memory {
-		c.pairs = slices.Delete(c.pairs, 0, 1)
+		c.pairs = c.pairs[1:]
 	}
 	c.pairs = append(c.pairs, p)
 	c.updateDiagonal(p, sy, free)
 }
 
 // bend returns s·y over the free variables, or 0 unless it is safely positive.
-func (p pair) bend(free []float64) float64 {
+func (p *pair) bend(free []float64) float64 {
 	var sy, size float64
 	for i, f := range free {
 		term := f * p.s[i] * p.y[i]
@@ -70,7 +69,7 @@ func (p pair) bend(free []float64) float64 {
 // updateDiagonal scales the diagonal to agree with the pair, and then keeps the
 // diagonal of its BFGS update, as Gilbert and Lemaréchal do. Variables whose
 // curvatures differ by orders of magnitude thus each find their own scale.
-func (c *curvature) updateDiagonal(p pair, sy float64, free []float64) {
+func (c *curvature) updateDiagonal(p *pair, sy float64, free []float64) {
 	var yHy, sBs float64
 	for i, b := range c.diagonal {
 		yHy += free[i] * p.y[i] * p.y[i] / b

@@ -6,10 +6,7 @@
 // as logarithms. The caller takes the steps, and so decides when to give up.
 package lbfgs
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // A Func returns its value at x and sets grad to its gradient. A result that is
 // not finite marks a point to stay away from; an error ends the descent.
@@ -20,15 +17,15 @@ type Problem struct {
 	Func   Func
 	Lo, Hi []float64
 	// Widths, unless it is nil, guesses at how far each variable can move from x
-	// before the function changes much. Without it, all widths are 1.
-	Widths func(x []float64) []float64
+	// before the function changes much. The widths that it leaves alone are 1.
+	Widths func(widths, x []float64)
 }
 
 // A Descent is a minimisation under way.
 type Descent struct {
-	problem     Problem
-	at          point
-	trial, kept point // scratch of the line search
+	problem     *Problem
+	at          *point
+	trial, kept *point // scratch of the line search
 	curvature   curvature
 	direction   []float64
 	free        []float64 // 0 where a bound holds the variable, else 1
@@ -47,30 +44,26 @@ const firstReach = 1.5
 
 // Start evaluates the function at the point of the box nearest to x. If it
 // fails there, the descent has the value +Inf and is done.
-func Start(p Problem, x []float64) (*Descent, error) {
-	return start(p, x, curvature{})
-}
+func Start(p *Problem, x []float64) (*Descent, error) { return new(Descent).start(p, x) }
 
 // Branch is like [Start], but takes over what d has learned about curvature,
 // for a function that is about scale times that of d.
-func (d *Descent) Branch(p Problem, x []float64, scale float64) (*Descent, error) {
-	return start(p, x, d.curvature.scaled(scale))
+func (d *Descent) Branch(p *Problem, x []float64, scale float64) (*Descent, error) {
+	branch := new(Descent)
+	branch.curvature.setScaled(&d.curvature, scale)
+	return branch.start(p, x)
 }
 
-func start(p Problem, x []float64, c curvature) (*Descent, error) {
-	vector := func() []float64 { return make([]float64, len(x)) }
-	d := &Descent{
-		problem:   p,
-		at:        point{x: slices.Clone(x), grad: vector()},
-		trial:     point{x: vector(), grad: vector()},
-		kept:      point{x: vector(), grad: vector()},
-		curvature: c,
-		direction: vector(),
-		free:      vector(),
-		reach:     firstReach,
-		gain:      math.Inf(1),
+func (d *Descent) start(p *Problem, x []float64) (*Descent, error) {
+	d.problem, d.reach, d.gain = p, firstReach, math.Inf(1)
+	d.direction, d.free = make([]float64, len(x)), make([]float64, len(x))
+	points := new([3]point)
+	for i := range points {
+		points[i].x, points[i].grad = make([]float64, len(x)), make([]float64, len(x))
 	}
-	if err := d.evaluate(&d.at); err != nil {
+	d.at, d.trial, d.kept = &points[0], &points[1], &points[2]
+	copy(d.at.x, x)
+	if err := d.evaluate(d.at); err != nil {
 		return nil, err
 	}
 	if d.stalled = math.IsInf(d.at.value, 1); !d.stalled {
@@ -103,7 +96,7 @@ func (d *Descent) Step(tolerance float64) error {
 	}
 	if found {
 		d.gain = d.at.value - d.kept.value
-		d.curvature.update(&d.at, &d.kept, d.free)
+		d.curvature.update(d.at, d.kept, d.free)
 		d.at, d.kept = d.kept, d.at
 	} else {
 		// The curvature may be out of date: try once more without it.
@@ -136,9 +129,12 @@ func (d *Descent) aim() {
 // guess scales a steepest descent so that no variable passes its width, and
 // takes the widths for the first curvature.
 func (d *Descent) guess() {
-	widths := slices.Repeat([]float64{1}, len(d.direction))
+	widths := make([]float64, len(d.direction))
+	for i := range widths {
+		widths[i] = 1
+	}
 	if d.problem.Widths != nil {
-		widths = d.problem.Widths(d.at.x)
+		d.problem.Widths(widths, d.at.x)
 	}
 	d.curvature.diagonal = make([]float64, len(widths))
 	for i, width := range widths {

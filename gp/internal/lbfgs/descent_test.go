@@ -30,8 +30,8 @@ func bowl(scale float64) Func {
 }
 
 // watched returns f in a cube, counting its calls and checking their points.
-func watched(t *testing.T, f Func, n int, lo, hi float64, calls *int) Problem {
-	return Problem{
+func watched(t *testing.T, f Func, n int, lo, hi float64, calls *int) *Problem {
+	return &Problem{
 		Func: func(grad, x []float64) (float64, error) {
 			*calls++
 			if !(slices.Min(x) >= lo && slices.Max(x) <= hi) {
@@ -126,7 +126,7 @@ func TestBranchKeepsCurvature(t *testing.T) {
 func TestWidthsScaleSteps(t *testing.T) {
 	calls := 0
 	p := watched(t, bowl(1), 3, -9, 9, &calls)
-	p.Widths = func([]float64) []float64 { return []float64{1, 0.1, 0.01} }
+	p.Widths = func(widths, _ []float64) { widths[1], widths[2] = 0.1, 0.01 }
 	d, _ := Start(p, []float64{0, 0.95, 0.997})
 	finish(t, d)
 	// The widths make the bowl round, so the first step lands on its lowest point.

@@ -23,7 +23,7 @@ func (d *Descent) search(tolerance float64) (found bool, err error) {
 		for i, x := range d.at.x {
 			d.trial.x[i] = x + t*d.direction[i]
 		}
-		if err := d.evaluate(&d.trial); err != nil {
+		if err := d.evaluate(d.trial); err != nil {
 			return false, err
 		}
 		before, after := d.slopes()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/krige/krige/gp/internal/periodogram"
 	"github.com/krige/krige/kernels"
 )
 
@@ -20,27 +19,30 @@ const (
 	resonance             // the period of an oscillator
 )
 
-// An axis maps a parameter to the coordinate z that descents move: the
-// logarithm of its ratio to a unit taken from the data.
-//
-// The likelihood of a period has a fringe for each cycle that fits in the span.
-// Its z is therefore linear in frequency, with a step of 1 for each of the
-// periodogram, and turns logarithmic only for periods far past the span.
+// An axis maps a parameter to the coordinate z that descents move: as a rule,
+// the logarithm of its ratio to a unit taken from the data.
 type axis struct {
-	kernels.Parameter // its Node is nil for the noise
-	kind              kind
-	unit              float64
-	lo, hi            float64 // the bounds, as values
-	usual             float64 // the start, as a value
-	finest            float64 // the shortest length that the data can tell from 0
+	*kernels.Parameter // its Node is nil for the noise
+	kind               kind
+	ruler              ruler // nil for the logarithm
+	unit               float64
+	lo, hi             float64 // the bounds, as values
+	start              float64 // the user's, or 0
+	usual              float64 // the start, as a value
+	finest             float64 // the shortest length that the data can tell from 0
+}
+
+// A ruler is another way to map the values of an axis to z.
+type ruler interface {
+	coordinate(value float64) float64
+	value(z float64) float64
+	slope(z float64) float64
 }
 
 // coordinate returns the z of a value, held within the bounds.
 func (a *axis) coordinate(value float64) float64 {
-	value = min(max(value, a.lo), a.hi)
-	if a.kind == period {
-		steps := periodogram.Density * a.cycles(value)
-		return steps + math.Log(-math.Expm1(-steps))
+	if value = clamp(value, a.lo, a.hi); a.ruler != nil {
+		return a.ruler.coordinate(value)
 	}
 	return math.Log(value) - math.Log(a.unit)
 }
@@ -48,8 +50,8 @@ func (a *axis) coordinate(value float64) float64 {
 // value is the inverse of coordinate.
 func (a *axis) value(z float64) float64 {
 	value := math.Exp(z + math.Log(a.unit))
-	if a.kind == period {
-		value = a.unit / softplus(z) * periodogram.Density
+	if a.ruler != nil {
+		value = a.ruler.value(z)
 	}
 	// Rounding must neither break a bound nor hide that it was reached.
 	const slack = 1e-12
@@ -64,17 +66,14 @@ func (a *axis) value(z float64) float64 {
 
 // slope returns the derivative of ln value by z.
 func (a *axis) slope(z float64) float64 {
-	if a.kind == period {
-		return -1 / (softplus(z) * (1 + math.Exp(-z)))
+	if a.ruler != nil {
+		return a.ruler.slope(z)
 	}
 	return 1
 }
 
 // cycles returns how often a period fits in the span.
 func (a *axis) cycles(period float64) float64 { return a.unit / period }
-
-// softplus returns ln(1 + eᶻ).
-func softplus(z float64) float64 { return max(z, 0) + math.Log1p(math.Exp(-math.Abs(z))) }
 
 // The default bounds, in units of the axis.
 const (
@@ -84,24 +83,21 @@ const (
 	mostQuality                 = 1e9 // a pure tone rings through a million cycles
 )
 
-// newAxis gives a parameter of the kernel its unit, bounds and usual start.
-// Those of a variance depend on the kernel around it, and are set later.
-func newAxis(p kernels.Parameter, data *survey) axis {
-	a := axis{Parameter: p, unit: 1, lo: leastShape, hi: mostShape, usual: 1}
-	inputs := float64(len(p.Node.Inputs))
+// describe gives a new axis of the kernel its unit, bounds and usual start. A
+// builder sets those of a variance, which depend on the kernel around it, and
+// those of periodic kernels and oscillators.
+func (a *axis) describe(data *survey) {
+	a.scale(1, leastShape, mostShape)
+	inputs := float64(len(a.Node.Inputs))
 	switch {
-	case p.Role == kernels.RoleVariance:
+	case a.Role == kernels.RoleVariance:
 		a.kind = variance
-	case p.Role == kernels.RoleOffset:
-		a.scale(data.joint(p.Node.Inputs).square, leastVariance, mostVariance)
-	case p.Role == kernels.RoleUser:
-		a.scale(cmp.Or(p.Start, math.Sqrt(p.Lo)*math.Sqrt(p.Hi), 1), leastShape, mostShape)
-	case p.Role == kernels.RoleQuality:
-		a.hi = mostQuality
-	case p.Role == kernels.RoleLength && p.Node.Name == "periodic":
-		a.usual = math.Sqrt(inputs)
-	case p.Role == kernels.RoleLength:
-		in := data.joint(p.Inputs)
+	case a.Role == kernels.RoleOffset:
+		a.scale(data.joint(a.Inputs).square, leastVariance, mostVariance)
+	case a.Role == kernels.RoleUser:
+		a.scale(cmp.Or(a.Start, math.Sqrt(a.Lo)*math.Sqrt(a.Hi), 1), leastShape, mostShape)
+	case a.Role == kernels.RoleLength && a.Node.Name != "periodic":
+		in := data.joint(a.Inputs)
 		a.kind = length
 		a.scale(in.span, min(leastLength, in.midGap/in.span/10), mostLength)
 		a.usual, a.finest = in.span/10, in.midGap
@@ -112,15 +108,25 @@ func newAxis(p kernels.Parameter, data *survey) axis {
 			// Distances grow as the root of the count of inputs.
 			a.usual = in.sd * math.Sqrt(inputs)
 		}
-	case p.Role == kernels.RolePeriod:
-		in := data.joint(p.Inputs)
-		a.kind, a.unit, a.lo, a.hi = period, in.span, 2*in.leastGap, mostLength*in.span
-		a.usual, a.finest = in.span/2, 2*in.midGap
-		if p.Node.Name == "sho" {
-			a.kind = resonance
-		}
 	}
-	return a
+}
+
+// describePeriod is describe for a period of the given kind.
+func (a *axis) describePeriod(k kind, data *survey) {
+	in := data.joint(a.Inputs)
+	a.kind, a.unit, a.lo, a.hi = k, in.span, 2*in.leastGap, mostLength*in.span
+	a.usual, a.finest = in.span/2, 2*in.midGap
+}
+
+// describeNoise is describe for the noise.
+func (a *axis) describeNoise(given kernels.Param, data *survey) {
+	a.Parameter, a.kind = new(kernels.Parameter), noise
+	a.Lo, a.Hi, _ = given.Bounds()
+	if start := given.Values(); len(start) > 0 {
+		a.Start = start[0]
+	}
+	a.scale(data.variance, leastVariance, mostVariance*data.meanSquare/data.variance)
+	a.usual /= 10
 }
 
 // fewInputs is the most inputs that a few hundred rows fill densely.
@@ -133,12 +139,22 @@ func (a *axis) scale(unit, lo, hi float64) {
 }
 
 // representable keeps a scale and its reciprocal finite.
-func representable(v float64) float64 { return min(max(v, 1e-305), 1e305) }
+func representable(v float64) float64 { return clamp(v, 1e-305, 1e305) }
+
+func clamp(v, lo, hi float64) float64 {
+	if v < lo {
+		v = lo
+	}
+	if v > hi {
+		v = hi
+	}
+	return v
+}
 
 // obey replaces the bounds with the user's range, or else widens them to admit
 // a start, unless that is 0. Only a range admits a period under two gaps.
-func (a *axis) obey(start float64) {
-	switch {
+func (a *axis) obey() {
+	switch start := a.start; {
 	case a.Hi > 0:
 		a.lo, a.hi = a.Lo, a.Hi
 	case start > 0 && a.Role == kernels.RolePeriod:
@@ -147,5 +163,5 @@ func (a *axis) obey(start float64) {
 		a.lo, a.hi = min(a.lo, start), max(a.hi, start)
 	}
 	a.lo, a.hi = representable(a.lo), representable(a.hi)
-	a.usual = min(max(a.usual, a.lo), a.hi)
+	a.usual = clamp(a.usual, a.lo, a.hi)
 }

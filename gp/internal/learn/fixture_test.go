@@ -110,7 +110,7 @@ func (b bowl) objective([]int) (Objective, error) { return b, nil }
 
 func maximize(t *testing.T, p *Problem) Result {
 	t.Helper()
-	result, err := Maximize(t.Context(), *p)
+	result, err := Maximize(t.Context(), p)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -55,8 +55,8 @@ var errNotFinite = errors.New("the likelihood is not finite at any start; rescal
 
 // Maximize returns the values of the greatest likelihood that it finds. The
 // error is that of ctx, or that of the objective if it fails at every start.
-func Maximize(ctx context.Context, p Problem) (Result, error) {
-	s := newSearch(ctx, &p)
+func Maximize(ctx context.Context, p *Problem) (Result, error) {
+	s := newSearch(ctx, p)
 	if len(s.space.axes) == 0 || ctx.Err() != nil {
 		return Result{}, ctx.Err()
 	}

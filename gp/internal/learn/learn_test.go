@@ -129,7 +129,7 @@ func TestFailuresAreAvoided(t *testing.T) {
 
 	b.fails = func([]float64) bool { return true }
 	p.Objective = b.objective
-	if _, err := Maximize(t.Context(), *p); !errors.Is(err, solver.ErrSingular) {
+	if _, err := Maximize(t.Context(), p); !errors.Is(err, solver.ErrSingular) {
 		t.Errorf("with no sound values, got error %v", err)
 	}
 }
@@ -146,7 +146,7 @@ func TestCancel(t *testing.T) {
 			cancel()
 		}
 	}
-	if _, err := Maximize(ctx, *p); !errors.Is(err, context.Canceled) {
+	if _, err := Maximize(ctx, p); !errors.Is(err, context.Canceled) {
 		t.Errorf("got error %v", err)
 	}
 }

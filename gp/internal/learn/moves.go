@@ -12,42 +12,30 @@ import (
 type move func(z []float64) bool
 
 // moves returns the moves of the space, the most promising first.
-func (s *space) moves() (moves []move) {
-	moves = slices.Clone(s.periodMoves)
-	for i, t := range s.terms {
-		for _, other := range s.terms[:i] {
-			if s.rivals(t, other) && !slices.EqualFunc(t.leaves, other.leaves, sameName) {
-				moves = append(moves, swap(t, other))
-			}
-		}
-	}
-	for _, t := range s.terms {
-		if len(s.terms) > 1 {
-			moves = append(moves, s.revive(t))
-		}
-		if len(t.scales) > fewInputs {
-			moves = append(moves, s.smooth(t))
-		}
-	}
-	if len(s.terms) > 1 {
-		moves = append(moves, s.reassign(0.1), s.reassign(0.4), s.reassign(0.7))
-	}
+func (s *space) moves() []move {
+	moves := append(slices.Clip(s.periodMoves), s.termMoves()...)
 	for i := range s.axes {
 		if a := &s.axes[i]; a.Role == kernels.RoleLength || a.kind == resonance {
 			moves = append(moves, shorten(i))
 		} else if a.Role == kernels.RoleUser {
-			// Nothing is known of its scale.
-			moves = append(moves, multiply(i, 0.1), multiply(i, 10), multiply(i, 1e-3), multiply(i, 1e3))
+			for _, factor := range [...]float64{0.1, 10, 1e-3, 1e3} { // nothing is known of its scale
+				moves = append(moves, multiply(i, factor))
+			}
 		}
 	}
 	if len(s.terms) > 1 {
 		moves = append(moves, s.peaks...)
 	}
-	moves = append(moves, s.sharpen)
-	return moves
+	return append(moves, s.sharpen)
 }
 
-func sameName(a, b *kernels.Node) bool { return a.Name == b.Name }
+// loneMoves is termMoves for a kernel of one term.
+func (s *space) loneMoves() []move {
+	if t := s.terms[0]; len(t.scales) > fewInputs {
+		return []move{s.smooth(t)}
+	}
+	return nil
+}
 
 // otherPeriods returns the moves of a period, which the periodogram tells from
 // its multiples only roughly.
@@ -83,58 +71,12 @@ func (s *space) addCycles(i int, more float64) move {
 	}
 }
 
-// swap puts two terms in each other's roles.
-func swap(a, b *term) move {
-	return func(z []float64) bool {
-		if a.variance >= 0 && b.variance >= 0 {
-			z[a.variance], z[b.variance] = z[b.variance], z[a.variance]
-		}
-		for k := range min(len(a.scales), len(b.scales)) {
-			z[a.scales[k]], z[b.scales[k]] = z[b.scales[k]], z[a.scales[k]]
-		}
-		return true
-	}
-}
-
 // reset puts a term's values, except periods, back at their usual starts.
 func (s *space) reset(z []float64, t *term) {
 	for i := range s.axes {
 		if a := &s.axes[i]; a.kind != period && slices.Contains(t.leaves, a.Node) {
 			z[i] = a.coordinate(a.usual)
 		}
-	}
-}
-
-// revive resets a term, but as strong as the noise, from which it may then take
-// something over.
-func (s *space) revive(t *term) move {
-	return func(z []float64) bool {
-		s.reset(z, t)
-		if t.variance >= 0 && s.noise >= 0 {
-			z[t.variance] = math.Log(math.Exp(z[s.noise]) + s.bars)
-		}
-		return len(t.scales) > 0 || t.variance >= 0
-	}
-}
-
-// reassign revives the weakest term that has lengths, at a scale between the
-// gaps (0) and the span (1) on a logarithmic ruler.
-func (s *space) reassign(scale float64) move {
-	return func(z []float64) bool {
-		var weakest *term
-		for _, t := range s.terms {
-			if len(t.scales) > 0 && t.variance >= 0 && !t.periodic && (weakest == nil || z[t.variance] < z[weakest.variance]) {
-				weakest = t
-			}
-		}
-		if weakest == nil {
-			return false
-		}
-		s.revive(weakest)(z)
-		for _, i := range weakest.scales {
-			z[i] = (1 - scale) * s.axes[i].coordinate(s.axes[i].finest)
-		}
-		return true
 	}
 }
 

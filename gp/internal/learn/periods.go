@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/krige/krige/gp/internal/periodogram"
 	"github.com/krige/krige/kernels"
@@ -35,7 +34,6 @@ type periodFinder struct {
 func (*periodFinder) Combination(*kernels.Node) error { return nil }
 
 func (f *periodFinder) Oscillator(leaf *kernels.Node) error {
-	f.space.widths = f.space.ringingWidths
 	if f.single {
 		return nil
 	}
@@ -47,7 +45,7 @@ func (f *periodFinder) Periodic(leaf *kernels.Node) error {
 		f.known = f.givenPeriods()
 	}
 	for _, p := range leaf.Params {
-		if p.Role != kernels.RolePeriod || p.Index < 0 || f.single && f.space.axes[p.Index].Start > 0 {
+		if p.Role != kernels.RolePeriod || p.Index < 0 || f.single && f.space.axes[p.Index].start > 0 {
 			continue
 		}
 		if err := f.find(p.Index); err != nil {
@@ -122,8 +120,8 @@ func (s *search) likelyPeaks(a *axis, series *periodogram.Series) ([]periodogram
 	}
 	hi := min(1/a.lo, lo+reach/a.unit)
 	if hi < 1/a.lo && a.Hi > 0 && a.kind == period {
-		s.notes = append(s.notes, "the range of "+s.name(a)+" is too wide to scan: periods under "+
-			strconv.FormatFloat(1/hi, 'g', 3, 64)+" were not tried; narrow it, or raise the effort")
+		s.note("the range of %v is too wide to scan: periods under %r were not tried; narrow it, or raise the effort",
+			s.name(a), 1/hi)
 	}
 	peaks, err := series.Peaks(s.ctx, lo, hi)
 	if err != nil {
@@ -175,10 +173,9 @@ func (s *space) tune(z []float64, c candidate) {
 	}
 }
 
-// ringingWidths returns the sizes of first steps from z. The period of an oscillator
+// ringingWidths sets the sizes of first steps from z. The period of an oscillator
 // is the sharper the more cycles it rings for.
-func (s *space) ringingWidths(z []float64) []float64 {
-	widths := slices.Repeat([]float64{1}, len(z))
+func (s *space) ringingWidths(widths, z []float64) {
 	for i := range s.axes {
 		a := &s.axes[i]
 		if a.kind != resonance {
@@ -190,7 +187,6 @@ func (s *space) ringingWidths(z []float64) []float64 {
 		}
 		widths[i] = 1 / max(min(quality.Value, a.cycles(a.value(z[i]))), 1)
 	}
-	return widths
 }
 
 // siblings returns the axes of a role in a's leaf that apply to a's first input.

@@ -65,7 +65,7 @@ func TestErrorBarsGuideTheScan(t *testing.T) {
 }
 
 func TestPeriodCoordinate(t *testing.T) {
-	a := axis{kind: period, unit: 50, lo: 1e-9, hi: 1e9}
+	a := axis{kind: period, ruler: fringes{50}, unit: 50, lo: 1e-9, hi: 1e9}
 	for value := 1e-5; value < 1e7; value *= 10 {
 		const h = 1e-3
 		z := a.coordinate(value)

@@ -1,10 +1,10 @@
 package learn
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/krige/krige/gp/internal/lbfgs"
 )
@@ -12,8 +12,9 @@ import (
 const (
 	// defaultBudget is the flops that restarts may spend at effort 1.
 	defaultBudget = 1e11
-	// leastFlops stands for the fixed costs of an evaluation.
-	leastFlops = 1e6
+	// However few the rows, an evaluation and its step cost as much as these
+	// flops: in all, and for each axis.
+	leastFlops, axisFlops = 1e6, 5e4
 
 	// Gains in log likelihood too small to pursue: while comparing optima, and
 	// at the end if evaluations are cheap.
@@ -27,8 +28,9 @@ const (
 type search struct {
 	ctx     context.Context
 	problem *Problem
-	data    survey
+	data    *survey
 	space   *space
+	box     lbfgs.Problem
 	values  []float64 // scratch
 
 	single      bool    // there are to be no restarts
@@ -53,7 +55,8 @@ type end struct {
 
 func newSearch(ctx context.Context, p *Problem) *search {
 	s := &search{ctx: ctx, problem: p, data: newSurvey(ctx, p.X, p.Y), failure: errNotFinite}
-	s.space = newSpace(p, &s.data)
+	s.space = newSpace(p, s.data)
+	s.box = lbfgs.Problem{Func: s.loss, Lo: s.space.lo, Hi: s.space.hi, Widths: s.space.widths}
 	s.values = make([]float64, len(s.space.axes))
 	if s.single = p.Effort == 0 || p.Resume != nil || s.data.constant; !s.single {
 		s.budget = defaultBudget * p.Effort
@@ -69,7 +72,7 @@ func (s *search) loss(grad, z []float64) (float64, error) {
 		return 0, s.ctx.Err()
 	}
 	s.evaluations++
-	s.budget -= max(s.objective.Flops(), leastFlops)
+	s.budget -= s.cost()
 	if err != nil {
 		s.failure, logLikelihood = err, math.Inf(-1)
 	}
@@ -85,8 +88,9 @@ func (s *search) loss(grad, z []float64) (float64, error) {
 	return -logLikelihood, nil
 }
 
-func (s *search) box() lbfgs.Problem {
-	return lbfgs.Problem{Func: s.loss, Lo: s.space.lo, Hi: s.space.hi, Widths: s.space.widths}
+// cost returns the flops of an evaluation on the rows in use.
+func (s *search) cost() float64 {
+	return max(s.objective.Flops(), leastFlops, axisFlops*float64(len(s.space.axes)))
 }
 
 // advance moves to more rows, and descends from the best point of the last
@@ -98,7 +102,7 @@ func (s *search) advance(objective Objective, rows int) (settled bool, err error
 	if last == nil {
 		return false, nil
 	}
-	d, err := last.Branch(s.box(), last.X(), growth)
+	d, err := last.Branch(&s.box, last.X(), growth)
 	if err != nil {
 		return false, err
 	}
@@ -107,10 +111,14 @@ func (s *search) advance(objective Objective, rows int) (settled bool, err error
 		return false, err
 	}
 	// The runner-up gets one evaluation to show that it suits these rows better.
-	ends = slices.DeleteFunc(ends, func(e end) bool { return s.space.distance(e.z, last.X()) < math.Ln10 })
-	if len(ends) > 0 {
-		second := slices.MinFunc(ends, func(a, b end) int { return cmp.Compare(a.loss, b.loss) })
-		if d, err = lbfgs.Start(s.box(), second.z); err == nil && d.Value() < first {
+	second := end{loss: math.Inf(1)}
+	for _, e := range ends {
+		if e.loss < second.loss && s.space.distance(e.z, last.X()) >= math.Ln10 {
+			second = e
+		}
+	}
+	if second.z != nil {
+		if d, err = lbfgs.Start(&s.box, second.z); err == nil && d.Value() < first {
 			err = s.descend(d)
 		}
 	}
@@ -139,47 +147,44 @@ func (s *search) explore(starts [][]float64) error {
 			return err
 		}
 	}
-	for z := range s.restarts {
+	var err error
+	s.restarts(func(z []float64) bool {
 		if s.budget <= 0 {
-			break
+			return false
 		}
-		if err := s.try(z); err != nil {
-			return err
-		}
-	}
-	return nil
+		err = s.try(z)
+		return err == nil
+	})
+	return err
 }
 
 // race descends from the starts, the likeliest first, so that the rest soon
 // prove hopeless. They matter more than restarts, and may spend the budget twice.
-func (s *search) race(starts [][]float64) (err error) {
-	descents, standings := make([]*lbfgs.Descent, len(starts)), make([]float64, len(starts))
-	places := make([]int, len(starts))
+func (s *search) race(starts [][]float64) error {
+	field := make([]*lbfgs.Descent, len(starts))
 	for i, z := range starts {
-		if descents[i], err = lbfgs.Start(s.box(), z); err != nil {
+		d, err := lbfgs.Start(&s.box, z)
+		if err != nil {
 			return err
 		}
-		places[i], standings[i] = i, s.standing(descents[i])
+		standing := s.standing(d)
+		place := sort.Search(i, func(j int) bool { return s.standing(field[j]) > standing })
+		copy(field[place+1:], field[place:i])
+		field[place] = d
 	}
-	for i, place := range sortBy(places, standings) {
+	for i, d := range field {
 		if i > 0 && (s.single || s.budget < -defaultBudget*s.problem.Effort) {
 			break
 		}
-		if err := s.descend(descents[place]); err != nil {
+		if err := s.descend(d); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// sortBy sorts places by their keys, and those of equal keys by themselves.
-func sortBy(places []int, keys []float64) []int {
-	slices.SortFunc(places, func(i, j int) int { return cmp.Or(cmp.Compare(keys[i], keys[j]), i-j) })
-	return places
-}
-
 func (s *search) try(z []float64) error {
-	d, err := lbfgs.Start(s.box(), z)
+	d, err := lbfgs.Start(&s.box, z)
 	if err != nil {
 		return err
 	}
@@ -187,7 +192,7 @@ func (s *search) try(z []float64) error {
 }
 
 // maxSteps ends a descent that makes no headway.
-func (s *search) maxSteps() int { return 200 + 20*len(s.space.axes) }
+func (s *search) maxSteps() int { return min(200+20*len(s.space.axes), 3000) }
 
 // descend follows d until it converges or is hopeless, and keeps it if it wins.
 func (s *search) descend(d *lbfgs.Descent) error {
@@ -240,7 +245,7 @@ func (s *search) hopeless(d *lbfgs.Descent, losses []float64) bool {
 
 // polish takes the best descent the last of the way.
 func (s *search) polish() error {
-	if s.objective.Flops() > cheapFlops {
+	if s.cost() > cheapFlops {
 		return nil
 	}
 	for step := 0; step < s.maxSteps() && !s.best.Done(finely); step++ {

@@ -7,6 +7,10 @@ import (
 	"slices"
 )
 
+// maxOpeningValues limits the starts from periods times their length. Both grow
+// with the number of periods, and all starts are held and evaluated at once.
+const maxOpeningValues = 200_000
+
 // openings returns the starts that come before any restart: the user's, the
 // usual one, and that with each other likely period.
 func (s *search) openings() ([][]float64, error) {
@@ -23,7 +27,7 @@ func (s *search) openings() ([][]float64, error) {
 	if !s.single && !slices.Equal(usual, given) {
 		starts, given = append(starts, usual), usual
 	}
-	for _, retune := range s.space.peaks {
+	for _, retune := range s.space.peaks[:min(len(s.space.peaks), maxOpeningValues/len(given))] {
 		z := slices.Clone(given)
 		retune(z)
 		starts = append(starts, z)
@@ -34,7 +38,7 @@ func (s *search) openings() ([][]float64, error) {
 func (s *space) usual() []float64 { return s.point(func(a *axis) float64 { return a.usual }) }
 
 // given returns the user's start, or else the usual one.
-func (a *axis) given() float64 { return cmp.Or(a.Start, a.usual) }
+func (a *axis) given() float64 { return cmp.Or(a.start, a.usual) }
 
 // safest returns the start at which the covariance is least likely singular.
 func (a *axis) safest() float64 {

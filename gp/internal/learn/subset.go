@@ -3,7 +3,8 @@ package learn
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
+
+	"github.com/krige/krige/gp/internal/order"
 )
 
 const (
@@ -30,18 +31,19 @@ func (s *search) subsetSizes(all Objective) ([]int, error) {
 	// The cost grows as a power of the rows: about 3 if dense, 1 for a series.
 	power := max(math.Log(all.Flops()/probe.Flops())/math.Log(float64(rows)/probeRows), 1)
 	effort := max(s.problem.Effort, 1)
-	least := min(
-		rowsPerAxis*effort*float64(len(s.space.axes)),
-		probeRows*math.Pow(max(subsetFlops*effort/probe.Flops(), 1), 1/power))
-	ratio := math.Pow(float64(rows)/least, power)
-	if !(ratio >= saving) {
+	affordable := probeRows * math.Exp(math.Log(max(subsetFlops*effort/probe.Flops(), 1))/power)
+	least := min(rowsPerAxis*effort*float64(len(s.space.axes)), affordable)
+	growth := math.Log(float64(rows) / least)
+	savings := power * growth / math.Log(saving)
+	if !(savings >= 1) {
 		return sizes, nil
 	}
-	steps := math.Ceil(math.Log(ratio) / math.Log(saving*saving))
-	for step := steps - 1; step >= 0; step-- {
-		sizes = append(sizes, int(least*math.Pow(float64(rows)/least, step/steps)))
+	steps := math.Ceil(savings / 2)
+	sizes = make([]int, int(steps)+1)
+	for step := range sizes {
+		sizes[step] = int(least * math.Exp(growth*float64(step)/steps))
 	}
-	slices.Reverse(sizes)
+	sizes[int(steps)] = rows
 	return sizes, nil
 }
 
@@ -84,23 +86,39 @@ func (s *search) subset(size int) []int {
 	return rows
 }
 
-// nearest returns the places of the count smallest distances, by bisecting for
-// the greatest of them among ever fewer.
+// nearest returns the places of the count smallest distances, of equal ones the
+// first. It selects among the few under an estimate of the greatest.
 func nearest(distances []float64, count int) []int {
-	var places []int
-	for share := 2 * float64(count) / float64(len(distances)); len(places) < count; share *= 2 {
+	var near []float64
+	for share := 2 * float64(count) / float64(len(distances)); len(near) < count; share *= 2 {
 		limit := math.Inf(1)
 		if share < 1 {
 			limit = quantile(distances, share)
 		}
-		places = places[:0]
-		for i, d := range distances {
+		near = near[:0]
+		for _, d := range distances {
 			if d <= limit {
-				places = append(places, i)
+				near = append(near, d)
 			}
 		}
 	}
-	return sortBy(places, distances)[:count]
+	order.Select(near, count-1)
+	limit, ties := near[count-1], 0
+	for _, d := range near[:count] {
+		if d == limit {
+			ties++
+		}
+	}
+	places := make([]int, 0, count)
+	for i, d := range distances {
+		if d == limit {
+			ties--
+		}
+		if d < limit || d == limit && ties >= 0 {
+			places = append(places, i)
+		}
+	}
+	return places
 }
 
 // distance returns the greatest difference of two rows in any input, in spans.

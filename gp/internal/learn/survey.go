@@ -29,10 +29,10 @@ type spread struct {
 }
 
 // newSurvey gives up, with a result of no use, if ctx ends.
-func newSurvey(ctx context.Context, x linalg.Matrix, y []float64) survey {
-	var s survey
-	for input := range x.Cols {
-		s.inputs = append(s.inputs, newSpread(ctx, column(x, input)))
+func newSurvey(ctx context.Context, x linalg.Matrix, y []float64) *survey {
+	s := &survey{inputs: make([]spread, x.Cols)}
+	for input := range s.inputs {
+		s.inputs[input] = newSpread(ctx, column(x, input))
 	}
 	mean, sd := moments(y)
 	s.constant = sd == 0

@@ -2,11 +2,8 @@ package learn
 
 import (
 	"math"
-	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/internal/message"
 )
 
 // warnings returns what a user should know about the values found.
@@ -14,35 +11,35 @@ func (s *search) warnings(values []float64) []string {
 	rows, learned := s.problem.X.Rows, len(values)
 	switch {
 	case rows < 2*learned:
-		s.notes = append(s.notes, "too few points: "+count(rows, "row")+" cannot settle "+count(learned, "learned value")+"; give some of them, or add data")
+		s.note("too few points: %v row(s) cannot settle %v learned value(s); give some of them, or add data", rows, learned)
 	case s.data.constant:
-		s.notes = append(s.notes, "y does not vary, so there is nothing to learn from")
+		s.note("y does not vary, so there is nothing to learn from")
 	case -s.best.Value() < s.noiseLikelihood()+significant:
-		s.notes = append(s.notes, "the data look like all noise: the kernel explains them no better than independent scatter does")
+		s.note("the data look like all noise: the kernel explains them no better than independent scatter does")
 	}
 	if s.data.constant {
 		return s.notes
 	}
 	if !s.best.Done(roughly) {
-		s.notes = append(s.notes, "no convergence: the likelihood was still rising when learning stopped")
+		s.note("no convergence: the likelihood was still rising when learning stopped")
 	}
 	for i, value := range values {
 		if a := &s.space.axes[i]; a.lo < a.hi && (value == a.lo || value == a.hi) {
-			s.notes = append(s.notes, s.boundWarning(a, value))
+			s.noteBound(a, value)
 		}
 	}
 	return s.notes
 }
 
+// note adds a warning, which it words as [message.Format] does.
+//
+//go:noinline
+func (s *search) note(format string, args ...any) {
+	s.notes = append(s.notes, message.Format(format, args...))
+}
+
 // significant is a gain in log likelihood that a fit to pure noise seldom makes.
 const significant = 2
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
 
 // noiseLikelihood returns the greatest log likelihood of the data as independent
 // noise on top of their error bars.
@@ -71,8 +68,8 @@ func (s *search) noiseLikelihood() float64 {
 	return constant - sum/2
 }
 
-// boundWarning says that a value is at a bound, and what that may mean.
-func (s *search) boundWarning(a *axis, value float64) string {
+// noteBound warns that a value is at a bound, and what that may mean.
+func (s *search) noteBound(a *axis, value float64) {
 	side, hint := "upper", ""
 	if value == a.lo {
 		side = "lower"
@@ -89,7 +86,7 @@ func (s *search) boundWarning(a *axis, value float64) string {
 	case a.kind == length && value == a.hi:
 		hint = ": the term does not vary with that input"
 	}
-	return s.name(a) + " is at its " + side + " bound, " + strconv.FormatFloat(value, 'g', 3, 64) + hint
+	s.note("%v is at its %v bound, %r%v", s.name(a), side, value, hint)
 }
 
 // name returns an axis's parameter in words, such as "the length of se for input 2".
@@ -97,21 +94,23 @@ func (s *search) name(a *axis) string {
 	if a.kind == noise {
 		return "the noise variance"
 	}
-	var name strings.Builder
-	name.WriteString("the " + a.Role.String() + " of " + a.Node.Name)
-	var namesakes []*kernels.Node
+	name := message.Format("the %v of %v", a.Role.String(), a.Node.Name)
+	namesakes, number := 0, 0
 	for _, t := range s.space.terms {
 		for _, leaf := range t.leaves {
 			if leaf.Name == a.Node.Name {
-				namesakes = append(namesakes, leaf)
+				namesakes++
+			}
+			if leaf == a.Node {
+				number = namesakes
 			}
 		}
 	}
-	if len(namesakes) > 1 {
-		name.WriteString(" number " + strconv.Itoa(slices.Index(namesakes, a.Node)+1))
+	if namesakes > 1 {
+		name = message.Format("%v number %v", name, number)
 	}
 	if len(a.Inputs) == 1 && s.problem.X.Cols > 1 && a.kind != variance {
-		name.WriteString(" for input " + strconv.Itoa(a.Inputs[0]+1))
+		name = message.Format("%v for input %v", name, a.Inputs[0]+1)
 	}
-	return name.String()
+	return name
 }

@@ -1,0 +1,171 @@
+package gp
+
+import (
+	"math"
+	"slices"
+
+	"github.com/krige/krige/internal/message"
+	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/packed"
+	"github.com/krige/krige/linalg/simd"
+)
+
+// A Trend is a mean whose coefficients are estimated by generalised least
+// squares. Predictions include the uncertainty of these.
+type Trend string
+
+// The trends.
+const (
+	Constant Trend = "constant" // ordinary kriging
+	Linear   Trend = "linear"   // with an intercept: universal kriging
+)
+
+// String returns the name.
+func (tr Trend) String() string { return string(tr) }
+
+func (tr Trend) checked() (Mean, error) {
+	if tr != Constant && tr != Linear {
+		return nil, configError("unknown Trend: use Constant or Linear")
+	}
+	return tr, nil
+}
+
+// estimated is what a Trend adds to a Mean: section 2.7 of Rasmussen and
+// Williams, with basis functions H and coefficients β. Since it is reached only
+// through this interface, the linker drops it from a program without a Trend.
+type estimated interface {
+	coefficients(inputs int) int
+
+	// estimate fits β to rows of which those before a given one are as they were.
+	estimate(p *posterior, from int) error
+
+	// addTo completes a prediction at the rows of x, given the solver's for each
+	// target in work. It leaves R⁻ᵀu in the columns after the first. The products
+	// of these rows are the covariance that the uncertainty of β adds.
+	addTo(mean, variance []float64, p *posterior, x, work linalg.Matrix)
+
+	// detrend takes the ordinary least-squares fit out of r. It returns the mean
+	// to fit to a subset of what is left, whose own inputs may be collinear.
+	detrend(r []float64, t *table) Mean
+}
+
+func (tr Trend) coefficients(inputs int) int {
+	if tr == Linear {
+		return 1 + inputs
+	}
+	return 1
+}
+
+func (Trend) estimate(p *posterior, from int) error {
+	k := len(p.basis)
+	p.trend.columns = packed.Resize(p.trend.columns, k+1)
+	for j := range k {
+		p.trend.columns[j] = p.solver.Whitened(j + 1) // L\H
+	}
+	p.trend.columns[k] = p.solver.Whitened(0) // L\y
+	p.misfit = p.trend.solve(from)            // |L\(y − Hβ)|² = (y − Hβ)ᵀα
+	switch {
+	case p.trend.singular(k):
+		return errWeights
+	case !simd.Finite(p.trend.beta):
+		return errOverflow
+	}
+	return nil
+}
+
+func (Trend) addTo(mean, variance []float64, p *posterior, x, work linalg.Matrix) {
+	for i := range mean {
+		u, point := work.Row(i)[1:], x.Row(i)
+		for j := range u {
+			u[j] = p.basisAt(j, point) - u[j] // u = h(x) − HᵀC⁻¹k⁎
+		}
+		mean[i] += simd.Dot(u, p.trend.beta)
+		p.trend.solveTransposed(u)
+		if variance != nil {
+			variance[i] += simd.Dot(u, u)
+		}
+	}
+}
+
+func (Trend) detrend(r []float64, t *table) Mean {
+	fit := leastSquares{columns: append(slices.Clone(t.basis), r)}
+	fit.solve(0)
+	for j, column := range t.basis {
+		for i, h := range column {
+			r[i] -= fit.beta[j] * h
+		}
+	}
+	return Constant
+}
+
+func (tr Trend) derive(t *table, from int) error {
+	n, terms := t.X.Rows, tr.coefficients(t.X.Cols)
+	if n < terms {
+		return message.Error("gp: the %v mean needs at least %v row(s) of data, not %v", string(tr), terms, n)
+	}
+	if t.target = t.Y; from == 0 {
+		t.offset = average(t.Y)
+		if tr == Linear {
+			t.chooseScales()
+		}
+	}
+	basis := make([][]float64, terms) // the shorter table keeps its own
+	copy(basis, t.basis)
+	for j := range basis {
+		column := packed.Lengthen(basis[j], n)
+		for i := from; i < n; i++ {
+			column[i] = t.basisAt(j, t.X.Row(i))
+		}
+		basis[j] = column
+	}
+	if t.basis = basis; from == 0 && tr == Linear {
+		return t.checkIndependent()
+	}
+	return nil
+}
+
+// basisAt returns basis function j at x.
+func (t *table) basisAt(j int, x []float64) float64 {
+	if j == 0 {
+		return 1
+	}
+	return (x[j-1] - t.origin[j-1]) / t.scale[j-1]
+}
+
+// chooseScales brings the basis functions within ±1. With a row as the origin,
+// an input that never varies comes out as exactly 0.
+func (t *table) chooseScales() {
+	t.origin, t.scale = t.X.Row(t.X.Rows/2), make([]float64, t.X.Cols)
+	for i := range t.X.Rows {
+		for j, v := range t.X.Row(i) {
+			if d := math.Abs(v - t.origin[j]); d > t.scale[j] {
+				t.scale[j] = d
+			}
+		}
+	}
+	for j, s := range t.scale {
+		if s == 0 {
+			t.scale[j] = 1
+		}
+	}
+}
+
+// checkIndependent refuses inputs that are collinear, to within their rounding.
+func (t *table) checkIndependent() error {
+	var q triangle
+	q.reset(len(t.basis))
+	q.absorb(t.basis, 0)
+	rounding := 1e-11
+	for j := range t.X.Cols {
+		rounding += 0x1p-52 * math.Abs(t.origin[j]) / t.scale[j]
+		unexplained := q.row(j + 1)[j+1] / math.Sqrt(float64(t.X.Rows))
+		if !finite(unexplained) {
+			return errOverflow
+		}
+		if unexplained <= rounding {
+			return message.Error("gp: the linear mean cannot be estimated: input %v of %v is constant, or collinear with those before it",
+				j+1, t.X.Cols)
+		}
+	}
+	return nil
+}
