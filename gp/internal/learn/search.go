@@ -42,6 +42,7 @@ type search struct {
 	// These concern the rows in use.
 	objective Objective
 	rows      int
+	cost      float64        // of an evaluation, in flops
 	highest   float64        // log likelihood
 	best      *lbfgs.Descent // nil until a start has succeeded
 	ends      []end          // of the descents so far
@@ -72,7 +73,7 @@ func (s *search) loss(grad, z []float64) (float64, error) {
 		return 0, s.ctx.Err()
 	}
 	s.evaluations++
-	s.budget -= s.cost()
+	s.budget -= s.cost
 	if err != nil {
 		s.failure, logLikelihood = err, math.Inf(-1)
 	}
@@ -88,17 +89,13 @@ func (s *search) loss(grad, z []float64) (float64, error) {
 	return -logLikelihood, nil
 }
 
-// cost returns the flops of an evaluation on the rows in use.
-func (s *search) cost() float64 {
-	return max(s.objective.Flops(), leastFlops, axisFlops*float64(len(s.space.axes)))
-}
-
 // advance moves to more rows, and descends from the best point of the last
 // ones, if any. It reports whether the optimum stayed about where it was. If
 // not, the fewer rows misled, and other starts deserve a new hearing.
 func (s *search) advance(objective Objective, rows int) (settled bool, err error) {
 	last, ends, growth := s.best, s.ends, float64(rows)/float64(s.rows)
 	s.objective, s.rows, s.highest, s.best, s.ends = objective, rows, math.Inf(-1), nil, nil
+	s.cost = max(objective.Flops(), leastFlops, axisFlops*float64(len(s.space.axes)))
 	if last == nil {
 		return false, nil
 	}
@@ -245,7 +242,7 @@ func (s *search) hopeless(d *lbfgs.Descent, losses []float64) bool {
 
 // polish takes the best descent the last of the way.
 func (s *search) polish() error {
-	if s.cost() > cheapFlops {
+	if s.cost > cheapFlops {
 		return nil
 	}
 	for step := 0; step < s.maxSteps() && !s.best.Done(finely); step++ {

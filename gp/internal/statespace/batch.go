@@ -1,7 +1,6 @@
 package statespace
 
 import (
-	"iter"
 	"sort"
 
 	"github.com/krige/krige/linalg/simd"
@@ -14,64 +13,67 @@ import (
 //
 //	mean = hᵀA·(m + P·Aᵀs) + hᵀQ·s        s = Bᵀr
 //	variance = hᵀc − (B·c)ᵀN·(B·c)         c = A·P·Aᵀh + Q·h
+//
+// It moves through all queries in one pass backward over the rows, which ends
+// at the earliest query and keeps nothing.
 type batch struct {
+	// The caller sets these, and then calls begin.
+	rows      *filtering
+	queries   timeline
+	target    int // with beta, as for replay
+	beta      []float64
+	variances bool // whether to smooth the N that they need
+
 	first         int    // the rank of its first query
 	before, after *block // with a step for each query
+	columns       []int  // of each query, in the tracks of smoothed
 
-	smoothed *block // holds the neighbours
-	columns  []int  // of each query, in the tracks of smoothed
+	smoothed *block // holds the neighbours of the queries that follow lo to hi rows
+	lo, hi   int
 }
 
-// batches answers many queries in one pass backward over the rows, which ends
-// at the earliest query and keeps nothing. Its target is that of replay.
-// Only if asked does it smooth the N that variances need.
-func (f *filtering) batches(queries *timeline, target int, beta []float64, variances bool) iter.Seq[*batch] {
-	return func(yield func(*batch) bool) {
-		b := f.model.borrow()
-		q := batch{first: len(queries.times), before: f.model.borrow(), after: f.model.borrow(), smoothed: b}
-		defer b.release()
-		defer q.before.release()
-		defer q.after.release()
-		// answer yields the queries that follow at least lo rows, and at most hi.
-		answer := func(lo, hi int) (more bool) {
-			start := 0
-			if lo > 0 {
-				start = sort.SearchFloat64s(queries.times[:q.first], f.times[lo-1])
-			}
-			for q.first > start {
-				end := q.first
-				q.first = max(start, end-blockSteps)
-				q.load(queries.times[q.first:end], f.times, lo, hi)
-				if !yield(&q) {
-					return false
-				}
-			}
-			return start > 0
-		}
+// begin puts q past the last query. It must be released.
+func (q *batch) begin() {
+	f := q.rows
+	q.first, q.lo, q.hi = len(q.queries.times), len(f.times), len(f.times)
+	q.smoothed, q.before, q.after = f.model.borrow(), f.model.borrow(), f.model.borrow()
+	f.loadMoment(q.smoothed, q.target, q.beta, q.lo)
+	clear(q.smoothed.carry)
+	setColumn(q.smoothed.adjoint, 0, q.smoothed.carry)
+}
 
-		n := len(f.times)
-		f.loadMoment(b, target, beta, func(t *filtered) []float64 { return t.end })
-		clear(b.carry)
-		setColumn(b.adjoint, 0, b.carry)
-		if !answer(n, n) {
-			return
+func (q *batch) release() {
+	q.after.release()
+	q.before.release()
+	q.smoothed.release()
+}
+
+// next moves to the run of queries before this one, and reports whether there is one.
+func (q *batch) next() bool {
+	for b, end := q.smoothed, q.first; end > 0; {
+		start := 0
+		if q.lo > 0 {
+			start = sort.SearchFloat64s(q.queries.times[:end], q.rows.times[q.lo-1])
 		}
-		for lo := range f.replay(b, target, beta) {
-			if variances {
-				b.model.smooth(b, 0, b.steps)
-			} else {
-				b.model.smoothMean(b)
-			}
-			if !answer(lo, lo+b.steps-1) {
-				return
-			}
+		if start < end {
+			q.first = max(start, end-blockSteps)
+			q.load(q.queries.times[q.first:end])
+			return true
+		}
+		q.lo, q.hi = blockBefore(q.lo), q.lo-1
+		q.rows.replay(b, q.lo, q.target, q.beta)
+		if q.variances {
+			b.model.smooth(b, 0, b.steps)
+		} else {
+			b.model.smoothMean(b)
 		}
 	}
+	return false
 }
 
-// load makes some queries the batch. Each follows between lo and hi rows, and
-// the smoothed block starts at rank lo.
-func (q *batch) load(queries, times []float64, lo, hi int) {
+// load makes some queries the batch.
+func (q *batch) load(queries []float64) {
+	times, lo, hi := q.rows.times, q.lo, q.hi
 	q.columns = q.before.source[:len(queries)]
 	rank := lo + sort.Search(hi-lo, func(i int) bool { return times[lo+i] > queries[0] })
 	for i, time := range queries {
@@ -87,7 +89,7 @@ func (q *batch) load(queries, times []float64, lo, hi int) {
 		}
 	}
 	q.before.transitions(len(queries))
-	q.after.moves(len(queries))
+	q.after.moves(len(queries), false)
 	q.fetch(q.before.filtered, q.smoothed.filtered)
 }
 
@@ -117,7 +119,7 @@ func (q *batch) shares() []track {
 			x := state[t.at+j][:b.lanes]
 			add(x, b.filtered[t.at+j][:])
 			simd.MulAdd(share, a[j][:], x)
-			simd.MulAdd(share, noise[lower(j, 0)][:], s[t.at+j][:])
+			simd.MulAdd(share, noise[triangle(j)][:], s[t.at+j][:])
 		}
 	}
 	return r[:len(b.model.terms)]
@@ -136,7 +138,8 @@ func (q *batch) mean() []float64 {
 func (q *batch) variance() []float64 {
 	b, d := q.before, q.before.model.states
 	u, v, n := b.gain, q.after.gain, q.after.adjoint[d:]
-	for _, t := range b.model.terms {
+	for k := range b.model.terms {
+		t := &b.model.terms[k]
 		copy(u[t.at:], b.a[t.aAt:][:t.size])
 	}
 	b.multiplyTracks(v, b.filtered[d:], u)
@@ -145,9 +148,9 @@ func (q *batch) variance() []float64 {
 	clear(variance)
 	for k := range b.model.terms {
 		t := &b.model.terms[k]
-		_, noise := b.termTracks(t)
+		noise := b.q[t.qAt:]
 		for j := range t.size {
-			add(u[t.at+j][:b.lanes], noise[lower(j, 0)][:])
+			add(u[t.at+j][:b.lanes], noise[triangle(j)][:])
 		}
 		add(variance, u[t.at][:])
 	}
@@ -166,7 +169,7 @@ func (q *batch) variance() []float64 {
 func (b *block) moveTracks(dst, x []track, transpose bool) {
 	for k := range b.model.terms {
 		t := &b.model.terms[k]
-		a, _ := b.termTracks(t)
+		a := b.a[t.aAt:]
 		down, across := t.size, 1
 		if transpose {
 			down, across = 1, t.size
@@ -185,7 +188,7 @@ func (b *block) moveTracks(dst, x []track, transpose bool) {
 func (b *block) multiplyTracks(dst, matrix, x []track) {
 	for i := range dst {
 		sum := dst[i][:b.lanes]
-		simd.Mul(sum, matrix[lower(i, 0)][:], x[0][:])
+		simd.Mul(sum, matrix[triangle(i)][:], x[0][:])
 		for j := 1; j < len(x); j++ {
 			simd.MulAdd(sum, matrix[lower(i, j)][:], x[j][:])
 		}

@@ -9,6 +9,7 @@ import (
 
 // blockSteps is the most steps in a block: enough to pay for the calls of the
 // vector routines, and few enough for a small model to stay in the nearest cache.
+// It is a power of two.
 const blockSteps = 128
 
 // A track holds one quantity for each step of a block. The spare line has room

@@ -18,7 +18,8 @@ func (s *stateSpace) Covariance(dst, x linalg.Matrix) {
 	d := s.model.states
 	queries := queriesAt(x, 0, x.Rows)
 	crosses, residuals := linalg.NewMatrix(x.Rows, d), linalg.NewMatrix(x.Rows, d)
-	for rank, step := range s.visit(b, &queries, 0) {
+	for rank, step := 0, 0; rank < x.Rows; rank++ {
+		step = s.visit(b, &queries, rank, step, 0)
 		b.cross(crosses.Row(rank), step)
 		b.residual(residuals.Row(rank), crosses.Row(rank), step)
 	}
@@ -29,7 +30,7 @@ func (s *stateSpace) Covariance(dst, x linalg.Matrix) {
 	first := min(s.rankAfter(queries.times[0]), max(len(s.times)-1, 0)) / blockSteps
 	s.model.stationary(b.carry)
 	if first > 0 {
-		copy(b.carry, s.targets[0].starts[first*len(b.carry):])
+		copy(b.carry, s.moment(0, first*blockSteps))
 	}
 	for c := s.newCursor(first*blockSteps, s.rankAfter(queries.times[x.Rows-1]), &queries, 0, x.Rows); s.loadMerged(b, &c, 0); {
 		setColumn(b.filtered, 0, b.carry)

@@ -25,14 +25,16 @@ func (s *stateSpace) Draw(dst, x linalg.Matrix, rng *rand.Rand) error {
 		if len(s.times) == 0 {
 			continue
 		}
-		if err := twin.restart(context.Background(), p); err != nil {
+		if err := twin.restart(context.Background(), &p); err != nil {
 			return err
 		}
-		for q := range twin.batches(&queries, 0, nil, false) {
+		q := batch{rows: &twin, queries: queries}
+		for q.begin(); q.next(); {
 			for i, mean := range q.mean() {
 				column[queries.row(q.first+i)*dst.Stride] -= mean
 			}
 		}
+		q.release()
 	}
 	return nil
 }

@@ -19,7 +19,7 @@ type factor struct {
 	aAt     int     // its first track of A, which follows that of τ
 	sweeps  []sweep
 
-	variance, scale, quality kernels.Parameter // the scale is a length or a period
+	variance, scale, quality *kernels.Parameter // the scale is a length or a period
 
 	matern *matern // nil for an oscillator
 
@@ -32,29 +32,24 @@ type factor struct {
 // forgotten is a number of e-foldings that simd.Exp flushes to zero.
 const forgotten = -1.25 * simd.ExpCutoff
 
-// newFactor returns the factor of a leaf. That of an oscillator is not complete.
-func newFactor(leaf *kernels.Node, aAt int) factor {
-	absent := kernels.Parameter{Value: 1, Index: -1}
-	f := factor{aAt: aAt, variance: absent, scale: absent, quality: absent}
-	for _, p := range leaf.Params {
-		switch p.Role {
-		case kernels.RoleVariance:
-			f.variance = p
-		case kernels.RoleQuality:
-			f.quality = p
-		default:
-			f.scale = p
-		}
+// absent stands for a parameter that a leaf does not have.
+var absent = kernels.Parameter{Value: 1, Index: -1}
+
+// set makes a new factor that of a leaf. That of an oscillator is not complete.
+func (f *factor) set(leaf *kernels.Node, aAt int) {
+	f.aAt, f.variance, f.scale, f.quality = aAt, &leaf.Params[0], &absent, &absent
+	if len(leaf.Params) > 1 {
+		f.scale = &leaf.Params[1]
 	}
 	if m := maternNamed(leaf.Name); m != nil {
 		f.states, f.drift, f.matern = m.states, m.drift, m
 		f.setRate(m.rate, 1)
 	}
-	return f
 }
 
 // oscillate completes the factor of an oscillator.
-func (f *factor) oscillate() {
+func (f *factor) oscillate(leaf *kernels.Node) {
+	f.quality = &leaf.Params[2]
 	f.oscillator = newOscillator(f.quality.Value)
 	f.states, f.drift = oscillatorStates, f.oscillator.drift()
 	f.swing, f.byQuality = (*oscillator).transition, (*oscillator).byQuality
@@ -70,7 +65,7 @@ func (f *factor) setRate(rate, decay float64) {
 
 // factorTracks returns τ and A of a factor.
 func (b *block) factorTracks(f *factor) (tau []float64, a []track) {
-	return b.a[f.aAt-1][:b.lanes], b.a[f.aAt:][:f.states*f.states]
+	return b.a[f.aAt-1][:b.lanes], b.a[f.aAt:]
 }
 
 // factorTransition computes τ and A of a factor, and sets q to variance·Q

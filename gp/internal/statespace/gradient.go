@@ -3,6 +3,7 @@ package statespace
 import (
 	"context"
 
+	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -19,7 +20,8 @@ func (s *stateSpace) Gradient(ctx context.Context, grad, beta []float64) (byNois
 	b := s.model.borrow()
 	defer b.release()
 	clear(grad)
-	for lo := range s.replay(b, 0, beta) {
+	for lo := s.rewind(b); lo >= 0; lo -= blockSteps {
+		s.replay(b, lo, 0, beta)
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
@@ -49,7 +51,8 @@ func (b *block) addGradient(grad []float64, first bool) {
 			simd.MulAdd(wij, r[i][:], r[j][:])
 		}
 	}
-	for _, t := range b.model.terms {
+	for k := range b.model.terms {
+		t := &b.model.terms[k]
 		for i := t.at; i < t.at+t.size; i++ {
 			pii := p[lower(i, i)][:n]
 			simd.Combine(pii, pii, pii, 1, 0, -t.variance)
@@ -64,7 +67,7 @@ func (b *block) addGradient(grad []float64, first bool) {
 
 // addByVariance adds the derivatives by the variances of a term's factors.
 func (b *block) addByVariance(grad []float64, t *term, first bool) {
-	_, q := b.termTracks(t)
+	q := b.q[t.qAt:]
 	w := b.adjoint[b.model.states:]
 	sum := 0.0
 	for i := range t.size {
@@ -86,35 +89,32 @@ func (b *block) addByVariance(grad []float64, t *term, first bool) {
 
 // addByShape adds the derivatives by the parameters that a term's A depends on.
 func (b *block) addByShape(grad []float64, t *term) {
-	byA, rest := cut(b.spare, t.size*t.size)
-	whole, rest := cut(rest, t.size*t.size)
-	column, change := cut(rest, b.model.states)
+	cells, d := t.size*t.size, b.model.states
+	byA, change := b.spare[:cells], b.spare[2*cells+d:]
 	known := false
-	// add takes the change of a factor's A to that of the log likelihood.
-	add := func(index int, f *factor) {
-		if !known {
-			b.byTransition(byA, column, t)
-			known = true
-		}
-		dA := change
-		if len(t.factors) > 1 {
-			b.model.kronecker(b, whole, t, f, change)
-			dA = whole
-		}
-		for i := range byA {
-			grad[index] += b.sum(&byA[i], &dA[i])
-		}
-	}
 	for i := range t.factors {
 		f := &t.factors[i]
-		tau, a := b.factorTracks(f)
-		if f.scale.Index >= 0 {
-			f.byScale(change, a, tau)
-			add(f.scale.Index, f)
-		}
-		if f.quality.Index >= 0 {
-			f.byQuality(&f.oscillator, change, a, tau, &b.scratch)
-			add(f.quality.Index, f)
+		for _, p := range [...]*kernels.Parameter{f.scale, f.quality} {
+			if p.Index < 0 {
+				continue
+			}
+			if !known {
+				b.byTransition(byA, b.spare[2*cells:][:d], t)
+				known = true
+			}
+			if tau, a := b.factorTracks(f); p == f.scale {
+				f.byScale(change, a, tau)
+			} else {
+				f.byQuality(&f.oscillator, change, a, tau, &b.scratch)
+			}
+			dA := change
+			if len(t.factors) > 1 {
+				dA = b.spare[cells:]
+				b.model.kronecker(b, dA, t, f, change)
+			}
+			for i := range byA {
+				grad[p.Index] += b.sum(&byA[i], &dA[i])
+			}
 		}
 	}
 }
@@ -126,7 +126,7 @@ func (b *block) byTransition(dst, column []track, t *term) {
 	for j := range t.size {
 		for k := range b.model.terms {
 			u := &b.model.terms[k]
-			a, _ := b.termTracks(u)
+			a := b.a[u.aAt:]
 			for i := range u.size {
 				c := column[u.at+i][:n]
 				simd.Mul(c, a[i*u.size][:], p[lower(u.at, t.at+j)][:])

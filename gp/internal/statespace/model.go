@@ -19,8 +19,8 @@ type model struct {
 
 	*routines
 	// These are the methods of block, if the kernel is a sum or a product.
-	kronecker     func(b *block, dst []track, t *term, swapped *factor, standIn []track)
-	multiplyNoise func(b *block, q []track, size int, variance float64, other []track, n int)
+	kronecker       func(b *block, dst []track, t *term, swapped *factor, standIn []track)
+	multiplyFactors func(b *block, q []track, t *term)
 }
 
 // A term is a product of factors, and its state is the Kronecker product of
@@ -76,7 +76,7 @@ func (m *model) set(root *kernels.Node) {
 	}
 	t := term{variance: 1, size: 1}
 	m.multiply(&t, root)
-	m.addTerm(t, 0)
+	m.addTerm(&t, 0)
 	m.routines = unrolledLeaf(m.states)
 }
 
@@ -88,8 +88,8 @@ type builder model
 func (*builder) Periodic(*kernels.Node) error { return nil }
 
 // Oscillator completes the last factor.
-func (v *builder) Oscillator(*kernels.Node) error {
-	v.factors[len(v.factors)-1].oscillate()
+func (v *builder) Oscillator(leaf *kernels.Node) error {
+	v.factors[len(v.factors)-1].oscillate(leaf)
 	return nil
 }
 
@@ -104,10 +104,11 @@ func (v *builder) Combination(root *kernels.Node) error {
 		for k := range measure(summand).terms {
 			t, first := term{variance: 1, summand: j, size: 1}, len(m.factors)
 			m.multiplyOut(&t, summand, k)
-			m.addTerm(t, first)
+			m.addTerm(&t, first)
+			m.placeLastTerm()
 		}
 	}
-	m.kronecker, m.multiplyNoise = (*block).kronecker, (*block).multiplyNoise
+	m.kronecker, m.multiplyFactors = (*block).kronecker, (*block).multiplyFactors
 	switch shape := m.shape(); {
 	case unrolledLeaf(shape) != nil:
 		m.routines = unrolledLeaf(shape)
@@ -133,9 +134,8 @@ func (m *model) shape() (digits int) {
 	return digits
 }
 
-// addTerm adds t, whose factors are those from the given one on, behind all
-// terms that are no smaller.
-func (m *model) addTerm(t term, first int) {
+// addTerm adds t, whose factors are those from the given one on.
+func (m *model) addTerm(t *term, first int) {
 	t.factors, t.at, t.qAt = m.factors[first:], m.states, m.qTracks
 	t.aAt = t.factors[0].aAt
 	if len(t.factors) > 1 {
@@ -145,9 +145,14 @@ func (m *model) addTerm(t term, first int) {
 	m.states += t.size
 	m.prior += t.variance
 	m.qTracks += triangle(t.size)
+	m.terms = append(m.terms, *t)
+}
 
-	i := len(m.terms)
-	for m.terms = append(m.terms, t); i > 0 && m.terms[i-1].size < t.size; i-- {
+// placeLastTerm moves that term ahead of all that are smaller.
+func (m *model) placeLastTerm() {
+	i := len(m.terms) - 1
+	t := m.terms[i]
+	for ; i > 0 && m.terms[i-1].size < t.size; i-- {
 		m.terms[i] = m.terms[i-1]
 		t.at = m.terms[i].at
 		m.terms[i].at += t.size
@@ -180,9 +185,10 @@ func (m *model) multiplyOut(t *term, node *kernels.Node, k int) {
 
 // multiply adds a leaf to the factors, and multiplies t by it.
 func (m *model) multiply(t *term, leaf *kernels.Node) {
-	m.factors = append(m.factors, newFactor(leaf, m.aTracks+1))
-	_ = leaf.Accept((*builder)(m))
+	m.factors = append(m.factors, factor{})
 	f := &m.factors[len(m.factors)-1]
+	f.set(leaf, m.aTracks+1)
+	_ = leaf.Accept((*builder)(m))
 	m.aTracks += 1 + f.states*f.states
 	t.size *= f.states
 	t.variance *= f.variance.Value
@@ -197,7 +203,8 @@ func (m *model) momentLen() int { return m.states + triangle(m.states) }
 // stationary sets dst to the moment of the state before any reading.
 func (m *model) stationary(dst []float64) {
 	clear(dst)
-	for _, t := range m.terms {
+	for k := range m.terms {
+		t := &m.terms[k]
 		for i := t.at; i < t.at+t.size; i++ {
 			dst[m.states+lower(i, i)] = t.variance
 		}
@@ -213,7 +220,7 @@ func (m *model) observe(x []float64) (f float64) {
 }
 
 // triangle returns the number of values in a lower triangle of n rows.
-func triangle(n int) int { return n * (n + 1) / 2 }
+func triangle(n int) int { return n * (n + 1) >> 1 }
 
 // lower returns the place of element (i, j) of a symmetric matrix in its lower
 // triangle.

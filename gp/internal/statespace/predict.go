@@ -1,7 +1,6 @@
 package statespace
 
 import (
-	"iter"
 	"sort"
 
 	"github.com/krige/krige/linalg"
@@ -10,17 +9,6 @@ import (
 // sortedTogether returns how many queries are put in order at a time. That
 // bounds the memory of a prediction, yet pays for a pass over the rows.
 func sortedTogether(rows int) int { return max(rows, 1<<14) }
-
-// timelines yields the queries at the rows of x in parts, each with its first row.
-func (f *filtering) timelines(x linalg.Matrix) iter.Seq2[int, timeline] {
-	return func(yield func(int, timeline) bool) {
-		for lo, part := 0, sortedTogether(len(f.times)); lo < x.Rows; lo += part {
-			if !yield(lo, queriesAt(x, lo, lo+min(part, x.Rows-lo))) {
-				return
-			}
-		}
-	}
-}
 
 // fewQueries reports whether visiting the leg of each is quicker than a pass.
 func (f *filtering) fewQueries(queries *timeline) bool {
@@ -38,7 +26,8 @@ func (s *stateSpace) Predict(means linalg.Matrix, variance []float64, x linalg.M
 		fill(variance, s.model.prior)
 		return
 	}
-	for lo, queries := range s.timelines(x) {
+	for lo := 0; lo < x.Rows; lo += sortedTogether(len(s.times)) {
+		queries := queriesAt(x, lo, sortedTogether(len(s.times)))
 		var wanted []float64
 		if variance != nil {
 			wanted = variance[lo:]
@@ -48,7 +37,7 @@ func (s *stateSpace) Predict(means linalg.Matrix, variance []float64, x linalg.M
 			if s.fewQueries(&queries) {
 				s.predictFew(column, means.Stride, wanted, &queries, target)
 			} else {
-				s.predictMany(column, means.Stride, wanted, queries, target)
+				s.predictMany(column, means.Stride, wanted, &queries, target)
 			}
 			wanted = nil // it is the same for every target
 		}
@@ -59,7 +48,8 @@ func (s *stateSpace) Predict(means linalg.Matrix, variance []float64, x linalg.M
 func (s *stateSpace) predictFew(means []float64, stride int, variance []float64, queries *timeline, target int) {
 	b := s.model.borrow()
 	defer b.release()
-	for rank, step := range s.visit(b, queries, target) {
+	for rank, step := 0, 0; rank < len(queries.times); rank++ {
+		step = s.visit(b, queries, rank, step, target)
 		row, mean := queries.row(rank), 0.0
 		getColumn(b.u, b.adjoint, step)
 		for k := range b.model.terms {
@@ -75,8 +65,9 @@ func (s *stateSpace) predictFew(means []float64, stride int, variance []float64,
 }
 
 // predictMany does what predictFew does, in one pass.
-func (f *filtering) predictMany(means []float64, stride int, variance []float64, queries timeline, target int) {
-	for q := range f.batches(&queries, target, nil, variance != nil) {
+func (f *filtering) predictMany(means []float64, stride int, variance []float64, queries *timeline, target int) {
+	q := batch{rows: f, queries: *queries, target: target, variances: variance != nil}
+	for q.begin(); q.next(); {
 		for i, mean := range q.mean() {
 			means[queries.row(q.first+i)*stride] = mean
 		}
@@ -84,14 +75,17 @@ func (f *filtering) predictMany(means []float64, stride int, variance []float64,
 			queries.scatter(variance, q.variance(), q.first)
 		}
 	}
+	q.release()
 }
 
 func (s *stateSpace) Terms(dst, x linalg.Matrix, beta []float64) {
 	for row := range x.Rows {
 		clear(dst.Row(row))
 	}
-	for lo, queries := range s.timelines(x) {
-		for q := range s.batches(&queries, 0, beta, false) {
+	for lo := 0; lo < x.Rows; lo += sortedTogether(len(s.times)) {
+		queries := queriesAt(x, lo, sortedTogether(len(s.times)))
+		q := batch{rows: &s.filtering, queries: queries, beta: beta}
+		for q.begin(); q.next(); {
 			shares := q.shares()
 			for k := range shares {
 				column := dst.Data[lo*dst.Stride+s.model.terms[k].summand:]
@@ -100,6 +94,7 @@ func (s *stateSpace) Terms(dst, x linalg.Matrix, beta []float64) {
 				}
 			}
 		}
+		q.release()
 	}
 }
 

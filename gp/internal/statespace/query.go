@@ -1,7 +1,5 @@
 package statespace
 
-import "iter"
-
 // A cursor runs through rows and queries together, in order of time.
 type cursor struct {
 	rank, end  int // the rows to come
@@ -56,23 +54,16 @@ func (f *filtering) loadMerged(b *block, c *cursor, target int) bool {
 	return steps > 0
 }
 
-// visit filters and smooths a target around a few queries, and yields in order
-// the rank of each and the step of b that it has become.
-func (s *stateSpace) visit(b *block, queries *timeline, target int) iter.Seq2[int, int] {
-	return func(yield func(rank, step int) bool) {
-		for rank := 0; rank < len(queries.times); {
-			first := s.runLeg(b, queries, rank, s.rankAfter(queries.times[rank]), target)
-			for step := first; step < b.steps; step++ {
-				if b.noise[step] != unobserved {
-					continue
-				}
-				if !yield(rank, step) {
-					return
-				}
-				rank++
-			}
+// visit returns the step of b that the query of a rank has become, filtered and
+// smoothed for a target. Queries are visited in order, and last is the step of
+// the one before.
+func (s *stateSpace) visit(b *block, queries *timeline, rank, last, target int) int {
+	for step := last + 1; rank > 0 && step < b.steps; step++ {
+		if b.noise[step] == unobserved {
+			return step
 		}
 	}
+	return s.runLeg(b, queries, rank, s.rankAfter(queries.times[rank]), target)
 }
 
 // runLeg filters and smooths the leg of the first query, which follows so many

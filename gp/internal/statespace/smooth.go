@@ -1,31 +1,25 @@
 package statespace
 
 import (
-	"iter"
 	"sync"
 	"sync/atomic"
 
 	"github.com/krige/krige/linalg/simd"
 )
 
-// replay filters each block of rows again in b, from the last to the first,
-// and yields its first rank for the caller to smooth it. It filters a target
-// less the basis times beta, which may be nil.
-func (f *filtering) replay(b *block, target int, beta []float64) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		clear(b.carry)
-		n := len(f.times)
-		for k := (n+blockSteps-1)/blockSteps - 1; k >= 0; k-- {
-			f.replayBlock(b, k, target, beta)
-			if !yield(k * blockSteps) {
-				return
-			}
-		}
-	}
+// blockBefore returns the first rank of the block that holds the row before a
+// rank, which is negative if there is none.
+func blockBefore(rank int) int { return (rank - 1) &^ (blockSteps - 1) }
+
+// rewind readies b to smooth the rows, and returns the first rank of the last block.
+func (f *filtering) rewind(b *block) int {
+	clear(b.carry)
+	return blockBefore(len(f.times))
 }
 
-func (f *filtering) replayBlock(b *block, k, target int, beta []float64) {
-	lo, size := k*blockSteps, f.model.momentLen()
+// replay filters again, in b, the block of rows that starts at rank lo, for the
+// caller to smooth it. It filters a target less the basis times beta, which may be nil.
+func (f *filtering) replay(b *block, lo, target int, beta []float64) {
 	f.loadRows(b, lo, min(lo+blockSteps, len(f.times)))
 	f.loadTarget(b.y[:b.steps], target, lo)
 	for j, c := range beta {
@@ -33,25 +27,35 @@ func (f *filtering) replayBlock(b *block, k, target int, beta []float64) {
 		f.loadTarget(basis[:b.steps], j+1, lo)
 		simd.Combine(b.y[:b.lanes], b.y[:], basis[:], 1, -c, 0)
 	}
-	f.loadMoment(b, target, beta, func(t *filtered) []float64 { return t.starts[k*size:][:size] })
+	f.loadMoment(b, target, beta, lo)
 	b.model.filter(b)
 }
 
-// loadMoment starts b from a moment that the filter kept, for a target less the
-// basis times beta. The mean of the state is linear in the target.
-func (f *filtering) loadMoment(b *block, target int, beta []float64, moment func(*filtered) []float64) {
-	setColumn(b.filtered, 0, moment(&f.targets[target]))
+// loadMoment starts b at a rank, for a target less the basis times beta. The mean
+// of the state is linear in the target.
+func (f *filtering) loadMoment(b *block, target int, beta []float64, rank int) {
+	setColumn(b.filtered, 0, f.moment(target, rank))
 	for j, c := range beta {
-		for i, m := range moment(&f.targets[j+1])[:f.model.states] {
+		for i, m := range f.moment(j+1, rank)[:f.model.states] {
 			b.filtered[i][0] -= c * m
 		}
 	}
 }
 
+// moment returns (m, P) of a target before a rank that starts a block or ends the rows.
+func (f *filtering) moment(target, rank int) []float64 {
+	t := &f.targets[target]
+	if rank == len(f.times) {
+		return t.end
+	}
+	return t.starts[rank/blockSteps*len(t.end):][:len(t.end)]
+}
+
 func (s *stateSpace) Weights(dst []float64, target int) {
 	b := s.model.borrow()
 	defer b.release()
-	for lo := range s.replay(b, target, nil) {
+	for lo := s.rewind(b); lo >= 0; lo -= blockSteps {
+		s.replay(b, lo, target, nil)
 		b.model.smoothMean(b)
 		s.scatter(dst, b.weight[:b.steps], lo)
 	}
@@ -60,7 +64,8 @@ func (s *stateSpace) Weights(dst []float64, target int) {
 func (s *stateSpace) InverseDiagonal(dst []float64) {
 	b := s.model.borrow()
 	defer b.release()
-	for lo := range s.replay(b, 0, nil) {
+	for lo := s.rewind(b); lo >= 0; lo -= blockSteps {
+		s.replay(b, lo, 0, nil)
 		b.model.smooth(b, 0, b.steps)
 		s.scatter(dst, b.inverse[:b.steps], lo)
 	}
@@ -106,7 +111,8 @@ func (s *stateSpace) smoothOnce(b *block) {
 	rows := s.model.legRows()
 	sm.moments = resize(sm.moments[:0], (len(s.times)/rows+1)*len(s.targets)*2*s.model.momentLen())
 	for target := range s.targets {
-		for lo := range s.replay(b, target, nil) {
+		for lo := s.rewind(b); lo >= 0; lo -= blockSteps {
+			s.replay(b, lo, target, nil)
 			for i := (b.steps - 1) / rows * rows; i >= 0; i -= rows {
 				before, after := s.leg(target, lo+i)
 				getColumn(before, b.filtered, i)

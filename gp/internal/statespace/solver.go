@@ -50,13 +50,13 @@ func (s *stateSpace) Condition(ctx context.Context, p solver.Problem) error {
 	}
 	s.smoothing.ready.Store(false)
 	s.model.set(p.Kernel.Root())
-	return s.restart(ctx, p)
+	return s.restart(ctx, &p)
 }
 
 func (s *stateSpace) Remove(p solver.Problem, _ []int) error {
 	s.smoothing.ready.Store(false)
 	s.timeline = timelineOf(inputs(&p))
-	return s.restart(context.Background(), p)
+	return s.restart(context.Background(), &p)
 }
 
 func (s *stateSpace) Extend(p solver.Problem) error {
@@ -73,7 +73,7 @@ func (s *stateSpace) Extend(p solver.Problem) error {
 		err = s.advance(context.Background(), len(before.times))
 	} else {
 		s.targets = nil // those before must outlast a failure
-		err = s.restart(context.Background(), p)
+		err = s.restart(context.Background(), &p)
 	}
 	if err != nil {
 		s.filtering = before
@@ -83,8 +83,8 @@ func (s *stateSpace) Extend(p solver.Problem) error {
 
 // restart filters a problem from its first row. The model and the timeline
 // must be its own.
-func (f *filtering) restart(ctx context.Context, p solver.Problem) error {
-	f.problem, f.logDet, f.misfit = p, 0, 0
+func (f *filtering) restart(ctx context.Context, p *solver.Problem) error {
+	f.problem, f.logDet, f.misfit = *p, 0, 0
 	f.targets = resize(f.targets, p.Targets())
 	for i := range f.targets {
 		t := &f.targets[i]
@@ -137,8 +137,8 @@ func (f *filtering) advance(ctx context.Context, from int) error {
 		}
 		f.logDet += logDet
 	}
-	for _, t := range f.targets {
-		copy(t.end, t.next)
+	for i := range f.targets {
+		copy(f.targets[i].end, f.targets[i].next)
 	}
 	return nil
 }

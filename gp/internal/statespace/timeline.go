@@ -29,14 +29,15 @@ func timelineOf(x []float64) timeline {
 	return t
 }
 
-// queriesAt returns the timeline of rows lo to hi of x, counted from lo.
-func queriesAt(x linalg.Matrix, lo, hi int) timeline {
-	if x.Stride == 1 || hi == lo+1 {
-		return timelineOf(x.Data[lo*x.Stride:][:hi-lo])
-	}
-	times := make([]float64, hi-lo)
-	for i := range times {
-		times[i] = x.Data[(lo+i)*x.Stride]
+// queriesAt returns the timeline of up to n rows of x, counted from row lo.
+func queriesAt(x linalg.Matrix, lo, n int) timeline {
+	n = min(n, x.Rows-lo)
+	times := x.Data[lo*x.Stride:][:n]
+	if x.Stride > 1 && n > 1 {
+		times = make([]float64, n)
+		for i := range times {
+			times[i] = x.Data[(lo+i)*x.Stride]
+		}
 	}
 	return timelineOf(times)
 }

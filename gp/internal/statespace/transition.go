@@ -2,48 +2,45 @@ package statespace
 
 import "github.com/krige/krige/linalg/simd"
 
-// termTracks returns A and Q of a term.
+// termTracks returns the tracks from a term's A on, and from its Q on.
 func (b *block) termTracks(t *term) (a, q []track) {
-	return b.a[t.aAt:][:t.size*t.size], b.q[t.qAt:][:triangle(t.size)]
+	return b.a[t.aAt:], b.q[t.qAt:]
 }
 
 // transitions computes A and Q for the given number of steps, from dt.
-func (b *block) transitions(steps int) {
-	b.setSteps(steps)
-	for i := range b.model.terms {
-		t := &b.model.terms[i]
-		a, q := b.termTracks(t)
-		b.factorTransition(q, &t.factors[0], t.variance)
-		if len(t.factors) == 1 {
-			continue
-		}
-		for j, size := 1, t.factors[0].states; j < len(t.factors); j++ {
-			f := &t.factors[j]
-			b.factorTransition(b.factorQ[:], f, 1)
-			b.model.multiplyNoise(b, q, size, t.variance, b.factorQ[:], f.states)
-			size *= f.states
-		}
-		b.model.kronecker(b, a, t, nil, nil)
-	}
-}
+func (b *block) transitions(steps int) { b.moves(steps, true) }
 
-// moves is transitions without Q.
-func (b *block) moves(steps int) {
-	b.setSteps(steps)
-	for i := range b.model.terms {
-		t := &b.model.terms[i]
-		for j := range t.factors {
-			b.factorTransition(nil, &t.factors[j], 0)
-		}
-		if a, _ := b.termTracks(t); len(t.factors) > 1 {
-			b.model.kronecker(b, a, t, nil, nil)
-		}
-	}
-}
-
-func (b *block) setSteps(steps int) {
+// moves is transitions with or without Q.
+func (b *block) moves(steps int, withNoise bool) {
 	b.steps, b.lanes = steps, simd.Pad(steps)
 	clear(b.dt[steps:b.lanes])
+	for i := range b.model.terms {
+		t := &b.model.terms[i]
+		var q []track
+		if withNoise {
+			q = b.q[t.qAt:]
+		}
+		b.factorTransition(q, &t.factors[0], t.variance)
+		if len(t.factors) > 1 {
+			b.model.multiplyFactors(b, q, t)
+		}
+	}
+}
+
+// multiplyFactors completes A of a product and, unless q is nil, its Q, given
+// those of its first factor.
+func (b *block) multiplyFactors(q []track, t *term) {
+	for j, size := 1, t.factors[0].states; j < len(t.factors); j++ {
+		f := &t.factors[j]
+		if q == nil {
+			b.factorTransition(nil, f, 1)
+		} else {
+			b.factorTransition(b.factorQ[:], f, 1)
+			b.multiplyNoise(q, size, t.variance, b.factorQ[:], f.states)
+		}
+		size *= f.states
+	}
+	b.kronecker(b.a[t.aAt:], t, nil, nil)
 }
 
 // kronecker sets dst to the Kronecker product of the A of a term's factors,
