@@ -7,7 +7,6 @@ import (
 	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg"
-	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -23,19 +22,10 @@ func (m *Model) Predict(mean, variance []float64, x linalg.Matrix) error {
 	if err := checkOptional("variance", variance, x.Rows, "point"); err != nil || x.Rows == 0 {
 		return err
 	}
-	work := linalg.Column(mean)
-	if len(m.p.basis) > 0 {
-		// Blocks bound the memory. None is shorter than the table, since a solver
-		// may pass over that in each call.
-		work = linalg.NewMatrix(min(x.Rows, max(m.p.X.Rows, 64*packed.BandRows)), 1+len(m.p.basis))
-	}
-	for from := 0; from < x.Rows; from += work.Rows {
-		block := rowsOf(x, from, work.Rows)
-		var v []float64
-		if variance != nil {
-			v = variance[from:][:block.Rows]
-		}
-		m.p.predict(mean[from:][:block.Rows], v, block, rowsOf(work, 0, block.Rows))
+	if len(m.p.basis) == 0 {
+		m.p.predict(mean, variance, x, linalg.Column(mean))
+	} else {
+		m.p.mean.(estimated).predict(mean, variance, &m.p, x)
 	}
 	return m.p.finish(mean, variance, x)
 }

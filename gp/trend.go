@@ -39,6 +39,9 @@ type estimated interface {
 	// estimate fits β to rows of which those before a given one are as they were.
 	estimate(p *posterior, from int) error
 
+	// predict is p.predict with work of its own.
+	predict(mean, variance []float64, p *posterior, x linalg.Matrix)
+
 	// addTo completes a prediction at the rows of x, given the solver's for each
 	// target in work. It leaves R⁻ᵀu in the columns after the first. The products
 	// of these rows are the covariance that the uncertainty of β adds.
@@ -71,6 +74,20 @@ func (Trend) estimate(p *posterior, from int) error {
 		return errOverflow
 	}
 	return nil
+}
+
+// predict bounds the memory by blocks. None is shorter than the table, since a
+// solver may pass over that in each call.
+func (Trend) predict(mean, variance []float64, p *posterior, x linalg.Matrix) {
+	work := linalg.NewMatrix(min(x.Rows, max(p.X.Rows, 64*packed.BandRows)), 1+len(p.basis))
+	for from := 0; from < x.Rows; from += work.Rows {
+		block := rowsOf(x, from, work.Rows)
+		var v []float64
+		if variance != nil {
+			v = variance[from:][:block.Rows]
+		}
+		p.predict(mean[from:][:block.Rows], v, block, rowsOf(work, 0, block.Rows))
+	}
 }
 
 func (Trend) addTo(mean, variance []float64, p *posterior, x, work linalg.Matrix) {

@@ -44,7 +44,7 @@ func (e *Evaluator) Diagonal(w *Workspace, dst []float64, p *Points, i int) {
 // for each parameter θ of Free. The weights are laid out as for Panel, and are
 // 0 past the end of a or b.
 func (e *Evaluator) Contract(w *Workspace, grad, weights []float64, a *Points, i int, b *Points, j int) {
-	w.grad, w.byInput = grad, false
+	w.grad, w.byInput, w.reverse = grad, false, formula.backward
 	for at := 0; at < len(weights); at += stripLen {
 		w.down(a, i+at/simd.Lanes, b, j)
 		e.differentiate(w, strip(weights, at))
@@ -56,7 +56,7 @@ func (e *Evaluator) Contract(w *Workspace, grad, weights []float64, a *Points, i
 // distance 0 counts as a slope of 0.
 func (e *Evaluator) Slope(w *Workspace, grad, weights []float64, a *Points, i int, b *Points) {
 	defer w.release(w.mark())
-	w.grad, w.byInput = grad, true
+	w.grad, w.byInput, w.reverse = grad, true, formula.slope
 	padded := w.take(min(simd.Pad(b.count), stripLen))
 	for at := 0; at < b.count; at += stripLen {
 		n := copy(padded, weights[at:b.count])
@@ -72,7 +72,7 @@ func (e *Evaluator) DiagonalSlope(w *Workspace, grad []float64, p *Points, i int
 		return
 	}
 	defer w.release(w.mark())
-	w.grad, w.byInput = grad, true
+	w.grad, w.byInput, w.reverse = grad, true, formula.slope
 	// A kernel is symmetric, so both of its arguments contribute alike.
 	weights, lane := w.take(simd.Lanes), i%simd.Lanes
 	clear(weights)
@@ -89,7 +89,7 @@ func (e *Evaluator) differentiate(w *Workspace, weights []float64) {
 			mark := w.mark()
 			k, tape := w.take(n), w.take(n*term.formula.tapeLen())
 			term.formula.forward(w, k, tape)
-			term.formula.backward(w, weights, k, tape)
+			w.reverse(term.formula, w, weights, k, tape)
 			w.release(mark)
 		}
 	}

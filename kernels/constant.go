@@ -12,7 +12,7 @@ func (k Constant) String() string { return format(k) }
 
 func (k Constant) spec() *spec {
 	return &spec{
-		name: "constant", level: true, params: params{RoleVariance: k.Variance},
+		name: "constant", level: true, visit: Visitor.Constant, params: params{RoleVariance: k.Variance},
 		formula: func(n *Node, _ *layout) formula { return constant{n} },
 		kernel:  func(s *spec) Kernel { return Constant{s.params[RoleVariance]} },
 	}
@@ -29,6 +29,8 @@ func (f constant) forward(_ *Workspace, k, _ []float64) { fill(k, f.node.varianc
 func (f constant) backward(w *Workspace, weights, k, _ []float64) {
 	w.contract(&f.node.Params[0], weights, k)
 }
+
+func (constant) slope(_ *Workspace, _, _, _ []float64) {}
 
 const whiteName = "white"
 

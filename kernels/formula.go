@@ -12,12 +12,13 @@ type formula interface {
 	// tapeLen returns the length of the tape, in strips.
 	tapeLen() int
 	// forward sets k to the kernel's values. The tape is nil unless backward
-	// is to follow.
+	// or slope is to follow.
 	forward(w *Workspace, k, tape []float64)
-	// backward adds Σ weights·∂k to w.grad: by the inputs of each pair's first
-	// point if w.byInput is set, else by the logarithms of the free parameters.
-	// It may overwrite the tape, but not the weights or k.
+	// backward adds Σ weights·∂k to w.grad, by the logarithms of the free
+	// parameters. It may overwrite the tape, but not the weights or k.
 	backward(w *Workspace, weights, k, tape []float64)
+	// slope is backward by the inputs of the first point, which all pairs share.
+	slope(w *Workspace, weights, k, tape []float64)
 }
 
 // A fold is the formula of a sum or product. Its tape holds, for each child,
@@ -81,7 +82,7 @@ func (f *fold) evaluate(w *Workspace, k, tape []float64, op func(dst, x, y []flo
 func (f *fold) pass(w *Workspace, i int, weights, tape []float64) {
 	if child := f.node.Children[i]; w.wants(child) {
 		k, own := f.child(i, tape, len(weights))
-		child.formula.backward(w, weights, k, own)
+		w.reverse(child.formula, w, weights, k, own)
 	}
 }
 
@@ -95,6 +96,8 @@ func (s *sum) backward(w *Workspace, weights, _, tape []float64) {
 		s.pass(w, i, weights, tape)
 	}
 }
+
+func (s *sum) slope(w *Workspace, weights, k, tape []float64) { s.backward(w, weights, k, tape) }
 
 type product struct{ fold }
 
@@ -131,3 +134,5 @@ func (p *product) backward(w *Workspace, weights, _, tape []float64) {
 	simd.Mul(shares[:n], weights, after)
 	p.pass(w, 0, shares[:n], tape)
 }
+
+func (p *product) slope(w *Workspace, weights, k, tape []float64) { p.backward(w, weights, k, tape) }

@@ -91,8 +91,6 @@ func (f *pairwise) backward(w *Workspace, weights, k, _ []float64) {
 	defer w.release(w.mark())
 	w.contract(&f.node.Params[0], weights, k)
 	switch {
-	case w.byInput:
-		f.byInputs(w, weights)
 	case f.gradient == nil:
 		f.byDifferences(w, weights)
 	case anyFree(f.params):
@@ -136,8 +134,8 @@ func (f *pairwise) byDifferences(w *Workspace, weights []float64) {
 	}
 }
 
-// byInputs relies on all pairs of the strip having the same first point.
-func (f *pairwise) byInputs(w *Workspace, weights []float64) {
+func (f *pairwise) slope(w *Workspace, weights, _, _ []float64) {
+	defer w.release(w.mark())
 	x, _ := f.pair(w, 0)
 	up, down := w.take(len(x)), w.take(len(x))
 	for d, input := range f.node.Inputs {

@@ -21,7 +21,11 @@ type Matern12 struct {
 // String returns the text form.
 func (k Matern12) String() string { return format(k) }
 
-func (k Matern12) spec() *spec { return plainSpec("matern12", k, matern12) }
+func (k Matern12) spec() *spec {
+	s := plainSpec("matern12", k, matern12)
+	s.visit = Visitor.Matern12
+	return s
+}
 
 func matern12(_ *Workspace, c curve) {
 	r := c.r2
@@ -47,7 +51,11 @@ type Matern32 struct {
 // String returns the text form.
 func (k Matern32) String() string { return format(k) }
 
-func (k Matern32) spec() *spec { return plainSpec("matern32", k, matern32) }
+func (k Matern32) spec() *spec {
+	s := plainSpec("matern32", k, matern32)
+	s.visit = Visitor.Matern32
+	return s
+}
 
 func matern32(_ *Workspace, c curve) {
 	r := c.r2
@@ -73,7 +81,11 @@ type Matern52 struct {
 // String returns the text form.
 func (k Matern52) String() string { return format(k) }
 
-func (k Matern52) spec() *spec { return plainSpec("matern52", k, matern52) }
+func (k Matern52) spec() *spec {
+	s := plainSpec("matern52", k, matern52)
+	s.visit = Visitor.Matern52
+	return s
+}
 
 func matern52(_ *Workspace, c curve) {
 	r := c.r2

@@ -28,10 +28,14 @@ type Parameter struct {
 	Start, Lo, Hi float64 // of [Start] and [Range]; 0 where the user gave none
 }
 
-// A Visitor has a method for each kind of node that needs much code of its own.
+// A Visitor has a method for each kind of node that has code of its own in gp.
 // Only that kind's code calls the method, so the linker leaves it out of a
 // program without the kind, which it could not do for a case of a switch.
 type Visitor interface {
+	Constant(leaf *Node) error
+	Matern12(leaf *Node) error
+	Matern32(leaf *Node) error
+	Matern52(leaf *Node) error
 	Periodic(leaf *Node) error
 	Oscillator(leaf *Node) error
 	Combination(sumOrProduct *Node) error

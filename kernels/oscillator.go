@@ -157,17 +157,18 @@ func (f *oscillator) nearCritical(w *Workspace, k, s, byQuality, t []float64) {
 func (f *oscillator) backward(w *Workspace, weights, k, tape []float64) {
 	n := len(k)
 	u, fall := tape[:n], tape[n:2*n]
-	if w.byInput {
-		input, sign := f.node.Inputs[0], u
-		simd.Diff(sign, w.pairs(input), f.rate)
-		affine(sign, sign, math.MaxFloat64, 0)
-		simd.Clamp(sign, sign, -1, 1)
-		simd.Mul(fall, fall, sign)
-		w.grad[input] -= simd.Dot(weights, fall) * f.rate
-		return
-	}
 	simd.Mul(fall, fall, u)
 	w.contract(&f.node.Params[0], weights, k)
 	w.contract(f.period, weights, fall)
 	w.contract(f.quality, weights, tape[2*n:])
+}
+
+func (f *oscillator) slope(w *Workspace, weights, k, tape []float64) {
+	n, input := len(k), f.node.Inputs[0]
+	sign, fall := tape[:n], tape[n:2*n]
+	simd.Diff(sign, w.pairs(input), f.rate)
+	affine(sign, sign, math.MaxFloat64, 0)
+	simd.Clamp(sign, sign, -1, 1)
+	simd.Mul(fall, fall, sign)
+	w.grad[input] -= simd.Dot(weights, fall) * f.rate
 }

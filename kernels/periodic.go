@@ -81,26 +81,37 @@ func remainder(x, period float64) float64 {
 }
 
 func (f *periodic) backward(w *Workspace, weights, k, tape []float64) {
-	defer w.release(w.mark())
-	weighted := f.byParameters(w, weights, k, tape)
-	if !w.byInput && !w.learns(&f.periods[0]) {
+	f.stationary.backward(w, weights, k, tape)
+	if !w.learns(&f.periods[0]) {
 		return
 	}
-	// With Δ = 2π d/period, r² = Σ (2 − 2 cos Δ)/length², and ∂r²/∂Δ = 2 sin Δ/length².
-	sine, other := w.take(len(k)), w.take(len(k))
+	defer w.release(w.mark())
+	weighted, sine, turns := tape[:len(k)], w.take(len(k)), w.take(len(k))
 	for d, input := range f.node.Inputs {
-		cos, sin := f.first+2*d, f.first+2*d+1
-		simd.Inner(sine, w.mixedPairs(sin, cos), 1, 1, 0)
-		simd.Inner(other, w.mixedPairs(cos, sin), 1, 1, 0)
-		simd.Combine(sine, sine, other, 1, -1, 0)
+		f.sines(w, sine, turns, d)
 		period, scale := forInput(f.periods, d), f.scales[2*d]
-		frequency := bounded(1 / period.Value)
-		if w.byInput {
-			w.grad[input] += 4 * math.Pi * simd.Dot(weighted, sine) * scale * scale * frequency
-			continue
-		}
-		simd.Diff(other, w.pairs(input), frequency)
-		simd.Mul(sine, sine, other)
+		simd.Diff(turns, w.pairs(input), bounded(1/period.Value))
+		simd.Mul(sine, sine, turns)
 		w.grad[period.Index] -= 4 * math.Pi * simd.Dot(weighted, sine) * scale * scale
 	}
+}
+
+func (f *periodic) slope(w *Workspace, weights, k, tape []float64) {
+	defer w.release(w.mark())
+	weighted, sine, scratch := tape[:len(k)], w.take(len(k)), w.take(len(k))
+	simd.Mul(weighted, weighted, weights)
+	for d, input := range f.node.Inputs {
+		f.sines(w, sine, scratch, d)
+		frequency, scale := bounded(1/forInput(f.periods, d).Value), f.scales[2*d]
+		w.grad[input] += 4 * math.Pi * simd.Dot(weighted, sine) * scale * scale * frequency
+	}
+}
+
+// sines sets dst to sin Δ for the leaf's input d, where Δ = 2π (x − x′)/period.
+// Since r² = Σ (2 − 2 cos Δ)/length², its derivative by Δ is 2 sin Δ/length².
+func (f *periodic) sines(w *Workspace, dst, scratch []float64, d int) {
+	cos, sin := f.first+2*d, f.first+2*d+1
+	simd.Inner(dst, w.mixedPairs(sin, cos), 1, 1, 0)
+	simd.Inner(scratch, w.mixedPairs(cos, sin), 1, 1, 0)
+	simd.Combine(dst, dst, scratch, 1, -1, 0)
 }

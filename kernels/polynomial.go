@@ -95,15 +95,14 @@ func (f *polynomial) forward(w *Workspace, k, tape []float64) {
 }
 
 func (f *polynomial) backward(w *Workspace, weights, k, lower []float64) {
-	defer w.release(w.mark())
-	degree := float64(f.degree)
 	w.contract(&f.node.Params[0], weights, k)
 	if w.learns(f.offset) {
-		w.grad[f.offset.Index] += degree * f.offset.Value * simd.Dot(weights, lower)
+		w.grad[f.offset.Index] += float64(f.degree) * f.offset.Value * simd.Dot(weights, lower)
 	}
-	if !w.byInput {
-		return
-	}
+}
+
+func (f *polynomial) slope(w *Workspace, weights, k, lower []float64) {
+	defer w.release(w.mark())
 	simd.Mul(lower, lower, weights)
 	column := w.take(len(k))
 	for _, input := range f.node.Inputs {
@@ -111,6 +110,6 @@ func (f *polynomial) backward(w *Workspace, weights, k, lower []float64) {
 		pairs := w.pairs(input)
 		pairs.A, pairs.AStep = []float64{1}, 0
 		simd.Inner(column, pairs, 1, 1, 0)
-		w.grad[input] += degree * simd.Dot(lower, column)
+		w.grad[input] += float64(f.degree) * simd.Dot(lower, column)
 	}
 }

@@ -110,24 +110,8 @@ func (f *stationary) forward(w *Workspace, k, tape []float64) {
 	w.release(mark)
 }
 
+// backward leaves the weights times ∂k/∂r² at the start of the tape.
 func (f *stationary) backward(w *Workspace, weights, k, tape []float64) {
-	defer w.release(w.mark())
-	n := len(k)
-	weighted := f.byParameters(w, weights, k, tape)
-	if !w.byInput {
-		return
-	}
-	// ∂r²/∂x = 2·d/length²
-	diff := w.take(n)
-	for d, scale := range f.scales {
-		simd.Diff(diff, w.pairs(f.first+d), scale)
-		w.grad[f.node.Inputs[d]] += 2 * simd.Dot(weighted, diff) * scale
-	}
-}
-
-// byParameters contracts the derivatives by those of the variance, the shape
-// and the lengths that are asked for. It returns the weights times the slope.
-func (f *stationary) byParameters(w *Workspace, weights, k, tape []float64) []float64 {
 	weighted := tape[:len(k)]
 	simd.Mul(weighted, weighted, weights)
 	w.contract(&f.node.Params[0], weights, k)
@@ -136,12 +120,24 @@ func (f *stationary) byParameters(w *Workspace, weights, k, tape []float64) []fl
 	}
 	if w.learns(&f.lengths[0]) {
 		// ∂r²/∂ln length = −2·(d/length)²
+		mark := w.mark()
 		sums := w.take(len(f.scales))
 		clear(sums)
 		simd.SqDistSums(sums, weighted, w.pairs(f.first), f.scales)
 		for d, sum := range sums {
 			w.grad[f.lengthOf(d).Index] -= 2 * sum
 		}
+		w.release(mark)
 	}
-	return weighted
+}
+
+// slope uses ∂r²/∂x = 2·d/length².
+func (f *stationary) slope(w *Workspace, weights, k, tape []float64) {
+	defer w.release(w.mark())
+	weighted, diff := tape[:len(k)], w.take(len(k))
+	simd.Mul(weighted, weighted, weights)
+	for d, scale := range f.scales {
+		simd.Diff(diff, w.pairs(f.first+d), scale)
+		w.grad[f.node.Inputs[d]] += 2 * simd.Dot(weighted, diff) * scale
+	}
 }

@@ -19,8 +19,9 @@ type Workspace struct {
 	i, j   int
 	di, dj int
 
-	grad    []float64 // where backward adds its sums
+	grad    []float64 // where derivatives are summed
 	byInput bool
+	reverse func(f formula, w *Workspace, weights, k, tape []float64) // slope if byInput, else backward
 
 	stack []float64
 	used  int
@@ -60,14 +61,17 @@ func (w *Workspace) wants(n *Node) bool { return w.byInput || n.learns }
 // learns reports whether the derivative by p is asked for.
 func (w *Workspace) learns(p *Parameter) bool { return !w.byInput && p.Index >= 0 }
 
-// contract adds Σ weights·derivative to the gradient by p, if that is asked for.
+// contract adds Σ weights·derivative to the gradient by p, if that is free.
 func (w *Workspace) contract(p *Parameter, weights, derivative []float64) {
-	if w.learns(p) {
+	if p.Index >= 0 {
 		w.grad[p.Index] += simd.Dot(weights, derivative)
 	}
 }
 
 // take returns n values of scratch, valid until an earlier mark is released.
+// Inlined, it would be a large part of every formula.
+//
+//go:noinline
 func (w *Workspace) take(n int) []float64 {
 	start := w.used
 	w.used += simd.Pad(n)

@@ -10,9 +10,18 @@ import (
 // A builder gives a space the structure of its kernel. It is a [kernels.Visitor]
 // that never fails.
 type builder struct {
+	ordinary
 	space *space
 	data  *survey
 }
+
+// ordinary is the part of a [kernels.Visitor] that learning has no use for.
+type ordinary struct{}
+
+func (ordinary) Constant(*kernels.Node) error { return nil }
+func (ordinary) Matern12(*kernels.Node) error { return nil }
+func (ordinary) Matern32(*kernels.Node) error { return nil }
+func (ordinary) Matern52(*kernels.Node) error { return nil }
 
 func (b *builder) addTerm() *term {
 	t := &term{variance: -1}

@@ -51,14 +51,21 @@ type Result struct {
 	Warnings []string
 }
 
-var errNotFinite = errors.New("the likelihood is not finite at any start; rescale the data")
+var (
+	errNotFinite = errors.New("the likelihood is not finite at any start; rescale the data")
+	errRange     = errors.New("the variance of y overflows or underflows; rescale the data")
+)
 
 // Maximize returns the values of the greatest likelihood that it finds. The
-// error is that of ctx, or that of the objective if it fails at every start.
+// error is that of ctx, that of the objective if it fails at every start, or
+// that the variance of y is out of range.
 func Maximize(ctx context.Context, p *Problem) (Result, error) {
 	s := newSearch(ctx, p)
 	if len(s.space.axes) == 0 || ctx.Err() != nil {
 		return Result{}, ctx.Err()
+	}
+	if !s.data.inRange {
+		return Result{}, errRange
 	}
 	all, err := p.Objective(nil)
 	if err != nil {

@@ -27,6 +27,7 @@ type candidate struct {
 // A periodFinder scans for each learned period, since a descent only ever finds
 // the nearest fringe. Each scan is of what the periods before it leave unexplained.
 type periodFinder struct {
+	ordinary
 	*search
 	known [][]float64 // the periods of each input, so far
 }

@@ -193,12 +193,20 @@ func (s *search) maxSteps() int { return min(200+20*len(s.space.axes), 3000) }
 
 // descend follows d until it converges or is hopeless, and keeps it if it wins.
 func (s *search) descend(d *lbfgs.Descent) error {
-	losses := []float64{d.Value()}
-	for !d.Done(roughly) && len(losses) <= s.maxSteps() && !s.hopeless(d, losses) {
+	const window = 4 // steps over which the pace is judged
+	var losses [window]float64
+	for step := 0; step < s.maxSteps() && !d.Done(roughly); step++ {
+		recent := math.Inf(1)
+		if step >= window {
+			recent = losses[step%window] - d.Value()
+		}
+		if s.hopeless(d, recent) {
+			break
+		}
+		losses[step%window] = d.Value()
 		if err := d.Step(roughly); err != nil {
 			return err
 		}
-		losses = append(losses, d.Value())
 	}
 	if math.IsInf(d.Value(), 1) {
 		return nil
@@ -218,26 +226,18 @@ func (s *search) standing(d *lbfgs.Descent) float64 { return d.Value() + s.space
 // lag returns by how much d is behind the best descent.
 func (s *search) lag(d *lbfgs.Descent) float64 { return s.standing(d) - s.standing(s.best) }
 
-// hopeless reports whether a descent with these losses so far is not worth
+// hopeless reports whether a descent with such a recent gain is not worth
 // another step: it nears a known optimum, or gains too slowly to catch up.
-func (s *search) hopeless(d *lbfgs.Descent, losses []float64) bool {
+func (s *search) hopeless(d *lbfgs.Descent, recent float64) bool {
 	const (
-		near   = 0.5 // to an optimum, along every axis
-		window = 4   // steps over which the pace is judged
-		hope   = 3   // times the recent gain that may yet come
+		near = 0.5 // to an optimum, along every axis
+		hope = 3   // times the recent gain that may yet come
 	)
 	if s.best == nil || s.lag(d) < 0 {
 		return false
 	}
 	known := func(e end) bool { return d.Value() >= e.loss && s.space.distance(d.X(), e.z) < near }
-	if slices.ContainsFunc(s.ends, known) {
-		return true
-	}
-	if len(losses) <= window {
-		return false
-	}
-	recent := losses[len(losses)-1-window] - d.Value()
-	return s.lag(d) > hope*(recent+d.Promise())
+	return slices.ContainsFunc(s.ends, known) || s.lag(d) > hope*(recent+d.Promise())
 }
 
 // polish takes the best descent the last of the way.

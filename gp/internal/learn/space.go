@@ -48,7 +48,7 @@ func newSpace(p *Problem, data *survey) *space {
 		least := slices.Min(p.YErr)
 		s.bars = representable(least * least / data.variance)
 	}
-	if b, root := (&builder{s, data}), p.Kernel.Root(); root.Children == nil {
+	if b, root := (&builder{space: s, data: data}), p.Kernel.Root(); root.Children == nil {
 		b.addLeaf(b.addTerm(), root)
 		b.scaleVariance(root, data.meanSquare)
 	} else {

@@ -18,6 +18,7 @@ type survey struct {
 	// is less if a given mean is far off, is the most that noise can.
 	meanSquare, variance float64
 	constant             bool // y does not vary
+	inRange              bool // its variance is neither too large nor too small for a float64
 }
 
 // A spread describes one input, or several together. All but square are 0 for
@@ -36,6 +37,7 @@ func newSurvey(ctx context.Context, x linalg.Matrix, y []float64) *survey {
 	}
 	mean, sd := moments(y)
 	s.constant = sd == 0
+	s.inRange = s.constant || sd*sd >= 0x1p-1022 && sd*sd <= math.MaxFloat64
 	s.meanSquare = cmp.Or(mean*mean+sd*sd, 1)
 	s.variance = cmp.Or(sd*sd, s.meanSquare)
 	return s

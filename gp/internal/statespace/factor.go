@@ -35,15 +35,11 @@ const forgotten = -1.25 * simd.ExpCutoff
 // absent stands for a parameter that a leaf does not have.
 var absent = kernels.Parameter{Value: 1, Index: -1}
 
-// set makes a new factor that of a leaf. That of an oscillator is not complete.
+// set gives a new factor the parameters of a leaf. A builder completes it.
 func (f *factor) set(leaf *kernels.Node, aAt int) {
 	f.aAt, f.variance, f.scale, f.quality = aAt, &leaf.Params[0], &absent, &absent
 	if len(leaf.Params) > 1 {
 		f.scale = &leaf.Params[1]
-	}
-	if m := maternNamed(leaf.Name); m != nil {
-		f.states, f.drift, f.matern = m.states, m.drift, m
-		f.setRate(m.rate, 1)
 	}
 }
 

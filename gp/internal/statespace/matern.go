@@ -68,21 +68,6 @@ var (
 	}
 )
 
-// maternNamed returns the description of a kernel, or nil if it has none.
-func maternNamed(name string) *matern {
-	switch name {
-	case "constant":
-		return &constant
-	case "matern12":
-		return &matern12
-	case "matern32":
-		return &matern32
-	case "matern52":
-		return &matern52
-	}
-	return nil
-}
-
 // transition sets a to A and, unless it is nil, q to variance·Q.
 func (m *matern) transition(a, q []track, tau []float64, variance float64, s *scratch) {
 	n := len(tau)

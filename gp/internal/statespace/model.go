@@ -46,12 +46,13 @@ func measure(node *kernels.Node) stateSize {
 	case "sum":
 	case "product":
 		total = stateSize{1, 1}
-	case "sho":
-		return stateSize{1, oscillatorStates}
+	case "constant", "matern12":
+		return stateSize{1, 1}
+	case "matern32", "sho":
+		return stateSize{1, 2}
+	case "matern52":
+		return stateSize{1, 3}
 	default:
-		if m := maternNamed(node.Name); m != nil {
-			return stateSize{1, m.states}
-		}
 		return tooLarge
 	}
 	for _, child := range node.Children {
@@ -77,19 +78,33 @@ func (m *model) set(root *kernels.Node) {
 	t := term{variance: 1, size: 1}
 	m.multiply(&t, root)
 	m.addTerm(&t, 0)
-	m.routines = unrolledLeaf(m.states)
 }
 
 // A builder is a model as a [kernels.Visitor], which never fails. Only through
-// it are the oscillator and all that sums and products need reached, so that
-// the linker drops them from a program that has none.
+// it is the code for each kind of kernel reached, so that the linker drops that
+// of the kinds which a program does not have.
+//
+// The method of a leaf completes the last factor, and sets the routines that
+// serve it if it stands alone.
 type builder model
 
 func (*builder) Periodic(*kernels.Node) error { return nil }
 
-// Oscillator completes the last factor.
+func (v *builder) Constant(*kernels.Node) error { return v.matern(&constant, &unrolled1) }
+func (v *builder) Matern12(*kernels.Node) error { return v.matern(&matern12, &unrolled1) }
+func (v *builder) Matern32(*kernels.Node) error { return v.matern(&matern32, &unrolled2) }
+func (v *builder) Matern52(*kernels.Node) error { return v.matern(&matern52, &unrolled3) }
+
+func (v *builder) matern(m *matern, alone *routines) error {
+	f := &v.factors[len(v.factors)-1]
+	f.states, f.drift, f.matern, v.routines = m.states, m.drift, m, alone
+	f.setRate(m.rate, 1)
+	return nil
+}
+
 func (v *builder) Oscillator(leaf *kernels.Node) error {
 	v.factors[len(v.factors)-1].oscillate(leaf)
+	v.routines = &unrolled2
 	return nil
 }
 
@@ -109,11 +124,8 @@ func (v *builder) Combination(root *kernels.Node) error {
 		}
 	}
 	m.kronecker, m.multiplyFactors = (*block).kronecker, (*block).multiplyFactors
-	switch shape := m.shape(); {
-	case unrolledLeaf(shape) != nil:
-		m.routines = unrolledLeaf(shape)
-	case unrolledCombination(shape) != nil:
-		m.routines = unrolledCombination(shape)
+	switch m.routines = unrolled(m.shape()); {
+	case m.routines != nil:
 	case m.terms[0].size <= 2:
 		m.routines = &paired
 	default:

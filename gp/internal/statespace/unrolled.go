@@ -2,8 +2,8 @@
 
 package statespace
 
-// unrolledLeaf returns the routines of a shape, or nil if it has none for it.
-func unrolledLeaf(shape int) *routines {
+// unrolled returns the routines of a shape, or nil if it has none for it.
+func unrolled(shape int) *routines {
 	switch shape {
 	case 1:
 		return &unrolled1
@@ -11,28 +11,6 @@ func unrolledLeaf(shape int) *routines {
 		return &unrolled2
 	case 3:
 		return &unrolled3
-	}
-	return nil
-}
-
-var (
-	unrolled1 = routines{
-		filter: (*block).filter1, filterThrough: (*block).filter1, filterMean: (*block).filterMean1,
-		smooth: (*block).smooth1, smoothMean: (*block).smoothMean1, stepTime: (*model).unrolledTime,
-	}
-	unrolled2 = routines{
-		filter: (*block).filter2, filterThrough: (*block).filter2, filterMean: (*block).filterMean2,
-		smooth: (*block).smooth2, smoothMean: (*block).smoothMean2, stepTime: (*model).unrolledTime,
-	}
-	unrolled3 = routines{
-		filter: (*block).filter3, filterThrough: (*block).filter3, filterMean: (*block).filterMean3,
-		smooth: (*block).smooth3, smoothMean: (*block).smoothMean3, stepTime: (*model).unrolledTime,
-	}
-)
-
-// unrolledCombination returns the routines of a shape, or nil if it has none for it.
-func unrolledCombination(shape int) *routines {
-	switch shape {
 	case 4:
 		return &unrolled4
 	case 11:
@@ -50,6 +28,18 @@ func unrolledCombination(shape int) *routines {
 }
 
 var (
+	unrolled1 = routines{
+		filter: (*block).filter1, filterThrough: (*block).filter1, filterMean: (*block).filterMean1,
+		smooth: (*block).smooth1, smoothMean: (*block).smoothMean1, stepTime: (*model).unrolledTime,
+	}
+	unrolled2 = routines{
+		filter: (*block).filter2, filterThrough: (*block).filter2, filterMean: (*block).filterMean2,
+		smooth: (*block).smooth2, smoothMean: (*block).smoothMean2, stepTime: (*model).unrolledTime,
+	}
+	unrolled3 = routines{
+		filter: (*block).filter3, filterThrough: (*block).filter3, filterMean: (*block).filterMean3,
+		smooth: (*block).smooth3, smoothMean: (*block).smoothMean3, stepTime: (*model).unrolledTime,
+	}
 	unrolled4 = routines{
 		filter: (*block).filter4, filterThrough: (*block).filter4, filterMean: (*block).filterMean4,
 		smooth: (*block).smooth4, smoothMean: (*block).smoothMean4, stepTime: (*model).unrolledTime,

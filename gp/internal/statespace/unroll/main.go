@@ -11,18 +11,12 @@ import (
 	"go/format"
 	"log"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 )
 
-// The shapes are the sizes of a model's terms, in descending order. Those that
-// a single leaf can have stand apart, so that a program without sums and
-// products links no others.
-var (
-	leafShapes     = []shape{{1}, {2}, {3}}
-	combinedShapes = []shape{{4}, {1, 1}, {2, 1}, {3, 1}, {2, 2}, {3, 2}}
-)
+// The shapes are the sizes of a model's terms, in descending order.
+var shapes = []shape{{1}, {2}, {3}, {4}, {1, 1}, {2, 1}, {3, 1}, {2, 2}, {3, 2}}
 
 func main() {
 	files, err := generate()
@@ -40,7 +34,7 @@ func main() {
 func generate() (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for name, source := range map[string]string{
-		"unrolled.go":        lookUp("unrolledLeaf", leafShapes) + lookUp("unrolledCombination", combinedShapes),
+		"unrolled.go":        lookUp(),
 		"unrolled_filter.go": routine{"filter", "", (*writer).filter}.source(),
 		"unrolled_mean.go":   routine{"filterMean", "", (*writer).filterMean}.source() + routine{"smoothMean", "", (*writer).smoothMean}.source(),
 		"unrolled_smooth.go": routine{"smooth", "lo, hi int", (*writer).smooth}.source(),
@@ -54,11 +48,11 @@ func generate() (map[string][]byte, error) {
 	return files, nil
 }
 
-// lookUp returns a function that finds the routines of some shapes.
-func lookUp(name string, shapes []shape) string {
+// lookUp returns a function that finds the routines of a shape.
+func lookUp() string {
 	var w writer
-	w.linef("\n// %s returns the routines of a shape, or nil if it has none for it.", name)
-	w.linef("func %s(shape int) *routines {\nswitch shape {", name)
+	w.linef("\n// unrolled returns the routines of a shape, or nil if it has none for it.")
+	w.linef("func unrolled(shape int) *routines {\nswitch shape {")
 	for _, s := range shapes {
 		w.linef("case %s:\nreturn &unrolled%[1]s", s.name())
 	}
@@ -79,7 +73,7 @@ type routine struct {
 
 func (r routine) source() string {
 	var w writer
-	for _, w.shape = range slices.Concat(leafShapes, combinedShapes) {
+	for _, w.shape = range shapes {
 		w.linef("\nfunc (b *block) %s%s(%s) {", r.name, w.name(), r.params)
 		r.body(&w)
 		w.linef("}")
