@@ -11,17 +11,34 @@ import (
 type Inputs struct {
 	chosen  bool
 	numbers numbers
+	last    int    // the greatest column
+	fault   string // why the choice suits no data
 }
 
 // On chooses the given columns, counted from 0. Lengths and periods follow
 // their order.
 func On(columns ...int) Inputs {
+	if len(columns) == 0 {
+		return Inputs{chosen: true, fault: "inputs is empty"}
+	}
 	values := make([]float64, len(columns))
 	for i, c := range columns {
 		values[i] = float64(c)
 	}
-	return Inputs{true, pack(values)}
+	in := Inputs{chosen: true, numbers: pack(values), last: slices.Max(columns)}
+	slices.Sort(values)
+	for i, c := range values {
+		if i > 0 && c == values[i-1] {
+			in.fault = message.Format(namesInput+" twice", formatInput(c))
+		}
+	}
+	if values[0] < 0 {
+		in.fault = message.Format(namesInput+", which cannot exist", formatInput(values[0]))
+	}
+	return in
 }
+
+const namesInput = "inputs names input %v (counted from 1)"
 
 // Columns returns a copy of the chosen columns, or nil for all.
 func (in Inputs) Columns() []int {
@@ -46,27 +63,11 @@ func (in Inputs) count(columns int) int {
 // check returns an error unless in suits an x of the given number of columns,
 // which may be unknownInputs.
 func (in Inputs) check(columns int) error {
-	if !in.chosen {
-		return nil
-	}
-	sorted := in.numbers.values()
-	if len(sorted) == 0 {
-		return message.Error("inputs is empty")
-	}
-	slices.Sort(sorted)
-	for i, c := range sorted {
-		var fault string
-		switch {
-		case c < 0:
-			fault = ", which cannot exist"
-		case columns != unknownInputs && c >= float64(columns):
-			fault = message.Format(", but the data has %v input(s)", columns)
-		case i > 0 && c == sorted[i-1]:
-			fault = " twice"
-		default:
-			continue
-		}
-		return message.Error("inputs names input %v (counted from 1)%v", formatInput(c), fault)
+	switch {
+	case in.fault != "":
+		return message.Error("%v", in.fault)
+	case in.chosen && columns != unknownInputs && in.last >= columns:
+		return message.Error(namesInput+", but the data has %v input(s)", formatInput(float64(in.last)), columns)
 	}
 	return nil
 }

@@ -52,9 +52,10 @@ func column(x linalg.Matrix, input int) []float64 {
 	return v
 }
 
-// newSpread describes the values x, which it overwrites.
+// newSpread describes the values x, which it may overwrite.
 func newSpread(ctx context.Context, x []float64) spread {
-	if order.Sort(ctx, x) != nil {
+	x, _, err := order.Sort(ctx, x)
+	if err != nil {
 		return spread{}
 	}
 	mean, sd := moments(x)
@@ -79,8 +80,9 @@ func quantile(v []float64, share float64) float64 {
 	for i := range sample {
 		sample[i] = v[int64(i)*int64(len(v))/int64(len(sample))]
 	}
-	slices.Sort(sample)
-	return sample[int(share*float64(len(sample)-1))]
+	rank := int(share * float64(len(sample)-1))
+	order.Select(sample, rank)
+	return sample[rank]
 }
 
 // moments returns the mean and the standard deviation, which is exactly 0 for

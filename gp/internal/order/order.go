@@ -5,31 +5,17 @@ import (
 	"context"
 	"math"
 	"math/bits"
-	"slices"
 )
-
-// Sort sorts y, in steps short enough that it can give up when ctx ends.
-func Sort(ctx context.Context, y []float64) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if len(y) <= 1<<18 || slices.IsSorted(y) {
-		slices.Sort(y)
-		return nil
-	}
-	half := len(y) / 2
-	Select(y, half)
-	if err := Sort(ctx, y[:half]); err != nil {
-		return err
-	}
-	return Sort(ctx, y[half:])
-}
 
 // Select puts in y[n] the value that sorting would, with none above it before
 // it, and none below it after it.
 func Select(y []float64, n int) {
-	// The limit on rounds keeps the worst case at n log n.
-	for rounds := 4 * bits.Len(uint(len(y))); rounds > 0 && len(y) > 16; rounds-- {
+	for rounds := 4 * bits.Len(uint(len(y))); len(y) > 16; rounds-- {
+		if rounds == 0 { // the pivots were so bad that the time could grow as n²
+			sorted, _, _ := Sort(context.Background(), y)
+			copy(y, sorted)
+			return
+		}
 		pivot := pivotNear(y, n)
 		less := partition(y, pivot)
 		switch {
@@ -45,7 +31,7 @@ func Select(y []float64, n int) {
 			y, n = y[equal:], n-equal
 		}
 	}
-	slices.Sort(y)
+	insertionSort(y, nil)
 }
 
 // pivotNear returns a value of y whose rank is about n.
@@ -56,7 +42,7 @@ func pivotNear(y []float64, n int) float64 {
 	for i := range sample {
 		sample[i] = y[i*step+step/2]
 	}
-	slices.Sort(sample)
+	insertionSort(sample, nil)
 	return sample[min(n/step, len(sample)-1)]
 }
 

@@ -3,8 +3,10 @@ package order
 import (
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"slices"
+	"sort"
 	"testing"
 )
 
@@ -30,18 +32,39 @@ func TestSelect(t *testing.T) {
 	}
 }
 
-func TestSort(t *testing.T) {
-	if testing.Short() {
-		t.Skip("only a long list is sorted in steps")
+func TestSortIsStable(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for name, draw := range map[string]func() float64{
+		"even":      rng.Float64,
+		"repeated":  func() float64 { return float64(rng.IntN(5)) },
+		"zeros":     func() float64 { return math.Copysign(float64(rng.IntN(2)), rng.NormFloat64()) },
+		"skewed":    func() float64 { return math.Exp(460 * (rng.Float64() - 0.5)) },
+		"wide":      func() float64 { return math.MaxFloat64 * (2*rng.Float64() - 1) },
+		"subnormal": func() float64 { return math.SmallestNonzeroFloat64 * float64(rng.IntN(3)-1) },
+	} {
+		for _, n := range []int{0, 1, 2, 3, 10, 500} {
+			x, want := make([]float64, n), make([]int, n)
+			for i := range x {
+				x[i], want[i] = draw(), i
+			}
+			sort.SliceStable(want, func(i, j int) bool { return x[want[i]] < x[want[j]] })
+			sorted, places, err := Sort(t.Context(), x)
+			if err != nil || len(sorted) != n {
+				t.Fatalf("%s: got %d values of %d, and the error %v", name, len(sorted), n, err)
+			}
+			for rank, place := range want {
+				if sorted[rank] != x[place] || places == nil && place != rank || places != nil && places[rank] != place {
+					t.Fatalf("%s: %v is sorted to %v from %v, want from %v", name, x, sorted, places, want)
+				}
+			}
+		}
 	}
-	y := draw(600_000, 100_000)
-	want := slices.Sorted(slices.Values(y))
+}
+
+func TestSortCancelled(t *testing.T) {
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := Sort(ended, y); !errors.Is(err, context.Canceled) {
+	if _, _, err := Sort(ended, draw(300, 1000)); !errors.Is(err, context.Canceled) {
 		t.Errorf("got the error %v, want it cancelled", err)
-	}
-	if err := Sort(t.Context(), y); err != nil || !slices.Equal(y, want) {
-		t.Errorf("not sorted; the error is %v", err)
 	}
 }

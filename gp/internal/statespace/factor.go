@@ -29,6 +29,9 @@ type factor struct {
 	byQuality  func(o *oscillator, dst, a []track, tau []float64, s *scratch)
 }
 
+// maxFactorStates is the size of the largest factor.
+const maxFactorStates = 3
+
 // forgotten is a number of e-foldings that simd.Exp flushes to zero.
 const forgotten = -1.25 * simd.ExpCutoff
 

@@ -36,7 +36,7 @@ func (s *stateSpace) Gradient(ctx context.Context, grad, beta []float64) (byNois
 func (b *block) sum(x, y *track) float64 { return simd.Dot(x[:b.steps], y[:b.steps]) }
 
 // gradientTracks returns the most spare tracks that addGradient uses.
-func (m *model) gradientTracks() int { return 2*m.aTracks + m.states + len(matern{}.a) }
+func (m *model) gradientTracks() int { return 2*m.aTracks + m.states + maxFactorStates*maxFactorStates }
 
 // addGradient adds the share of a smoothed block to grad. It turns N into W
 // and P into P − P∞ on the way.

@@ -13,8 +13,8 @@ type matern struct {
 	states int
 	rate   float64 // at length 1
 	drift  [3][3]float64
-	a      [9]cubic // by rows
-	q      [6]cubic // the lower triangle, by rows
+	a      []cubic // by rows
+	q      []cubic // the lower triangle, by rows
 	gamma  *incompleteGamma
 }
 
@@ -31,19 +31,19 @@ const (
 
 var (
 	// A constant is Matérn 1/2 with time standing still.
-	constant = matern{states: 1, a: [9]cubic{{1}}, gamma: &gamma1}
+	constant = matern{states: 1, a: []cubic{{1}}, gamma: &gamma1}
 
-	matern12 = matern{states: 1, rate: 1, drift: [3][3]float64{{-1}}, a: [9]cubic{{1}}, gamma: &gamma1}
+	matern12 = matern{states: 1, rate: 1, drift: [3][3]float64{{-1}}, a: []cubic{{1}}, gamma: &gamma1}
 
 	matern32 = matern{
 		states: 2,
 		rate:   sqrt3,
 		drift:  [3][3]float64{{0, 1}, {-1, -2}},
-		a: [9]cubic{
+		a: []cubic{
 			{1, 1}, {0, 1},
 			{0, -1}, {1, -1},
 		},
-		q: [6]cubic{
+		q: []cubic{
 			{},
 			{0, 2}, {4},
 		},
@@ -54,12 +54,12 @@ var (
 		states: 3,
 		rate:   sqrt5,
 		drift:  [3][3]float64{{0, c01, 0}, {-c01, 0, c12}, {0, -c12, -3}},
-		a: [9]cubic{
+		a: []cubic{
 			{1, 1, 1. / 3}, {0, c01, c01}, {0, 0, c02 / 2},
 			{0, -c01, -c01}, {1, 1, -1}, {0, c12, -c12 / 2},
 			{0, 0, c02 / 2}, {0, -c12, c12 / 2}, {1, -2, 2. / 3},
 		},
-		q: [6]cubic{
+		q: []cubic{
 			{},
 			{0, 0, 0, 2 * c01}, {0, 0, 16. / 3, -4. / 3},
 			{0, 0, c02, -c02}, {0, 3 * c12, -3 * c12, c12}, {6, -6, 20. / 3, -2. / 3},
@@ -73,7 +73,7 @@ func (m *matern) transition(a, q []track, tau []float64, variance float64, s *sc
 	n := len(tau)
 	decay, x := s.values[0][:n], s.values[1][:n]
 	simd.Exp(decay, tau, -1, 1)
-	for i := range m.states * m.states {
+	for i := range m.a {
 		m.a[i].times(a[i][:n], tau, decay)
 	}
 	if q == nil {

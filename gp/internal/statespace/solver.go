@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/linalg/simd"
 )
@@ -42,11 +43,11 @@ func inputs(p *solver.Problem) []float64 { return p.X.Data[:p.X.Rows] }
 func (s *stateSpace) Condition(ctx context.Context, p solver.Problem) error {
 	x, last := inputs(&p), inputs(&s.problem)
 	if len(x) == 0 || len(x) != len(last) || &x[0] != &last[0] {
-		line, err := newTimeline(ctx, x)
+		times, rows, err := order.Sort(ctx, x)
 		if err != nil {
 			return err
 		}
-		s.timeline = line
+		s.timeline = timeline{times, rows}
 	}
 	s.smoothing.ready.Store(false)
 	s.model.set(p.Kernel.Root())

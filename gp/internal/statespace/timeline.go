@@ -4,6 +4,7 @@ import (
 	"context"
 	"sort"
 
+	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/linalg"
 )
 
@@ -14,18 +15,9 @@ type timeline struct {
 	rows  []int     // the row of each rank, or nil if that is the rank itself
 }
 
-// newTimeline returns the timeline of x, or the error of ctx.
-func newTimeline(ctx context.Context, x []float64) (timeline, error) {
-	if ascending(x) {
-		return timeline{times: x}, nil
-	}
-	t := timeline{make([]float64, len(x)), make([]int, len(x))}
-	return t, new(sorter).sort(ctx, t, timeline{times: x})
-}
-
-// timelineOf is newTimeline where nothing can interrupt.
-func timelineOf(x []float64) timeline {
-	t, _ := newTimeline(context.Background(), x)
+// timelineOf returns the timeline of x.
+func timelineOf(x []float64) (t timeline) {
+	t.times, t.rows, _ = order.Sort(context.Background(), x) // only ctx can fail it
 	return t
 }
 
@@ -47,7 +39,7 @@ func queriesAt(x linalg.Matrix, lo, n int) timeline {
 func (t timeline) extended(x []float64) (_ timeline, ok bool) {
 	n := len(t.times)
 	added := x[n:]
-	if !ascending(added) || n > 0 && len(added) > 0 && added[0] < t.times[n-1] {
+	if !order.Ascending(added) || n > 0 && len(added) > 0 && added[0] < t.times[n-1] {
 		return t, false
 	}
 	if t.rows == nil {

@@ -1,0 +1,115 @@
+package order
+
+import (
+	"context"
+	"math"
+	"math/bits"
+)
+
+const (
+	// bucketBits limits the buckets of a round to what the caches can feed.
+	bucketBits = 11
+	// fewValues are sorted by insertion.
+	fewValues = 32
+	// unchecked is how many values go between two looks at a context.
+	unchecked = 1 << 16
+)
+
+// Sort returns the values of x in ascending order, equal ones in their own, and
+// the place that each has in x. If x ascends, those are x itself and nil.
+//
+// It is a radix sort, which is quicker than one by comparison and, unlike that,
+// can be interrupted. The error is that of ctx.
+func Sort(ctx context.Context, x []float64) (sorted []float64, places []int, err error) {
+	if Ascending(x) {
+		return x, nil, nil
+	}
+	s := sorter{values: make([]float64, len(x)), places: make([]int, len(x))}
+	err = s.sort(ctx, 0, x, nil)
+	return s.values, s.places, err
+}
+
+type sorter struct {
+	values, spareValues []float64
+	places, sparePlaces []int
+}
+
+// key returns an integer that orders as v does.
+func key(v float64) uint64 {
+	if v < 0 {
+		return ^math.Float64bits(v)
+	}
+	return math.Float64bits(v) | 1<<63 // also makes −0 equal to 0
+}
+
+// sort puts x in order into the result, from a given rank on. If places is nil,
+// they are those in x. It deals the values into buckets by the leading bits in
+// which they differ, and then sorts each bucket.
+func (s *sorter) sort(ctx context.Context, from int, x []float64, places []int) error {
+	least, most := uint64(math.MaxUint64), uint64(0)
+	for _, v := range x {
+		least, most = min(least, key(v)), max(most, key(v))
+	}
+	shift := uint(max(bits.Len64(most-least)-min(bits.Len(uint(len(x)/2)), bucketBits), 0))
+	// Each bucket's rank is its start, and moves on to its end as it fills.
+	ranks := make([]int, (most-least)>>shift+2)
+	ranks[0] = from
+	for _, v := range x {
+		ranks[(key(v)-least)>>shift+1]++
+	}
+	for k := 1; k < len(ranks); k++ {
+		ranks[k] += ranks[k-1]
+	}
+	for i, v := range x {
+		if i%unchecked == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		rank, place := &ranks[(key(v)-least)>>shift], i
+		if places != nil {
+			place = places[i]
+		}
+		s.values[*rank], s.places[*rank] = v, place
+		*rank++
+	}
+	if shift == 0 { // each bucket holds one value
+		return nil
+	}
+	start := from
+	for _, end := range ranks {
+		if end-start > fewValues {
+			s.spareValues = append(s.spareValues[:0], s.values[start:end]...)
+			s.sparePlaces = append(s.sparePlaces[:0], s.places[start:end]...)
+			if err := s.sort(ctx, start, s.spareValues, s.sparePlaces); err != nil {
+				return err
+			}
+		}
+		start = end
+	}
+	insertionSort(s.values[from:start], s.places[from:])
+	return nil
+}
+
+// insertionSort is quick where no value is far from its rank. It moves the
+// places along, unless they are nil.
+func insertionSort(values []float64, places []int) {
+	for i := 1; i < len(values); i++ {
+		v, j := values[i], i
+		for ; j > 0 && values[j-1] > v; j-- {
+			values[j] = values[j-1]
+			if places != nil {
+				places[j], places[j-1] = places[j-1], places[j]
+			}
+		}
+		values[j] = v
+	}
+}
+
+// Ascending is slices.IsSorted without the cost of placing NaN.
+func Ascending(x []float64) bool {
+	for i := 1; i < len(x); i++ {
+		if x[i] < x[i-1] {
+			return false
+		}
+	}
+	return true
+}
