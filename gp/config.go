@@ -9,8 +9,8 @@ import (
 // A Config says what to fit. The zero value learns a Matérn 5/2 kernel with a
 // length for each input, and the noise, about the average of y.
 type Config struct {
-	Kernel kernels.Kernel
-	Mean   Mean
+	Kernel kernels.Kernel // nil stands for kernels.Matern52{}
+	Mean   Mean           // nil stands for Average
 
 	// NoiseVar is the variance of the noise in each observation, beside its
 	// error bar. Fixed(0) interpolates, or trusts the error bars alone.

@@ -2,7 +2,6 @@ package gp
 
 import (
 	"math"
-	"slices"
 
 	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/linalg"
@@ -42,13 +41,12 @@ func (d *Data) check() error {
 // push appends the rows of src from lo up to hi. The X of d has no gaps. Copies
 // of d that were made earlier stay as they were.
 func (d *Data) push(src *Data, lo, hi int) {
-	if x := &src.X; x.Stride == x.Cols {
-		d.X.Data = append(d.X.Data, x.Data[lo*x.Cols:hi*x.Cols]...)
-	} else {
-		d.X.Data = slices.Grow(d.X.Data, (hi-lo)*x.Cols)
-		for i := lo; i < hi; i++ {
-			d.X.Data = append(d.X.Data, x.Row(i)...)
-		}
+	x, run := &src.X, 1 // the rows that lie end to end
+	if x.Stride == x.Cols {
+		run = hi - lo
+	}
+	for i := lo; i < hi; i += run {
+		d.X.Data = append(d.X.Data, x.Data[i*x.Stride:][:run*x.Cols]...)
 	}
 	d.X.Rows += hi - lo
 	d.Y = append(d.Y, src.Y[lo:hi]...)

@@ -4,6 +4,9 @@
 // process with a kernel from package kernels. [Fit] conditions it on [Data] and
 // returns a [Model], which predicts, draws, and takes rows in and out.
 //
+// The mean is [Average] unless the Config says [Median], [Zero], [Constant],
+// [Linear], a [Level] or a [MeanFunc].
+//
 // One rule covers every hyperparameter: what the [Config] gives is kept, and
 // what it leaves out is learned by maximum likelihood.
 //

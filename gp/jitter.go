@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -15,8 +16,12 @@ type jitter struct {
 	trace    float64 // of C; known only if there is jitter
 }
 
-// diagonalRows is how many rows are prepared at once for the diagonal of K.
-const diagonalRows = 256
+// traceWork is the storage of [posterior.trace].
+type traceWork struct {
+	points kernels.Points
+	kernel kernels.Workspace
+	values [simd.Block]float64
+}
 
 // factorize conditions the solver with the first jitter that succeeds, passing
 // over those well under least.
@@ -25,7 +30,7 @@ func (p *posterior) factorize(ctx context.Context, least float64) error {
 	for _, share := range [...]float64{0, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4} {
 		if share > 0 {
 			if p.jitter.share == 0 {
-				p.jitter.trace = p.trace(0)
+				p.jitter.trace = p.trace(0, nil, 0)
 			}
 			if !finite(p.jitter.trace) {
 				return errNoDiagonal
@@ -45,43 +50,36 @@ func (p *posterior) factorize(ctx context.Context, least float64) error {
 	return errSingular
 }
 
-// trace sums the diagonal of C, without jitter, from a row on.
-func (p *posterior) trace(from int) float64 {
-	s := borrow()
-	defer s.release()
-	sum := 0.0
-	for ; from < p.X.Rows; from += diagonalRows {
-		x := rowsOf(p.X, from, diagonalRows)
-		diagonal := s.numbers(x.Rows)
-		p.kernel.Prepare(&s.points, x, 0)
-		p.kernel.Diagonal(&s.kernel, diagonal, &s.points, 0)
+// trace sums the diagonal of C, without jitter, from a row on. Unless grad is
+// nil, it adds to it weight times the derivatives of that sum by the logarithms
+// of the kernel's free values.
+func (p *posterior) trace(from int, grad []float64, weight float64) (sum float64) {
+	if p.work == nil {
+		p.work = new(traceWork)
+	}
+	w := p.work
+	for ; from < p.X.Rows; from += len(w.values) {
+		x := rowsOf(p.X, from, len(w.values))
+		p.kernel.Prepare(&w.points, x, 0)
+		p.kernel.Diagonal(&w.kernel, w.values[:x.Rows], &w.points, 0)
 		block := p.noise * float64(x.Rows)
-		for i, k := range diagonal {
+		for i, k := range w.values[:x.Rows] {
 			block += k
 			if p.rowNoise != nil {
 				block += p.rowNoise[from+i]
 			}
 		}
 		sum += block
+		for i := 0; grad != nil && i < x.Rows; i += simd.Lanes {
+			clear(w.values[:])
+			rows := min(simd.Lanes, x.Rows-i)
+			for r := range rows {
+				w.values[simd.Lanes*r+r] = weight
+			}
+			p.kernel.Contract(&w.kernel, grad, w.values[:simd.Lanes*rows], &w.points, i, &w.points, i)
+		}
 	}
 	return sum
-}
-
-// addTraceGradient adds to grad weight times the derivatives of the trace of K
-// by the logarithms of the kernel's free values.
-func (p *posterior) addTraceGradient(grad []float64, weight float64) {
-	s := borrow()
-	defer s.release()
-	for from := 0; from < p.X.Rows; from += simd.Lanes {
-		x := rowsOf(p.X, from, simd.Lanes)
-		weights := s.numbers(simd.Lanes * x.Rows)
-		clear(weights)
-		for i := range x.Rows {
-			weights[simd.Lanes*i+i] = weight
-		}
-		p.kernel.Prepare(&s.points, x, 0)
-		p.kernel.Contract(&s.kernel, grad, weights, &s.points, 0, &s.points, 0)
-	}
 }
 
 // extendJitter takes the rows from a given one on into the trace, and reports
@@ -91,7 +89,7 @@ func (p *posterior) extendJitter(from int) bool {
 	if j.share == 0 {
 		return true
 	}
-	j.trace += p.trace(from)
+	j.trace += p.trace(from, nil, 0)
 	change := j.share*(j.trace/float64(p.X.Rows))/j.variance - 1
 	return change*change < 1e-9*1e-9 // the rounding of a sum of ten million terms
 }

@@ -106,6 +106,5 @@ func (o *objective) Eval(ctx context.Context, grad, values []float64) (float64, 
 }
 
 func (o *objective) Flops() float64 {
-	problem := (*posterior)(o).problem()
-	return o.solver.Flops(&problem)
+	return o.solver.Flops(&(*posterior)(o).plan().outline)
 }

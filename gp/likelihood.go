@@ -139,7 +139,7 @@ func (p *posterior) gradient(ctx context.Context, grad []float64) error {
 	}
 	// Jitter is a share of the mean diagonal, so it moves with the values too.
 	if p.jitter.share > 0 {
-		p.addTraceGradient(grad[:free], byNoise*p.jitter.share/float64(p.X.Rows))
+		p.trace(0, grad[:free], byNoise*p.jitter.share/float64(p.X.Rows))
 	}
 	if len(grad) > free {
 		grad[free] = byNoise * p.noise * (1 + p.jitter.share)

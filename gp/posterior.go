@@ -18,6 +18,7 @@ type posterior struct {
 	kernel *kernels.Evaluator
 	noise  float64
 	jitter jitter
+	work   *traceWork // nil until there is jitter
 	solver solver.Solver
 	misfit float64      // yᵀα, with y less its mean
 	trend  leastSquares // of L\y on L\H

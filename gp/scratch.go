@@ -3,17 +3,12 @@ package gp
 import (
 	"sync"
 
-	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg/packed"
 )
 
 // scratch is the working storage of one call. It is pooled, so that concurrent
 // readers of a model share nothing and still do not allocate.
-type scratch struct {
-	floats []float64
-	points kernels.Points
-	kernel kernels.Workspace
-}
+type scratch struct{ floats []float64 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 

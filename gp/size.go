@@ -8,7 +8,6 @@ import (
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/kernels"
-	"github.com/krige/krige/linalg"
 )
 
 // DefaultMaxBytes is the limit on memory where Config.MaxBytes is 0.
@@ -53,9 +52,8 @@ func planFor(s solver.Solver, kernel *kernels.Evaluator, d *Data, mean Mean, row
 		terms = trend.coefficients(inputs)
 	}
 	p := &plan{solver: s, columns: inputs + 2 + terms}
-	p.outline = solver.Problem{
-		Kernel: kernel, X: linalg.Matrix{Rows: rows, Cols: inputs}, RowNoise: d.YErr, Basis: make([][]float64, terms),
-	}
+	o := &p.outline
+	o.Kernel, o.X.Rows, o.X.Cols, o.RowNoise, o.Basis = kernel, rows, inputs, d.YErr, make([][]float64, terms)
 	if d.YErr != nil {
 		p.columns += 2
 	}

@@ -31,7 +31,11 @@ func (d *Data) blank(room int) *table {
 
 // clone copies all rows.
 func (d *Data) clone() *table {
-	c := d.blank(0) // append need not zero what it allocates
+	room := d.X.Rows
+	if d.X.Stride == d.X.Cols {
+		room = 0 // one append takes all rows, and need not zero what it allocates
+	}
+	c := d.blank(room)
 	c.push(d, 0, d.X.Rows)
 	return c
 }

@@ -94,7 +94,7 @@ func (c combination) parts() []Kernel {
 }
 
 func (c combination) spec() *spec {
-	s := &spec{name: c.name, formula: newFold, visit: Visitor.Combination, kernel: func(*spec) Kernel { return c }}
+	s := &spec{name: c.name, join: (*Evaluator).join, visit: Visitor.Combination, kernel: func(*spec) Kernel { return c }}
 	for _, part := range c.parts() {
 		s.parts = append(s.parts, part.spec())
 	}

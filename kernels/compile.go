@@ -28,23 +28,13 @@ func compile(s *spec, inputs int) *Evaluator {
 	for i := range e.columns {
 		e.columns[i] = i
 	}
-	terms := []*spec{s}
-	if s.name == sumName {
-		terms = s.parts
+	if s.name == whiteName {
+		e.white, s = s, s.standIn.spec()
 	}
-	for _, term := range terms {
-		if term.name == whiteName {
-			e.white = term
-		} else {
-			e.terms = append(e.terms, e.node(term))
-		}
-	}
-	if e.terms == nil {
-		e.terms = []*Node{e.node(e.white.standIn.spec())}
-	}
-	e.root = e.terms[0]
-	if len(e.terms) > 1 {
-		e.root = e.join(s, e.terms)
+	if e.root = e.node(s); e.root.Name == sumName {
+		e.terms = e.root.Children
+	} else {
+		e.terms = []*Node{e.root}
 	}
 	e.root.update()
 	return e
@@ -52,27 +42,9 @@ func compile(s *spec, inputs int) *Evaluator {
 
 // node builds the tree of s, and lists its free parameters.
 func (e *Evaluator) node(s *spec) *Node {
-	if s.parts == nil {
-		return e.leaf(s)
+	if s.parts != nil {
+		return s.join(e, s)
 	}
-	children := make([]*Node, len(s.parts))
-	for i, part := range s.parts {
-		children[i] = e.node(part)
-	}
-	return e.join(s, children)
-}
-
-// join returns the node of the sum or product s.
-func (e *Evaluator) join(s *spec, children []*Node) *Node {
-	n := &Node{Name: s.name, Children: children, spec: s, level: true}
-	for _, child := range children {
-		n.learns, n.level = n.learns || child.learns, n.level && child.level
-	}
-	n.formula = s.formula(n, &e.features)
-	return n
-}
-
-func (e *Evaluator) leaf(s *spec) *Node {
 	n := &Node{Name: s.name, Inputs: e.columns, Degree: s.degree, spec: s, level: s.level}
 	if s.inputs.chosen {
 		n.Inputs = s.inputs.Columns()
@@ -132,4 +104,22 @@ func (n *Node) addParams(role Role, given Param, count int) {
 			p.Value = math.Sqrt(p.Lo) * math.Sqrt(p.Hi)
 		}
 	}
+}
+
+// join is node for a sum or product. It takes out white.
+func (e *Evaluator) join(s *spec) *Node {
+	n := &Node{Name: s.name, spec: s, level: true}
+	for _, part := range s.parts {
+		if part.name == whiteName {
+			e.white = part
+			continue
+		}
+		child := e.node(part)
+		n.Children, n.learns, n.level = append(n.Children, child), n.learns || child.learns, n.level && child.level
+	}
+	if len(n.Children) == 1 {
+		return n.Children[0]
+	}
+	n.formula = newFold(n)
+	return n
 }

@@ -11,6 +11,7 @@
 // Isotropic is set. One that is given has a value for each input, or one that
 // serves all.
 //
-// [Cov] evaluates a kernel. [Compile], [Evaluator] and the types of its methods
-// are exported because package gp needs them, and are no stable API.
+// [Cov] evaluates a kernel. That is all a user needs: [Compile], [Evaluator],
+// [Node], [Parameter], [Role], [Points], [Workspace] and [Visitor] are exported
+// for package gp, and are no stable API.
 package kernels

@@ -28,7 +28,7 @@ type fold struct {
 	starts []int // of each child on the tape, in strips, and then its end
 }
 
-func newFold(n *Node, _ *layout) formula {
+func newFold(n *Node) formula {
 	f := fold{n, make([]int, len(n.Children)+1)}
 	for i, child := range n.Children {
 		f.starts[i+1] = f.starts[i] + 1 + child.formula.tapeLen()

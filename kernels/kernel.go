@@ -42,8 +42,9 @@ type spec struct {
 
 	// kernel makes a kernel of the same type from what s was given.
 	kernel func(s *spec) Kernel
-	// formula makes what evaluates the node.
+	// formula makes what evaluates a leaf, and join the whole node of a sum or product.
 	formula func(n *Node, features *layout) formula
+	join    func(*Evaluator, *spec) *Node
 	visit   func(Visitor, *Node) error // may be nil
 	profile profile                    // of a stationary kernel
 	standIn Kernel                     // of white: what is left where it stands alone

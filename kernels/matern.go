@@ -81,11 +81,7 @@ type Matern52 struct {
 // String returns the text form.
 func (k Matern52) String() string { return format(k) }
 
-func (k Matern52) spec() *spec {
-	s := plainSpec("matern52", k, matern52)
-	s.visit = Visitor.Matern52
-	return s
-}
+func (k Matern52) spec() *spec { return plainSpec("matern52", k, matern52) }
 
 func matern52(_ *Workspace, c curve) {
 	r := c.r2

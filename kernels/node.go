@@ -30,12 +30,12 @@ type Parameter struct {
 
 // A Visitor has a method for each kind of node that has code of its own in gp.
 // Only that kind's code calls the method, so the linker leaves it out of a
-// program without the kind, which it could not do for a case of a switch.
+// program without the kind, which it could not do for a case of a switch. Matérn
+// 5/2 needs none: as the default, it is in every program.
 type Visitor interface {
 	Constant(leaf *Node) error
 	Matern12(leaf *Node) error
 	Matern32(leaf *Node) error
-	Matern52(leaf *Node) error
 	Periodic(leaf *Node) error
 	Oscillator(leaf *Node) error
 	Combination(sumOrProduct *Node) error

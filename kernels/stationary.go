@@ -41,7 +41,10 @@ func plainSpec[K interface {
 	return s
 }
 
-// stationarySpec describes what all stationary kernels share.
+// stationarySpec describes what all stationary kernels share. Inlined, it would
+// stand twice in the program for each of them.
+//
+//go:noinline
 func stationarySpec(name string, k plain, f profile) *spec {
 	return &spec{
 		name: name, roles: 1 << RoleLength, perInput: 1 << RoleLength, takesInputs: true, level: true,

@@ -16,30 +16,30 @@ import (
 func Format(format string, args ...any) string {
 	var text []byte
 	for count := 0; format != ""; {
-		switch {
-		case strings.HasPrefix(format, "%v"), strings.HasPrefix(format, "%r"):
+		piece, length := format[:1], 1
+		switch format[:min(2, len(format))] {
+		case "%v", "%r":
 			switch arg := args[0].(type) {
 			case string:
-				text = append(text, arg...)
+				piece = arg
 			case int:
-				text, count = strconv.AppendInt(text, int64(arg), 10), arg
+				piece, count = strconv.Itoa(arg), arg
 			case float64:
 				digits := -1
 				if format[1] == 'r' {
 					digits = 3
 				}
-				text = strconv.AppendFloat(text, arg, 'g', digits, 64)
-			default:
-				text = append(text, '?')
+				piece = strconv.FormatFloat(arg, 'g', digits, 64)
 			}
-			format, args = format[2:], args[1:]
-		case strings.HasPrefix(format, "(s)"):
-			if format = format[3:]; count != 1 {
-				text = append(text, 's')
+			length, args = 2, args[1:]
+		case "(s":
+			if strings.HasPrefix(format, "(s)") {
+				if piece, length = "s", 3; count == 1 {
+					piece = ""
+				}
 			}
-		default:
-			text, format = append(text, format[0]), format[1:]
 		}
+		text, format = append(text, piece...), format[length:]
 	}
 	return string(text)
 }

@@ -10,18 +10,13 @@ import (
 // A builder gives a space the structure of its kernel. It is a [kernels.Visitor]
 // that never fails.
 type builder struct {
-	ordinary
 	space *space
 	data  *survey
 }
 
-// ordinary is the part of a [kernels.Visitor] that learning has no use for.
-type ordinary struct{}
-
-func (ordinary) Constant(*kernels.Node) error { return nil }
-func (ordinary) Matern12(*kernels.Node) error { return nil }
-func (ordinary) Matern32(*kernels.Node) error { return nil }
-func (ordinary) Matern52(*kernels.Node) error { return nil }
+func (*builder) Constant(*kernels.Node) error { return nil }
+func (*builder) Matern12(*kernels.Node) error { return nil }
+func (*builder) Matern32(*kernels.Node) error { return nil }
 
 func (b *builder) addTerm() *term {
 	t := &term{variance: -1}
@@ -82,6 +77,7 @@ func (b *builder) Periodic(leaf *kernels.Node) error {
 		a.describePeriod(period, b.data)
 		a.ruler = fringes{a.unit}
 	}
+	b.space.findPeriods = (*search).findPeriods
 	return nil
 }
 
@@ -92,7 +88,7 @@ func (b *builder) Oscillator(leaf *kernels.Node) error {
 	for _, a := range b.space.axesOf(leaf, kernels.RolePeriod) {
 		a.describePeriod(resonance, b.data)
 	}
-	b.space.widths = b.space.ringingWidths
+	b.space.widths, b.space.findPeriods = b.space.ringingWidths, (*search).findPeriods
 	return nil
 }
 

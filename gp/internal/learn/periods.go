@@ -27,30 +27,19 @@ type candidate struct {
 // A periodFinder scans for each learned period, since a descent only ever finds
 // the nearest fringe. Each scan is of what the periods before it leave unexplained.
 type periodFinder struct {
-	ordinary
 	*search
 	known [][]float64 // the periods of each input, so far
 }
 
-func (*periodFinder) Combination(*kernels.Node) error { return nil }
-
-func (f *periodFinder) Oscillator(leaf *kernels.Node) error {
-	if f.single {
-		return nil
-	}
-	return f.Periodic(leaf)
-}
-
-func (f *periodFinder) Periodic(leaf *kernels.Node) error {
-	if f.known == nil {
-		f.known = f.givenPeriods()
-	}
-	for _, p := range leaf.Params {
-		if p.Role != kernels.RolePeriod || p.Index < 0 || f.single && f.space.axes[p.Index].start > 0 {
-			continue
-		}
-		if err := f.find(p.Index); err != nil {
-			return err
+// findPeriods runs a periodFinder. For an oscillator it serves only restarts.
+func (s *search) findPeriods() error {
+	f := periodFinder{s, s.givenPeriods()}
+	for i := range s.space.axes {
+		a := &s.space.axes[i]
+		if a.kind == period && (!s.single || a.start == 0) || a.kind == resonance && !s.single {
+			if err := f.find(i); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -16,8 +16,9 @@ type space struct {
 	meanSquare float64 // of y
 	bars       float64 // the least variance that error bars give a row, in units of the noise
 
-	termMoves func() []move             // those that concern whole terms
-	widths    func(widths, z []float64) // nil without an oscillator
+	termMoves   func() []move             // those that concern whole terms
+	widths      func(widths, z []float64) // nil without an oscillator
+	findPeriods func(*search) error       // nil without periods
 
 	// These are set by a periodFinder.
 	periodMoves []move // to multiples and neighbours of the periods
@@ -48,7 +49,7 @@ func newSpace(p *Problem, data *survey) *space {
 		least := slices.Min(p.YErr)
 		s.bars = representable(least * least / data.variance)
 	}
-	if b, root := (&builder{space: s, data: data}), p.Kernel.Root(); root.Children == nil {
+	if b, root := (&builder{s, data}), p.Kernel.Root(); root.Children == nil {
 		b.addLeaf(b.addTerm(), root)
 		b.scaleVariance(root, data.meanSquare)
 	} else {

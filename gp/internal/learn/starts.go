@@ -14,12 +14,9 @@ const maxOpeningValues = 200_000
 // openings returns the starts that come before any restart: the user's, the
 // usual one, and that with each other likely period.
 func (s *search) openings() ([][]float64, error) {
-	finder := &periodFinder{search: s}
-	for _, t := range s.space.terms {
-		for _, leaf := range t.leaves {
-			if err := leaf.Accept(finder); err != nil {
-				return nil, err
-			}
+	if find := s.space.findPeriods; find != nil {
+		if err := find(s); err != nil {
+			return nil, err
 		}
 	}
 	given, usual := s.space.point((*axis).given), s.space.usual()
@@ -35,7 +32,9 @@ func (s *search) openings() ([][]float64, error) {
 	return starts, nil
 }
 
-func (s *space) usual() []float64 { return s.point(func(a *axis) float64 { return a.usual }) }
+func (s *space) usual() []float64 { return s.point((*axis).usualStart) }
+
+func (a *axis) usualStart() float64 { return a.usual }
 
 // given returns the user's start, or else the usual one.
 func (a *axis) given() float64 { return cmp.Or(a.start, a.usual) }

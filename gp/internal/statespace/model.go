@@ -93,7 +93,6 @@ func (*builder) Periodic(*kernels.Node) error { return nil }
 func (v *builder) Constant(*kernels.Node) error { return v.matern(&constant, &unrolled1) }
 func (v *builder) Matern12(*kernels.Node) error { return v.matern(&matern12, &unrolled1) }
 func (v *builder) Matern32(*kernels.Node) error { return v.matern(&matern32, &unrolled2) }
-func (v *builder) Matern52(*kernels.Node) error { return v.matern(&matern52, &unrolled3) }
 
 func (v *builder) matern(m *matern, alone *routines) error {
 	f := &v.factors[len(v.factors)-1]
@@ -200,7 +199,11 @@ func (m *model) multiply(t *term, leaf *kernels.Node) {
 	m.factors = append(m.factors, factor{})
 	f := &m.factors[len(m.factors)-1]
 	f.set(leaf, m.aTracks+1)
-	_ = leaf.Accept((*builder)(m))
+	if v := (*builder)(m); leaf.Name == "matern52" {
+		_ = v.matern(&matern52, &unrolled3)
+	} else {
+		_ = leaf.Accept(v)
+	}
 	m.aTracks += 1 + f.states*f.states
 	t.size *= f.states
 	t.variance *= f.variance.Value

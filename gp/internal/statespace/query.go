@@ -76,7 +76,7 @@ func (s *stateSpace) runLeg(b *block, queries *timeline, first, follows, target 
 		clear(b.carry)
 		last = min(len(queries.times), first+blockSteps)
 	} else {
-		s.smoothOnce(b)
+		s.smoothing.once.Do(func() { s.smooth(b) })
 		rows := s.model.legRows()
 		lo = follows - follows%rows
 		hi = min(lo+rows, hi)

@@ -2,7 +2,6 @@ package statespace
 
 import (
 	"sync"
-	"sync/atomic"
 
 	"github.com/krige/krige/linalg/simd"
 )
@@ -75,8 +74,7 @@ func (s *stateSpace) InverseDiagonal(dst []float64) {
 // and holds (m, P) before each and (r, N) after it, for every target. The
 // first query that needs it computes it.
 type smoothing struct {
-	ready   atomic.Bool
-	filling sync.Mutex
+	once    sync.Once
 	moments []float64
 }
 
@@ -97,18 +95,9 @@ func (s *stateSpace) leg(target, rank int) (before, after []float64) {
 	return pair[:size], pair[size : 2*size]
 }
 
-// smoothOnce computes the smoothing, unless it is ready.
-func (s *stateSpace) smoothOnce(b *block) {
-	sm := &s.smoothing
-	if sm.ready.Load() {
-		return
-	}
-	sm.filling.Lock()
-	defer sm.filling.Unlock()
-	if sm.ready.Load() {
-		return
-	}
-	rows := s.model.legRows()
+// smooth computes the smoothing.
+func (s *stateSpace) smooth(b *block) {
+	sm, rows := &s.smoothing, s.model.legRows()
 	sm.moments = resize(sm.moments[:0], (len(s.times)/rows+1)*len(s.targets)*2*s.model.momentLen())
 	for target := range s.targets {
 		for lo := s.rewind(b); lo >= 0; lo -= blockSteps {
@@ -121,5 +110,4 @@ func (s *stateSpace) smoothOnce(b *block) {
 			}
 		}
 	}
-	sm.ready.Store(true)
 }

@@ -3,6 +3,7 @@ package statespace
 import (
 	"context"
 	"math"
+	"sync"
 
 	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/gp/internal/solver"
@@ -49,19 +50,19 @@ func (s *stateSpace) Condition(ctx context.Context, p solver.Problem) error {
 		}
 		s.timeline = timeline{times, rows}
 	}
-	s.smoothing.ready.Store(false)
+	s.smoothing.once = sync.Once{}
 	s.model.set(p.Kernel.Root())
 	return s.restart(ctx, &p)
 }
 
 func (s *stateSpace) Remove(p solver.Problem, _ []int) error {
-	s.smoothing.ready.Store(false)
+	s.smoothing.once = sync.Once{}
 	s.timeline = timelineOf(inputs(&p))
 	return s.restart(context.Background(), &p)
 }
 
 func (s *stateSpace) Extend(p solver.Problem) error {
-	s.smoothing.ready.Store(false)
+	s.smoothing.once = sync.Once{}
 	before := s.filtering
 	line, inOrder := s.extended(inputs(&p))
 	if !inOrder {

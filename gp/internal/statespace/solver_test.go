@@ -111,9 +111,6 @@ func TestCancellation(t *testing.T) {
 	if err := s.Condition(ctx, p); !errors.Is(err, context.Canceled) {
 		t.Errorf("Condition returned %v", err)
 	}
-	if _, err := newTimeline(ctx, []float64{2, 1}); !errors.Is(err, context.Canceled) {
-		t.Errorf("sorting returned %v", err)
-	}
 }
 
 func TestConcurrentQueries(t *testing.T) {
@@ -144,7 +141,7 @@ func TestForecastNeedsNoSmoothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	predict(s, 2, linalg.Column([]float64{p.X.Data[299], 7}))
-	if s.Whitened(0)[0] != 42 || s.(*stateSpace).smoothing.ready.Load() {
+	if s.Whitened(0)[0] != 42 || s.(*stateSpace).smoothing.moments != nil {
 		t.Error("adding a row and asking beyond it went through the earlier rows")
 	}
 }

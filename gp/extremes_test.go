@@ -1,0 +1,58 @@
+package gp_test
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/krige/krige/gp"
+	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/linalg"
+)
+
+// nineRows returns a sine of the given amplitude.
+func nineRows(amplitude float64) gp.Data {
+	x, y := make([]float64, 9), make([]float64, 9)
+	for i := range x {
+		x[i], y[i] = float64(i), amplitude*math.Sin(float64(i))
+	}
+	return gp.Data{X: linalg.Column(x), Y: y}
+}
+
+func TestPointerToMean(t *testing.T) {
+	level := gp.Level(3)
+	model, err := gp.Fit(t.Context(), nineRows(1), gp.Config{Mean: &level})
+	if err != nil {
+		t.Fatal(err)
+	}
+	level = 4
+	if far, _, err := model.At(1e100); err != nil || far != 3 || model.Mean() != gp.Level(3) {
+		t.Errorf("the mean is %v, and far from the rows %v; the error is %v", model.Mean(), far, err)
+	}
+}
+
+func TestLearningRefusesVarianceOutOfRange(t *testing.T) {
+	for _, amplitude := range []float64{1e-170, 1e170} {
+		if _, err := gp.Fit(t.Context(), nineRows(amplitude), gp.Config{}); err == nil || !strings.Contains(err.Error(), "rescale") {
+			t.Errorf("a y of size %v gives the error %v", amplitude, err)
+		}
+	}
+}
+
+// On few rows, the work of an evaluation lies in the parameters. At 5×10⁴ flops
+// for each of 2,001, this effort pays for 10, and the first descent takes a few dozen.
+func TestBudgetCountsParameters(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the kernel is long")
+	}
+	evaluations := 0
+	_, err := gp.Fit(t.Context(), nineRows(1), gp.Config{
+		Kernel:   kernels.Sum(slices.Repeat([]kernels.Kernel{kernels.SquaredExp{}}, 1000)...),
+		Effort:   0.01,
+		Progress: func(p gp.Progress) { evaluations = p.Evaluations },
+	})
+	if err != nil || evaluations > 100 {
+		t.Errorf("%d evaluations, and the error %v", evaluations, err)
+	}
+}
