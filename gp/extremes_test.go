@@ -56,3 +56,27 @@ func TestBudgetCountsParameters(t *testing.T) {
 		t.Errorf("%d evaluations, and the error %v", evaluations, err)
 	}
 }
+
+// The pivots here are 5×10⁻¹¹ of the variance, so a solver that rounds the
+// covariance matrix keeps about five digits of them. This one loses only the
+// root of that. The value is from a Cholesky factor in mpmath, at 60 digits.
+func TestSeriesNearSingularity(t *testing.T) {
+	x, y := make([]float64, 80), make([]float64, 80)
+	for i := range x {
+		x[i], y[i] = float64(i), float64(i*(80-i))/1024
+	}
+	model, err := gp.Fit(t.Context(), gp.Data{X: linalg.Column(x), Y: y}, gp.Config{
+		Kernel: kernels.Matern52{Variance: kernels.Fixed(1), Length: kernels.Fixed(300)},
+		Mean:   gp.Zero, NoiseVar: kernels.Fixed(0),
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if model.Solver() == "dense" {
+		t.Skip("built without the state-space solver")
+	}
+	const want = -606.058236033056818
+	if got, bound := model.LogLikelihood(), 0x1p-52/math.Sqrt(5e-11); math.Abs(got/want-1) > bound {
+		t.Errorf("the log likelihood is %v, want %v", got, want)
+	}
+}
