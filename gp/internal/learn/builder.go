@@ -77,7 +77,7 @@ func (b *builder) Periodic(leaf *kernels.Node) error {
 		a.describePeriod(period, b.data)
 		a.ruler = fringes{a.unit}
 	}
-	b.space.findPeriods = (*search).findPeriods
+	b.space.periodOpenings = (*search).periodOpenings
 	return nil
 }
 
@@ -88,7 +88,7 @@ func (b *builder) Oscillator(leaf *kernels.Node) error {
 	for _, a := range b.space.axesOf(leaf, kernels.RolePeriod) {
 		a.describePeriod(resonance, b.data)
 	}
-	b.space.widths, b.space.findPeriods = b.space.ringingWidths, (*search).findPeriods
+	b.space.widths, b.space.periodOpenings = b.space.ringingWidths, (*search).periodOpenings
 	return nil
 }
 

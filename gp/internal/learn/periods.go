@@ -31,18 +31,30 @@ type periodFinder struct {
 	known [][]float64 // the periods of each input, so far
 }
 
-// findPeriods runs a periodFinder. For an oscillator it serves only restarts.
-func (s *search) findPeriods() error {
+// maxOpeningValues limits the starts from periods times their length. Both grow
+// with the number of periods, and all starts are held and evaluated at once.
+const maxOpeningValues = 200_000
+
+// periodOpenings returns the plain openings with the likeliest periods, and the
+// last of them with each other likely one. A single start scans for no oscillator.
+func (s *search) periodOpenings() ([][]float64, error) {
 	f := periodFinder{s, s.givenPeriods()}
 	for i := range s.space.axes {
 		a := &s.space.axes[i]
 		if a.kind == period && (!s.single || a.start == 0) || a.kind == resonance && !s.single {
 			if err := f.find(i); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
-	return nil
+	starts := s.plainOpenings()
+	last := starts[len(starts)-1]
+	for _, retune := range s.space.peaks[:min(len(s.space.peaks), maxOpeningValues/len(last))] {
+		z := slices.Clone(last)
+		retune(z)
+		starts = append(starts, z)
+	}
+	return starts, nil
 }
 
 // find makes the best peak for axis i its usual start, and keeps the runners-up.

@@ -16,9 +16,9 @@ type space struct {
 	meanSquare float64 // of y
 	bars       float64 // the least variance that error bars give a row, in units of the noise
 
-	termMoves   func() []move             // those that concern whole terms
-	widths      func(widths, z []float64) // nil without an oscillator
-	findPeriods func(*search) error       // nil without periods
+	termMoves      func() []move                      // those that concern whole terms
+	widths         func(widths, z []float64)          // nil without an oscillator
+	periodOpenings func(*search) ([][]float64, error) // nil without periods
 
 	// These are set by a periodFinder.
 	periodMoves []move // to multiples and neighbours of the periods

@@ -7,29 +7,21 @@ import (
 	"slices"
 )
 
-// maxOpeningValues limits the starts from periods times their length. Both grow
-// with the number of periods, and all starts are held and evaluated at once.
-const maxOpeningValues = 200_000
-
-// openings returns the starts that come before any restart: the user's, the
-// usual one, and that with each other likely period.
+// openings returns the starts that come before any restart.
 func (s *search) openings() ([][]float64, error) {
-	if find := s.space.findPeriods; find != nil {
-		if err := find(s); err != nil {
-			return nil, err
-		}
+	if s.space.periodOpenings != nil {
+		return s.space.periodOpenings(s)
 	}
+	return s.plainOpenings(), nil
+}
+
+// plainOpenings returns the user's start and the usual one.
+func (s *search) plainOpenings() [][]float64 {
 	given, usual := s.space.point((*axis).given), s.space.usual()
-	starts := [][]float64{given}
-	if !s.single && !slices.Equal(usual, given) {
-		starts, given = append(starts, usual), usual
+	if s.single || slices.Equal(usual, given) {
+		return [][]float64{given}
 	}
-	for _, retune := range s.space.peaks[:min(len(s.space.peaks), maxOpeningValues/len(given))] {
-		z := slices.Clone(given)
-		retune(z)
-		starts = append(starts, z)
-	}
-	return starts, nil
+	return [][]float64{given, usual}
 }
 
 func (s *space) usual() []float64 { return s.point((*axis).usualStart) }

@@ -31,18 +31,26 @@ func Select(y []float64, n int) {
 			y, n = y[equal:], n-equal
 		}
 	}
-	insertionSort(y, nil)
+	sortFew(y)
+}
+
+// few is the most values that sortFew takes.
+const few = 63
+
+func sortFew(y []float64) {
+	var unused [few]int
+	insertionSort(y, unused[:])
 }
 
 // pivotNear returns a value of y whose rank is about n.
 func pivotNear(y []float64, n int) float64 {
-	var room [63]float64
+	var room [few]float64
 	sample := room[:min(len(room), 3+len(y)/128)]
 	step := len(y) / len(sample)
 	for i := range sample {
 		sample[i] = y[i*step+step/2]
 	}
-	insertionSort(sample, nil)
+	sortFew(sample)
 	return sample[min(n/step, len(sample)-1)]
 }
 

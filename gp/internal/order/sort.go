@@ -90,17 +90,15 @@ func (s *sorter) sort(ctx context.Context, from int, x []float64, places []int) 
 }
 
 // insertionSort is quick where no value is far from its rank. It moves the
-// places along, unless they are nil.
+// places along.
 func insertionSort(values []float64, places []int) {
+	places = places[:len(values)]
 	for i := 1; i < len(values); i++ {
-		v, j := values[i], i
+		v, place, j := values[i], places[i], i
 		for ; j > 0 && values[j-1] > v; j-- {
-			values[j] = values[j-1]
-			if places != nil {
-				places[j], places[j-1] = places[j-1], places[j]
-			}
+			values[j], places[j] = values[j-1], places[j-1]
 		}
-		values[j] = v
+		values[j], places[j] = v, place
 	}
 }
 

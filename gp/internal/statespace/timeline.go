@@ -25,7 +25,10 @@ func timelineOf(x []float64) (t timeline) {
 func queriesAt(x linalg.Matrix, lo, n int) timeline {
 	n = min(n, x.Rows-lo)
 	times := x.Data[lo*x.Stride:][:n]
-	if x.Stride > 1 && n > 1 {
+	if n == 1 {
+		return timeline{times: times}
+	}
+	if x.Stride > 1 {
 		times = make([]float64, n)
 		for i := range times {
 			times[i] = x.Data[(lo+i)*x.Stride]
