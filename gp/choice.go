@@ -8,7 +8,7 @@ import (
 )
 
 func newSolver(series bool) solver.Solver {
-	if withSeries && series {
+	if series {
 		return statespace.New()
 	}
 	return dense.New()
@@ -16,13 +16,9 @@ func newSolver(series bool) solver.Solver {
 
 func isSeries(s solver.Solver) bool { return s.Name() != dense.Name }
 
-func seriesIsCheaper(kernel *kernels.Evaluator, inputs, rows int) bool {
-	return withSeries && statespace.Cheaper(kernel, inputs, rows)
-}
-
 // chooseSolver returns a new solver of the kind that is cheaper for a problem.
 func chooseSolver(kernel *kernels.Evaluator, inputs, rows int) solver.Solver {
-	return newSolver(seriesIsCheaper(kernel, inputs, rows))
+	return newSolver(statespace.Cheaper(kernel, inputs, rows))
 }
 
 // solverFor returns the solver of p if a fit of so many rows would choose its
@@ -30,7 +26,7 @@ func chooseSolver(kernel *kernels.Evaluator, inputs, rows int) solver.Solver {
 func (p *posterior) solverFor(rows int) solver.Solver {
 	series := isSeries(p.solver)
 	staysSeries := series && rows >= p.X.Rows // more rows only add to its lead
-	if staysSeries || seriesIsCheaper(p.kernel, p.X.Cols, rows) == series {
+	if staysSeries || statespace.Cheaper(p.kernel, p.X.Cols, rows) == series {
 		return p.solver
 	}
 	return newSolver(!series)

@@ -3,8 +3,8 @@ package gp
 import (
 	"math"
 
-	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/message"
 )
 
 // Data are observations, one for each row of X.

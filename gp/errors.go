@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/krige/krige/internal/message"
+	"github.com/krige/krige/linalg/message"
 )
 
 // ErrConfig is wrapped by the error for a [Config] that is wrong in itself, or

@@ -6,7 +6,7 @@ import (
 
 	"github.com/krige/krige/gp/internal/learn"
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/internal/message"
+	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/simd"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/simd"
 )
 

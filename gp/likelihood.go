@@ -8,8 +8,8 @@ import (
 	"strconv"
 
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/simd"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/krige/krige/internal/message"
+	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/packed"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/linalg/message"
 )
 
 // A Model is a Gaussian process conditioned on data. [Fit] makes one.

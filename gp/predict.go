@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 
-	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/simd"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/linalg/message"
 )
 
 // DefaultMaxBytes is the limit on memory where Config.MaxBytes is 0.
@@ -78,7 +78,7 @@ func (p *plan) refuse(job solver.Job, points int, further float64, maxBytes int6
 	}
 	var work string
 	count, advice := p.outline.X.Rows, "use fewer rows"
-	if withSeries && !isSeries(p.solver) {
+	if !isSeries(p.solver) {
 		advice = "use fewer rows, use one input with a kernel made of matern12, matern32, matern52, sho and constant"
 	}
 	switch job {

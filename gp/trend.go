@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/internal/message"
+	"github.com/krige/krige/linalg/message"
 )
 
 // Add conditions the model on more rows, which need error bars exactly if the

@@ -1,6 +1,6 @@
 package kernels
 
-import "github.com/krige/krige/internal/message"
+import "github.com/krige/krige/linalg/message"
 
 // unknownInputs stands for the count of inputs where no data is in sight.
 const unknownInputs = -1

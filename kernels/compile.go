@@ -3,7 +3,7 @@ package kernels
 import (
 	"math"
 
-	"github.com/krige/krige/internal/message"
+	"github.com/krige/krige/linalg/message"
 )
 
 // Compile checks k against the given count of inputs and returns its evaluator.

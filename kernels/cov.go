@@ -4,8 +4,8 @@ import (
 	"context"
 	"sync"
 
-	"github.com/krige/krige/internal/message"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
@@ -74,8 +74,8 @@ func checkShapes(dst, a, b linalg.Matrix) error {
 	return nil
 }
 
-// covRows is the number of rows in a task of a covJob: one strip of a panel.
-const covRows = stripLen / simd.Lanes
+// covRows is the number of rows in a task of a covJob.
+const covRows = 8 * simd.Lanes
 
 type covJob struct {
 	e       *Evaluator
@@ -94,38 +94,50 @@ type covWorker struct {
 
 // Do fills one band of rows.
 func (job *covJob) Do(worker, task int) error {
-	e, w, a := job.e, &job.workers[worker].Workspace, &job.workers[worker].a
-	first := task * covRows
-	band := bandOf(job.a, first)
-	e.Prepare(a, band, 0)
-
-	// Rows that are long enough to repay a call each are written in place, for as
-	// many points of b at a time as stay in the nearest cache.
-	const cached, fewest = 4096, 16 * simd.Lanes
-	run, inPlace := cached/a.width&^(simd.Lanes-1), job.dst.Cols&^(simd.Lanes-1)
-	if inPlace < band.Rows || run < fewest {
-		inPlace = 0
-	}
-	for from := 0; from < inPlace; from += run {
-		for i := range band.Rows {
-			row := job.dst.Row(first + i)[:min(from+run, inPlace)]
-			for j := from; j < len(row); j += stripLen {
-				w.across(a, i, &job.b, j)
-				e.root.formula.forward(w, strip(row, j), nil)
-			}
+	e, w, dst := job.e, &job.workers[worker], bandOf(job.dst, task*covRows)
+	e.Prepare(&w.a, bandOf(job.a, task*covRows), 0)
+	// Long rows repay a call each, if enough points of b stay in the nearest cache.
+	const cached, long = 4096, stripLen / 2
+	inPlace := 0
+	if run := cached / w.a.width &^ (simd.Lanes - 1); min(run, dst.Cols) >= long {
+		inPlace = dst.Cols &^ (simd.Lanes - 1)
+		if inPlace < dst.Cols {
+			inPlace -= simd.Lanes // which leaves the panels a whole block
 		}
+		job.byRows(w, dst, inPlace, run)
 	}
-	defer w.release(w.mark())
-	panel := w.take(simd.Lanes * band.Rows)
-	for j := inPlace; j < job.dst.Cols; j += simd.Lanes {
-		e.Panel(w, panel, a, 0, &job.b, j)
-		out := job.dst.Data[first*job.dst.Stride+j:]
-		packed.Panels{panel}.Columns(out, job.dst.Stride, min(simd.Lanes, job.dst.Cols-j), band.Rows)
-	}
+	job.byPanels(w, dst, inPlace)
 	if e.root.level && e.root.variance < simd.MaxSquare { // which bounds all values
 		return nil
 	}
-	return bandOf(job.dst, first).CheckFinite()
+	return dst.CheckFinite()
+}
+
+// byRows writes the columns before end in place, a run of them at a time.
+func (job *covJob) byRows(w *covWorker, dst linalg.Matrix, end, run int) {
+	for from := 0; from < end; from += run {
+		for i := range dst.Rows {
+			row := dst.Row(i)[:min(from+run, end)]
+			for j := from; j < len(row); j += stripLen {
+				w.across(&w.a, i, &job.b, j)
+				job.e.root.formula.forward(&w.Workspace, strip(row, j), nil)
+			}
+		}
+	}
+}
+
+// byPanels works out the columns from a given one on for 8 rows at a time.
+func (job *covJob) byPanels(w *covWorker, dst linalg.Matrix, from int) {
+	defer w.release(w.mark())
+	const run = 2 * stripLen / simd.Lanes
+	room := w.take(simd.Lanes * run)
+	for i := 0; i < dst.Rows; i += simd.Lanes {
+		for j := from; j < dst.Cols; j += run {
+			panel := room[:simd.Lanes*min(run, dst.Cols-j)]
+			job.e.Panel(&w.Workspace, panel, &job.b, j, &w.a, i)
+			packed.Unpack(dst.Data[i*dst.Stride+j:], dst.Stride, min(simd.Lanes, dst.Rows-i), panel)
+		}
+	}
 }
 
 func bandOf(m linalg.Matrix, first int) linalg.Matrix {

@@ -3,7 +3,7 @@ package kernels
 import (
 	"strconv"
 
-	"github.com/krige/krige/internal/message"
+	"github.com/krige/krige/linalg/message"
 )
 
 // format returns the text of a leaf.

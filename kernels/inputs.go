@@ -3,7 +3,7 @@ package kernels
 import (
 	"slices"
 
-	"github.com/krige/krige/internal/message"
+	"github.com/krige/krige/linalg/message"
 )
 
 // Inputs chooses the columns of x that a kernel sees. The zero value is all of

@@ -3,7 +3,7 @@ package kernels
 import (
 	"math"
 
-	"github.com/krige/krige/internal/message"
+	"github.com/krige/krige/linalg/message"
 )
 
 // A Param says whether a parameter is given or learned. The zero value learns

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/krige/krige/internal/message"
+	"github.com/krige/krige/linalg/message"
 )
 
 // maxText is the most bytes that Parse reads.

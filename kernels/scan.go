@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/krige/krige/internal/message"
+	"github.com/krige/krige/linalg/message"
 )
 
 // A scanner splits a kernel's text into tokens: words, which are names and

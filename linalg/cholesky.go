@@ -3,8 +3,8 @@ package linalg
 import (
 	"context"
 	"errors"
-	"strconv"
 
+	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/packed"
 )
 
@@ -28,8 +28,7 @@ type PivotError struct {
 }
 
 func (e *PivotError) Error() string {
-	return "linalg: the matrix is not positive definite: the pivot in row " + strconv.Itoa(e.Row) +
-		" is not a positive number"
+	return message.Format("linalg: the matrix is not positive definite: the pivot in row %v is not a positive number", e.Row)
 }
 
 // Factorize factorises the matrix whose lower triangle is that of a, which it
@@ -44,7 +43,7 @@ func (c *Cholesky) Factorize(a Matrix) error {
 		return err
 	}
 	if a.Rows != a.Cols {
-		return errors.New("linalg: cannot factorise a " + a.shape() + " matrix, which is not square")
+		return message.Error("linalg: cannot factorise a %v×%v matrix, which is not square", a.Rows, a.Cols)
 	}
 	c.diagonal = packed.Resize(c.diagonal, a.Rows)
 	for i := range c.diagonal {

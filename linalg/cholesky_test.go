@@ -163,6 +163,16 @@ func TestLogDetOutOfRange(t *testing.T) {
 	}
 }
 
+func TestSolutionOverflows(t *testing.T) {
+	var c linalg.Cholesky
+	must(t, c.Factorize(linalg.Column([]float64{1e-300})))
+	for _, b := range [][]float64{{1e300}, {1, 1e300}} {
+		if err := c.Solve(linalg.Matrix{Rows: 1, Cols: len(b), Data: b, Stride: len(b)}); err == nil {
+			t.Errorf("got the solution %v, want an error", b)
+		}
+	}
+}
+
 func TestBadPivotNamesItsRow(t *testing.T) {
 	good := definite(rand.New(rand.NewPCG(3, 4)), 101)
 	var c linalg.Cholesky

@@ -1,11 +1,10 @@
 package linalg
 
 import (
-	"errors"
 	"math"
 	"slices"
-	"strconv"
 
+	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -49,20 +48,17 @@ func (m Matrix) Row(i int) []float64 {
 
 // Check returns an error unless Data and Stride can hold the shape of m.
 func (m Matrix) Check() error {
-	var fault string
 	switch {
 	case m.Rows < 0 || m.Cols < 0:
-		fault = "has a negative size"
+		return message.Error("linalg: a %v×%v matrix has a negative size", m.Rows, m.Cols)
 	case m.Rows == 0 || m.Cols == 0:
 		return nil
 	case m.Stride < m.Cols:
-		fault = "has a stride of only " + strconv.Itoa(m.Stride)
+		return message.Error("linalg: a %v×%v matrix has a stride of only %v", m.Rows, m.Cols, m.Stride)
 	case len(m.Data) < m.Cols || (len(m.Data)-m.Cols)/m.Stride < m.Rows-1:
-		fault = "with stride " + strconv.Itoa(m.Stride) + " has only " + strconv.Itoa(len(m.Data)) + " values"
-	default:
-		return nil
+		return message.Error("linalg: a %v×%v matrix with stride %v has only %v value(s)", m.Rows, m.Cols, m.Stride, len(m.Data))
 	}
-	return errors.New("linalg: a " + m.shape() + " matrix " + fault)
+	return nil
 }
 
 // CheckFinite is like [Matrix.Check], and also refuses an element that is
@@ -77,13 +73,8 @@ func (m Matrix) CheckFinite() error {
 	for i := range m.Rows {
 		if row := m.Row(i); !simd.Finite(row) {
 			j := slices.IndexFunc(row, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
-			return errors.New("linalg: the value in row " + strconv.Itoa(i) + ", column " + strconv.Itoa(j) +
-				" is " + strconv.FormatFloat(row[j], 'g', -1, 64))
+			return message.Error("linalg: the value in row %v, column %v is %v", i, j, row[j])
 		}
 	}
 	return nil
-}
-
-func (m Matrix) shape() string {
-	return strconv.Itoa(m.Rows) + "×" + strconv.Itoa(m.Cols)
 }

@@ -3,15 +3,16 @@ package linalg
 import (
 	"context"
 	"errors"
-	"strconv"
 	"sync"
 
+	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
 
 // Solve sets b ← A⁻¹b. If b has the wrong number of rows or a value that is
-// not finite, it returns an error and leaves b as it is.
+// not finite, it returns an error and leaves b as it is. A solution that
+// overflows is an error too, after which b is undefined.
 func (c *Cholesky) Solve(b Matrix) error { return c.solve(b, forward|back) }
 
 // SolveL sets b ← L⁻¹b, the first half of [Cholesky.Solve].
@@ -36,6 +37,8 @@ type solveJob struct {
 	vector  []float64
 }
 
+var errOverflow = errors.New("linalg: the solution overflows")
+
 var solveJobs = sync.Pool{New: func() any { return new(solveJob) }}
 
 func (c *Cholesky) solve(b Matrix, h halves) error {
@@ -44,7 +47,7 @@ func (c *Cholesky) solve(b Matrix, h halves) error {
 		return err
 	}
 	if b.Rows != n {
-		return errors.New("linalg: cannot solve for a " + b.shape() + " matrix with a factor of order " + strconv.Itoa(n))
+		return message.Error("linalg: cannot solve for a %v×%v matrix with a factor of order %v", b.Rows, b.Cols, n)
 	}
 	if n == 0 {
 		return nil
@@ -62,8 +65,7 @@ func (s *solveJob) Do(worker, task int) error {
 	b, first := s.b, task*packed.BandRows
 	b.Cols, b.Data = min(b.Cols-first, packed.BandRows), b.Data[first:]
 	if b.Cols == 1 {
-		s.solveVector(b)
-		return nil
+		return s.solveVector(b)
 	}
 	// The columns of b are the rows of x, so a row of b is a line of each panel.
 	x := s.scratch[worker].Panels(b.Cols, b.Rows)
@@ -74,12 +76,17 @@ func (s *solveJob) Do(worker, task int) error {
 	if s.halves&back != 0 {
 		s.l.SolveBack(x)
 	}
+	for _, panel := range x {
+		if !simd.Finite(panel) {
+			return errOverflow
+		}
+	}
 	x.Columns(b.Data, b.Stride, b.Cols, b.Rows)
 	return nil
 }
 
 // solveVector runs along the one column of b, where a panel would be ⅞ padding.
-func (s *solveJob) solveVector(b Matrix) {
+func (s *solveJob) solveVector(b Matrix) error {
 	s.vector = packed.Resize(s.vector, simd.Pad(b.Rows))
 	x := s.vector
 	for i := range b.Rows {
@@ -92,7 +99,11 @@ func (s *solveJob) solveVector(b Matrix) {
 	if s.halves&back != 0 {
 		s.l.SolveBackVec(x)
 	}
+	if !simd.Finite(x) {
+		return errOverflow
+	}
 	for i, v := range x[:b.Rows] {
 		b.Data[i*b.Stride] = v
 	}
+	return nil
 }

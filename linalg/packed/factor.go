@@ -21,7 +21,7 @@ func ExtendFlops(from, to int) float64 {
 
 // Extend grows t into the factor of a matrix of order n, whose leading part it
 // factorises already, and whose lower triangle src makes. diagonal is that of
-// the new rows. A pivot is refused unless its square is above minPivot times
+// the new rows. A pivot is refused unless its square is at least minPivot times
 // its element of the diagonal. After an error, which is a [PivotError] or that
 // of ctx, t is as before.
 func (t *Triangle) Extend(ctx context.Context, src Source, diagonal []float64, minPivot float64, workers int) error {

@@ -69,6 +69,24 @@ func (p Panels) Columns(data []float64, stride, rows, cols int) {
 	}
 }
 
+// Unpack copies the first rows of one panel to a matrix stored row by row.
+func Unpack(data []float64, stride, rows int, panel []float64) {
+	cols := len(panel) / lanes
+	if rows == lanes && cols >= lanes {
+		simd.Unpack(data, stride, panel[:cols/lanes*block])
+		if cols%lanes != 0 { // a last block overlaps the one before
+			simd.Unpack(data[cols-lanes:], stride, panel[len(panel)-block:])
+		}
+		return
+	}
+	for r := range rows {
+		row := data[r*stride:][:cols]
+		for c := range row {
+			row[c] = panel[lanes*c+r]
+		}
+	}
+}
+
 // copyLine compiles to a few moves, where copy would be a call.
 func copyLine(dst, src []float64) {
 	line := [lanes]float64(src)
@@ -116,7 +134,9 @@ func Resize[T any](s []T, n int) []T {
 }
 
 // Lengthen returns s with length n and its elements kept; new ones are zero or
-// what an earlier use left there.
+// what an earlier use left there. Inlined, it would make programs larger and no faster.
+//
+//go:noinline
 func Lengthen[T any](s []T, n int) []T {
 	return slices.Grow(s, max(0, n-len(s)))[:n]
 }

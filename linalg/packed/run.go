@@ -71,18 +71,25 @@ type queue struct {
 }
 
 func (q *queue) work(ctx context.Context, job Job, worker int) {
+	returned := false
 	defer func() {
-		if value := recover(); value != nil {
-			q.mu.Lock()
-			defer q.mu.Unlock()
-			q.end, q.panicked = 0, value
+		if returned {
+			return
 		}
+		value := recover()
+		if value == nil {
+			value = "packed: a task called runtime.Goexit"
+		}
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.end, q.panicked = 0, value
 	}()
 	for task, ok := q.take(ctx); ok; task, ok = q.take(ctx) {
 		if err := job.Do(worker, task); err != nil {
 			q.fail(task, err)
 		}
 	}
+	returned = true
 }
 
 func (q *queue) take(ctx context.Context) (task int, ok bool) {

@@ -40,15 +40,7 @@ func (v *symmetric) Visit(_ int, piece []float64, i, j int) {
 	data, stride := v.dst.Data, v.dst.Stride
 	rows, cols := min(simd.Lanes, v.dst.Rows-i), len(piece)/simd.Lanes
 	packed.Panels{piece}.Columns(data[j*stride+i:], stride, rows, cols)
-	if rows == simd.Lanes {
-		simd.Unpack(data[i*stride+j:], stride, piece)
-		return
-	}
-	for r := range rows {
-		for c := range cols {
-			data[(i+r)*stride+j+c] = piece[simd.Lanes*c+r]
-		}
-	}
+	packed.Unpack(data[i*stride+j:], stride, rows, piece)
 }
 
 func (s *dense) Draw(dst, x linalg.Matrix, rng *rand.Rand) error {

@@ -3,7 +3,7 @@ package learn
 import (
 	"math"
 
-	"github.com/krige/krige/internal/message"
+	"github.com/krige/krige/linalg/message"
 )
 
 // warnings returns what a user should know about the values found.

@@ -1,9 +1,9 @@
 package statespace
 
 import (
-	"slices"
 	"sync"
 
+	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -79,14 +79,14 @@ func (b *block) fit(m *model) {
 	}
 	b.model = m
 	d, moment := m.states, m.momentLen()
-	b.tracks = resize(b.tracks, m.blockTracks())
+	b.tracks = packed.Lengthen(b.tracks, m.blockTracks())
 	rest := b.tracks
 	b.a, rest = cut(rest, m.aTracks)
 	b.q, rest = cut(rest, m.qTracks)
 	b.gain, rest = cut(rest, d)
 	b.filtered, b.adjoint = cut(rest, moment)
-	b.carry, b.moment, b.square = resize(b.carry, moment), resize(b.moment, moment), resize(b.square, (d+1)*d)
-	b.u, b.v = resize(b.u, d), resize(b.v, d)
+	b.carry, b.moment, b.square = packed.Lengthen(b.carry, moment), packed.Lengthen(b.moment, moment), packed.Lengthen(b.square, (d+1)*d)
+	b.u, b.v = packed.Lengthen(b.u, d), packed.Lengthen(b.v, d)
 	if m.prepare != nil {
 		m.prepare(b)
 	}
@@ -109,12 +109,6 @@ func setColumn(tracks []track, i int, src []float64) {
 		tracks[k][i] = v
 	}
 }
-
-// resize returns a slice of n values that starts with those of s, and is s if
-// that has room. Inlined, each call would add hundreds of bytes of code.
-//
-//go:noinline
-func resize[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
 
 func cut(tracks []track, n int) (head, rest []track) { return tracks[:n], tracks[n:] }
 

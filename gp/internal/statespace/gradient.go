@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -42,7 +43,7 @@ func (m *model) gradientTracks() int { return 2*m.aTracks + m.states + maxFactor
 // and P into P − P∞ on the way.
 func (b *block) addGradient(grad []float64, first bool) {
 	d, n := b.model.states, b.lanes
-	b.spare = resize(b.spare, b.model.gradientTracks())
+	b.spare = packed.Lengthen(b.spare, b.model.gradientTracks())
 	r, w, p := b.adjoint[:d], b.adjoint[d:], b.filtered[d:]
 	for i := range d {
 		for j := range i + 1 {

@@ -1,5 +1,7 @@
 package statespace
 
+import "github.com/krige/krige/linalg/packed"
+
 // The routines here serve a sum of many terms of at most two states each, such
 // as oscillators. They cut P and N into cells of 2×2, one for each two terms,
 // so that the work on a cell is straight code. A term of one state gets a
@@ -75,7 +77,7 @@ var paired = routines{
 // linkPairs points the pairs and cells at their tracks.
 func (b *block) linkPairs() {
 	terms, d := b.model.terms, b.model.states
-	b.pairs, b.cells, b.idle = resize(b.pairs, len(terms)), resize(b.cells, triangle(len(terms))), track{}
+	b.pairs, b.cells, b.idle = packed.Lengthen(b.pairs, len(terms)), packed.Lengthen(b.cells, triangle(len(terms))), track{}
 	link := func(tracks []track, i int, exists bool) *track {
 		if exists {
 			return &tracks[i]

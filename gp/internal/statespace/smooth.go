@@ -3,6 +3,7 @@ package statespace
 import (
 	"sync"
 
+	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -98,7 +99,7 @@ func (s *stateSpace) leg(target, rank int) (before, after []float64) {
 // smooth computes the smoothing.
 func (s *stateSpace) smooth(b *block) {
 	sm, rows := &s.smoothing, s.model.legRows()
-	sm.moments = resize(sm.moments[:0], (len(s.times)/rows+1)*len(s.targets)*2*s.model.momentLen())
+	sm.moments = packed.Lengthen(sm.moments[:0], (len(s.times)/rows+1)*len(s.targets)*2*s.model.momentLen())
 	for target := range s.targets {
 		for lo := s.rewind(b); lo >= 0; lo -= blockSteps {
 			s.replay(b, lo, target, nil)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -87,10 +88,10 @@ func (s *stateSpace) Extend(p solver.Problem) error {
 // must be its own.
 func (f *filtering) restart(ctx context.Context, p *solver.Problem) error {
 	f.problem, f.logDet, f.misfit = *p, 0, 0
-	f.targets = resize(f.targets, p.Targets())
+	f.targets = packed.Lengthen(f.targets, p.Targets())
 	for i := range f.targets {
 		t := &f.targets[i]
-		t.end = resize(t.end, f.model.momentLen())
+		t.end = packed.Lengthen(t.end, f.model.momentLen())
 		f.model.stationary(t.end)
 	}
 	return f.advance(ctx, 0)
@@ -105,9 +106,9 @@ func (f *filtering) advance(ctx context.Context, from int) error {
 	for i := range f.targets {
 		t := &f.targets[i]
 		if whiten {
-			t.whitened = resize(t.whitened, n)
+			t.whitened = packed.Lengthen(t.whitened, n)
 		}
-		t.starts = resize(t.starts, (n/blockSteps+1)*size)
+		t.starts = packed.Lengthen(t.starts, (n/blockSteps+1)*size)
 		t.next = append(t.next[:0], t.end...)
 	}
 	for lo := from; lo < n; lo += b.steps {

@@ -1,5 +1,6 @@
 // Package message words errors and warnings. It stands in for package fmt,
-// which would add much to a small program.
+// which would add much to a small program. It is exported because linalg, kernels
+// and gp all need it, and is no stable API.
 package message
 
 import (

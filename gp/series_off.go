@@ -1,5 +1,0 @@
-//go:build nostatespace
-
-package gp
-
-const withSeries = false
