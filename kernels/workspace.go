@@ -38,12 +38,12 @@ func (w *Workspace) across(a *Points, i int, b *Points, j int) {
 }
 
 // pairs lays out the strip, from the given feature of each point on.
-func (w *Workspace) pairs(feature int) simd.Pairs { return w.mixedPairs(feature, feature) }
+func (w *Workspace) pairs(feature int) *simd.Pairs { return w.mixedPairs(feature, feature) }
 
 // mixedPairs is like pairs, with different features on the two sides.
-func (w *Workspace) mixedPairs(ofA, ofB int) simd.Pairs {
+func (w *Workspace) mixedPairs(ofA, ofB int) *simd.Pairs {
 	width := w.a.width
-	return simd.Pairs{
+	return &simd.Pairs{
 		A: w.a.rows[w.i*width+ofA:], AStep: w.di * width,
 		B: w.b.panels[w.j*width+simd.Lanes*ofB:], BStep: w.dj * width,
 	}

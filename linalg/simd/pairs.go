@@ -37,7 +37,7 @@ func (p *Pairs) holds(dst []float64, inputs int) bool {
 // SqDist sets dst = Σ ((a − b)·scale)² over the inputs, of which scale has one
 // or more, capped at [MaxSquare]. It subtracts first, so that points near each
 // other and far from the origin keep their distance.
-func SqDist(dst []float64, p Pairs, scale []float64) {
+func SqDist(dst []float64, p *Pairs, scale []float64) {
 	if p.holds(dst, len(scale)) {
 		active.sqDist(dst, p.A, p.B, scale, p.AStep, p.BStep, MaxSquare)
 	}
@@ -62,7 +62,7 @@ func sqDistGo(dst, a, b, scale []float64, aStep, bStep int, limit float64) {
 // SqDistSums adds Σ weights·((a − b)·scale)², over all pairs, to the element
 // of sums for each input. Each square is capped at [MaxSquare]. It takes
 // BStep for 0.
-func SqDistSums(sums, weights []float64, p Pairs, scale []float64) {
+func SqDistSums(sums, weights []float64, p *Pairs, scale []float64) {
 	if p.holds(weights, len(scale)) {
 		active.sqDistSums(sums[:len(scale)], weights, p.A, p.B, scale, p.AStep, MaxSquare)
 	}
@@ -84,7 +84,7 @@ func sqDistSumsGo(sums, weights, a, b, scale []float64, aStep int, limit float64
 }
 
 // Inner sets dst = offset + scale·Σ a·b over one or more inputs.
-func Inner(dst []float64, p Pairs, inputs int, scale, offset float64) {
+func Inner(dst []float64, p *Pairs, inputs int, scale, offset float64) {
 	if p.holds(dst, inputs) {
 		active.inner(dst, p.A, p.B, inputs, p.AStep, p.BStep, scale, offset)
 	}
@@ -101,7 +101,7 @@ func innerGo(dst, a, b []float64, inputs, aStep, bStep int, scale, offset float6
 }
 
 // Diff sets dst = (a − b)·scale for the first input, capped at ±[MaxDistance].
-func Diff(dst []float64, p Pairs, scale float64) {
+func Diff(dst []float64, p *Pairs, scale float64) {
 	if p.holds(dst, 1) {
 		active.diff(dst, p.A, p.B, p.AStep, p.BStep, scale, -MaxDistance, MaxDistance)
 	}

@@ -252,7 +252,7 @@ func TestShortSlicesPanic(t *testing.T) {
 	for name, call := range map[string]func(){
 		"part of a line": func() { Sqrt(x[:7], x) },
 		"source":         func() { Mul(x, x, short) },
-		"points":         func() { SqDist(x, Pairs{A: x, B: short, BStep: Lanes}, x[:1]) },
+		"points":         func() { SqDist(x, &Pairs{A: x, B: short, BStep: Lanes}, x[:1]) },
 		"panel":          func() { Tile([][]float64{x}, Lanes, [][]float64{x}, 0, nil, nil, nil, 0) },
 		"diagonal":       func() { Tile([][]float64{x}, 0, [][]float64{x}, 0, nil, x, nil, 0) },
 		"rows":           func() { Pack(x, x, Lanes+1) },

@@ -49,7 +49,7 @@ func (s *dense) Gradient(ctx context.Context, grad, beta []float64) (byNoise flo
 }
 
 func (g *gradient) Fill(_ int, dst []float64, i, j int) {
-	simd.Inner(dst, simd.Pairs{A: g.alpha[j:], B: g.alpha[i:], AStep: 1}, 1, 1, 0)
+	simd.Inner(dst, &simd.Pairs{A: g.alpha[j:], B: g.alpha[i:], AStep: 1}, 1, 1, 0)
 }
 
 func (g *gradient) Visit(worker int, w []float64, i, j int) {
