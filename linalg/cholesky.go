@@ -50,7 +50,7 @@ func (c *Cholesky) Factorize(a Matrix) error {
 		c.diagonal[i] = a.Data[i*a.Stride+i]
 	}
 	c.source = packed.Rows{N: a.Rows, Stride: a.Stride, Data: a.Data}
-	err := c.l.Extend(context.Background(), &c.source, c.diagonal, 0, packed.Workers(packed.ExtendFlops(0, a.Rows)))
+	err := c.l.Factorize(context.Background(), &c.source, c.diagonal, 0, packed.Workers(packed.ExtendFlops(0, a.Rows)))
 	c.source.Data = nil
 	if err == nil {
 		return nil

@@ -19,17 +19,27 @@ func ExtendFlops(from, to int) float64 {
 	return (b*b*b - a*a*a) / 3
 }
 
-// Extend grows t into the factor of a matrix of order n, whose leading part it
-// factorises already, and whose lower triangle src makes. diagonal is that of
-// the new rows. A pivot is refused unless its square is at least minPivot times
-// its element of the diagonal. After an error, which is a [PivotError] or that
-// of ctx, t is as before.
+// Factorize makes t the factor of the matrix whose lower triangle src makes, and
+// whose diagonal is given, reusing its storage. A pivot is refused unless its
+// square is at least minPivot times its element of the diagonal. After an error,
+// which is a [PivotError] or that of ctx, t has order 0.
+func (t *Triangle) Factorize(ctx context.Context, src Source, diagonal []float64, minPivot float64, workers int) error {
+	t.Reset()
+	return t.grow(ctx, src, diagonal, minPivot, workers)
+}
+
+// Extend is [Triangle.Factorize] for a matrix whose leading part t factorises
+// already. diagonal is that of the new rows. After an error, t is as before.
 func (t *Triangle) Extend(ctx context.Context, src Source, diagonal []float64, minPivot float64, workers int) error {
-	if len(diagonal) == 0 {
-		return nil
-	}
 	if len(diagonal) == 1 && t.n > 0 {
 		return t.appendRow(src, diagonal[0], minPivot)
+	}
+	return t.grow(ctx, src, diagonal, minPivot, workers)
+}
+
+func (t *Triangle) grow(ctx context.Context, src Source, diagonal []float64, minPivot float64, workers int) error {
+	if len(diagonal) == 0 {
+		return nil
 	}
 	old, first := t.n, t.n/lanes
 	t.spare = t.spare[:0]

@@ -64,8 +64,7 @@ func (*dense) Flops(p *solver.Problem) float64 {
 }
 
 func (s *dense) Condition(ctx context.Context, p solver.Problem) error {
-	s.l.Reset()
-	if err := s.factorize(ctx, &p); err != nil {
+	if err := s.factorize(ctx, &p, 0, s.l.Factorize); err != nil {
 		return err
 	}
 	s.whiten(p, 0)
@@ -74,7 +73,7 @@ func (s *dense) Condition(ctx context.Context, p solver.Problem) error {
 
 func (s *dense) Extend(p solver.Problem) error {
 	old := s.X.Rows
-	if err := s.factorize(context.Background(), &p); err != nil {
+	if err := s.factorize(context.Background(), &p, old, s.l.Extend); err != nil {
 		s.Kernel.Prepare(s.points, s.X, old)
 		s.diagonal = s.diagonal[:old]
 		return err
@@ -119,14 +118,17 @@ func (s *dense) prepare(t *team, p *solver.Problem, from int) {
 	}
 }
 
-// factorize extends L to all rows of p.
-func (s *dense) factorize(ctx context.Context, p *solver.Problem) error {
-	from, n := s.l.Order(), p.X.Rows
+// A growth is the Factorize or the Extend of L.
+type growth func(ctx context.Context, src packed.Source, diagonal []float64, minPivot float64, workers int) error
+
+// factorize works out L for the rows of p from a given one on.
+func (s *dense) factorize(ctx context.Context, p *solver.Problem, from int, grow growth) error {
+	n := p.X.Rows
 	t := newTeam(packed.Workers(packed.ExtendFlops(from, n) + float64(n-from)*float64(n/2)*p.Kernel.PairFlops()))
 	defer t.release()
 	s.prepare(t, p, from)
 	s.covariance = covariance{t, p.Kernel, s.points, s.diagonal}
-	err := s.l.Extend(ctx, &s.covariance, s.diagonal[from:], solver.MinPivot, len(t.workers))
+	err := grow(ctx, &s.covariance, s.diagonal[from:], solver.MinPivot, len(t.workers))
 	s.covariance = covariance{}
 	if err != nil && !errors.Is(err, ctx.Err()) {
 		return solver.ErrSingular

@@ -88,7 +88,7 @@ func squareRoot(cov linalg.Matrix, prior []float64) (*packed.Triangle, error) {
 			cov.Row(i)[i] += share * max(prior[i], least)
 			diagonal[i] = cov.Row(i)[i]
 		}
-		if root.Extend(context.Background(), source, diagonal, 0, packed.Workers(packed.ExtendFlops(0, m))) == nil {
+		if root.Factorize(context.Background(), source, diagonal, 0, packed.Workers(packed.ExtendFlops(0, m))) == nil {
 			return root, nil
 		}
 	}
