@@ -24,7 +24,9 @@ func (e *Evaluator) Row(w *Workspace, dst []float64, a *Points, i int, b *Points
 // Diagonal sets dst[r] = k(p[i+r], p[i+r]).
 func (e *Evaluator) Diagonal(w *Workspace, dst []float64, p *Points, i int) {
 	if e.root.level {
-		fill(dst, e.root.variance)
+		for i := range dst {
+			dst[i] = e.root.variance
+		}
 		return
 	}
 	defer w.release(w.mark())

@@ -108,8 +108,7 @@ func (f *polynomial) slope(w *Workspace, weights, k, lower []float64) {
 	for _, input := range f.node.Inputs {
 		// An inner product with 1 picks out this input of the second points.
 		pairs := w.pairs(input)
-		pairs.A, pairs.AStep = []float64{1}, 0
-		simd.Inner(column, pairs, 1, 1, 0)
+		simd.Inner(column, &simd.Pairs{A: []float64{1}, B: pairs.B, BStep: pairs.BStep}, 1, 1, 0)
 		w.grad[input] += float64(f.degree) * simd.Dot(lower, column)
 	}
 }

@@ -15,13 +15,11 @@ func affine(dst, x []float64, a, c float64) { simd.Combine(dst, x, x, a, 0, c) }
 
 func add(dst, x, y []float64) { simd.Combine(dst, x, y, 1, 1, 0) }
 
-func fill(dst []float64, v float64) {
-	line := [simd.Lanes]float64{v, v, v, v, v, v, v, v}
-	for ; len(dst) >= simd.Lanes; dst = dst[simd.Lanes:] {
-		*(*[simd.Lanes]float64)(dst) = line
-	}
-	copy(dst, line[:])
-}
+// zeros is never written.
+var zeros [stripLen]float64
+
+// fill sets a strip to v.
+func fill(dst []float64, v float64) { affine(dst, zeros[:], 0, v) }
 
 // flush moves k towards 0 by a negligible share of the variance. That makes
 // smaller values 0, and is lost in the rounding of those that matter.
