@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/krige/krige/linalg"
@@ -11,7 +12,7 @@ import (
 
 // FuzzCholesky takes a Gram matrix of any rank, shifts and scales it, and
 // overwrites some of its elements. Factorize must name a pivot or give a factor
-// whose solutions have a small backward error.
+// whose solutions have a small backward error, or are refused as overflowing.
 func FuzzCholesky(f *testing.F) {
 	f.Add(uint8(9), uint8(9), uint8(1), 1.0, []byte{}, []byte{}, []byte{})
 	f.Add(uint8(50), uint8(3), uint8(9), 1e-13, []byte{power, 60, power, 200}, []byte{}, []byte{special, 2})
@@ -41,9 +42,18 @@ func FuzzCholesky(f *testing.F) {
 		}
 		b := matrixOf(a.Rows, int(columns)%34, newSource(sides).float)
 		x := clone(b)
-		if err := c.Solve(x); (err == nil) != finite(b.Data...) {
-			t.Fatalf("the largest value of b is %v, and the error %v", largest(b.Data...), err)
-		} else if err == nil && b.Cols > 0 {
+		switch err := c.Solve(x); {
+		case !finite(b.Data...):
+			if err == nil {
+				t.Fatal("b is not finite, but there is no error")
+			}
+		case err != nil:
+			if !strings.Contains(err.Error(), "overflows") {
+				t.Fatalf("the largest value of b is %v, and the error %v", largest(b.Data...), err)
+			}
+		case !finite(x.Data...):
+			t.Fatal("the solution is not finite, but there is no error")
+		case b.Cols > 0:
 			checkBackwardError(t, a, x, b, 0)
 			checkBackwardError(t, a, x, b, b.Cols-1)
 		}
@@ -110,7 +120,7 @@ func checkBackwardError(t *testing.T, a, x, b linalg.Matrix, k int) {
 		size += root * math.Abs(x.Row(j)[k])
 	}
 	if !finite(size) {
-		return // the solution overflows
+		return // the bound overflows
 	}
 	bound := float64(4*n+16) * ((eps+tiny/least/least)*size + tiny*float64(n)*(1+most+1/least))
 	for i, root := range roots {
