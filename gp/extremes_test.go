@@ -80,3 +80,22 @@ func TestSeriesNearSingularity(t *testing.T) {
 		t.Errorf("the log likelihood is %v, want %v", got, want)
 	}
 }
+
+// The search for a period scans frequency times span, which must not overflow.
+func TestPeriodsOfAnyScale(t *testing.T) {
+	y := []float64{0.3, -1, 0.8, 0.1, -0.5, 1}
+	for _, scale := range []float64{5e-324, 1e-300, 1e-20, 1, 1e20, 1e300, 3e307, 5e307} {
+		x := []float64{-3 * scale, -2 * scale, 0, scale, 2 * scale, 3 * scale}
+		for _, kernel := range []string{
+			"periodic", "sho", "periodic(period=0.1:0.1001)", "sho(period=1e-300:1e-299)", "periodic(period=1e300:1e301)",
+			"periodic(period=1e-300) + periodic",
+		} {
+			m, err := gp.Fit(t.Context(), series(x, y), gp.Config{Kernel: parse(t, kernel), Effort: 0.01})
+			if err != nil {
+				refused(t, err, "rescale the data")
+			} else if math.IsNaN(m.LogLikelihood()) {
+				t.Errorf("%s at the scale %v: the log likelihood is NaN", kernel, scale)
+			}
+		}
+	}
+}

@@ -64,7 +64,8 @@ func (f *periodFinder) find(i int) error {
 		f.space.periodMoves = append(f.space.periodMoves, f.space.otherPeriods(i)...)
 	}
 	input := slices.MaxFunc(a.Inputs, func(u, v int) int { return cmp.Compare(inputs[u].span, inputs[v].span) })
-	if inputs[input].span == 0 || f.data.constant {
+	// With too many cycles in the span, a float64 has no bits left for the phase.
+	if span := inputs[input].span; span == 0 || span == math.MaxFloat64 || a.cycles(a.hi) > 0x1p50 || f.data.constant {
 		return nil
 	}
 	series := periodogram.New(column(f.problem.X, input), f.problem.Y, f.weights())
