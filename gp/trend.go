@@ -1,9 +1,11 @@
 package gp
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
+	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/packed"
@@ -149,21 +151,20 @@ func (t *table) basisAt(j int, x []float64) float64 {
 	return (x[j-1] - t.origin[j-1]) / t.scale[j-1]
 }
 
-// chooseScales brings the basis functions within ±1. With a row as the origin,
-// an input that never varies comes out as exactly 0.
+// chooseScales brings the basis functions within ±1. With its middle value as the
+// origin, an input that never varies comes out as exactly 0, and a far row does
+// not take the digits of the others.
 func (t *table) chooseScales() {
-	t.origin, t.scale = t.X.Row(t.X.Rows/2), make([]float64, t.X.Cols)
-	for i := range t.X.Rows {
-		for j, v := range t.X.Row(i) {
-			if d := math.Abs(v - t.origin[j]); d > t.scale[j] {
-				t.scale[j] = d
-			}
+	t.origin, t.scale = make([]float64, t.X.Cols), make([]float64, t.X.Cols)
+	column := make([]float64, t.X.Rows)
+	for j := range t.X.Cols {
+		for i := range column {
+			column[i] = t.X.Data[i*t.X.Stride+j]
 		}
-	}
-	for j, s := range t.scale {
-		if s == 0 {
-			t.scale[j] = 1
-		}
+		half := len(column) / 2
+		order.Select(column, half)
+		t.origin[j] = column[half]
+		t.scale[j] = cmp.Or(max(column[half]-slices.Min(column[:half+1]), slices.Max(column[half:])-column[half]), 1)
 	}
 }
 
