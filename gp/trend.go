@@ -123,7 +123,7 @@ func (tr Trend) derive(t *table, from int) error {
 		return message.Error("gp: the %v mean needs at least %v row(s) of data, not %v", string(tr), terms, n)
 	}
 	if t.target = t.Y; from == 0 {
-		t.offset = average(t.Y)
+		t.offset = median(t.Y) // the average would follow a wild row that carries no weight
 		if tr == Linear {
 			t.chooseScales()
 		}
