@@ -156,12 +156,8 @@ func (t *table) basisAt(j int, x []float64) float64 {
 // not take the digits of the others.
 func (t *table) chooseScales() {
 	t.origin, t.scale = make([]float64, t.X.Cols), make([]float64, t.X.Cols)
-	column := make([]float64, t.X.Rows)
 	for j := range t.X.Cols {
-		for i := range column {
-			column[i] = t.X.Data[i*t.X.Stride+j]
-		}
-		half := len(column) / 2
+		column, half := t.X.Col(j), t.X.Rows/2
 		order.Select(column, half)
 		t.origin[j] = column[half]
 		t.scale[j] = cmp.Or(max(column[half]-slices.Min(column[:half+1]), slices.Max(column[half:])-column[half]), 1)

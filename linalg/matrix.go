@@ -46,6 +46,15 @@ func (m Matrix) Row(i int) []float64 {
 	return m.Data[i*m.Stride:][:m.Cols:m.Cols]
 }
 
+// Col returns a copy of column j, which must exist.
+func (m Matrix) Col(j int) []float64 {
+	column := make([]float64, m.Rows)
+	for i := range column {
+		column[i] = m.Data[i*m.Stride+j]
+	}
+	return column
+}
+
 // Check returns an error unless Data and Stride can hold the shape of m.
 func (m Matrix) Check() error {
 	switch {

@@ -33,7 +33,7 @@ func (s subject) curve() ([]chart.Panel, error) {
 }
 
 func (s subject) observed() chart.Layer {
-	l := chart.Layer{Kind: chart.Points, Name: "observed", X: column(s.data.X, 0), Y: s.data.Y}
+	l := chart.Layer{Kind: chart.Points, Name: "observed", X: s.data.X.Col(0), Y: s.data.Y}
 	if len(s.data.YErr) > 0 {
 		l.Err = s.data.YErr
 	}
@@ -62,7 +62,7 @@ func (s subject) curves(a chart.Axis, observed chart.Layer) ([]chart.Layer, erro
 			return nil, err
 		}
 		for j := range s.Draws {
-			layers = append(layers, chart.Layer{Kind: chart.Draw, Name: "draws", X: slices.Clone(at), Y: column(draws, j)})
+			layers = append(layers, chart.Layer{Kind: chart.Draw, Name: "draws", X: slices.Clone(at), Y: draws.Col(j)})
 		}
 	}
 	if s.Reference != nil {

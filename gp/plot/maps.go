@@ -21,7 +21,7 @@ func (s subject) maps() ([]chart.Panel, error) {
 	var values, grid [2][]float64
 	for input := range axes {
 		var err error
-		values[input] = column(s.data.X, input)
+		values[input] = s.data.X.Col(input)
 		if axes[input], err = s.axis(input, values[input], 0.03); err != nil {
 			return nil, err
 		}

@@ -25,7 +25,7 @@ func fit(t testing.TB, kernel string, noiseVar float64, inputs int, rows ...floa
 		t.Fatal(err)
 	}
 	x := linalg.Matrix{Rows: len(rows) / (inputs + 1), Cols: inputs + 1, Data: rows, Stride: inputs + 1}
-	y := column(x, inputs)
+	y := x.Col(inputs)
 	x.Cols--
 	m, err := gp.Fit(t.Context(), gp.Data{X: x, Y: y}, gp.Config{Kernel: k, Mean: gp.Zero, NoiseVar: kernels.Fixed(noiseVar)})
 	if err != nil {

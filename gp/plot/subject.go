@@ -89,15 +89,6 @@ func (s subject) predict(x linalg.Matrix) (mean, sd []float64, err error) {
 	return mean, sd, nil
 }
 
-// column returns a copy of column j.
-func column(m linalg.Matrix, j int) []float64 {
-	values := make([]float64, m.Rows)
-	for i := range values {
-		values[i] = m.Data[i*m.Stride+j]
-	}
-	return values
-}
-
 // steps returns count even steps along a.
 func steps(a chart.Axis, count int) []float64 {
 	values := make([]float64, count)

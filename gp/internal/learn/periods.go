@@ -68,7 +68,7 @@ func (f *periodFinder) find(i int) error {
 	if span := inputs[input].span; span == 0 || span == math.MaxFloat64 || a.cycles(a.hi) > 0x1p50 || f.data.constant {
 		return nil
 	}
-	series := periodogram.New(column(f.problem.X, input), f.problem.Y, f.weights())
+	series := periodogram.New(f.problem.X.Col(input), f.problem.Y, f.weights())
 	for _, period := range f.known[input] {
 		series.RemoveWave(1 / period)
 	}

@@ -33,7 +33,7 @@ type spread struct {
 func newSurvey(ctx context.Context, x linalg.Matrix, y []float64) *survey {
 	s := &survey{inputs: make([]spread, x.Cols)}
 	for input := range s.inputs {
-		s.inputs[input] = newSpread(ctx, column(x, input))
+		s.inputs[input] = newSpread(ctx, x.Col(input))
 	}
 	mean, sd := moments(y)
 	s.constant = sd == 0
@@ -41,15 +41,6 @@ func newSurvey(ctx context.Context, x linalg.Matrix, y []float64) *survey {
 	s.meanSquare = cmp.Or(mean*mean+sd*sd, 1)
 	s.variance = cmp.Or(sd*sd, s.meanSquare)
 	return s
-}
-
-// column returns a copy of one input.
-func column(x linalg.Matrix, input int) []float64 {
-	v := make([]float64, x.Rows)
-	for i := range v {
-		v[i] = x.Data[i*x.Stride+input]
-	}
-	return v
 }
 
 // newSpread describes the values x, which it may overwrite.
