@@ -9,6 +9,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/krige/krige/linalg/message"
 )
 
 // printable spells out the control characters of a user's text, as JSON would,
@@ -27,12 +29,7 @@ func printable(s string) string {
 }
 
 // plural gives a count with its noun: "1 row", "2 rows".
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
+func plural(n int, noun string) string { return message.Format("%v %v(s)", n, noun) }
 
 // shorten cuts a user's text to a length that suits a message.
 func shorten(text string) string { return abridge(text, 60) }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/krige/krige/linalg/message"
 )
 
 // quote returns a user's text for a message: quoted, with control codes
@@ -25,12 +27,7 @@ func printable(text string) string {
 }
 
 // count returns a phrase such as "1 row" or "2 rows".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
+func count(n int, noun string) string { return message.Format("%v %v(s)", n, noun) }
 
 // A place is a cell that a message may have to point to.
 type place struct {
