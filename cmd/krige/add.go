@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 
-	"github.com/krige/krige/cmd/krige/internal/safefile"
 	"github.com/krige/krige/cmd/krige/internal/table"
 )
 
@@ -34,35 +33,33 @@ func (a *addFlags) run(ctx context.Context, env *env, args []string) error {
 	if modelPath == standardStream {
 		return usagef("add rewrites MODEL, so it must be a file")
 	}
-	target, unlock, err := safefile.Lock(ctx, modelPath, func() {
-		env.notef("waiting for another add to finish with %s", modelPath)
+	var added, rows int
+	err := rewriteModel(ctx, env, modelPath, a.maxBytes, func(m *model) (err error) {
+		added, err = a.addRows(ctx, env, m, dataPath)
+		rows, _ = m.Dims()
+		return err
 	})
 	if err != nil {
 		return err
 	}
-	defer unlock()
-	m, err := loadModel(ctx, env, modelPath, a.maxBytes)
-	if err != nil {
-		return err
-	}
+	env.notef("added %s; %s now holds %d", plural(added, "row"), modelPath, rows)
+	return nil
+}
+
+// addRows adds the rows of a table to m, and returns their number.
+func (a *addFlags) addRows(ctx context.Context, env *env, m *model, dataPath string) (int, error) {
 	wanted := table.Fitted{X: m.x, Y: &m.y}
 	if m.yErr != (table.Column{}) {
 		wanted.YErr = &m.yErr
 	}
 	t, err := a.read(ctx, env, dataPath, wanted)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	added := plural(t.X.Rows, "row")
-	env.progress.setf("adding %s", added)
+	env.progress.setf("adding %s", plural(t.X.Rows, "row"))
 	if err := m.Add(dataOf(t.Rows)); err != nil {
-		return fmt.Errorf("%s: %w", sourceName(dataPath), err)
+		return 0, fmt.Errorf("%s: %w", sourceName(dataPath), err)
 	}
 	env.warn(m.warnings())
-	if err := target.Write(ctx, m.save); err != nil {
-		return err
-	}
-	rows, _ := m.Dims()
-	env.notef("added %s; %s now holds %d", added, modelPath, rows)
-	return nil
+	return t.X.Rows, nil
 }

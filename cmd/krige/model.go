@@ -63,10 +63,15 @@ func loadModel(ctx context.Context, env *env, path string, maxBytes int64) (*mod
 		return nil, err
 	}
 	defer f.Close() //nolint:errcheck // only read
+	return readModel(ctx, env, f, sourceName(path), maxBytes)
+}
+
+// readModel loads a model from r, which messages call name.
+func readModel(ctx context.Context, env *env, r io.Reader, name string, maxBytes int64) (*model, error) {
 	env.progress.setf("loading the model")
-	fitted, saved, err := modelfile.Load(ctx, f, maxBytes)
+	fitted, saved, err := modelfile.Load(ctx, r, maxBytes)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", sourceName(path), err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	m := &model{fitted, columns{y: table.Column(saved.Y), yErr: table.Column(saved.YErr)}}
 	for _, c := range saved.X {
