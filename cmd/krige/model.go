@@ -73,9 +73,9 @@ func readModel(ctx context.Context, env *env, r io.Reader, name string, maxBytes
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	m := &model{fitted, columns{y: table.Column(saved.Y), yErr: table.Column(saved.YErr)}}
+	m := &model{fitted, columns{y: loadedColumn(saved.Y), yErr: loadedColumn(saved.YErr)}}
 	for _, c := range saved.X {
-		m.x = append(m.x, table.Column(c))
+		m.x = append(m.x, loadedColumn(c))
 	}
 	if len(m.x) == 0 {
 		m.assumeColumns()
@@ -97,11 +97,19 @@ func (m *model) assumeColumns() {
 }
 
 func (m *model) save(w io.Writer) error {
-	saved := modelfile.Columns{Y: modelfile.Column(m.y), YErr: modelfile.Column(m.yErr)}
+	saved := modelfile.Columns{Y: savedColumn(m.y), YErr: savedColumn(m.yErr)}
 	for _, c := range m.x {
-		saved.X = append(saved.X, modelfile.Column(c))
+		saved.X = append(saved.X, savedColumn(c))
 	}
 	return modelfile.Save(w, m.Model, saved)
 }
 
 func dataOf(rows table.Rows) gp.Data { return gp.Data{X: rows.X, Y: rows.Y, YErr: rows.YErr} }
+
+func loadedColumn(c modelfile.Column) table.Column {
+	return table.Column{Name: c.Name, Position: c.Position, Date: c.Date}
+}
+
+func savedColumn(c table.Column) modelfile.Column {
+	return modelfile.Column{Name: c.Name, Position: c.Position, Date: c.Date}
+}

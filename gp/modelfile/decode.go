@@ -59,7 +59,7 @@ func (d *decoder) sections(body []byte) error {
 			return because(ErrNewer, "it has the section "+strconv.Quote(tag))
 		case err != nil:
 			return because(ErrAltered, "section "+tag+": "+err.Error())
-		case seen[tag] && tag != tagWarning && tag != tagXColumn:
+		case seen[tag] && tag != tagWarning && tag != tagXColumn && tag != tagLevels:
 			return because(ErrAltered, "section "+tag+" stands twice")
 		default:
 			seen[tag] = true
@@ -103,6 +103,14 @@ func (d *decoder) section(tag string, content []byte) (err error) {
 		var column Column
 		column, err = decodeColumn(content)
 		d.columns.X = append(d.columns.X, column)
+	case tagLevels:
+		last := len(d.columns.X) - 1
+		if last < 0 || d.columns.X[last].Levels != nil {
+			return errors.New("it follows no column of its own")
+		}
+		d.columns.X[last].Levels, err = decodeTexts(content)
+	case tagNotation:
+		d.columns.Notation, err = decodeNotation(content)
 	case tagYColumn:
 		d.columns.Y, err = decodeColumn(content)
 	case tagYErrColumn:
@@ -156,5 +164,27 @@ func decodeColumn(b []byte) (Column, error) {
 		return Column{}, errLength
 	}
 	position, err := decodeCount(b[:4])
-	return Column{Name: string(b[5:]), Position: position, Date: b[4]&dateFlag != 0}, err
+	return Column{
+		Name: string(b[5:]), Position: position,
+		Date: b[4]&dateFlag != 0, Drift: b[4]&driftFlag != 0, Category: b[4]&categoryFlag != 0,
+	}, err
+}
+
+func decodeTexts(b []byte) (texts []string, err error) {
+	for len(b) > 0 {
+		length, err := decodeCount(b[:min(4, len(b))])
+		if err != nil || length > len(b)-4 {
+			return nil, errLength
+		}
+		texts, b = append(texts, string(b[4:4+length])), b[4+length:]
+	}
+	return texts, nil
+}
+
+func decodeNotation(b []byte) (Notation, error) {
+	texts, err := decodeTexts(b)
+	if err != nil || len(texts) < 3 {
+		return Notation{}, errLength
+	}
+	return Notation{Decimal: texts[0], Dates: texts[1], Comment: texts[2], Missing: append([]string(nil), texts[3:]...)}, nil
 }

@@ -18,8 +18,18 @@ var (
 // Columns says where in a table a model's data came from, so that later tables
 // can be read the same way. The zero value says nothing.
 type Columns struct {
-	X       []Column // none, or one for each input
-	Y, YErr Column
+	X        []Column // none, or one for each input
+	Y, YErr  Column
+	Notation Notation
+}
+
+// Notation says how a table was written, in the words of the command's flags.
+// An empty field says nothing.
+type Notation struct {
+	Decimal string   // "point" or "comma"
+	Dates   string   // "dmy", "mdy", "ymd" or "number"
+	Comment string   // "#" or "none"
+	Missing []string // marks of a missing value, or "none"
 }
 
 // A Column is one column of a table.
@@ -27,6 +37,10 @@ type Column struct {
 	Name     string // any bytes
 	Position int    // counted from 1, or 0 if unknown
 	Date     bool   // its values are days since 1970-01-01
+
+	Drift    bool     // it is an input that only the mean sees
+	Category bool     // it is an input whose values are indexes into Levels
+	Levels   []string // the labels of a category
 }
 
 const (
@@ -64,7 +78,13 @@ const (
 	tagXColumn    = "colx"
 	tagYColumn    = "coly"
 	tagYErrColumn = "cole"
+	tagLevels     = "levl"
+	tagNotation   = "nota"
 )
 
-// dateFlag is the bit of a column's flags that stands for Date.
-const dateFlag = 1
+// The bits of a column's flags.
+const (
+	dateFlag = 1 << iota
+	driftFlag
+	categoryFlag
+)

@@ -84,8 +84,8 @@ func TestRoundTrip(t *testing.T) {
 	barred, prior := wave(20, 2), wave(0, 3)
 	barred.YErr, prior.YErr = slices.Repeat([]float64{0.1 / 3}, 20), []float64{}
 	named := Columns{
-		X: []Column{{Name: "d\xe9but\n", Position: 7, Date: true}, {}}, Y: Column{Name: "µ", Position: math.MaxInt32},
-		YErr: Column{Position: 2},
+		X: []Column{{Name: "d\xe9but\n", Position: 7, Date: true, Drift: true}, {Category: true, Levels: []string{"NA", "", "b\xe9"}}}, Y: Column{Name: "µ", Position: math.MaxInt32},
+		YErr: Column{Position: 2}, Notation: Notation{Decimal: "comma", Comment: "#", Missing: []string{"-77", "n. a."}},
 	}
 	for name, c := range map[string]struct {
 		data    gp.Data
@@ -139,7 +139,7 @@ func TestFormatOne(t *testing.T) {
 		Kernel:   parse(t, "se(variance=1.5, length=[2, 3]) + linear(variance=0.125)"),
 		NoiseVar: 0.25, Warnings: []string{"too few points"},
 	}
-	wantColumns := Columns{X: []Column{{"day", 1, true}, {"depth", 3, false}}, Y: Column{"flux", 4, false}, YErr: Column{"error", 5, false}}
+	wantColumns := Columns{X: []Column{{Name: "day", Position: 1, Date: true}, {Name: "depth", Position: 3}}, Y: Column{Name: "flux", Position: 4}, YErr: Column{Name: "error", Position: 5}}
 	if got := m.Snapshot(); !reflect.DeepEqual(got, want) || !reflect.DeepEqual(columns, wantColumns) {
 		t.Errorf("got %v and %v, want %v and %v", got, columns, want, wantColumns)
 	}
@@ -208,6 +208,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"unknown mean":          {replaced(tagMean, "mode"), ErrAltered},
 		"NOIS: its length":      {replaced(tagNoise, "123"), ErrAltered},
 		"XVAL: its length":      {replaced(tagX, "123"), ErrAltered},
+		"levl: its length":      {rewritten(t, "", tagLevels, "\x02\x00\x00\x00a"), ErrAltered},
 		"coly: its length":      {replaced(tagYColumn, "123"), ErrAltered},
 		"too large":             {replaced(tagInputs, "\xff\xff\xff\xff"), ErrAltered},
 		"disagree":              {replaced(tagInputs, "\xff\xff\xff\x7f"), ErrAltered},

@@ -91,9 +91,15 @@ func encode(s *gp.Snapshot, c Columns) []byte {
 	}
 	for _, column := range c.X {
 		file.addColumn(tagXColumn, column)
+		if len(column.Levels) > 0 {
+			file.addTexts(tagLevels, column.Levels)
+		}
 	}
 	file.addColumn(tagYColumn, c.Y)
 	file.addColumn(tagYErrColumn, c.YErr)
+	if n := c.Notation; n.Decimal+n.Dates+n.Comment != "" || len(n.Missing) > 0 {
+		file.addTexts(tagNotation, append([]string{n.Decimal, n.Dates, n.Comment}, n.Missing...))
+	}
 	file.addNumbers(tagX, d.X.Data...)
 	file.addNumbers(tagY, d.Y...)
 	if d.YErr != nil {
@@ -133,10 +139,24 @@ func (s *sections) addNumbers(tag string, values ...float64) {
 	*s = b
 }
 
+func (s *sections) addTexts(tag string, texts []string) {
+	var content []byte
+	for _, text := range texts {
+		content = append(binary.LittleEndian.AppendUint32(content, uint32(len(text))), text...)
+	}
+	s.add(tag, content)
+}
+
 func (s *sections) addColumn(tag string, c Column) {
 	var flags byte
 	if c.Date {
-		flags = dateFlag
+		flags |= dateFlag
+	}
+	if c.Drift {
+		flags |= driftFlag
+	}
+	if c.Category {
+		flags |= categoryFlag
 	}
 	content := binary.LittleEndian.AppendUint32(nil, uint32(c.Position))
 	s.add(tag, append(append(content, flags), c.Name...))
