@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"github.com/krige/krige/gp"
 )
 
 // A repeatable is a flag that may be given many times.
@@ -45,30 +42,6 @@ func seedVar(flags *flag.FlagSet, p *uint64) {
 		}
 		return nil
 	})
-}
-
-func memoryVar(flags *flag.FlagSet, p *int64) {
-	*p = gp.DefaultMaxBytes
-	flags.Func("max-memory", "refuse work that needs more than `SIZE` (default 8GiB)", func(text string) (err error) {
-		*p, err = parseSize(text)
-		return err
-	})
-}
-
-// parseSize reads a count of bytes such as 500MB or 1.5GiB.
-func parseSize(text string) (int64, error) {
-	units := map[string]float64{
-		"": 1, "k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12,
-		"ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30, "ti": 1 << 40,
-	}
-	text = strings.TrimSuffix(strings.ToLower(text), "b")
-	number := strings.TrimRightFunc(text, unicode.IsLetter)
-	count, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	size := count * units[text[len(number):]]
-	if err != nil || size < 1 {
-		return 0, errors.New("want a size such as 500MB or 8GiB")
-	}
-	return int64(min(size, 1<<62)), nil
 }
 
 // parseFlags sets the flags among args and returns the other arguments. Unlike

@@ -76,7 +76,7 @@ func run(ctx context.Context, env *env, args []string) int {
 	case isClosedPipe(err):
 		return statusClosedPipe
 	}
-	env.notef("%s", explain(err))
+	env.notef("%s%s", explain(err), memoryHint(err, defaultMemory()))
 	if errors.As(err, new(usageError)) || errors.As(err, new(*table.ColumnError)) || errors.Is(err, gp.ErrConfig) {
 		return statusUsage
 	}
