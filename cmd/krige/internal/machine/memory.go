@@ -72,7 +72,7 @@ func inEachLevel(root fs.FS, fsType, option, group, file string) []string {
 		}
 		top, mountPoint := unescape.Replace(mount[3]), unescape.Replace(mount[4])
 		below, ok := strings.CutPrefix(group+"/", strings.TrimSuffix(top, "/")+"/")
-		if below = path.Clean(below); !ok || !fs.ValidPath(below) {
+		if below = path.Clean("./" + below); !ok || !fs.ValidPath(below) {
 			continue // The group lies outside this mount.
 		}
 		for ; ; below = path.Dir(below) {
