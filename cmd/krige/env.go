@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// An env is what a command sees of the process round it.
+// An env is a command's environment: the standard streams and the terminal.
 type env struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
@@ -18,14 +18,15 @@ type env struct {
 	stdinFile, stdoutFile fs.FileInfo // nil if unknown
 
 	color         bool      // stdout takes colour codes
-	width         int       // of a plot in text, in cells
-	terminalWidth int       // of stdout; 0 if it is none, or of unknown width
+	width         int       // of a text plot, in characters
+	terminalWidth int       // of stdout; 0 if it is unknown or no terminal
 	progress      *progress // nil unless stderr is a terminal
 }
 
-// Widths in cells. A plot that filled a wider terminal would look flat.
+// Widths in characters. A plot that filled a wider terminal would look flat.
 const usualWidth, widestPlot = 80, 120
 
+// processEnv returns the environment of this process.
 func processEnv() *env {
 	e := &env{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	e.stdinFile, _ = os.Stdin.Stat()

@@ -17,7 +17,7 @@ func (e *env) open(path string) (io.ReadCloser, error) {
 	if path == standardStream {
 		return io.NopCloser(e.stdin), nil
 	}
-	return os.Open(path)
+	return safefile.Open(path)
 }
 
 // sourceName is what messages call an input file.
@@ -29,7 +29,7 @@ func sourceName(path string) string {
 }
 
 // outputs are the files that a command will write. Each is checked when it is
-// added, before the work that it is to hold.
+// added, so that a bad name is refused before any long work.
 type outputs struct {
 	env    *env
 	inputs []fs.FileInfo
@@ -38,6 +38,7 @@ type outputs struct {
 	stdoutOwner string // the flag that has taken standard output
 }
 
+// An output is a file that a flag names.
 type output struct {
 	env    *env
 	flag   string
@@ -50,7 +51,7 @@ func newOutputs(env *env, inputs ...string) *outputs {
 	for _, path := range inputs {
 		if path == standardStream {
 			o.inputs = append(o.inputs, env.stdinFile)
-		} else if info, err := os.Stat(path); err == nil { // opening it reports an error
+		} else if info, err := os.Stat(path); err == nil { // An error is reported when it is opened.
 			o.inputs = append(o.inputs, info)
 		}
 	}

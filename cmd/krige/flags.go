@@ -24,8 +24,8 @@ func intVar(flags *flag.FlagSet, p *int, name string, lo, hi int, usage string) 
 	})
 }
 
-// textVar declares a flag for a name. An empty one, as an unset shell variable
-// gives, must not pass for a flag left out.
+// textVar declares a flag for a name. It refuses an empty one, so that an unset
+// shell variable is not mistaken for a flag that was left out.
 func textVar(flags *flag.FlagSet, p *string, name, usage string) {
 	flags.Func(name, usage, func(text string) error {
 		if *p = text; text == "" {
@@ -45,8 +45,8 @@ func seedVar(flags *flag.FlagSet, p *uint64) {
 }
 
 // parseFlags sets the flags among args and returns the other arguments. Unlike
-// [flag.FlagSet.Parse] it takes flags on both sides of those, and refuses to
-// let a second value replace the first.
+// [flag.FlagSet.Parse] it accepts flags after those arguments too, and refuses
+// a flag that is given twice unless it is repeatable.
 func parseFlags(flags *flag.FlagSet, args []string) (rest []string, err error) {
 	given := map[string]bool{}
 	for len(args) > 0 {
@@ -75,7 +75,7 @@ func parseFlags(flags *flag.FlagSet, args []string) (rest []string, err error) {
 		valueName, _ := flag.UnquoteUsage(f)
 		switch {
 		case hasValue:
-		case valueName == "": // a switch
+		case valueName == "": // The flag is a switch, which takes no value.
 			value = "true"
 		case len(args) == 0 || isFlagOf(flags, args[0]):
 			return nil, usagef("--%s needs a value: --%[1]s %s", name, valueName)

@@ -16,7 +16,6 @@ import (
 	"os"
 	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/krige/krige/cmd/krige/internal/table"
@@ -38,12 +37,12 @@ func runProcess() int {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	signals := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+	for _, s := range stopSignals {
 		if !signal.Ignored(s) {
 			signal.Notify(signals, s)
 		}
 	}
-	surviveClosedPipes()
+	ignoreSIGPIPE()
 
 	done := make(chan int, 1)
 	go func() { done <- run(ctx, processEnv(), os.Args[1:]) }()
@@ -58,7 +57,7 @@ func runProcess() int {
 		case <-done:
 		case <-time.After(150 * time.Millisecond):
 		}
-		dieOf(s)
+		exitBySignal(s)
 		return statusInterrupted
 	}
 }
@@ -83,10 +82,10 @@ func run(ctx context.Context, env *env, args []string) int {
 	return statusFailed
 }
 
-// packageNames matches those with which the library starts its messages.
+// packageNames matches the prefixes, such as "gp: ", of the library's messages.
 var packageNames = lazyRegexp(`(?m)(^|: )((gp|kernels|modelfile|plot): )+`)
 
-// explain words an error for a user of the command, not of the library.
+// explain rewrites an error's text for users of the command, not of the library.
 func explain(err error) string {
 	if errors.As(err, new(tableError)) {
 		return err.Error()

@@ -53,7 +53,7 @@ var defaultMemory = sync.OnceValue(func() machine.Limit {
 func memoryWithin(bounds []machine.Limit) machine.Limit {
 	least := machine.Limit{Bytes: gp.DefaultMaxBytes}
 	for _, bound := range bounds {
-		// The process may pass its limit by 15%. The library takes 0 for no limit.
+		// The process may pass its limit by 15%. A limit of 0 would mean 8 GiB.
 		if usable := max((bound.Bytes-runtimeBytes)/5*4, 1<<20); usable < least.Bytes {
 			least = machine.Limit{Bytes: usable, Source: bound.Source}
 		}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -63,7 +64,10 @@ func blockedSurvey(t *testing.T) *exec.Cmd {
 }
 
 func TestSignalsLeaveTheOldFile(t *testing.T) {
-	for _, s := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+	for _, s := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGKILL} {
+		if signal.Ignored(s) {
+			continue // The child would inherit that, as under nohup.
+		}
 		cmd := blockedSurvey(t)
 		startReading(t, cmd)
 		if err := cmd.Process.Signal(s); err != nil {

@@ -9,8 +9,12 @@ import (
 	"syscall"
 )
 
-// surviveClosedPipes has nothing to do where there is no SIGPIPE.
-func surviveClosedPipes() {}
+// stopSignals make the command remove its unfinished files and end. On Windows,
+// closing the console arrives as SIGTERM.
+var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM}
+
+// ignoreSIGPIPE has nothing to do where there is no SIGPIPE.
+func ignoreSIGPIPE() {}
 
 func isClosedPipe(err error) bool {
 	if runtime.GOOS == "windows" {
@@ -20,5 +24,5 @@ func isClosedPipe(err error) bool {
 	return errors.Is(err, syscall.EPIPE)
 }
 
-// dieOf has nothing to do where the exit status alone tells of a signal.
-func dieOf(os.Signal) {}
+// exitBySignal has nothing to do where the exit status alone tells of a signal.
+func exitBySignal(os.Signal) {}

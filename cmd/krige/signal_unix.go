@@ -10,17 +10,20 @@ import (
 	"time"
 )
 
-// surviveClosedPipes turns SIGPIPE into an error from Write, which gives the
+// stopSignals make the command remove its unfinished files and end.
+var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
+
+// ignoreSIGPIPE turns SIGPIPE into an error from Write, which gives the
 // command the chance to remove its unfinished files.
-func surviveClosedPipes() { signal.Ignore(syscall.SIGPIPE) }
+func ignoreSIGPIPE() { signal.Ignore(syscall.SIGPIPE) }
 
 func isClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) }
 
-// dieOf ends the process by the signal. A shell stops a loop or a script only
-// for a child that died so, not for one that exited.
-func dieOf(s os.Signal) {
+// exitBySignal lets the signal kill the process. A shell stops a loop or a
+// script only if its child was killed, not if it exited with a status.
+func exitBySignal(s os.Signal) {
 	signal.Reset(s)
 	if syscall.Kill(os.Getpid(), s.(syscall.Signal)) == nil {
-		time.Sleep(time.Second) // delivery is asynchronous
+		time.Sleep(time.Second) // The signal may not arrive at once.
 	}
 }

@@ -1,3 +1,5 @@
+//go:build !windows
+
 package main
 
 import (
@@ -7,12 +9,12 @@ import (
 	"os/exec"
 )
 
-// terminalWidth reports whether f is a terminal, and its width in cells, or 0
-// if that is unknown.
+// terminalWidth reports whether f is a terminal, and its width in characters,
+// or 0 if that is unknown.
 //
 // The standard library cannot ask for the width, and krige takes no dependency
-// for it, so stty does.
-func terminalWidth(f *os.File) (cells int, ok bool) {
+// for it, so it runs stty.
+func terminalWidth(f *os.File) (width int, ok bool) {
 	info, err := f.Stat()
 	null, _ := os.Stat(os.DevNull)
 	if err != nil || info.Mode()&fs.ModeCharDevice == 0 || os.SameFile(info, null) {
@@ -22,6 +24,6 @@ func terminalWidth(f *os.File) (cells int, ok bool) {
 	stty.Stdin = f
 	size, _ := stty.Output()
 	var rows int
-	_, _ = fmt.Sscan(string(size), &rows, &cells) // without an answer, cells stays 0
-	return cells, true
+	_, _ = fmt.Sscan(string(size), &rows, &width) // Without an answer, width stays 0.
+	return width, true
 }

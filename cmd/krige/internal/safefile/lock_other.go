@@ -2,7 +2,12 @@
 
 package safefile
 
-// tryLock takes no lock on systems where Go has none that ends with its
-// process. There, of two updates at once, the slower fails when it finds that
-// the file has changed.
-func tryLock(string) (unlock func(), err error) { return func() {}, nil }
+import "os"
+
+// tryLock only opens the file, on systems where Go has no lock that ends with
+// its process. There, of two updates at once, the slower fails when it finds
+// that the file has changed.
+func tryLock(path string) (f *os.File, unlock func(), err error) {
+	f, err = os.Open(path)
+	return f, func() { _ = f.Close() }, err
+}

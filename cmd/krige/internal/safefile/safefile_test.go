@@ -7,7 +7,10 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
+	"testing/iotest"
+	"time"
 )
 
 func must(t *testing.T, err error) {
@@ -45,6 +48,17 @@ func wantFolder(t *testing.T, text string, others int) {
 	if string(got) != text || len(entries) != 1+others {
 		t.Errorf("f holds %q among %v, want %q and %d other files", got, entries, text, others)
 	}
+}
+
+// lockAndRead locks "f" and checks its text.
+func lockAndRead(t *testing.T) *Locked {
+	t.Helper()
+	locked, err := Lock(t.Context(), "f", func() {})
+	must(t, err)
+	if text, err := io.ReadAll(locked.Content); err != nil || string(text) != "old" {
+		t.Fatalf("the locked file holds %q: %v", text, err)
+	}
+	return locked
 }
 
 func needLinksAndModes(t *testing.T) {
@@ -125,13 +139,12 @@ func TestRefusesWhatCannotBeWritten(t *testing.T) {
 
 func TestLockedFileThatChangesIsKept(t *testing.T) {
 	withOldFile(t)
-	locked, unlock, err := Lock(t.Context(), "f", func() {})
-	must(t, err)
+	locked := lockAndRead(t)
 	must(t, os.WriteFile("f", []byte("theirs"), 0o666))
 	if locked.Write(t.Context(), writeNew) == nil {
 		t.Error("the change was overwritten")
 	}
-	unlock()
+	locked.Unlock()
 	wantFolder(t, "theirs", 0)
 }
 
@@ -140,15 +153,65 @@ func TestLockWaitsUntilCancelled(t *testing.T) {
 		t.Skip("has no locks")
 	}
 	withOldFile(t)
-	_, unlock, err := Lock(t.Context(), "f", func() {})
-	must(t, err)
+	first := lockAndRead(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, _, err := Lock(ctx, "f", func() {}); !errors.Is(err, context.Canceled) {
+	if _, err := Lock(ctx, "f", func() {}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a second lock gave %v", err)
 	}
-	unlock()
-	_, unlock, err = Lock(ctx, "f", func() {})
+	first.Unlock()
+	second, err := Lock(ctx, "f", func() {})
 	must(t, err)
-	unlock()
+	second.Unlock()
+}
+
+func TestLockedFileIsRewritten(t *testing.T) {
+	withOldFile(t)
+	locked := lockAndRead(t)
+	must(t, locked.Write(t.Context(), writeNew))
+	locked.Unlock()
+	wantFolder(t, "new", 0)
+}
+
+func TestNamesCollideAsOnTheDisk(t *testing.T) {
+	for _, names := range [][2]string{{"out", "OUT"}, {"é", "É"}, {"\u00e9", "e\u0301"}, {"a", "b"}} {
+		withOldFile(t)
+		got := target(t, names[0]).Collides(target(t, names[1]))
+		wantFolder(t, "old", 0)
+		must(t, os.WriteFile(names[0], nil, 0o666))
+		if _, err := os.Stat(names[1]); got != (err == nil) {
+			t.Errorf("%q collide: %v, but a look for the second gave %v", names, got, err)
+		}
+	}
+}
+
+func TestFolderIsSyncedAfterRenaming(t *testing.T) {
+	original := syncFolder
+	t.Cleanup(func() { syncFolder = original })
+	for _, fault := range []error{syscall.EINVAL, syscall.EIO} {
+		withOldFile(t)
+		syncFolder = func(path string) error {
+			wantFolder(t, "new", 0)
+			return &os.PathError{Op: "sync", Path: path, Err: fault}
+		}
+		if err := target(t, "f").Write(t.Context(), writeNew); (err != nil) != errors.Is(fault, syscall.EIO) {
+			t.Errorf("after %q from the folder, Write gave %v", fault, err)
+		}
+	}
+}
+
+func TestReaderReleasesTheFileAtItsEnd(t *testing.T) {
+	withOldFile(t)
+	r, err := Open("f")
+	must(t, err)
+	// On Windows the write has to wait for the reader.
+	written, f := make(chan error), target(t, "f")
+	go func() { written <- f.Write(t.Context(), writeNew) }()
+	time.Sleep(50 * time.Millisecond)
+	must(t, iotest.TestReader(r, []byte("old")))
+	must(t, <-written)
+	if err := r.(*closingReader).file.Close(); !errors.Is(err, os.ErrClosed) {
+		t.Errorf("the file was still open: %v", err)
+	}
+	wantFolder(t, "new", 0)
 }
