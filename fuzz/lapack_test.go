@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/krige/krige/linalg"
-	"github.com/krige/krige/linalg/packed"
 )
 
 // A lapackResult is what LAPACK makes of a matrix, times 2 to the Exponent.
@@ -56,7 +55,7 @@ func (r *lapackResult) check(t *testing.T, a linalg.Matrix) {
 	first.Cols, others.Cols, others.Data = 1, x.Cols-1, x.Data[1:]
 	must(t, errors.Join(c.Solve(first), c.Solve(others)))
 
-	l := mapped(factor(t, mapped(a, scale)), func(v float64) float64 { return math.Ldexp(v, -r.Exponent/2) })
+	l := mapped(factor(t, &c, n), func(v float64) float64 { return math.Ldexp(v, -r.Exponent/2) })
 	unit := largest(columnSums(a)...) * eps
 	factorRatio := largest(columnSums(residuals(a, l, l))...) / (float64(n) * unit)
 	solveRatio, sizes := 0.0, columnSums(x)
@@ -124,22 +123,10 @@ func readMatrixMarket(t *testing.T, name string) (a linalg.Matrix) {
 	return a
 }
 
-// factor returns L. A Cholesky keeps its own hidden, so this makes it again in
-// the same way, and multiplies it by the identity, which is exact.
-func factor(t *testing.T, a linalg.Matrix) linalg.Matrix {
-	n := a.Rows
-	diagonal, l := make([]float64, n), linalg.NewMatrix(n, n)
-	var buffers [2]packed.Buffer
-	product, minusIdentity := buffers[0].Panels(n, n), buffers[1].Panels(n, n)
-	product.SetColumns(l.Data, n, n, n)
-	for i := range n {
-		diagonal[i], l.Row(i)[i] = a.Row(i)[i], -1
-	}
-	minusIdentity.SetColumns(l.Data, n, n, n)
-	var triangle packed.Triangle
-	must(t, triangle.Extend(t.Context(), &packed.Rows{N: n, Stride: a.Stride, Data: a.Data}, diagonal, 0, 1))
-	triangle.SubtractMul(product, minusIdentity)
-	product.Columns(l.Data, n, n, n)
+// factor returns L for a factorisation of order n.
+func factor(t *testing.T, c *linalg.Cholesky, n int) linalg.Matrix {
+	l := linalg.NewMatrix(n, n)
+	must(t, c.L(l))
 	return l
 }
 

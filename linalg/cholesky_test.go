@@ -122,6 +122,91 @@ func checkResidual(t *testing.T, a, x, b linalg.Matrix, k int) {
 	}
 }
 
+func TestEitherTriangleGivesTheFactor(t *testing.T) {
+	rng := rand.New(rand.NewPCG(21, 22))
+	var lower, upper linalg.Cholesky
+	for _, n := range orders()[:80] {
+		a := definite(rng, n)
+		must(t, lower.Factorize(a))
+		must(t, upper.FactorizeUpper(transpose(a)))
+		checkFactor(t, &upper, a, a, 2*n+4)
+		if !sameBits(factorOf(t, &lower, n).Data, factorOf(t, &upper, n).Data) {
+			t.Fatalf("n=%d: the triangles give different factors", n)
+		}
+	}
+}
+
+func TestMulL(t *testing.T) {
+	rng := rand.New(rand.NewPCG(23, 24))
+	var c linalg.Cholesky
+	for _, n := range orders()[:80] {
+		must(t, c.Factorize(definite(rng, n)))
+		for _, cols := range []int{1, []int{0, 2, 8, 9, 25, 97, 3}[n%7]} {
+			b := random(rng, n, cols)
+			product := clone(b)
+			must(t, c.MulL(product))
+			checkProduct(t, product, factorOf(t, &c, n), b)
+		}
+	}
+}
+
+// An inverse by way of L⁻¹ has ‖AX − I‖ ≤ cn·ε·‖A‖‖X‖ (Higham, section 14.3).
+// LAPACK's tests allow c = 30; here it is 2, half of it for the check's own sums.
+func TestInverseAndCond(t *testing.T) {
+	rng := rand.New(rand.NewPCG(25, 26))
+	var c linalg.Cholesky
+	for _, n := range orders()[:80] {
+		a, inverse := definite(rng, n), random(rng, n, n)
+		must(t, c.Factorize(a))
+		must(t, c.Inverse(inverse))
+		checkGaps(t, inverse)
+		checkSymmetric(t, inverse)
+
+		var norm, inverseNorm, residualNorm float64
+		for i := range n {
+			row := make([]float64, n)
+			for j := range row {
+				row[j] = symmetric(a, i, j)
+			}
+			residuals := make([]float64, n)
+			residuals[i] = -1
+			for k, v := range row {
+				for j, x := range inverse.Row(k) {
+					residuals[j] += v * x
+				}
+			}
+			norm, inverseNorm = max(norm, sumOfSizes(row)), max(inverseNorm, sumOfSizes(inverse.Row(i)))
+			residualNorm = max(residualNorm, sumOfSizes(residuals))
+		}
+		cond := max(norm*inverseNorm, 1)
+		if bound := float64(2*n+4) * eps * cond; !(residualNorm <= bound) {
+			t.Errorf("n=%d: AX − I has the norm %g, want at most %g", n, residualNorm, bound)
+		}
+		if got := c.Cond(); !(cond/3 <= got && got <= cond*(1+float64(8*n)*eps*cond)) {
+			t.Errorf("n=%d: Cond is %v, and the truth %v", n, got, cond)
+		}
+	}
+}
+
+func sumOfSizes(x []float64) (sum float64) {
+	for _, v := range x {
+		sum += math.Abs(v)
+	}
+	return sum
+}
+
+func TestCondOutOfRange(t *testing.T) {
+	for _, c := range []struct{ first, second, want float64 }{
+		{0x1p-1070, 0x1p-1060, 0x1p10}, {0x1p1022, 0x1p1020, 4}, {1, 0x1p-1000, 0x1p1000}, {0x1p600, 0x1p-600, math.Inf(1)},
+	} {
+		var factor linalg.Cholesky
+		must(t, factor.Factorize(linalg.Matrix{Rows: 2, Cols: 2, Stride: 2, Data: []float64{c.first, 0, 0, c.second}}))
+		if got := factor.Cond(); got != c.want {
+			t.Errorf("the diagonal %g, %g: Cond is %g, want %g", c.first, c.second, got, c.want)
+		}
+	}
+}
+
 // The matrix min(i, j)+1 has a factor of ones, so every step is exact.
 func TestKnownFactor(t *testing.T) {
 	const n = 45
@@ -171,6 +256,10 @@ func TestSolutionOverflows(t *testing.T) {
 			t.Errorf("got the solution %v, want an error", b)
 		}
 	}
+	must(t, c.Factorize(linalg.Column([]float64{1e-310})))
+	if inverse := linalg.NewMatrix(1, 1); c.Inverse(inverse) == nil {
+		t.Errorf("got the inverse %v, want an error", inverse.Data)
+	}
 }
 
 func TestBadPivotNamesItsRow(t *testing.T) {
@@ -201,19 +290,22 @@ func TestBadArguments(t *testing.T) {
 	var c linalg.Cholesky
 	four := []float64{1, 0, 0, 1}
 	for want, m := range map[string]linalg.Matrix{
-		"negative size":  {Rows: -1, Cols: -1},
-		"stride of only": {Rows: 2, Cols: 2, Data: four, Stride: 1},
-		"only 4 values":  {Rows: 2, Cols: 2, Data: four, Stride: math.MaxInt},
-		"only 0 values":  linalg.NewMatrix(math.MaxInt, math.MaxInt),
-		"1×2":            {Rows: 1, Cols: 2, Data: four, Stride: 2},
+		"negative size":    {Rows: -1, Cols: -1},
+		"stride of only":   {Rows: 2, Cols: 2, Data: four, Stride: 1},
+		"data of length 4": {Rows: 2, Cols: 2, Data: four, Stride: math.MaxInt},
+		"data of length 0": linalg.NewMatrix(math.MaxInt, math.MaxInt),
+		"1×2":              {Rows: 1, Cols: 2, Data: four, Stride: 2},
 	} {
-		for _, err := range []error{c.Factorize(m), c.Solve(m)} {
+		for _, err := range []error{c.Factorize(m), c.FactorizeUpper(m), c.Solve(m), c.MulL(m)} {
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want %q", err, want)
 			}
 		}
 	}
 	must(t, c.Factorize(definite(rand.New(rand.NewPCG(5, 6)), 40)))
+	if wrong := linalg.NewMatrix(40, 39); c.L(wrong) == nil || c.Inverse(wrong) == nil {
+		t.Error("a destination of the wrong shape passed")
+	}
 	b := linalg.Column(slices.Repeat([]float64{1e200}, 40))
 	must(t, c.Solve(b))
 	b.Data[33] = math.Inf(1)
@@ -237,9 +329,11 @@ func TestSameBitsForAnyWorkers(t *testing.T) {
 		x := clone(b)
 		must(t, c.Factorize(a))
 		must(t, c.Solve(x))
-		if want == nil {
-			want = x.Data
-		} else if !sameBits(x.Data, want) {
+		inverse, gram := linalg.NewMatrix(701, 701), linalg.NewMatrix(290, 290)
+		must(t, errors.Join(c.MulL(x), c.Inverse(inverse), linalg.Mul(x, inverse, x), linalg.Gram(gram, x)))
+		if got := slices.Concat(x.Data, gram.Data); want == nil {
+			want = got
+		} else if !sameBits(got, want) {
 			t.Errorf("%d workers give other bits than one", workers)
 		}
 	}
@@ -254,7 +348,12 @@ func TestReuseAllocatesNothing(t *testing.T) {
 		must(t, c.Factorize(large))
 	})
 	if !simdtest.Race { // where sync.Pool drops items on purpose
-		allocs += testing.AllocsPerRun(20, func() { must(t, c.Solve(b)) })
+		square, gram, product, x := linalg.NewMatrix(100, 100), linalg.NewMatrix(9, 9), clone(b), b.Col(0)
+		allocs += testing.AllocsPerRun(20, func() {
+			must(t, errors.Join(c.Solve(b), c.MulL(b), c.Update(x), c.Downdate(x), c.L(square), c.Inverse(square)))
+			must(t, errors.Join(linalg.Mul(product, square, b), linalg.Gram(gram, b)))
+			c.Cond()
+		})
 	}
 	if allocs != 0 {
 		t.Errorf("%v allocations, want none", allocs)

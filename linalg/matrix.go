@@ -1,10 +1,11 @@
 package linalg
 
 import (
+	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
-	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -59,13 +60,13 @@ func (m Matrix) Col(j int) []float64 {
 func (m Matrix) Check() error {
 	switch {
 	case m.Rows < 0 || m.Cols < 0:
-		return message.Error("linalg: a %v×%v matrix has a negative size", m.Rows, m.Cols)
+		return fmt.Errorf("linalg: a %v×%v matrix has a negative size", m.Rows, m.Cols)
 	case m.Rows == 0 || m.Cols == 0:
 		return nil
 	case m.Stride < m.Cols:
-		return message.Error("linalg: a %v×%v matrix has a stride of only %v", m.Rows, m.Cols, m.Stride)
+		return fmt.Errorf("linalg: a %v×%v matrix has a stride of only %v", m.Rows, m.Cols, m.Stride)
 	case len(m.Data) < m.Cols || (len(m.Data)-m.Cols)/m.Stride < m.Rows-1:
-		return message.Error("linalg: a %v×%v matrix with stride %v has only %v value(s)", m.Rows, m.Cols, m.Stride, len(m.Data))
+		return fmt.Errorf("linalg: a %v×%v matrix with stride %v does not fit data of length %v", m.Rows, m.Cols, m.Stride, len(m.Data))
 	}
 	return nil
 }
@@ -82,8 +83,37 @@ func (m Matrix) CheckFinite() error {
 	for i := range m.Rows {
 		if row := m.Row(i); !simd.Finite(row) {
 			j := slices.IndexFunc(row, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
-			return message.Error("linalg: the value in row %v, column %v is %v", i, j, row[j])
+			return fmt.Errorf("linalg: the value in row %v, column %v is %v", i, j, row[j])
 		}
 	}
 	return nil
+}
+
+// checkResult is like [Matrix.Check], for a matrix that is to receive a result
+// of the given shape.
+func (m Matrix) checkResult(rows, cols int) error {
+	if m.Rows != rows || m.Cols != cols {
+		return fmt.Errorf("linalg: the result is %v×%v, but its destination is %v×%v", rows, cols, m.Rows, m.Cols)
+	}
+	return m.Check()
+}
+
+// apartFrom returns m, or a copy of it if it spans some of the memory that other
+// does. Neither may be empty.
+func (m Matrix) apartFrom(other Matrix) Matrix {
+	first, last := m.span()
+	if otherFirst, otherLast := other.span(); last < otherFirst || otherLast < first {
+		return m
+	}
+	apart := NewMatrix(m.Rows, m.Cols)
+	for i := range m.Rows {
+		copy(apart.Row(i), m.Row(i))
+	}
+	return apart
+}
+
+// span returns the addresses of the first and the last element.
+func (m Matrix) span() (first, last uintptr) {
+	first = reflect.ValueOf(&m.Data[0]).Pointer()
+	return first, first + 8*uintptr((m.Rows-1)*m.Stride+m.Cols-1)
 }

@@ -6,9 +6,18 @@ import (
 	"github.com/krige/krige/linalg/simd"
 )
 
-// appendRow is [Triangle.Extend] by one row. Solving along that row is twice as
+// Append makes t the factor of A with one more row and column. The row ends with
+// its diagonal element. Pivots are refused as by [Triangle.Factorize], and after
+// an error t is as before.
+func (t *Triangle) Append(row []float64, minPivot float64) error {
+	t.spare = Resize(t.spare, simd.Pad(t.n+1))
+	copy(t.spare, row[:t.n])
+	return t.appendRow(t.spare, row[t.n], minPivot)
+}
+
+// appendFrom is [Triangle.Extend] by one row. Solving along that row is twice as
 // fast as working out its whole panel.
-func (t *Triangle) appendRow(src Source, diagonal, minPivot float64) error {
+func (t *Triangle) appendFrom(src Source, diagonal, minPivot float64) error {
 	i, lane, padded := t.n, t.n%lanes, simd.Pad(t.n+1)
 	t.spare = Resize(t.spare, padded+lanes*padded)
 	row, filled := t.spare[:padded], t.spare[padded:]
@@ -16,6 +25,13 @@ func (t *Triangle) appendRow(src Source, diagonal, minPivot float64) error {
 	for j := range i {
 		row[j] = filled[lanes*j+lane]
 	}
+	return t.appendRow(row, diagonal, minPivot)
+}
+
+// appendRow overwrites row, which starts with the new elements before the
+// diagonal and has the new order, padded, as its length.
+func (t *Triangle) appendRow(row []float64, diagonal, minPivot float64) error {
+	i, lane, padded := t.n, t.n%lanes, len(row)
 	clear(row[i:])
 	t.SolveVec(row, 0, Grain(math.Sqrt(diagonal)))
 	square := diagonal - simd.Dot(row, row)

@@ -1,34 +1,14 @@
 package packed
 
-import (
-	"math"
-
-	"github.com/krige/krige/linalg/simd"
-)
-
 // Delete makes t the factor of A without row and column i, in O(n²).
 //
 // Dropping row i of L leaves its column i, v, as a surplus. Plane rotations
 // fold v into the columns after it, which is stable and cannot fail.
 func (t *Triangle) Delete(i int) {
-	padded := lanes * len(t.panels)
-	t.spare = Resize(t.spare, 2*padded)
-	cos, sin := t.spare[:padded], t.spare[padded:]
+	cos, sin := t.rotations()
 	for p := i / lanes; p < blocks(t.n-1); p++ {
-		v, panel, row := t.closeGap(p, i), t.panels[p], lanes*p
-		if i < row {
-			simd.Rotate(panel[lanes*i:], v[:], cos[i:row], sin[i:])
-		}
-		for j := max(i, row); j < row+lanes; j++ {
-			pivot, surplus := panel[lanes*j+j-row], v[j-row]
-			if math.Abs(surplus) < Grain(pivot) {
-				surplus = 0
-			}
-			length := math.Hypot(pivot, surplus)
-			cos[j], sin[j] = pivot/length, surplus/length
-			simd.Rotate(panel[lanes*j:], v[:], cos[j:j+1], sin[j:])
-			panel[lanes*j+j-row], panel[block*(p+1)+j-row] = length, 1/length
-		}
+		v := t.closeGap(p, i)
+		t.foldIn(p, &v, i, cos, sin)
 	}
 	t.resize(t.n - 1)
 }

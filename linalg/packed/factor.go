@@ -32,7 +32,7 @@ func (t *Triangle) Factorize(ctx context.Context, src Source, diagonal []float64
 // already. diagonal is that of the new rows. After an error, t is as before.
 func (t *Triangle) Extend(ctx context.Context, src Source, diagonal []float64, minPivot float64, workers int) error {
 	if len(diagonal) == 1 && t.n > 0 {
-		return t.appendRow(src, diagonal[0], minPivot)
+		return t.appendFrom(src, diagonal[0], minPivot)
 	}
 	return t.grow(ctx, src, diagonal, minPivot, workers)
 }
@@ -167,6 +167,7 @@ func (f *factorJob) factorCorner(rows Panels, first, j0 int) error {
 		if len(rows) > 1 {
 			simd.Tile(rows[1:], block*j, rows[1:], 0, nil, diagonal, nil, f.grain)
 		}
+		clearUpper((*[block]float64)(diagonal))
 		for i := max(lanes*j, f.old); i < min(lanes*(j+1), f.n); i++ {
 			pivot := diagonal[(lanes+1)*(i%lanes)]
 			if !(pivot > 0) || pivot*pivot < f.minPivot*f.diagonal[i-f.old] {
@@ -175,6 +176,18 @@ func (f *factorJob) factorCorner(rows Panels, first, j0 int) error {
 		}
 	}
 	return nil
+}
+
+// clearUpper zeroes a block above its diagonal. With constant bounds that is a
+// few stores, where a loop would make seven calls.
+func clearUpper(d *[block]float64) {
+	d[8] = 0
+	*(*[2]float64)(d[16:]) = [2]float64{}
+	*(*[3]float64)(d[24:]) = [3]float64{}
+	*(*[4]float64)(d[32:]) = [4]float64{}
+	*(*[5]float64)(d[40:]) = [5]float64{}
+	*(*[6]float64)(d[48:]) = [6]float64{}
+	*(*[7]float64)(d[56:]) = [7]float64{}
 }
 
 // await returns once the bands from to to have finished so many sweeps.

@@ -69,21 +69,10 @@ func (p Panels) Columns(data []float64, stride, rows, cols int) {
 	}
 }
 
-// Unpack copies the first rows of one panel to a matrix stored row by row.
-func Unpack(data []float64, stride, rows int, panel []float64) {
-	cols := len(panel) / lanes
-	if rows == lanes && cols >= lanes {
-		simd.Unpack(data, stride, panel[:cols/lanes*block])
-		if cols%lanes != 0 { // a last block overlaps the one before
-			simd.Unpack(data[cols-lanes:], stride, panel[len(panel)-block:])
-		}
-		return
-	}
-	for r := range rows {
-		row := data[r*stride:][:cols]
-		for c := range row {
-			row[c] = panel[lanes*c+r]
-		}
+// Negate sets p ← −p, with no negative zeros.
+func (p Panels) Negate() {
+	for _, panel := range p {
+		simd.Combine(panel, panel, panel, -1, 0, 0)
 	}
 }
 
@@ -122,6 +111,13 @@ func (b *Buffer) Panels(rows, cols int) Panels {
 	return b.panels
 }
 
+// Zeros is [Buffer.Panels] for a matrix of zeros.
+func (b *Buffer) Zeros(rows, cols int) Panels {
+	panels := b.Panels(rows, cols)
+	clear(b.values)
+	return panels
+}
+
 // Resize returns a slice of length n and of undefined content, in the storage
 // of s if that is large enough.
 func Resize[T any](s []T, n int) []T {
@@ -149,25 +145,6 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 // Grain returns the grain, in the sense of [simd.Tile], for solved values whose
 // natural size is scale. It rounds them to about 10⁻⁷⁶ of that.
 func Grain(scale float64) float64 { return scale * 0x1p-200 }
-
-// Rows is a [Source] that reads a square row-major matrix.
-type Rows struct {
-	N, Stride int
-	Data      []float64
-}
-
-// Fill implements [Source].
-func (m *Rows) Fill(_ int, dst []float64, i, j int) {
-	if i+lanes <= m.N {
-		simd.Pack(dst, m.Data[i*m.Stride+j:], m.Stride)
-		return
-	}
-	for r := range m.N - i {
-		for c, v := range m.Data[(i+r)*m.Stride+j:][:len(dst)/lanes] {
-			dst[lanes*c+r] = v
-		}
-	}
-}
 
 // fill sets dst to the columns from j on of the panel at row i, for a matrix
 // of order n, with zeros for padding.

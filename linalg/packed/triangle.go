@@ -11,7 +11,7 @@ import (
 //
 // Each panel ends with its diagonal block, as a [simd.Diagonal]. That makes
 // about n²/2 numbers, and new rows go on the end without moving old ones. Rows
-// of padding are those of the identity.
+// of padding are those of the identity, and the values above the diagonal are 0.
 //
 // Methods that do not change the Triangle may run concurrently.
 type Triangle struct {
@@ -44,6 +44,27 @@ func (t *Triangle) LogDet() float64 {
 		}
 	}
 	return 2 * (math.Log(fraction) + float64(exponent)*math.Ln2)
+}
+
+// LargestPivot returns the largest diagonal element of L, or 0 if there is none.
+func (t *Triangle) LargestPivot() (largest float64) {
+	for i := range t.n {
+		if pivot := t.Pivot(i); pivot > largest {
+			largest = pivot
+		}
+	}
+	return largest
+}
+
+// Unpack sets dst, which is square and of t's order, to L.
+func (t *Triangle) Unpack(dst Matrix) {
+	for p, panel := range t.panels {
+		end := min(lanes*(p+1), t.n)
+		dst.unpack(panel[:lanes*end], lanes*p, 0)
+		for i := lanes * p; i < end; i++ {
+			clear(dst.from(i, 0)[end:t.n])
+		}
+	}
 }
 
 // Reset makes t the factor of order 0, keeping its storage.

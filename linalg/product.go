@@ -1,0 +1,69 @@
+package linalg
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/krige/krige/linalg/packed"
+)
+
+var errOverflow = errors.New("linalg: the result overflows")
+
+var workspaces = sync.Pool{New: func() any { return new(packed.Workspace) }}
+
+// Mul sets dst ← ab. If dst overlaps a or b, that one is first copied.
+//
+// Shapes that do not fit are an error, which leaves dst as it is. So is a value
+// that is not finite, in a, b or the product, but dst is then undefined.
+func Mul(dst, a, b Matrix) error {
+	if a.Cols != b.Rows {
+		return fmt.Errorf("linalg: cannot multiply a %v×%v matrix by a %v×%v one", a.Rows, a.Cols, b.Rows, b.Cols)
+	}
+	if err := cmp.Or(a.Check(), b.Check(), dst.checkResult(a.Rows, b.Cols)); err != nil {
+		return err
+	}
+	if emptyProduct(dst, a.Cols) {
+		return nil
+	}
+	a, b = a.apartFrom(dst), b.apartFrom(dst)
+	w := workspaces.Get().(*packed.Workspace)
+	defer workspaces.Put(w)
+	if !w.Mul(packed.Matrix(dst), packed.Matrix(a), packed.Matrix(b)) {
+		return cmp.Or(a.CheckFinite(), b.CheckFinite(), errOverflow)
+	}
+	return nil
+}
+
+// Gram sets dst ← aᵀa, with half the arithmetic of [Mul]. It fills both
+// triangles, with the same bits. Overlap and errors are as for Mul.
+func Gram(dst, a Matrix) error {
+	if err := cmp.Or(a.Check(), dst.checkResult(a.Cols, a.Cols)); err != nil {
+		return err
+	}
+	if emptyProduct(dst, a.Rows) {
+		return nil
+	}
+	a = a.apartFrom(dst)
+	w := workspaces.Get().(*packed.Workspace)
+	defer workspaces.Put(w)
+	if !w.Gram(packed.Matrix(dst), packed.Matrix(a)) {
+		return cmp.Or(a.CheckFinite(), errOverflow)
+	}
+	return nil
+}
+
+// emptyProduct reports whether a product whose elements are sums of so many
+// terms needs no arithmetic, and if so sets dst to it.
+func emptyProduct(dst Matrix, terms int) bool {
+	if dst.Rows == 0 || dst.Cols == 0 {
+		return true
+	}
+	if terms == 0 {
+		for i := range dst.Rows {
+			clear(dst.Row(i))
+		}
+	}
+	return terms == 0
+}
