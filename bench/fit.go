@@ -7,6 +7,7 @@ import (
 
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
 
@@ -91,7 +92,7 @@ func likelihoodJob(ctx context.Context, p *Problem) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiled, err := kernels.Compile(p.kernel, p.Inputs)
+	compiled, err := eval.Compile(p.kernel, eval.Numbers(p.Inputs))
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,7 @@ import (
 	"github.com/krige/krige/gp/internal/dense"
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/gp/internal/statespace"
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 func newSolver(series bool) solver.Solver {
@@ -17,7 +17,7 @@ func newSolver(series bool) solver.Solver {
 func isSeries(s solver.Solver) bool { return s.Name() != dense.Name }
 
 // chooseSolver returns a new solver of the kind that is cheaper for a problem.
-func chooseSolver(kernel *kernels.Evaluator, inputs, rows int) solver.Solver {
+func chooseSolver(kernel *eval.Evaluator, inputs, rows int) solver.Solver {
 	return newSolver(statespace.Cheaper(kernel, inputs, rows))
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 // A Config says what to fit. The zero value learns a Matérn 5/2 kernel with a
@@ -39,7 +40,7 @@ type Progress struct {
 
 // compile fills in the defaults of c, checks it for a number of inputs, and
 // returns its kernel and its noise, whichever way that is spelled.
-func (c *Config) compile(inputs int) (*kernels.Evaluator, kernels.Param, error) {
+func (c *Config) compile(inputs int) (*eval.Evaluator, kernels.Param, error) {
 	if c.Kernel == nil {
 		c.Kernel = kernels.Matern52{}
 	}
@@ -50,7 +51,7 @@ func (c *Config) compile(inputs int) (*kernels.Evaluator, kernels.Param, error) 
 	if err := c.check(); err != nil {
 		return nil, noise, err
 	}
-	kernel, err := kernels.Compile(c.Kernel, inputs)
+	kernel, err := eval.Compile(c.Kernel, eval.Numbers(inputs))
 	if err != nil {
 		return nil, noise, &wrapped{err.Error(), []error{ErrConfig, err}}
 	}

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -18,8 +18,8 @@ type jitter struct {
 
 // traceWork is the storage of [posterior.trace].
 type traceWork struct {
-	points kernels.Points
-	kernel kernels.Workspace
+	points eval.Points
+	kernel eval.Workspace
 	values [simd.Block]float64
 }
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/simd"
 )
@@ -54,7 +54,7 @@ func (l *Likelihood) Names() []string {
 		users := 0
 		for _, p := range leaf.Params {
 			name := prefix + "." + p.Role.String()
-			if p.Role == kernels.RoleUser {
+			if p.Role == eval.RoleUser {
 				users++
 				name += "[" + strconv.Itoa(users) + "]"
 			} else if len(p.Inputs) < len(leaf.Inputs) {
@@ -71,7 +71,7 @@ func (l *Likelihood) Names() []string {
 	return names
 }
 
-func appendLeaves(leaves []*kernels.Node, n *kernels.Node) []*kernels.Node {
+func appendLeaves(leaves []*eval.Node, n *eval.Node) []*eval.Node {
 	if len(n.Children) == 0 {
 		return append(leaves, n)
 	}
@@ -113,7 +113,7 @@ func (p *posterior) evaluate(ctx context.Context, grad, values []float64) (float
 }
 
 // freeValues counts the values to learn.
-func freeValues(kernel *kernels.Evaluator, freeNoise bool) int {
+func freeValues(kernel *eval.Evaluator, freeNoise bool) int {
 	if freeNoise {
 		return len(kernel.Free()) + 1
 	}

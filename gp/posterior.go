@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
 
@@ -15,7 +15,7 @@ import (
 // Machine Learning. Only a [Trend] has basis functions; trend.go holds their part.
 type posterior struct {
 	*table
-	kernel *kernels.Evaluator
+	kernel *eval.Evaluator
 	noise  float64
 	jitter jitter
 	work   *traceWork // nil until there is jitter

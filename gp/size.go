@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg/message"
 )
 
@@ -46,7 +46,7 @@ type plan struct {
 }
 
 // planFor outlines a posterior of so many rows that are like those of d.
-func planFor(s solver.Solver, kernel *kernels.Evaluator, d *Data, mean Mean, rows int) *plan {
+func planFor(s solver.Solver, kernel *eval.Evaluator, d *Data, mean Mean, rows int) *plan {
 	inputs, terms := d.X.Cols, 0
 	if trend, ok := mean.(estimated); ok {
 		terms = trend.coefficients(inputs)

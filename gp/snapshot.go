@@ -6,6 +6,7 @@ import (
 
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 // A Snapshot is all that defines a model, from which [Restore] makes it again
@@ -78,8 +79,8 @@ func (m *Model) adopt(s *Snapshot) error {
 	return nil
 }
 
-func parameters(kernel *kernels.Evaluator) []kernels.Parameter {
-	var all []kernels.Parameter
+func parameters(kernel *eval.Evaluator) []eval.Parameter {
+	var all []eval.Parameter
 	for _, leaf := range appendLeaves(nil, kernel.Root()) {
 		all = append(all, leaf.Params...)
 	}

@@ -8,6 +8,7 @@ package kernels
 type Evaluator struct {
 	source   *spec
 	columns  []int // 0, 1, …: all inputs
+	kinds    []Column
 	features layout
 	root     *Node
 	terms    []*Node // the root's children if it is a sum, else the root
@@ -38,6 +39,7 @@ func (e *Evaluator) Set(values []float64) {
 // Clone returns an evaluator with the same values, which can be set on its own.
 func (e *Evaluator) Clone() *Evaluator {
 	c := compile(e.source, len(e.columns))
+	c.kinds = e.kinds
 	for i, p := range e.free {
 		c.free[i].Value = p.Value
 	}
@@ -68,7 +70,7 @@ func (e *Evaluator) Terms() []*Evaluator {
 	terms := make([]*Evaluator, len(whole.terms))
 	for i, n := range whole.terms {
 		terms[i] = &Evaluator{
-			source: n.spec, columns: whole.columns, features: whole.features,
+			source: n.spec, kinds: e.kinds, columns: whole.columns, features: whole.features,
 			root: n, terms: whole.terms[i : i+1],
 		}
 	}

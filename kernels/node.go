@@ -20,6 +20,7 @@ type Node struct {
 // A Parameter is one number of a compiled kernel.
 type Parameter struct {
 	Role   Role
+	Domain Domain
 	Node   *Node   // its leaf
 	Inputs []int   // the columns of x that it applies to: one, or all of the leaf's
 	Value  float64 // the current value

@@ -11,6 +11,7 @@ import (
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 const maxEffort = 1e6
@@ -143,7 +144,7 @@ func (f *fitFlags) run(ctx context.Context, env *env, args []string) error {
 		return err
 	}
 	c := columns{t.Inputs, t.Target, t.Error}
-	k, err := kernels.Compile(f.config.Kernel, len(c.x))
+	k, err := eval.Compile(f.config.Kernel, eval.Numbers(len(c.x)))
 	if err != nil {
 		return usagef("--kernel: %w", err)
 	}

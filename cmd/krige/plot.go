@@ -10,7 +10,7 @@ import (
 
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp/plot"
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 const maxPlotDraws = 100
@@ -59,7 +59,7 @@ func (p *plotFlags) run(ctx context.Context, env *env, args []string) error {
 	if err != nil {
 		return err
 	}
-	k, err := kernels.Compile(m.Kernel(), len(m.x))
+	k, err := eval.Compile(m.Kernel(), eval.Numbers(len(m.x)))
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (s *plotStyle) declare(flags *flag.FlagSet) {
 
 // check returns an error unless a model of these columns and this kernel, which
 // may still be to learn, can be drawn so.
-func (s plotStyle) check(c columns, k *kernels.Evaluator, g grid) error {
+func (s plotStyle) check(c columns, k *eval.Evaluator, g grid) error {
 	switch {
 	case (s.fold || s.draws > 0) && len(c.x) != 1:
 		return usagef("--fold and --draws need a model of one input, not %d", len(c.x))
@@ -134,7 +134,7 @@ func (s plotStyle) writeText(env *env, m *model, g grid) error {
 	return plot.Text(env.stdout, m.Model, o)
 }
 
-func hasPeriod(n *kernels.Node) bool {
-	isPeriod := func(p kernels.Parameter) bool { return p.Role == kernels.RolePeriod }
+func hasPeriod(n *eval.Node) bool {
+	isPeriod := func(p eval.Parameter) bool { return p.Role == eval.RolePeriod }
 	return slices.ContainsFunc(n.Params, isPeriod) || slices.ContainsFunc(n.Children, hasPeriod)
 }

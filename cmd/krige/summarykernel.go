@@ -5,11 +5,11 @@ import (
 	"math"
 	"strings"
 
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 func (s *summary) addKernel() error {
-	e, err := kernels.Compile(s.model.Kernel(), len(s.model.x))
+	e, err := eval.Compile(s.model.Kernel(), eval.Numbers(len(s.model.x)))
 	if err != nil {
 		return err
 	}
@@ -19,7 +19,7 @@ func (s *summary) addKernel() error {
 }
 
 // addValues lists the values in and under n, whose parent is nil at the root.
-func (s *summary) addValues(n, parent *kernels.Node) {
+func (s *summary) addValues(n, parent *eval.Node) {
 	for _, child := range n.Children {
 		s.addValues(child, n)
 	}
@@ -29,7 +29,7 @@ func (s *summary) addValues(n, parent *kernels.Node) {
 	}
 	isFactor := parent != nil && parent.Name == "product"
 	for _, p := range n.Params {
-		if isFactor && p.Role == kernels.RoleVariance && p.Value == 1 && len(n.Params) > 1 {
+		if isFactor && p.Role == eval.RoleVariance && p.Value == 1 && len(n.Params) > 1 {
 			continue // the factor only shapes the product
 		}
 		s.addf(heading, "%-8v  %s", p.Role, s.describe(n, p))
@@ -38,7 +38,7 @@ func (s *summary) addValues(n, parent *kernels.Node) {
 }
 
 // describe gives a value with the column whose units it has.
-func (s *summary) describe(leaf *kernels.Node, p kernels.Parameter) string {
+func (s *summary) describe(leaf *eval.Node, p eval.Parameter) string {
 	value := rounded(p.Value, 4)
 	names := make([]string, len(p.Inputs))
 	days := " days"
@@ -49,20 +49,20 @@ func (s *summary) describe(leaf *kernels.Node, p kernels.Parameter) string {
 	}
 	inputs := strings.Join(names, ", ")
 	switch {
-	case p.Role == kernels.RoleVariance && leaf.Name != "linear" && leaf.Name != "polynomial":
+	case p.Role == eval.RoleVariance && leaf.Name != "linear" && leaf.Name != "polynomial":
 		return fmt.Sprintf("%s (sd %s)", value, s.inTarget(math.Sqrt(p.Value)))
-	case p.Role == kernels.RoleLength && leaf.Name == "periodic":
+	case p.Role == eval.RoleLength && leaf.Name == "periodic":
 		return value + " for " + inputs + " (no unit)"
-	case p.Role == kernels.RoleLength:
+	case p.Role == eval.RoleLength:
 		return value + days + " in " + inputs
-	case p.Role == kernels.RolePeriod: // an error adds up over many cycles
+	case p.Role == eval.RolePeriod: // an error adds up over many cycles
 		return rounded(p.Value, 8) + days + " in " + inputs
 	}
 	return value
 }
 
 // outline returns an expression without its values.
-func outline(n *kernels.Node) string {
+func outline(n *eval.Node) string {
 	parts := make([]string, len(n.Children))
 	for i, child := range n.Children {
 		if parts[i] = outline(child); child.Name == "sum" {

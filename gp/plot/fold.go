@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/krige/krige/gp/plot/internal/chart"
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
 
@@ -20,7 +20,7 @@ type folding struct {
 func (s subject) folding() (folding, error) {
 	var f folding
 	for _, term := range s.model.Terms() {
-		kernel, err := kernels.Compile(term, 1)
+		kernel, err := eval.Compile(term, eval.Numbers(1))
 		if err != nil {
 			return f, err
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/gp/plot/internal/chart"
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
 
@@ -62,7 +62,7 @@ func (s subject) axis(input int, values []float64, margin float64) (chart.Axis, 
 	if a.Lo < a.Hi {
 		return a.Padded(margin), nil
 	}
-	kernel, err := kernels.Compile(s.model.Kernel(), s.data.X.Cols)
+	kernel, err := eval.Compile(s.model.Kernel(), eval.Numbers(s.data.X.Cols))
 	if err != nil {
 		return a, err
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/simd"
 )
@@ -33,7 +34,7 @@ func check(k kernels.Kernel, x linalg.Matrix) error {
 	if x.Rows < 2 || x.Rows > maxRows {
 		return fmt.Errorf("x needs 2 to %d rows, not %d", maxRows, x.Rows)
 	}
-	e, err := kernels.Compile(k, x.Cols)
+	e, err := eval.Compile(k, eval.Numbers(x.Cols))
 	if err != nil {
 		return err
 	}
@@ -74,9 +75,9 @@ func checkMatrix(cov linalg.Matrix, scale float64) error {
 
 // checkGradient differentiates the sum of the first row of the matrix, then of
 // the second, and so on.
-func checkGradient(e *kernels.Evaluator, x linalg.Matrix, scale float64) error {
-	var p kernels.Points
-	var w kernels.Workspace
+func checkGradient(e *eval.Evaluator, x linalg.Matrix, scale float64) error {
+	var p eval.Points
+	var w eval.Workspace
 	values := make([]float64, len(e.Free()))
 	for f, param := range e.Free() {
 		values[f] = param.Value
@@ -106,12 +107,12 @@ func checkGradient(e *kernels.Evaluator, x linalg.Matrix, scale float64) error {
 }
 
 // rowSums adds up each row of the matrix, with the logarithm of value f moved.
-func rowSums(e *kernels.Evaluator, x linalg.Matrix, values []float64, f int, by float64) []float64 {
+func rowSums(e *eval.Evaluator, x linalg.Matrix, values []float64, f int, by float64) []float64 {
 	moved := slices.Clone(values)
 	moved[f] *= math.Exp(by)
 	e.Set(moved)
-	var p kernels.Points
-	var w kernels.Workspace
+	var p eval.Points
+	var w eval.Workspace
 	e.Prepare(&p, x, 0)
 	sums, row := make([]float64, x.Rows), make([]float64, simd.Pad(x.Rows))
 	for i := range sums {

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
@@ -17,10 +17,10 @@ import (
 // dense holds its vectors padded with zeros to whole lines.
 type dense struct {
 	solver.Problem
-	points   *kernels.Points // apart, so that pooled scratch does not keep the factor alive
-	diagonal []float64       // of C
-	scale    float64         // the root of its largest element
-	grain    float64         // for L⁻¹k⁎, from its least: one vast error bar must not coarsen it
+	points   *eval.Points // apart, so that pooled scratch does not keep the factor alive
+	diagonal []float64    // of C
+	scale    float64      // the root of its largest element
+	grain    float64      // for L⁻¹k⁎, from its least: one vast error bar must not coarsen it
 	l        packed.Triangle
 
 	whitened [][]float64 // L⁻¹t for each target
@@ -35,7 +35,7 @@ type dense struct {
 }
 
 // New returns a dense solver.
-func New() solver.Solver { return &dense{points: new(kernels.Points)} }
+func New() solver.Solver { return &dense{points: new(eval.Points)} }
 
 // Name is that of the solver.
 const Name = "dense"
@@ -200,8 +200,8 @@ func (s *dense) residualWeights(dst, beta []float64) []float64 {
 // covariance is the [packed.Source] of a kernel matrix with a given diagonal.
 type covariance struct {
 	team     *team
-	kernel   *kernels.Evaluator
-	points   *kernels.Points
+	kernel   *eval.Evaluator
+	points   *eval.Points
 	diagonal []float64
 }
 

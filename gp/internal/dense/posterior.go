@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
@@ -22,7 +22,7 @@ func (s *dense) posterior(dst, x linalg.Matrix) (prior []float64) {
 
 	t := newTeam(packed.Workers(float64(m) * float64(m) * (float64(n) + s.Kernel.PairFlops())))
 	defer t.release()
-	points, prior := new(kernels.Points), make([]float64, m)
+	points, prior := new(eval.Points), make([]float64, m)
 	s.Kernel.Prepare(points, x, 0)
 	s.Kernel.Diagonal(&t.workers[0].kernel, prior, points, 0)
 	out := &symmetric{covariance{t, s.Kernel, points, prior}, dst}

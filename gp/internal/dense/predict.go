@@ -3,7 +3,7 @@ package dense
 import (
 	"context"
 
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
@@ -82,7 +82,7 @@ func (s *dense) Terms(dst, x linalg.Matrix, beta []float64) {
 // A prediction has a task for each band of query points, so its memory does
 // not grow with their number.
 type prediction struct {
-	kernel   *kernels.Evaluator // the solver's, or one of its terms
+	kernel   *eval.Evaluator // the solver's, or one of its terms
 	weights  [][]float64
 	means    linalg.Matrix
 	variance []float64

@@ -3,7 +3,7 @@ package dense
 import (
 	"sync"
 
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg/packed"
 )
 
@@ -12,8 +12,8 @@ import (
 type team struct{ workers []scratch }
 
 type scratch struct {
-	kernel kernels.Workspace
-	query  kernels.Points
+	kernel eval.Workspace
+	query  eval.Points
 	cross  packed.Buffer // K⁎ for a band of query points
 	vector []float64
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 // A kind tells the search how to treat a parameter.
@@ -22,14 +23,14 @@ const (
 // An axis maps a parameter to the coordinate z that descents move: as a rule,
 // the logarithm of its ratio to a unit taken from the data.
 type axis struct {
-	*kernels.Parameter // its Node is nil for the noise
-	kind               kind
-	ruler              ruler // nil for the logarithm
-	unit               float64
-	lo, hi             float64 // the bounds, as values
-	start              float64 // the user's, or 0
-	usual              float64 // the start, as a value
-	finest             float64 // the shortest length that the data can tell from 0
+	*eval.Parameter // its Node is nil for the noise
+	kind            kind
+	ruler           ruler // nil for the logarithm
+	unit            float64
+	lo, hi          float64 // the bounds, as values
+	start           float64 // the user's, or 0
+	usual           float64 // the start, as a value
+	finest          float64 // the shortest length that the data can tell from 0
 }
 
 // A ruler is another way to map the values of an axis to z.
@@ -90,13 +91,13 @@ func (a *axis) describe(data *survey) {
 	a.scale(1, leastShape, mostShape)
 	inputs := float64(len(a.Node.Inputs))
 	switch {
-	case a.Role == kernels.RoleVariance:
+	case a.Role == eval.RoleVariance:
 		a.kind = variance
-	case a.Role == kernels.RoleOffset:
+	case a.Role == eval.RoleOffset:
 		a.scale(data.joint(a.Inputs).square, leastVariance, mostVariance)
-	case a.Role == kernels.RoleUser:
+	case a.Role == eval.RoleUser:
 		a.scale(cmp.Or(a.Start, math.Sqrt(a.Lo)*math.Sqrt(a.Hi), 1), leastShape, mostShape)
-	case a.Role == kernels.RoleLength && a.Node.Name != "periodic":
+	case a.Role == eval.RoleLength && a.Node.Name != "periodic":
 		in := data.joint(a.Inputs)
 		a.kind = length
 		a.scale(in.span, min(leastLength, in.midGap/in.span/10), mostLength)
@@ -120,7 +121,7 @@ func (a *axis) describePeriod(k kind, data *survey) {
 
 // describeNoise is describe for the noise.
 func (a *axis) describeNoise(given kernels.Param, data *survey) {
-	a.Parameter, a.kind = new(kernels.Parameter), noise
+	a.Parameter, a.kind = new(eval.Parameter), noise
 	a.Lo, a.Hi, _ = given.Bounds()
 	if start := given.Values(); len(start) > 0 {
 		a.Start = start[0]
@@ -157,7 +158,7 @@ func (a *axis) obey() {
 	switch start := a.start; {
 	case a.Hi > 0:
 		a.lo, a.hi = a.Lo, a.Hi
-	case start > 0 && a.Role == kernels.RolePeriod:
+	case start > 0 && a.Role == eval.RolePeriod:
 		a.hi = max(a.hi, start)
 	case start > 0:
 		a.lo, a.hi = min(a.lo, start), max(a.hi, start)

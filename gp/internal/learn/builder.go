@@ -4,19 +4,19 @@ import (
 	"math"
 
 	"github.com/krige/krige/gp/internal/periodogram"
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
-// A builder gives a space the structure of its kernel. It is a [kernels.Visitor]
+// A builder gives a space the structure of its kernel. It is a [eval.Visitor]
 // that never fails.
 type builder struct {
 	space *space
 	data  *survey
 }
 
-func (*builder) Constant(*kernels.Node) error { return nil }
-func (*builder) Matern12(*kernels.Node) error { return nil }
-func (*builder) Matern32(*kernels.Node) error { return nil }
+func (*builder) Constant(*eval.Node) error { return nil }
+func (*builder) Matern12(*eval.Node) error { return nil }
+func (*builder) Matern32(*eval.Node) error { return nil }
 
 func (b *builder) addTerm() *term {
 	t := &term{variance: -1}
@@ -24,7 +24,7 @@ func (b *builder) addTerm() *term {
 	return t
 }
 
-func (b *builder) addLeaf(t *term, leaf *kernels.Node) {
+func (b *builder) addLeaf(t *term, leaf *eval.Node) {
 	_ = leaf.Accept(b)
 	t.leaves, t.periodic = append(t.leaves, leaf), t.periodic || leaf.Name == "periodic"
 	for i := range leaf.Params {
@@ -43,14 +43,14 @@ func (b *builder) addLeaf(t *term, leaf *kernels.Node) {
 
 // scaleVariance sets the unit of a leaf's variance, if that is learned, to the
 // value at which k(x, x) is typically as wanted.
-func (b *builder) scaleVariance(leaf *kernels.Node, want float64) {
+func (b *builder) scaleVariance(leaf *eval.Node, want float64) {
 	if i := leaf.Params[0].Index; i >= 0 {
 		b.space.axes[i].scale(want/b.leafSize(leaf), leastVariance, mostVariance)
 	}
 }
 
 // leafSize returns a typical k(x, x) of a leaf of variance 1, at the usual start.
-func (b *builder) leafSize(leaf *kernels.Node) float64 {
+func (b *builder) leafSize(leaf *eval.Node) float64 {
 	size := 1.0
 	switch leaf.Name {
 	case "linear":
@@ -62,18 +62,18 @@ func (b *builder) leafSize(leaf *kernels.Node) float64 {
 	return representable(size)
 }
 
-func (b *builder) usualValue(p *kernels.Parameter) float64 {
+func (b *builder) usualValue(p *eval.Parameter) float64 {
 	if p.Index < 0 {
 		return p.Value
 	}
 	return b.space.axes[p.Index].usual
 }
 
-func (b *builder) Periodic(leaf *kernels.Node) error {
-	for _, a := range b.space.axesOf(leaf, kernels.RoleLength) {
+func (b *builder) Periodic(leaf *eval.Node) error {
+	for _, a := range b.space.axesOf(leaf, eval.RoleLength) {
 		a.usual = math.Sqrt(float64(len(leaf.Inputs)))
 	}
-	for _, a := range b.space.axesOf(leaf, kernels.RolePeriod) {
+	for _, a := range b.space.axesOf(leaf, eval.RolePeriod) {
 		a.describePeriod(period, b.data)
 		a.ruler = fringes{a.unit}
 	}
@@ -81,11 +81,11 @@ func (b *builder) Periodic(leaf *kernels.Node) error {
 	return nil
 }
 
-func (b *builder) Oscillator(leaf *kernels.Node) error {
-	for _, a := range b.space.axesOf(leaf, kernels.RoleQuality) {
+func (b *builder) Oscillator(leaf *eval.Node) error {
+	for _, a := range b.space.axesOf(leaf, eval.RoleQuality) {
 		a.hi = mostQuality
 	}
-	for _, a := range b.space.axesOf(leaf, kernels.RolePeriod) {
+	for _, a := range b.space.axesOf(leaf, eval.RolePeriod) {
 		a.describePeriod(resonance, b.data)
 	}
 	b.space.widths, b.space.periodOpenings = b.space.ringingWidths, (*search).periodOpenings
@@ -93,7 +93,7 @@ func (b *builder) Oscillator(leaf *kernels.Node) error {
 }
 
 // axesOf returns the axes of a leaf's learned parameters of one role.
-func (s *space) axesOf(leaf *kernels.Node, role kernels.Role) (axes []*axis) {
+func (s *space) axesOf(leaf *eval.Node, role eval.Role) (axes []*axis) {
 	for _, p := range leaf.Params {
 		if p.Role == role && p.Index >= 0 {
 			axes = append(axes, &s.axes[p.Index])

@@ -4,11 +4,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 // Combination builds all terms of a kernel that is a sum or a product.
-func (b *builder) Combination(root *kernels.Node) error {
+func (b *builder) Combination(root *eval.Node) error {
 	b.collect(root, nil)
 	b.shareVariance(root, b.data.meanSquare)
 	b.space.stagger()
@@ -19,7 +19,7 @@ func (b *builder) Combination(root *kernels.Node) error {
 }
 
 // collect adds the leaves under node to a term, or to a new one if that is nil.
-func (b *builder) collect(node *kernels.Node, t *term) {
+func (b *builder) collect(node *eval.Node, t *term) {
 	switch {
 	case node.Name == "sum":
 		t = nil
@@ -36,7 +36,7 @@ func (b *builder) collect(node *kernels.Node, t *term) {
 
 // shareVariance sets the unit of each learned variance under node to the value
 // at which its term alone would have the wanted variance.
-func (b *builder) shareVariance(node *kernels.Node, want float64) {
+func (b *builder) shareVariance(node *eval.Node, want float64) {
 	switch node.Name {
 	case "sum":
 		for _, child := range node.Children {
@@ -59,7 +59,7 @@ func (b *builder) shareVariance(node *kernels.Node, want float64) {
 	}
 }
 
-func learnsVariance(node *kernels.Node) bool {
+func learnsVariance(node *eval.Node) bool {
 	if len(node.Children) == 0 {
 		return node.Params[0].Index >= 0
 	}
@@ -67,7 +67,7 @@ func learnsVariance(node *kernels.Node) bool {
 }
 
 // size returns a typical value of k(x, x) at the usual start.
-func (b *builder) size(node *kernels.Node) (size float64) {
+func (b *builder) size(node *eval.Node) (size float64) {
 	switch node.Name {
 	case "sum":
 		for _, child := range node.Children {
@@ -149,7 +149,7 @@ func (s *space) sumMoves() (moves []move) {
 	return append(moves, s.reassign(0.1), s.reassign(0.4), s.reassign(0.7))
 }
 
-func sameName(a, b *kernels.Node) bool { return a.Name == b.Name }
+func sameName(a, b *eval.Node) bool { return a.Name == b.Name }
 
 // swap puts two terms in each other's roles.
 func swap(a, b *term) move {

@@ -9,6 +9,7 @@ import (
 	"github.com/krige/krige/gp/internal/dense"
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
 
@@ -39,7 +40,7 @@ func newProblem(t *testing.T, kernel string, x linalg.Matrix, y []float64) *Prob
 		t.Fatal(err)
 	}
 	p := &Problem{X: x, Y: y, Effort: 1}
-	if p.Kernel, err = kernels.Compile(k, x.Cols); err != nil {
+	if p.Kernel, err = eval.Compile(k, eval.Numbers(x.Cols)); err != nil {
 		t.Fatal(err)
 	}
 	p.Objective = func([]int) (Objective, error) {

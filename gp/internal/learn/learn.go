@@ -12,6 +12,7 @@ import (
 	"errors"
 
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
 
@@ -27,7 +28,7 @@ type Objective interface {
 
 // A Problem is what to learn, and from what. It has at least one row.
 type Problem struct {
-	Kernel *kernels.Evaluator // only its structure is read
+	Kernel *eval.Evaluator // only its structure is read
 	Noise  kernels.Param
 	X      linalg.Matrix
 	Y      []float64 // less the mean, or less its least-squares fit if it is estimated

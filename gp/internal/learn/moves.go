@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 // A move changes an optimum into a start that may lead to a better one. It
@@ -15,9 +15,9 @@ type move func(z []float64) bool
 func (s *space) moves() []move {
 	moves := append(slices.Clip(s.periodMoves), s.termMoves()...)
 	for i := range s.axes {
-		if a := &s.axes[i]; a.Role == kernels.RoleLength || a.kind == resonance {
+		if a := &s.axes[i]; a.Role == eval.RoleLength || a.kind == resonance {
 			moves = append(moves, shorten(i))
-		} else if a.Role == kernels.RoleUser {
+		} else if a.Role == eval.RoleUser {
 			for _, factor := range [...]float64{0.1, 10, 1e-3, 1e3} { // nothing is known of its scale
 				moves = append(moves, multiply(i, factor))
 			}
@@ -53,7 +53,7 @@ func (s *space) multiplyPeriod(i int, factor float64) move {
 	return func(z []float64) bool {
 		value := factor * a.value(z[i])
 		z[i] = a.coordinate(value)
-		for _, j := range s.siblings(a, kernels.RoleLength) {
+		for _, j := range s.siblings(a, eval.RoleLength) {
 			z[j] -= math.Log(factor)
 		}
 		return a.lo <= value && value <= a.hi && a.cycles(value) > 1./4
@@ -110,7 +110,7 @@ func (s *space) sharpen(z []float64) bool {
 	}
 	z[s.noise] -= math.Ln10
 	for i := range s.axes {
-		if s.axes[i].Role == kernels.RoleLength {
+		if s.axes[i].Role == eval.RoleLength {
 			z[i] = min(z[i], math.Ln10) - math.Ln2
 		}
 	}

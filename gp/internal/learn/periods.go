@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/krige/krige/gp/internal/periodogram"
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 const (
@@ -92,7 +92,7 @@ func (s *search) givenPeriods() [][]float64 {
 	for _, t := range s.space.terms {
 		for _, leaf := range t.leaves {
 			for _, p := range leaf.Params {
-				if p.Role == kernels.RolePeriod && p.Index < 0 && leaf.Name == "periodic" {
+				if p.Role == eval.RolePeriod && p.Index < 0 && leaf.Name == "periodic" {
 					periods[p.Inputs[0]] = append(periods[p.Inputs[0]], p.Value)
 				}
 			}
@@ -163,7 +163,7 @@ func (s *space) tune(z []float64, c candidate) {
 	t := s.terms[slices.IndexFunc(s.terms, func(t *term) bool { return slices.Contains(t.leaves, a.Node) })]
 	s.reset(z, t)
 	z[c.axis] = a.coordinate(c.period)
-	for _, i := range s.siblings(a, kernels.RoleQuality) {
+	for _, i := range s.siblings(a, eval.RoleQuality) {
 		z[i] = s.axes[i].coordinate(max(a.cycles(c.period), 1))
 	}
 	if t.variance < 0 || len(s.terms) == 1 && a.kind == period {
@@ -193,7 +193,7 @@ func (s *space) ringingWidths(widths, z []float64) {
 }
 
 // siblings returns the axes of a role in a's leaf that apply to a's first input.
-func (s *space) siblings(a *axis, role kernels.Role) (axes []int) {
+func (s *space) siblings(a *axis, role eval.Role) (axes []int) {
 	for _, p := range a.Node.Params {
 		if p.Role == role && p.Index >= 0 && slices.Contains(p.Inputs, a.Inputs[0]) {
 			axes = append(axes, p.Index)

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 func periodsOf(p *Problem, values []float64) (periods []float64) {
 	for _, parameter := range p.Kernel.Free() {
-		if parameter.Role == kernels.RolePeriod {
+		if parameter.Role == eval.RolePeriod {
 			periods = append(periods, values[parameter.Index])
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 // A space is the box that descents move in, and what its axes mean.
@@ -27,7 +27,7 @@ type space struct {
 
 // A term is the whole kernel or an operand of a sum, less the sums inside it.
 type term struct {
-	leaves   []*kernels.Node
+	leaves   []*eval.Node
 	variance int   // its axis, or -1
 	scales   []int // the axes of its lengths and resonances
 	periodic bool

@@ -11,7 +11,7 @@ import (
 	"errors"
 	"math/rand/v2"
 
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
 
@@ -28,7 +28,7 @@ var ErrSingular = errors.New("the covariance matrix is not positive definite")
 //
 // Its targets are numbered: 0 is Y − Offset, and j+1 is Basis[j].
 type Problem struct {
-	Kernel   *kernels.Evaluator
+	Kernel   *eval.Evaluator
 	X        linalg.Matrix // without gaps: Stride equals Cols
 	Noise    float64       // the variance that every row has, jitter included
 	RowNoise []float64     // a further variance for each row, or nil

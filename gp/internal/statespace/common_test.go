@@ -10,6 +10,7 @@ import (
 
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/simd/simdtest"
 )
@@ -20,13 +21,13 @@ func TestBackEnds(t *testing.T) { simdtest.Rerun(t) }
 
 // compile returns the evaluator of a kernel whose free parameters are at their
 // starts, or at 1.
-func compile(t testing.TB, text string) *kernels.Evaluator {
+func compile(t testing.TB, text string) *eval.Evaluator {
 	t.Helper()
 	k, err := kernels.Parse(text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	e, err := kernels.Compile(k, 1)
+	e, err := eval.Compile(k, eval.Numbers(1))
 	if err != nil {
 		t.Fatal(err)
 	}

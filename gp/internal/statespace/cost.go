@@ -2,7 +2,7 @@ package statespace
 
 import (
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 // flopsPerNanosecond is the speed of the dense solver on the core where the
@@ -11,7 +11,7 @@ const flopsPerNanosecond = 110
 
 // Cheaper reports whether the solver can hold a kernel, and would condition on
 // so many rows faster than the dense one. It reads none of the kernel's values.
-func Cheaper(k *kernels.Evaluator, inputs, rows int) bool {
+func Cheaper(k *eval.Evaluator, inputs, rows int) bool {
 	if inputs != 1 || measure(k.Root()).states > maxStates {
 		return false
 	}
@@ -24,7 +24,7 @@ func Cheaper(k *kernels.Evaluator, inputs, rows int) bool {
 	return margin+(n+setUpRows)*m.stepTime(m) < dense
 }
 
-func modelOf(k *kernels.Evaluator) *model {
+func modelOf(k *eval.Evaluator) *model {
 	m := new(model)
 	m.set(k.Root())
 	return m

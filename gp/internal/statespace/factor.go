@@ -3,7 +3,7 @@ package statespace
 import (
 	"math"
 
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -19,7 +19,7 @@ type factor struct {
 	aAt     int     // its first track of A, which follows that of τ
 	sweeps  []sweep
 
-	variance, scale, quality *kernels.Parameter // the scale is a length or a period
+	variance, scale, quality *eval.Parameter // the scale is a length or a period
 
 	matern *matern // nil for an oscillator
 
@@ -36,10 +36,10 @@ const maxFactorStates = 3
 const forgotten = -1.25 * simd.ExpCutoff
 
 // absent stands for a parameter that a leaf does not have.
-var absent = kernels.Parameter{Value: 1, Index: -1}
+var absent = eval.Parameter{Value: 1, Index: -1}
 
 // set gives a new factor the parameters of a leaf. A builder completes it.
-func (f *factor) set(leaf *kernels.Node, aAt int) {
+func (f *factor) set(leaf *eval.Node, aAt int) {
 	f.aAt, f.variance, f.scale, f.quality = aAt, &leaf.Params[0], &absent, &absent
 	if len(leaf.Params) > 1 {
 		f.scale = &leaf.Params[1]
@@ -47,7 +47,7 @@ func (f *factor) set(leaf *kernels.Node, aAt int) {
 }
 
 // oscillate completes the factor of an oscillator.
-func (f *factor) oscillate(leaf *kernels.Node) {
+func (f *factor) oscillate(leaf *eval.Node) {
 	f.quality = &leaf.Params[2]
 	f.oscillator = newOscillator(f.quality.Value)
 	f.states, f.drift = oscillatorStates, f.oscillator.drift()

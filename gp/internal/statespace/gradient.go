@@ -3,7 +3,7 @@ package statespace
 import (
 	"context"
 
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
@@ -95,7 +95,7 @@ func (b *block) addByShape(grad []float64, t *term) {
 	known := false
 	for i := range t.factors {
 		f := &t.factors[i]
-		for _, p := range [...]*kernels.Parameter{f.scale, f.quality} {
+		for _, p := range [...]*eval.Parameter{f.scale, f.quality} {
 			if p.Index < 0 {
 				continue
 			}

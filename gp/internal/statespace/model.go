@@ -1,6 +1,6 @@
 package statespace
 
-import "github.com/krige/krige/kernels"
+import "github.com/krige/krige/kernels/eval"
 
 // maxStates bounds the size of the state, which grows exponentially with the
 // number of factors in a product, while a step costs up to its cube.
@@ -39,7 +39,7 @@ type stateSize struct{ terms, states int }
 
 // measure returns the size of a kernel's model. If it has none, or too large
 // a one, the count of states exceeds maxStates.
-func measure(node *kernels.Node) stateSize {
+func measure(node *eval.Node) stateSize {
 	tooLarge := stateSize{states: maxStates + 1}
 	var total stateSize
 	switch node.Name {
@@ -69,7 +69,7 @@ func measure(node *kernels.Node) stateSize {
 }
 
 // set makes m the model of a kernel at its current values, reusing its storage.
-func (m *model) set(root *kernels.Node) {
+func (m *model) set(root *eval.Node) {
 	*m = model{terms: m.terms[:0], factors: m.factors[:0], sweeps: m.sweeps[:0]}
 	if root.Children != nil {
 		_ = root.Accept((*builder)(m))
@@ -80,7 +80,7 @@ func (m *model) set(root *kernels.Node) {
 	m.addTerm(&t, 0)
 }
 
-// A builder is a model as a [kernels.Visitor], which never fails. Only through
+// A builder is a model as a [eval.Visitor], which never fails. Only through
 // it is the code for each kind of kernel reached, so that the linker drops that
 // of the kinds which a program does not have.
 //
@@ -88,11 +88,11 @@ func (m *model) set(root *kernels.Node) {
 // serve it if it stands alone.
 type builder model
 
-func (*builder) Periodic(*kernels.Node) error { return nil }
+func (*builder) Periodic(*eval.Node) error { return nil }
 
-func (v *builder) Constant(*kernels.Node) error { return v.matern(&constant, &unrolled1) }
-func (v *builder) Matern12(*kernels.Node) error { return v.matern(&matern12, &unrolled1) }
-func (v *builder) Matern32(*kernels.Node) error { return v.matern(&matern32, &unrolled2) }
+func (v *builder) Constant(*eval.Node) error { return v.matern(&constant, &unrolled1) }
+func (v *builder) Matern12(*eval.Node) error { return v.matern(&matern12, &unrolled1) }
+func (v *builder) Matern32(*eval.Node) error { return v.matern(&matern32, &unrolled2) }
 
 func (v *builder) matern(m *matern, alone *routines) error {
 	f := &v.factors[len(v.factors)-1]
@@ -101,16 +101,16 @@ func (v *builder) matern(m *matern, alone *routines) error {
 	return nil
 }
 
-func (v *builder) Oscillator(leaf *kernels.Node) error {
+func (v *builder) Oscillator(leaf *eval.Node) error {
 	v.factors[len(v.factors)-1].oscillate(leaf)
 	v.routines = &unrolled2
 	return nil
 }
 
 // Combination builds the whole model.
-func (v *builder) Combination(root *kernels.Node) error {
+func (v *builder) Combination(root *eval.Node) error {
 	m := (*model)(v)
-	summands := []*kernels.Node{root}
+	summands := []*eval.Node{root}
 	if root.Name == "sum" {
 		summands = root.Children
 	}
@@ -172,7 +172,7 @@ func (m *model) placeLastTerm() {
 }
 
 // multiplyOut multiplies t by the k-th term of node.
-func (m *model) multiplyOut(t *term, node *kernels.Node, k int) {
+func (m *model) multiplyOut(t *term, node *eval.Node, k int) {
 	switch node.Name {
 	case "sum":
 		for _, child := range node.Children {
@@ -195,7 +195,7 @@ func (m *model) multiplyOut(t *term, node *kernels.Node, k int) {
 }
 
 // multiply adds a leaf to the factors, and multiplies t by it.
-func (m *model) multiply(t *term, leaf *kernels.Node) {
+func (m *model) multiply(t *term, leaf *eval.Node) {
 	m.factors = append(m.factors, factor{})
 	f := &m.factors[len(m.factors)-1]
 	f.set(leaf, m.aTracks+1)
