@@ -98,7 +98,8 @@ func (c combination) spec() *spec {
 	for _, part := range c.parts() {
 		s.parts = append(s.parts, part.spec())
 	}
-	if c.name == productName {
+	if s.op = OpSum; c.name == productName {
+		s.op = OpProduct
 		keepOneVariance(s.parts)
 	}
 	return s

@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/krige/krige/linalg/message"
@@ -45,7 +46,7 @@ func (e *Evaluator) node(s *spec) *Node {
 	if s.parts != nil {
 		return s.join(e, s)
 	}
-	n := &Node{Name: s.name, Inputs: e.columns, Degree: s.degree, spec: s, level: s.level}
+	n := &Node{Name: s.name, Inputs: e.columns, Degree: s.degree, Form: s.form, Order: s.order, spec: s, level: s.level}
 	if s.inputs.chosen {
 		n.Inputs = s.inputs.Columns()
 	}
@@ -90,6 +91,7 @@ func (n *Node) addParams(role Role, given Param, count int) {
 		n.Params = n.Params[:len(n.Params)+1]
 		p := &n.Params[len(n.Params)-1]
 		p.Role, p.Node, p.Inputs, p.Value = role, n, n.Inputs, 1
+		p.Kind, p.HasStart, p.HasRange = cmp.Or(n.spec.kinds[role], usualKinds[role]), given.mode == started, given.mode == ranged
 		if count > 1 {
 			p.Inputs = n.Inputs[d : d+1 : d+1]
 		}
@@ -108,7 +110,7 @@ func (n *Node) addParams(role Role, given Param, count int) {
 
 // join is node for a sum or product. It takes out white.
 func (e *Evaluator) join(s *spec) *Node {
-	n := &Node{Name: s.name, spec: s, level: true}
+	n := &Node{Name: s.name, Op: s.op, spec: s, level: true}
 	for _, part := range s.parts {
 		if part.name == whiteName {
 			e.white = part

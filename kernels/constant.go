@@ -12,7 +12,7 @@ func (k Constant) String() string { return format(k) }
 
 func (k Constant) spec() *spec {
 	return &spec{
-		name: "constant", level: true, visit: Visitor.Constant, params: params{RoleVariance: k.Variance},
+		name: "constant", level: true, form: FormConstant, visit: Visitor.Constant, params: params{RoleVariance: k.Variance},
 		formula: func(n *Node, _ *layout) formula { return constant{n} },
 		kernel:  func(s *spec) Kernel { return Constant{s.params[RoleVariance]} },
 	}

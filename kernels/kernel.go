@@ -50,6 +50,10 @@ type spec struct {
 	standIn Kernel                     // of white: what is left where it stands alone
 	// level says that k(x, x) of a leaf is its variance at every x.
 	level bool
+	form  Form
+	order int
+	op    Op
+	kinds [RoleUser + 1]Kind // where not the usual one for the role
 }
 
 type params [RoleUser]Param

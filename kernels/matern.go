@@ -23,7 +23,7 @@ func (k Matern12) String() string { return format(k) }
 
 func (k Matern12) spec() *spec {
 	s := plainSpec("matern12", k, matern12)
-	s.visit = Visitor.Matern12
+	s.visit, s.form = Visitor.Matern12, FormMatern
 	return s
 }
 
@@ -53,7 +53,7 @@ func (k Matern32) String() string { return format(k) }
 
 func (k Matern32) spec() *spec {
 	s := plainSpec("matern32", k, matern32)
-	s.visit = Visitor.Matern32
+	s.visit, s.form, s.order = Visitor.Matern32, FormMatern, 1
 	return s
 }
 
@@ -81,7 +81,11 @@ type Matern52 struct {
 // String returns the text form.
 func (k Matern52) String() string { return format(k) }
 
-func (k Matern52) spec() *spec { return plainSpec("matern52", k, matern52) }
+func (k Matern52) spec() *spec {
+	s := plainSpec("matern52", k, matern52)
+	s.form, s.order = FormMatern, 2
+	return s
+}
 
 func matern52(_ *Workspace, c curve) {
 	r := c.r2

@@ -8,7 +8,14 @@ type Node struct {
 	Children []*Node
 	Inputs   []int       // the columns of x that a leaf sees
 	Params   []Parameter // of a leaf, in the order of their roles
-	Degree   int         // of a polynomial
+	Op       Op
+	Degree   int  // the power of x·x′ to which k grows; 0 if it does not
+	Sphere   bool // the inputs are longitude and latitude, and the length is in km
+
+	Form      Form
+	Order     int        // of FormMatern: how many derivatives its functions have
+	Harmonics []Harmonic // of FormCycle
+	Levels    Levels     // of FormCategory
 
 	spec     *spec
 	formula  formula
@@ -20,13 +27,17 @@ type Node struct {
 // A Parameter is one number of a compiled kernel.
 type Parameter struct {
 	Role   Role
+	Kind   Kind
 	Domain Domain
 	Node   *Node   // its leaf
 	Inputs []int   // the columns of x that it applies to: one, or all of the leaf's
 	Value  float64 // the current value
 	Index  int     // its place in [Evaluator.Free], or -1 if it is given
 
-	Start, Lo, Hi float64 // of [Start] and [Range]; 0 where the user gave none
+	Start, Lo, Hi      float64 // of [Start] and [Range]; 0 where the user gave none
+	HasStart, HasRange bool    // which tell an angle or correlation of 0 from none
+
+	mostNegative float64 // the size of the lowest correlation that is valid
 }
 
 // A Visitor has a method for each kind of node that has code of its own in gp.

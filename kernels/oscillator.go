@@ -27,7 +27,7 @@ func (k Oscillator) spec() *spec {
 	return &spec{
 		name: "sho", roles: 1<<RolePeriod | 1<<RoleQuality, takesInputs: true, maxInputs: 1, level: true,
 		params: params{RoleVariance: k.Variance, RolePeriod: k.Period, RoleQuality: k.Quality}, inputs: k.Inputs,
-		visit: Visitor.Oscillator,
+		visit: Visitor.Oscillator, form: FormOscillator, kinds: [RoleUser + 1]Kind{RolePeriod: KindResonance},
 		formula: func(n *Node, _ *layout) formula {
 			return &oscillator{node: n, period: &n.Params[1], quality: &n.Params[2]}
 		},

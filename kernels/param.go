@@ -142,3 +142,5 @@ func (r Role) String() string {
 }
 
 var roleNames = [...]string{"variance", "length", "period", "alpha", "quality", "offset", "param"}
+
+var usualKinds = [...]Kind{KindVariance, KindLength, KindPeriod, KindShape, KindQuality, KindOffset, KindUser}

@@ -25,7 +25,7 @@ func (k Periodic) spec() *spec {
 	s := stationarySpec("periodic", plain{k.Variance, k.Length, k.Isotropic, k.Inputs}, squaredExp)
 	s.roles |= 1 << RolePeriod
 	s.perInput |= 1 << RolePeriod
-	s.params[RolePeriod] = k.Period
+	s.params[RolePeriod], s.kinds[RoleLength] = k.Period, KindPhaseLength
 	s.formula, s.visit = newPeriodic, Visitor.Periodic
 	s.kernel = func(s *spec) Kernel {
 		return Periodic{s.params[RoleVariance], s.params[RoleLength], s.params[RolePeriod], s.isotropic, s.inputs}

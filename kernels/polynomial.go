@@ -58,7 +58,7 @@ type polynomial struct {
 
 func newPolynomial(n *Node, features *layout) formula {
 	f := &polynomial{node: n, offset: &Parameter{Index: -1}, degree: 1, first: features.adjacent(n.Inputs)}
-	if n.spec.takesDegree {
+	if n.Degree = max(n.Degree, 1); n.spec.takesDegree {
 		f.offset, f.degree = &n.Params[1], n.Degree
 	}
 	return f

@@ -8,18 +8,14 @@ import (
 
 // period returns the first period in the kernel under n, or 0 if it has none.
 func period(n *eval.Node) float64 {
-	for _, p := range n.Params {
-		if p.Role == eval.RolePeriod {
-			return p.Value
-		}
-	}
-	for _, child := range n.Children {
-		if p := period(child); p != 0 {
-			return p
-		}
+	if p := n.Period(); p != nil {
+		return p.Value
 	}
 	return 0
 }
+
+// kmPerDegree is the length of a degree along the equator.
+const kmPerDegree = 111.2
 
 // reach returns a distance along an input that shows the character of the
 // kernel under n: a period, or three lengths. It is 0 if there is neither.
@@ -28,10 +24,12 @@ func reach(n *eval.Node, input int) float64 {
 	for _, p := range n.Params {
 		switch {
 		case !slices.Contains(p.Inputs, input):
-		case p.Role == eval.RolePeriod:
-			return p.Value // the length beside a period has no unit
-		case p.Role == eval.RoleLength:
-			farthest = 3 * p.Value
+		case p.Kind == eval.KindPeriod, p.Kind == eval.KindResonance:
+			return p.Value
+		case p.Kind == eval.KindLength && n.Sphere:
+			farthest = min(3*p.Value/kmPerDegree, 180)
+		case p.Kind == eval.KindLength:
+			farthest = max(farthest, 3*p.Value)
 		}
 	}
 	for _, child := range n.Children {

@@ -15,6 +15,13 @@ type (
 	Column     = kernels.Column
 	ColumnKind = kernels.ColumnKind
 	Domain     = kernels.Domain
+	Kind       = kernels.Kind
+	Extent     = kernels.Extent
+	Scale      = kernels.Scale
+	Op         = kernels.Op
+	Form       = kernels.Form
+	Harmonic   = kernels.Harmonic
+	Levels     = kernels.Levels
 	PointError = kernels.PointError
 )
 
@@ -31,6 +38,30 @@ const (
 	Number   = kernels.NumberColumn
 	Drift    = kernels.DriftColumn
 	Category = kernels.CategoryColumn
+
+	KindShape       = kernels.KindShape
+	KindVariance    = kernels.KindVariance
+	KindLength      = kernels.KindLength
+	KindPhaseLength = kernels.KindPhaseLength
+	KindPeriod      = kernels.KindPeriod
+	KindResonance   = kernels.KindResonance
+	KindQuality     = kernels.KindQuality
+	KindOffset      = kernels.KindOffset
+	KindAngle       = kernels.KindAngle
+	KindCorrelation = kernels.KindCorrelation
+	KindLevelScale  = kernels.KindLevelScale
+	KindDecay       = kernels.KindDecay
+	KindUser        = kernels.KindUser
+	OpLeaf          = kernels.OpLeaf
+	OpSum           = kernels.OpSum
+	OpProduct       = kernels.OpProduct
+	FormNone        = kernels.FormNone
+	FormConstant    = kernels.FormConstant
+	FormMatern      = kernels.FormMatern
+	FormOscillator  = kernels.FormOscillator
+	FormCycle       = kernels.FormCycle
+	FormNugget      = kernels.FormNugget
+	FormCategory    = kernels.FormCategory
 
 	Positive    = kernels.Positive
 	Real        = kernels.Real
