@@ -23,7 +23,7 @@ func (m *Model) Covariance(dst, x linalg.Matrix) error {
 	if err := checkDestination(dst, x.Rows, x.Rows); err != nil || x.Rows == 0 {
 		return err
 	}
-	p.solver.Covariance(dst, x)
+	_ = p.solver.Covariance(context.Background(), dst, x)
 	if len(p.basis) > 0 {
 		_, spread := p.meanAndSpread(x)
 		for i := range x.Rows {
@@ -63,7 +63,7 @@ func (m *Model) Sample(dst, x linalg.Matrix, rng *rand.Rand) error {
 	if err := p.finish(mean, nil, x); err != nil {
 		return err
 	}
-	if err := p.solver.Draw(dst, x, rng); err != nil {
+	if err := p.solver.Draw(context.Background(), dst, x, rng); err != nil {
 		return errors.New("gp: cannot draw: at these points the kernel overflows, or is no covariance")
 	}
 	normals := linalg.NewMatrix(dst.Cols, spread.Cols) // for the coefficients of the mean

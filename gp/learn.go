@@ -106,5 +106,5 @@ func (o *objective) Eval(ctx context.Context, grad, values []float64) (float64, 
 }
 
 func (o *objective) Flops() float64 {
-	return o.solver.Flops(&(*posterior)(o).plan().outline)
+	return o.solver.Flops(solver.Gradient, &(*posterior)(o).plan().outline)
 }

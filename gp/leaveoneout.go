@@ -2,6 +2,7 @@ package gp
 
 import (
 	"cmp"
+	"context"
 	"math"
 
 	"github.com/krige/krige/gp/internal/solver"
@@ -24,14 +25,11 @@ func (m *Model) LeaveOneOut(mean, variance []float64) (score float64, err error)
 	if err := cmp.Or(checkOptional("mean", mean, n, "row"), checkOptional("variance", variance, n, "row")); err != nil || n == 0 {
 		return 0, err
 	}
-	if err := p.plan().refuse(solver.InverseDiagonal, 0, 8*float64(n)*float64(k+2), m.config.MaxBytes); err != nil {
+	if err := p.plan().refuse(solver.Inverse, 0, 8*float64(n)*float64(k+2), m.config.MaxBytes); err != nil {
 		return 0, err
 	}
 	precision, weights := make([]float64, n), linalg.NewMatrix(k+1, n)
-	p.solver.InverseDiagonal(precision)
-	for target := range weights.Rows {
-		p.solver.Weights(weights.Row(target), target)
-	}
+	_ = p.solver.Inverse(context.Background(), precision, weights)
 	// With W = C⁻¹H, the precision matrix is P = C⁻¹ − W(RᵀR)⁻¹Wᵀ. Row i then
 	// has the variance 1/Pᵢᵢ, and lies (Py)ᵢ/Pᵢᵢ above its mean.
 	w := make([]float64, k)
@@ -39,8 +37,8 @@ func (m *Model) LeaveOneOut(mean, variance []float64) (score float64, err error)
 		for j := range w {
 			w[j] = weights.Row(j + 1)[i]
 		}
-		alpha := weights.Data[i] - simd.Dot(w, p.trend.beta)
-		p.trend.solveTransposed(w)
+		alpha := weights.Data[i] - simd.Dot(w, p.beta)
+		p.trend.SolveTransposed(w)
 		left := whole - simd.Dot(w, w)
 		if k > 0 && (n == k || left < 1e-10*whole) {
 			return 0, message.Error("gp: the %v mean cannot be estimated without row %v", p.mean.String(), i)

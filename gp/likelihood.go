@@ -133,7 +133,7 @@ func (p *posterior) set(values []float64) {
 // takes. It is flat in β, which stands at its best, so β may be held still.
 func (p *posterior) gradient(ctx context.Context, grad []float64) error {
 	free := len(p.kernel.Free())
-	byNoise, err := p.solver.Gradient(ctx, grad[:free], p.trend.beta)
+	byNoise, err := p.solver.Gradient(ctx, grad[:free], nil, p.beta)
 	if err != nil {
 		return interrupted(err)
 	}

@@ -2,7 +2,6 @@ package gp
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/krige/krige/gp/internal/solver"
@@ -19,7 +18,6 @@ type Model struct {
 	config   Config
 	noise    kernels.Param // as the config or its white term asks for it
 	warnings []string      // of learning
-	latest   float64       // of a single input, the largest; NaN until Add needs it
 }
 
 // Fit learns what cfg leaves out, and conditions the process on data. Without
@@ -32,7 +30,7 @@ type Model struct {
 // learning, since they would drive the noise to nothing. All rows condition the
 // model.
 func Fit(ctx context.Context, data Data, cfg Config) (*Model, error) {
-	return fit(ctx, &data, &cfg, nil)
+	return fit(ctx, &data, &cfg, engine{})
 }
 
 // Refit makes m what [Fit] would return, reusing its storage, which spares the
@@ -52,7 +50,7 @@ func (m *Model) Refit(ctx context.Context, data Data, cfg Config) error {
 }
 
 // fit uses the spare solver, if there is one and it is of the right kind.
-func fit(ctx context.Context, data *Data, cfg *Config, spare solver.Solver) (*Model, error) {
+func fit(ctx context.Context, data *Data, cfg *Config, spare engine) (*Model, error) {
 	if err := checkContext(ctx); err != nil {
 		return nil, err
 	}
@@ -60,7 +58,7 @@ func fit(ctx context.Context, data *Data, cfg *Config, spare solver.Solver) (*Mo
 	if err != nil {
 		return nil, err
 	}
-	if spare != nil && isSeries(spare) == isSeries(m.p.solver) {
+	if spare.Kind != nil && isSeries(spare) == isSeries(m.p.solver) {
 		m.p.solver = spare
 	}
 	if m.free() > 0 {
@@ -85,7 +83,7 @@ func newModel(data *Data, cfg *Config, job solver.Job) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{config: *cfg, noise: noise, latest: math.NaN()}
+	m := &Model{config: *cfg, noise: noise}
 	m.p.kernel, m.p.solver = kernel, chooseSolver(kernel, inputs, rows)
 	if noise.IsFixed() {
 		m.p.noise = noise.Values()[0]
@@ -170,7 +168,7 @@ func (m *Model) Solver() string {
 	if !m.fitted() {
 		return ""
 	}
-	return m.p.solver.Name()
+	return m.p.solver.Name
 }
 
 // Warnings returns reasons to doubt the fit: a learned value at its bound, no

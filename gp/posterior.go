@@ -4,9 +4,12 @@ import (
 	"context"
 	"math"
 
+	"github.com/krige/krige/gp/internal/qr"
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/packed"
+	"github.com/krige/krige/linalg/simd"
 )
 
 // A posterior is a Gaussian process of given values, conditioned on a table.
@@ -19,9 +22,10 @@ type posterior struct {
 	noise  float64
 	jitter jitter
 	work   *traceWork // nil until there is jitter
-	solver solver.Solver
+	solver engine
 	misfit float64      // yᵀα, with y less its mean
-	trend  leastSquares // of L\y on L\H
+	trend  *qr.Triangle // of L\H and L\y
+	beta   []float64
 }
 
 // condition starts from nothing. Its jitter is no less than the one given.
@@ -29,17 +33,18 @@ func (p *posterior) condition(ctx context.Context, leastJitter float64) error {
 	if err := p.factorize(ctx, leastJitter); err != nil { // L = cholesky(K + σ²I)
 		return err
 	}
-	return p.estimate(0)
+	return p.estimate()
 }
 
-// estimate follows the solver, whose rows before a given one are as they were.
-func (p *posterior) estimate(from int) error {
-	if len(p.basis) == 0 {
-		p.misfit = p.solver.Misfit() // |L\y|² = yᵀα, with α = Lᵀ\(L\y)
-	} else if err := p.mean.(estimated).estimate(p, from); err != nil {
-		return err
+// estimate updates the misfit and the mean's coefficients from the solver.
+func (p *posterior) estimate() error {
+	p.trend = &p.solver.Summary().R
+	p.beta = packed.Resize(p.beta, len(p.basis))
+	p.misfit = p.trend.LeastSquares(p.beta) // |L\(y − Hβ)|² = (y − Hβ)ᵀα
+	if p.trend.Singular(len(p.basis)) {
+		return errWeights
 	}
-	if !finite(p.misfit) {
+	if !finite(p.misfit) || !simd.Finite(p.beta) {
 		return errOverflow
 	}
 	return nil
@@ -47,13 +52,13 @@ func (p *posterior) estimate(from int) error {
 
 // logLikelihood is −½yᵀα − Σ ln Lᵢᵢ − (n/2) ln 2π.
 func (p *posterior) logLikelihood() float64 {
-	return 0 - (p.misfit+p.solver.LogDet()+float64(p.X.Rows)*math.Log(2*math.Pi))/2
+	return 0 - (p.misfit+p.solver.Summary().LogDet+float64(p.X.Rows)*math.Log(2*math.Pi))/2
 }
 
 // predict sets mean and, unless it is nil, variance at the rows of x. It needs
 // a row of work for each, with a column for each target.
 func (p *posterior) predict(mean, variance []float64, x, work linalg.Matrix) {
-	p.solver.Predict(work, variance, x) // k⁎ᵀα, and k⁎⁎ − vᵀv with v = L\k⁎
+	_ = p.solver.Predict(context.Background(), work, variance, x) // k⁎ᵀα, and k⁎⁎ − vᵀv with v = L\k⁎
 	for i := range mean {
 		mean[i] = work.Data[i*work.Stride] + p.offset
 	}

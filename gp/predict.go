@@ -2,6 +2,7 @@ package gp
 
 import (
 	"cmp"
+	"context"
 	"errors"
 
 	"github.com/krige/krige/kernels"
@@ -93,7 +94,7 @@ func (m *Model) Gradient(dMean, dVariance []float64, x ...float64) error {
 	if dVariance == nil {
 		ofVariance = nil
 	}
-	p.solver.Slopes(slopes, ofVariance, point.Data)
+	_ = p.solver.Slopes(slopes, ofVariance, point.Data)
 	if targets > 1 {
 		work := oneRow(cut(&room, targets))
 		p.predict(room, nil, point, work)
@@ -110,8 +111,8 @@ func (m *Model) Gradient(dMean, dVariance []float64, x ...float64) error {
 // addTrendSlopes adds the derivatives of uᵀβ and of |R⁻ᵀu|², given the solver's
 // slopes and R⁻ᵀu, both of which it overwrites.
 func (p *posterior) addTrendSlopes(ofMean, ofVariance []float64, slopes linalg.Matrix, w []float64) {
-	p.trend.triangle.solve(w)
-	for j, beta := range p.trend.beta {
+	p.trend.Solve(w)
+	for j, beta := range p.beta {
 		minusU := slopes.Row(j + 1)
 		if j > 0 {
 			minusU[j-1] -= 1 / p.scale[j-1]
@@ -148,7 +149,7 @@ func (m *Model) PredictTerms(dst, x linalg.Matrix) error {
 	if err := checkDestination(dst, x.Rows, len(m.p.kernel.Terms())); err != nil || x.Rows == 0 {
 		return err
 	}
-	m.p.solver.Terms(dst, x, m.p.trend.beta)
+	_ = m.p.solver.Terms(context.Background(), dst, x, m.p.beta)
 	return checkResult(dst)
 }
 

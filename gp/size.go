@@ -40,13 +40,13 @@ func formatBytes(n int64) string {
 
 // A plan is the outline of a posterior, from which its memory follows.
 type plan struct {
-	solver  solver.Solver
+	solver  engine
 	outline solver.Problem
 	columns int // numbers for each row of the table
 }
 
 // planFor outlines a posterior of so many rows that are like those of d.
-func planFor(s solver.Solver, kernel *eval.Evaluator, d *Data, mean Mean, rows int) *plan {
+func planFor(s engine, kernel *eval.Evaluator, d *Data, mean Mean, rows int) *plan {
 	inputs, terms := d.X.Cols, 0
 	if trend, ok := mean.(estimated); ok {
 		terms = trend.coefficients(inputs)
@@ -86,7 +86,7 @@ func (p *plan) refuse(job solver.Job, points int, further float64, maxBytes int6
 		work = "a fit of %v row(s)"
 	case solver.Gradient:
 		work, advice = "learning from %v row(s)", advice+", give the kernel's values and the noise"
-	case solver.InverseDiagonal:
+	case solver.Inverse:
 		work = "leave-one-out on %v row(s)"
 	case solver.Covariance:
 		work, count, advice = "the covariance of %v point(s)", points, "ask for fewer points"

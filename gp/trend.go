@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/krige/krige/gp/internal/order"
+	"github.com/krige/krige/gp/internal/qr"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/packed"
@@ -38,9 +39,6 @@ func (tr Trend) checked() (Mean, error) {
 type estimated interface {
 	coefficients(inputs int) int
 
-	// estimate fits β to rows of which those before a given one are as they were.
-	estimate(p *posterior, from int) error
-
 	// predict is p.predict with work of its own.
 	predict(mean, variance []float64, p *posterior, x linalg.Matrix)
 
@@ -59,23 +57,6 @@ func (tr Trend) coefficients(inputs int) int {
 		return 1 + inputs
 	}
 	return 1
-}
-
-func (Trend) estimate(p *posterior, from int) error {
-	k := len(p.basis)
-	p.trend.columns = packed.Resize(p.trend.columns, k+1)
-	for j := range k {
-		p.trend.columns[j] = p.solver.Whitened(j + 1) // L\H
-	}
-	p.trend.columns[k] = p.solver.Whitened(0) // L\y
-	p.misfit = p.trend.solve(from)            // |L\(y − Hβ)|² = (y − Hβ)ᵀα
-	switch {
-	case p.trend.singular(k):
-		return errWeights
-	case !simd.Finite(p.trend.beta):
-		return errOverflow
-	}
-	return nil
 }
 
 // predict bounds the memory by blocks. None is shorter than the table, since a
@@ -98,8 +79,8 @@ func (Trend) addTo(mean, variance []float64, p *posterior, x, work linalg.Matrix
 		for j := range u {
 			u[j] = p.basisAt(j, point) - u[j] // u = h(x) − HᵀC⁻¹k⁎
 		}
-		mean[i] += simd.Dot(u, p.trend.beta)
-		p.trend.solveTransposed(u)
+		mean[i] += simd.Dot(u, p.beta)
+		p.trend.SolveTransposed(u)
 		if variance != nil {
 			variance[i] += simd.Dot(u, u)
 		}
@@ -107,11 +88,14 @@ func (Trend) addTo(mean, variance []float64, p *posterior, x, work linalg.Matrix
 }
 
 func (Trend) detrend(r []float64, t *table) Mean {
-	fit := leastSquares{columns: append(slices.Clone(t.basis), r)}
-	fit.solve(0)
+	var q qr.Triangle
+	q.Reset(len(t.basis) + 1)
+	q.Absorb(append(slices.Clone(t.basis), r), 0)
+	beta := make([]float64, len(t.basis))
+	q.LeastSquares(beta)
 	for j, column := range t.basis {
 		for i, h := range column {
-			r[i] -= fit.beta[j] * h
+			r[i] -= beta[j] * h
 		}
 	}
 	return Constant
@@ -166,13 +150,13 @@ func (t *table) chooseScales() {
 
 // checkIndependent refuses inputs that are collinear, to within their rounding.
 func (t *table) checkIndependent() error {
-	var q triangle
-	q.reset(len(t.basis))
-	q.absorb(t.basis, 0)
+	var q qr.Triangle
+	q.Reset(len(t.basis))
+	q.Absorb(t.basis, 0)
 	rounding := 1e-11
 	for j := range t.X.Cols {
 		rounding += 0x1p-52 * math.Abs(t.origin[j]) / t.scale[j]
-		unexplained := q.row(j + 1)[j+1] / math.Sqrt(float64(t.X.Rows))
+		unexplained := q.Row(j + 1)[j+1] / math.Sqrt(float64(t.X.Rows))
 		if !finite(unexplained) {
 			return errOverflow
 		}

@@ -3,7 +3,6 @@ package gp
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/krige/krige/gp/internal/solver"
@@ -46,32 +45,10 @@ func (m *Model) Add(data Data) error {
 	if err != nil {
 		return err
 	}
-	kept, latest := m.keptRows(next)
-	err = m.moveTo(next, e, kept, func() (touched, done bool) {
-		done = p.extendJitter(from) && p.solver.Extend(p.problem()) == nil
+	return m.moveTo(next, e, func() (touched, done bool) {
+		done = p.extendJitter(from) && p.solver.Extend(context.Background(), p.problem()) == nil
 		return done, done
 	})
-	if err == nil {
-		m.latest = latest
-	}
-	return err
-}
-
-// keptRows returns how many whitened values a longer table leaves as they are,
-// and its latest input. Sparing them is what makes the Add of a reading O(1).
-func (m *Model) keptRows(next *table) (kept int, latest float64) {
-	from := m.p.X.Rows
-	if next.X.Cols > 1 || from == 0 {
-		return 0, math.NaN()
-	}
-	old, added := next.X.Data[:from], next.X.Data[from:]
-	if latest = m.latest; math.IsNaN(latest) {
-		latest = slices.Max(old)
-	}
-	if slices.Min(added) > latest && next.offset == m.p.offset {
-		kept = from
-	}
-	return kept, max(latest, slices.Max(added))
 }
 
 // Remove takes out the given rows, which count from 0 as in [Model.Data]. The
@@ -101,19 +78,18 @@ func (m *Model) Remove(rows ...int) error {
 	if err := next.setMean(p.mean); err != nil {
 		return err
 	}
-	m.latest = math.NaN()
-	return m.moveTo(next, p.solverFor(next.X.Rows), 0, func() (touched, done bool) {
+	return m.moveTo(next, p.solverFor(next.X.Rows), func() (touched, done bool) {
 		touched = p.jitter.share == 0
-		return touched, touched && p.solver.Remove(p.problem(), sorted) == nil
+		return touched, touched && p.solver.Remove(context.Background(), p.problem(), sorted) == nil
 	})
 }
 
 // moveTo makes next the model's table. If e is its own solver, update may bring
-// that there, leaving the first kept whitened values as they are. Otherwise a
+// that there. Otherwise a
 // new solver starts from nothing, beside the old one.
 //
 // After an error, or a panic in a user's kernel, the model is as it was.
-func (m *Model) moveTo(next *table, e solver.Solver, kept int, update func() (touched, done bool)) error {
+func (m *Model) moveTo(next *table, e engine, update func() (touched, done bool)) error {
 	p, old := &m.p, m.p
 	var touched, done, moved bool
 	defer func() {
@@ -132,7 +108,7 @@ func (m *Model) moveTo(next *table, e solver.Solver, kept int, update func() (to
 	}
 	var err error
 	if done {
-		err = p.estimate(kept)
+		err = p.estimate()
 	} else {
 		*p = p.afresh(e)
 		if err = p.plan().refuse(solver.Condition, 0, old.plan().bytes(solver.Condition, 0), m.config.MaxBytes); err == nil {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/krige/krige/gp/internal/solver"
@@ -23,8 +24,9 @@ type dense struct {
 	grain    float64      // for L⁻¹k⁎, from its least: one vast error bar must not coarsen it
 	l        packed.Triangle
 
-	whitened [][]float64 // L⁻¹t for each target
-	ones     []float64   // L⁻¹1 as far as it was needed, which moves target 0 with Offset
+	whitened [][]float64 // L⁻¹[Basis… Y−Offset], in the order of the summary
+	summary  solver.Summary
+	ones     []float64 // L⁻¹1 as far as it was needed, which moves target 0 with Offset
 
 	// The likelihood needs no weights, so they wait for the first prediction.
 	weigh   sync.Once
@@ -32,35 +34,6 @@ type dense struct {
 
 	covariance covariance
 	gradient   *gradient
-}
-
-// New returns a dense solver.
-func New() solver.Solver { return &dense{points: new(eval.Points)} }
-
-// Name is that of the solver.
-const Name = "dense"
-
-func (*dense) Name() string { return Name }
-
-func (*dense) Bytes(job solver.Job, p *solver.Problem, points int) float64 {
-	n, m, point := float64(p.X.Rows), float64(points), p.Kernel.PointBytes()
-	triangle := packed.Bytes(p.X.Rows)
-	held := triangle + n*point + 8*n*(2*float64(p.Targets())+min(n, packed.BandRows))
-	switch job {
-	case solver.Gradient, solver.InverseDiagonal:
-		return held + triangle
-	case solver.Covariance:
-		return held + m*(point+8*n)
-	case solver.Draw:
-		return held + m*(point+8*(n+m)) + packed.Bytes(points)
-	default:
-		return held
-	}
-}
-
-func (*dense) Flops(p *solver.Problem) float64 {
-	n := float64(p.X.Rows)
-	return n*n*n + 2*n*n*p.Kernel.PairFlops()
 }
 
 func (s *dense) Condition(ctx context.Context, p solver.Problem) error {
@@ -71,9 +44,9 @@ func (s *dense) Condition(ctx context.Context, p solver.Problem) error {
 	return nil
 }
 
-func (s *dense) Extend(p solver.Problem) error {
+func (s *dense) Extend(ctx context.Context, p solver.Problem) error {
 	old := s.X.Rows
-	if err := s.factorize(context.Background(), &p, old, s.l.Extend); err != nil {
+	if err := s.factorize(ctx, &p, old, s.l.Extend); err != nil {
 		s.Kernel.Prepare(s.points, s.X, old)
 		s.diagonal = s.diagonal[:old]
 		return err
@@ -87,16 +60,17 @@ func (s *dense) Extend(p solver.Problem) error {
 		}
 		s.l.SolveVec(s.ones, known, 0)
 		s.ones = s.ones[:kept]
-		simd.Combine(s.whitened[0][:kept], s.whitened[0], s.ones, 1, shift, 0)
+		y := s.whitened[len(s.Basis)]
+		simd.Combine(y[:kept], y, s.ones, 1, shift, 0)
 	}
 	s.whiten(p, kept)
 	return nil
 }
 
-func (s *dense) Remove(p solver.Problem, rows []int) error {
+func (s *dense) Remove(ctx context.Context, p solver.Problem, rows []int) error {
 	// A deletion costs as much as factorising some 25 rows does.
 	if len(rows) > 1+p.X.Rows/25 {
-		return s.Condition(context.Background(), p)
+		return s.Condition(ctx, p)
 	}
 	for i := len(rows) - 1; i >= 0; i-- {
 		s.l.Delete(rows[i])
@@ -152,33 +126,44 @@ func (s *dense) whiten(p solver.Problem, from int) {
 	}
 	s.scale, s.grain = math.Sqrt(largest), packed.Grain(math.Sqrt(least))
 	s.whitened = packed.Lengthen(s.whitened, p.Targets())
-	for target, z := range s.whitened {
+	for j, z := range s.whitened {
 		z = packed.Lengthen(z, simd.Pad(n))
-		if target == 0 {
+		if j == len(p.Basis) {
 			for i := from; i < n; i++ {
 				z[i] = p.Y[i] - p.Offset
 			}
 		} else {
-			copy(z[from:n], p.Basis[target-1][from:])
+			copy(z[from:n], p.Basis[j][from:])
 		}
 		clear(z[n:])
 		s.l.SolveVec(z, from, 0)
-		s.whitened[target] = z
+		s.whitened[j] = z
 	}
+	s.summary.LogDet = s.l.LogDet()
+	s.summary.R.Reset(p.Targets())
+	s.summary.R.Absorb(s.whitened, 0)
 }
 
-func (s *dense) LogDet() float64 { return s.l.LogDet() }
+func (s *dense) Summary() *solver.Summary { return &s.summary }
 
-func (s *dense) Misfit() float64 { return simd.Dot(s.Whitened(0), s.Whitened(0)) }
+func (s *dense) Clone(p solver.Problem) solver.Solver {
+	c := &dense{Problem: p, points: new(eval.Points), diagonal: slices.Clone(s.diagonal), scale: s.scale, grain: s.grain}
+	p.Kernel.Prepare(c.points, p.X, 0)
+	c.l.Set(&s.l)
+	for _, z := range s.whitened {
+		c.whitened = append(c.whitened, slices.Clone(z))
+	}
+	c.summary.LogDet = s.summary.LogDet
+	c.summary.R.Set(&s.summary.R)
+	return c
+}
 
-func (s *dense) Whitened(target int) []float64 { return s.whitened[target][:s.X.Rows] }
-
-func (s *dense) Weights(dst []float64, target int) { copy(dst, s.allWeights()[target][:s.X.Rows]) }
-
+// allWeights returns C⁻¹t for each target t.
 func (s *dense) allWeights() [][]float64 {
 	s.weigh.Do(func() {
 		s.weights = packed.Lengthen(s.weights, len(s.whitened))
-		for target, z := range s.whitened {
+		for j, z := range s.whitened {
+			target := (j + 1) % len(s.whitened)
 			s.weights[target] = append(s.weights[target][:0], z...)
 			s.l.SolveBackVec(s.weights[target])
 		}
@@ -189,9 +174,9 @@ func (s *dense) allWeights() [][]float64 {
 // residualWeights returns C⁻¹r, in the storage of dst, where r is target 0 less
 // the basis times beta.
 func (s *dense) residualWeights(dst, beta []float64) []float64 {
-	dst = append(dst[:0], s.whitened[0]...)
+	dst = append(dst[:0], s.whitened[len(s.Basis)]...)
 	for j, b := range beta {
-		simd.Combine(dst, dst, s.whitened[j+1], 1, -b, 0)
+		simd.Combine(dst, dst, s.whitened[j], 1, -b, 0)
 	}
 	s.l.SolveBackVec(dst)
 	return dst

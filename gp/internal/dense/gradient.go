@@ -3,6 +3,8 @@ package dense
 import (
 	"context"
 
+	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
@@ -13,6 +15,7 @@ type gradient struct {
 	s       *dense
 	team    *team
 	alpha   []float64
+	byRow   []float64 // the caller's, or nil
 	inverse packed.Inverse
 	gram    packed.Gram
 
@@ -22,13 +25,14 @@ type gradient struct {
 	count int
 }
 
-func (s *dense) Gradient(ctx context.Context, grad, beta []float64) (byNoise float64, err error) {
+func (s *dense) Gradient(ctx context.Context, grad, byRow, beta []float64) (byNoise float64, err error) {
 	if s.gradient == nil {
 		s.gradient = &gradient{s: s}
 	}
 	g := s.gradient
-	g.team = newTeam(packed.Workers(s.Flops(&s.Problem) / 3))
+	g.team = newTeam(packed.Workers(flops(solver.Gradient, &s.Problem) / 3))
 	defer g.team.release()
+	g.byRow = byRow
 	g.alpha, g.count = s.residualWeights(g.alpha, beta), len(grad)+1
 	g.sums = packed.Resize(g.sums, g.count*packed.Bands(s.X.Rows))
 	clear(g.sums)
@@ -60,14 +64,22 @@ func (g *gradient) Visit(worker int, w []float64, i, j int) {
 		simd.Combine(diagonal, diagonal, diagonal, 0.5, 0, 0)
 		for k := 0; k < len(diagonal); k += simd.Lanes + 1 {
 			sums[g.count-1] += diagonal[k]
+			if g.byRow != nil {
+				g.byRow[i+k/simd.Lanes] = diagonal[k]
+			}
 		}
 	}
 	g.s.Kernel.Contract(&g.team.workers[worker].kernel, sums[:g.count-1], w, g.s.points, j, g.s.points, i)
 }
 
-func (s *dense) InverseDiagonal(dst []float64) {
+func (s *dense) Inverse(ctx context.Context, diagonal []float64, weights linalg.Matrix) error {
 	var inverse packed.Inverse
-	workers := packed.Workers(packed.ExtendFlops(0, s.X.Rows))
-	_ = inverse.Compute(context.Background(), &s.l, packed.Grain(1/s.scale), workers) // only ctx can fail it
-	inverse.Diagonal(dst)
+	if err := inverse.Compute(ctx, &s.l, packed.Grain(1/s.scale), packed.Workers(packed.ExtendFlops(0, s.X.Rows))); err != nil {
+		return err
+	}
+	inverse.Diagonal(diagonal)
+	for target, alpha := range s.allWeights() {
+		copy(weights.Row(target), alpha)
+	}
+	return nil
 }

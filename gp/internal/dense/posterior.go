@@ -12,13 +12,18 @@ import (
 	"github.com/krige/krige/linalg/simd"
 )
 
-func (s *dense) Covariance(dst, x linalg.Matrix) { s.posterior(dst, x) }
+func (s *dense) Covariance(ctx context.Context, dst, x linalg.Matrix) error {
+	_, err := s.posterior(ctx, dst, x)
+	return err
+}
 
 // posterior sets dst to K⁎⁎ − V·Vᵀ with V = K⁎L⁻ᵀ, and returns the diagonal of K⁎⁎.
-func (s *dense) posterior(dst, x linalg.Matrix) (prior []float64) {
+func (s *dense) posterior(ctx context.Context, dst, x linalg.Matrix) (prior []float64, err error) {
 	m, n := x.Rows, s.X.Rows
 	v := new(packed.Buffer).Panels(m, n)
-	s.predict(&prediction{kernel: s.Kernel, x: x, solved: v})
+	if err := s.predict(ctx, &prediction{kernel: s.Kernel, x: x, solved: v}); err != nil {
+		return nil, err
+	}
 
 	t := newTeam(packed.Workers(float64(m) * float64(m) * (float64(n) + s.Kernel.PairFlops())))
 	defer t.release()
@@ -26,8 +31,7 @@ func (s *dense) posterior(dst, x linalg.Matrix) (prior []float64) {
 	s.Kernel.Prepare(points, x, 0)
 	s.Kernel.Diagonal(&t.workers[0].kernel, prior, points, 0)
 	out := &symmetric{covariance{t, s.Kernel, points, prior}, dst}
-	_ = new(packed.Gram).Subtract(context.Background(), out, v, m, len(t.workers)) // only ctx can fail it
-	return prior
+	return prior, new(packed.Gram).Subtract(ctx, out, v, m, len(t.workers))
 }
 
 // symmetric is a [packed.Visitor] that writes both triangles of a matrix.
@@ -43,15 +47,22 @@ func (v *symmetric) Visit(_ int, piece []float64, i, j int) {
 	packed.Unpack(data[i*stride+j:], stride, rows, piece)
 }
 
-func (s *dense) Draw(dst, x linalg.Matrix, rng *rand.Rand) error {
+func (s *dense) Draw(ctx context.Context, dst, x linalg.Matrix, rng *rand.Rand) error {
 	m := x.Rows
 	cov := linalg.NewMatrix(m, m)
-	root, err := squareRoot(cov, s.posterior(cov, x))
+	prior, err := s.posterior(ctx, cov, x)
+	if err != nil {
+		return err
+	}
+	root, err := squareRoot(ctx, cov, prior)
 	if err != nil {
 		return err
 	}
 	var normals, draws packed.Buffer
 	for first := 0; first < dst.Cols && m > 0; first += packed.BandRows {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		count := min(dst.Cols-first, packed.BandRows)
 		z, out := normals.Panels(count, m), draws.Panels(count, m)
 		for p := range z {
@@ -75,7 +86,7 @@ func (s *dense) Draw(dst, x linalg.Matrix, rng *rand.Rand) error {
 //
 // Rounding, on the scale of the prior variance, leaves a singular covariance a
 // little indefinite. The diagonal is raised by just enough to make up for that.
-func squareRoot(cov linalg.Matrix, prior []float64) (*packed.Triangle, error) {
+func squareRoot(ctx context.Context, cov linalg.Matrix, prior []float64) (*packed.Triangle, error) {
 	m := cov.Rows
 	if m == 0 || slices.Max(prior) == 0 {
 		return nil, nil
@@ -88,8 +99,11 @@ func squareRoot(cov linalg.Matrix, prior []float64) (*packed.Triangle, error) {
 			cov.Row(i)[i] += share * max(prior[i], least)
 			diagonal[i] = cov.Row(i)[i]
 		}
-		if root.Factorize(context.Background(), source, diagonal, 0, packed.Workers(packed.ExtendFlops(0, m))) == nil {
+		if root.Factorize(ctx, source, diagonal, 0, packed.Workers(packed.ExtendFlops(0, m))) == nil {
 			return root, nil
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
 	}
 	return nil, solver.ErrSingular

@@ -13,11 +13,10 @@ import (
 // time, beats a panel that is mostly padding.
 const fewPoints = 2
 
-func (s *dense) Predict(means linalg.Matrix, variance []float64, x linalg.Matrix) {
+func (s *dense) Predict(ctx context.Context, means linalg.Matrix, variance []float64, x linalg.Matrix) error {
 	weights := s.allWeights()
 	if x.Rows > fewPoints {
-		s.predict(&prediction{kernel: s.Kernel, weights: weights, means: means, variance: variance, x: x})
-		return
+		return s.predict(ctx, &prediction{kernel: s.Kernel, weights: weights, means: means, variance: variance, x: x})
 	}
 	t := newTeam(1)
 	defer t.release()
@@ -36,6 +35,7 @@ func (s *dense) Predict(means linalg.Matrix, variance []float64, x linalg.Matrix
 			variance[i] -= simd.Dot(k, k)
 		}
 	}
+	return nil
 }
 
 // crossRow returns the row of K⁎ for one of w's query points.
@@ -46,7 +46,7 @@ func (s *dense) crossRow(w *scratch, i int) []float64 {
 	return w.vector
 }
 
-func (s *dense) Slopes(means linalg.Matrix, variance, x []float64) {
+func (s *dense) Slopes(means linalg.Matrix, variance, x []float64) error {
 	t := newTeam(1)
 	defer t.release()
 	w := &t.workers[0]
@@ -56,7 +56,7 @@ func (s *dense) Slopes(means linalg.Matrix, variance, x []float64) {
 		s.Kernel.Slope(&w.kernel, means.Row(target), alpha, &w.query, 0, s.points)
 	}
 	if variance == nil {
-		return
+		return nil
 	}
 	// ∇(k⁎⁎ − k⁎ᵀC⁻¹k⁎) = ∇k⁎⁎ − 2·(C⁻¹k⁎)ᵀ∇k⁎
 	k := s.crossRow(w, 0)
@@ -66,17 +66,21 @@ func (s *dense) Slopes(means linalg.Matrix, variance, x []float64) {
 	clear(variance)
 	s.Kernel.DiagonalSlope(&w.kernel, variance, &w.query, 0)
 	s.Kernel.Slope(&w.kernel, variance, k, &w.query, 0, s.points)
+	return nil
 }
 
-func (s *dense) Terms(dst, x linalg.Matrix, beta []float64) {
+func (s *dense) Terms(ctx context.Context, dst, x linalg.Matrix, beta []float64) error {
 	if x.Rows == 0 {
-		return
+		return nil
 	}
 	weights := [][]float64{s.residualWeights(nil, beta)}
 	for j, term := range s.Kernel.Terms() {
 		column := linalg.Matrix{Rows: dst.Rows, Cols: 1, Data: dst.Data[j:], Stride: dst.Stride}
-		s.predict(&prediction{kernel: term, weights: weights, means: column, x: x})
+		if err := s.predict(ctx, &prediction{kernel: term, weights: weights, means: column, x: x}); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
 // A prediction has a task for each band of query points, so its memory does
@@ -93,7 +97,7 @@ type prediction struct {
 	team *team
 }
 
-func (s *dense) predict(job *prediction) {
+func (s *dense) predict(ctx context.Context, job *prediction) error {
 	n, m := s.X.Rows, job.x.Rows
 	pairFlops := job.kernel.PairFlops()
 	if job.solves() {
@@ -101,7 +105,7 @@ func (s *dense) predict(job *prediction) {
 	}
 	job.s, job.team = s, newTeam(packed.Workers(float64(m)*float64(n)*pairFlops))
 	defer job.team.release()
-	_ = packed.Run(context.Background(), job, packed.Bands(m), len(job.team.workers)) // no task fails
+	return packed.Run(ctx, job, packed.Bands(m), len(job.team.workers))
 }
 
 func (p *prediction) solves() bool { return p.variance != nil || p.solved != nil }

@@ -44,7 +44,7 @@ func newProblem(t *testing.T, kernel string, x linalg.Matrix, y []float64) *Prob
 		t.Fatal(err)
 	}
 	p.Objective = func([]int) (Objective, error) {
-		l := &likelihood{dense.New(), solver.Problem{Kernel: p.Kernel.Clone(), X: p.X, Y: p.Y}}
+		l := &likelihood{dense.Kind.New(), solver.Problem{Kernel: p.Kernel.Clone(), X: p.X, Y: p.Y}}
 		if p.Noise.IsFixed() {
 			l.problem.Noise = p.Noise.Values()[0]
 		}
@@ -62,7 +62,7 @@ type likelihood struct {
 	problem solver.Problem
 }
 
-func (l *likelihood) Flops() float64 { return l.solver.Flops(&l.problem) }
+func (l *likelihood) Flops() float64 { return dense.Kind.Flops(solver.Gradient, &l.problem) }
 
 func (l *likelihood) Eval(ctx context.Context, grad, values []float64) (float64, error) {
 	free := len(l.problem.Kernel.Free())
@@ -73,11 +73,9 @@ func (l *likelihood) Eval(ctx context.Context, grad, values []float64) (float64,
 	if err := l.solver.Condition(ctx, l.problem); err != nil {
 		return 0, err
 	}
-	sum := l.solver.LogDet()
-	for _, w := range l.solver.Whitened(0) {
-		sum += w*w + math.Log(2*math.Pi)
-	}
-	byNoise, err := l.solver.Gradient(ctx, grad[:free], nil)
+	summary := l.solver.Summary()
+	sum := summary.LogDet + summary.R.LeastSquares(nil) + float64(l.problem.X.Rows)*math.Log(2*math.Pi)
+	byNoise, err := l.solver.Gradient(ctx, grad[:free], nil, nil)
 	if len(values) > free {
 		grad[free] = byNoise * l.problem.Noise
 	}

@@ -41,13 +41,14 @@ type block struct {
 	steps int
 	lanes int // steps, rounded up to whole lines
 
-	a        []track // τ and A of each factor, and A of each product, by rows
-	q        []track // the lower triangle of each term's Q
-	gain     []track // the Kalman gain K
-	filtered []track // (m, P) before step i in column i, and so after it in column i+1
-	adjoint  []track // (r, N) of the state that step i predicts
-	tracks   []track // the storage of all these
-	spare    []track // the gradient's
+	a        []track     // τ and A of each factor, and A of each product, by rows
+	q        []track     // the lower triangle of each term's Q
+	gain     []track     // the Kalman gain K
+	filtered []track     // (m, P) before step i in column i, and so after it in column i+1
+	adjoint  []track     // (r, N) of the state that step i predicts
+	tracks   []track     // the storage of all these
+	spare    []track     // the gradient's
+	columns  [][]float64 // the whitened targets, in the order of the summary
 
 	carry  []float64 // a moment on its way between blocks
 	moment []float64 // a spare one

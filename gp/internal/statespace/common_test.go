@@ -1,6 +1,7 @@
 package statespace
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -16,6 +17,33 @@ import (
 )
 
 const epsilon = 0x1p-52
+
+// fullSolver has the methods that this solver shares with the dense one.
+type fullSolver interface {
+	solver.Solver
+	solver.Extender
+	solver.Remover
+	solver.Sloper
+	solver.Splitter
+	solver.Joint
+}
+
+var ctx = context.Background()
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// misfit returns tᵀC⁻¹t for target 0.
+func misfit(s solver.Solver) (sum float64) {
+	r := &s.Summary().R
+	for i := range r.Order() {
+		sum += math.Pow(r.Row(i)[r.Order()-1], 2)
+	}
+	return sum
+}
 
 func TestBackEnds(t *testing.T) { simdtest.Rerun(t) }
 
@@ -42,12 +70,12 @@ func compile(t testing.TB, text string) *eval.Evaluator {
 	return e
 }
 
-func condition(t testing.TB, s solver.Solver, p solver.Problem) solver.Solver {
+func condition(t testing.TB, s solver.Solver, p solver.Problem) fullSolver {
 	t.Helper()
 	if err := s.Condition(t.Context(), p); err != nil {
-		t.Fatalf("%s: %v", s.Name(), err)
+		t.Fatalf("%T: %v", s, err)
 	}
-	return s
+	return s.(fullSolver)
 }
 
 func near(t *testing.T, what string, got, want, tolerance float64) {
@@ -190,14 +218,14 @@ func randomQueries(rng *rand.Rand, p solver.Problem, m int) linalg.Matrix {
 func predict(s solver.Solver, targets int, x linalg.Matrix) (means, variance []float64) {
 	m := linalg.NewMatrix(x.Rows, targets)
 	variance = make([]float64, x.Rows)
-	s.Predict(m, variance, x)
+	must(s.Predict(ctx, m, variance, x))
 	return m.Data, variance
 }
 
 func gradient(t testing.TB, s solver.Solver, p solver.Problem, beta []float64) []float64 {
 	t.Helper()
 	grad := make([]float64, len(p.Kernel.Free()))
-	byNoise, err := s.Gradient(t.Context(), grad, beta)
+	byNoise, err := s.Gradient(t.Context(), grad, nil, beta)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -206,5 +234,5 @@ func gradient(t testing.TB, s solver.Solver, p solver.Problem, beta []float64) [
 
 // logLikelihood leaves out the constant.
 func logLikelihood(s solver.Solver) float64 {
-	return -(s.Misfit() + s.LogDet()) / 2
+	return -(misfit(s) + s.Summary().LogDet) / 2
 }

@@ -9,19 +9,18 @@ import (
 // times below were measured.
 const flopsPerNanosecond = 110
 
-// Cheaper reports whether the solver can hold a kernel, and would condition on
-// so many rows faster than the dense one. It reads none of the kernel's values.
-func Cheaper(k *eval.Evaluator, inputs, rows int) bool {
-	if inputs != 1 || measure(k.Root()).states > maxStates {
-		return false
-	}
-	m, n := modelOf(k), float64(rows)
-	const (
-		margin    = 2500 // nanoseconds; on very few rows the dense solver predicts sooner
-		setUpRows = 20
-	)
-	dense := n*n*n/3/flopsPerNanosecond + n*n*0.55*float64(len(m.factors)) + 15*n
-	return margin+(n+setUpRows)*m.stepTime(m) < dense
+// Kind describes the state-space solver.
+var Kind = solver.Kind{
+	Name:    "statespace",
+	Advice:  "use one input with a kernel made of matern12, matern32, matern52, sho and constant",
+	New:     func() solver.Solver { return &stateSpace{filtering: filtering{model: new(model)}} },
+	Accepts: accepts,
+	Flops:   flops,
+	Bytes:   bytes,
+}
+
+func accepts(p *solver.Problem) bool {
+	return p.Neighbours == 0 && p.X.Cols == 1 && measure(p.Kernel.Root()).states <= maxStates
 }
 
 func modelOf(k *eval.Evaluator) *model {
@@ -49,15 +48,21 @@ func (m *model) generalTime() float64 {
 	return time
 }
 
-func (*stateSpace) Flops(p *solver.Problem) float64 {
-	// The gradient is a replay, the smoother, and vector work.
-	m, passes := modelOf(p.Kernel), 3.4+0.4*float64(len(p.Basis))
-	return float64(p.X.Rows) * m.stepTime(m) * passes * flopsPerNanosecond
+func flops(job solver.Job, p *solver.Problem) float64 {
+	const (
+		margin    = 2500 // nanoseconds; on very few rows the dense solver predicts sooner
+		setUpRows = 20
+	)
+	m, n := modelOf(p.Kernel), float64(p.X.Rows)
+	if job == solver.Gradient { // That adds a replay, the smoother, and vector work.
+		return n * m.stepTime(m) * (3.4 + 0.4*float64(len(p.Basis))) * flopsPerNanosecond
+	}
+	return (margin + (n+setUpRows)*m.stepTime(m)) * flopsPerNanosecond
 }
 
-// Bytes is an upper bound, since it must assume that rows and queries come in
+// bytes is an upper bound, since it must assume that rows and queries come in
 // no order.
-func (*stateSpace) Bytes(job solver.Job, p *solver.Problem, points int) float64 {
+func bytes(job solver.Job, p *solver.Problem, points int) float64 {
 	const (
 		fixedTracks = 23  // the fields of a block
 		sorting     = 3.5 // numbers for each row or query
@@ -65,7 +70,7 @@ func (*stateSpace) Bytes(job solver.Job, p *solver.Problem, points int) float64 
 	m, n, queries := modelOf(p.Kernel), float64(p.X.Rows), float64(points)
 	moment := float64(m.momentLen())
 	workspace := float64((3*(fixedTracks+m.blockTracks()) + m.gradientTracks()) * len(track{})) // a batch takes three blocks
-	filtering := n * (float64(min(len(p.Basis), 1)) + moment/blockSteps)
+	filtering := n * moment / blockSteps
 	smoothing := n * 2 * moment / float64(m.legRows())
 
 	numbers := workspace + n*sorting + float64(p.Targets())*(filtering+smoothing)

@@ -1,6 +1,7 @@
 package statespace
 
 import (
+	"context"
 	"math"
 
 	"github.com/krige/krige/linalg"
@@ -9,9 +10,9 @@ import (
 // Covariance carries the covariance of the state with f at each query forward
 // to the later ones. It moves as the filter's mean does when every reading is
 // zero, so one matrix takes all of them from a query to the next.
-func (s *stateSpace) Covariance(dst, x linalg.Matrix) {
+func (s *stateSpace) Covariance(ctx context.Context, dst, x linalg.Matrix) error {
 	if x.Rows == 0 {
-		return
+		return nil
 	}
 	b := s.model.borrow()
 	defer b.release()
@@ -33,6 +34,9 @@ func (s *stateSpace) Covariance(dst, x linalg.Matrix) {
 		copy(b.carry, s.moment(0, first*blockSteps))
 	}
 	for c := s.newCursor(first*blockSteps, s.rankAfter(queries.times[x.Rows-1]), &queries, 0, x.Rows); s.loadMerged(b, &c, 0); {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		setColumn(b.filtered, 0, b.carry)
 		b.model.filterThrough(b)
 		getColumn(b.carry, b.filtered, b.steps)
@@ -58,6 +62,7 @@ func (s *stateSpace) Covariance(dst, x linalg.Matrix) {
 			}
 		}
 	}
+	return nil
 }
 
 // moveVector sets x to A·x with the A of a step.

@@ -48,7 +48,7 @@ func TestAgreesWithDense(t *testing.T) {
 		if rng.IntN(2) == 0 {
 			p = withRows(p, rng.Perm(p.X.Rows))
 		}
-		compareWithDense(t, rng, condition(t, New(), p), p)
+		compareWithDense(t, rng, condition(t, Kind.New(), p), p)
 	})
 }
 
@@ -71,7 +71,7 @@ func TestEveryShapeAgreesWithDense(t *testing.T) {
 				kernel := strings.TrimPrefix(terms[c]+terms[b]+terms[a], " + ")
 				t.Run(fmt.Sprint(a, b, c), func(t *testing.T) {
 					p := randomProblem(t, rng, kernel, rows, true)
-					compareWithDense(t, rng, condition(t, New(), p), p)
+					compareWithDense(t, rng, condition(t, Kind.New(), p), p)
 				})
 			}
 		}
@@ -99,7 +99,7 @@ func TestHardCasesAgreeWithDense(t *testing.T) {
 			for i := range p.X.Data {
 				p.X.Data[i] += c.origin
 			}
-			compareWithDense(t, rng, condition(t, New(), p), p)
+			compareWithDense(t, rng, condition(t, Kind.New(), p), p)
 		})
 	}
 }
@@ -111,7 +111,7 @@ func TestRefusesWhatDenseRefuses(t *testing.T) {
 			for _, noise := range []float64{0, 1e-14, 1e-10} {
 				x := linalg.Column([]float64{0, 1, 1 + gap, 2})
 				p := solver.Problem{Kernel: compile(t, kernel), X: x, Y: make([]float64, 4), Noise: noise}
-				if got, want := New().Condition(t.Context(), p), dense.New().Condition(t.Context(), p); !errors.Is(got, want) {
+				if got, want := Kind.New().Condition(t.Context(), p), dense.Kind.New().Condition(t.Context(), p); !errors.Is(got, want) {
 					t.Errorf("%s, gap %v, noise %v: got %v, want %v", kernel, gap, noise, got, want)
 				}
 			}
@@ -129,14 +129,14 @@ func TestExtendAndRemoveAgreeWithDense(t *testing.T) {
 		}
 		p = withRows(p, order)
 		held := rng.IntN(n + 1)
-		s := condition(t, New(), head(p, held))
+		s := condition(t, Kind.New(), head(p, held))
 		for held < n {
 			predict(s, p.Targets(), randomQueries(rng, p, 3)) // leaves a smoothing to go stale
 			held = min(held+1+rng.IntN(40), n)
 			if rng.IntN(4) == 0 {
 				p.Offset++
 			}
-			if err := s.Extend(head(p, held)); err != nil {
+			if err := s.Extend(ctx, head(p, held)); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -151,7 +151,7 @@ func TestExtendAndRemoveAgreeWithDense(t *testing.T) {
 				}
 			}
 			p = head(p, n-1)
-			if err := s.Remove(p, []int{1}); err != nil {
+			if err := s.Remove(ctx, p, []int{1}); err != nil {
 				t.Fatal(err)
 			}
 			compareWithDense(t, rng, s, p)
@@ -160,11 +160,11 @@ func TestExtendAndRemoveAgreeWithDense(t *testing.T) {
 }
 
 // compareWithDense checks every method of s but Draw.
-func compareWithDense(t *testing.T, rng *rand.Rand, s solver.Solver, p solver.Problem) {
+func compareWithDense(t *testing.T, rng *rand.Rand, s fullSolver, p solver.Problem) {
 	t.Helper()
-	want := condition(t, dense.New(), p)
+	want := condition(t, dense.Kind.New(), p)
 	n, targets := p.X.Rows, p.Targets()
-	both := func(what string, size int, tolerance float64, eval func(s solver.Solver, dst []float64)) {
+	both := func(what string, size int, tolerance float64, eval func(s fullSolver, dst []float64)) {
 		t.Helper()
 		a, b := make([]float64, size), make([]float64, size)
 		fill(a, math.NaN())
@@ -180,46 +180,49 @@ func compareWithDense(t *testing.T, rng *rand.Rand, s solver.Solver, p solver.Pr
 	// Either solver is exact for a C whose entries are off by a few ε of the
 	// prior variance. The trace of C⁻¹ bounds its norm, by which that grows.
 	inverse, trace := make([]float64, n), 1.0
-	want.InverseDiagonal(inverse)
+	must(want.Inverse(ctx, inverse, linalg.NewMatrix(targets, n)))
 	for _, v := range inverse {
 		trace += v
 	}
 	tolerance := 100 * epsilon * (1 + modelOf(p.Kernel).prior) * trace
 
-	near(t, "LogDet", s.LogDet(), want.LogDet(), tolerance*float64(n))
-	both("InverseDiagonal", n, tolerance, solver.Solver.InverseDiagonal)
-	for i := range targets {
-		both("Weights", n, tolerance, func(s solver.Solver, dst []float64) { s.Weights(dst, i) })
-	}
-	both("Misfit", 1, tolerance, func(s solver.Solver, dst []float64) { dst[0] = s.Misfit() })
-	if targets > 1 {
-		both("products of Whitened", targets*targets, tolerance, func(s solver.Solver, dst []float64) {
-			for i := range dst {
-				dst[i] = dot(s.Whitened(i/targets), s.Whitened(i%targets))
+	near(t, "LogDet", s.Summary().LogDet, want.Summary().LogDet, tolerance*float64(n))
+	both("Inverse", n*(targets+1), tolerance, func(s fullSolver, dst []float64) {
+		must(s.Inverse(ctx, dst[:n], linalg.Matrix{Rows: targets, Cols: n, Stride: n, Data: dst[n:]}))
+	})
+	both("RᵀR", targets*targets, tolerance, func(s fullSolver, dst []float64) {
+		clear(dst)
+		for k := range targets {
+			for i, row := 0, s.Summary().R.Row(k); i < len(dst); i++ {
+				dst[i] += row[i/targets] * row[i%targets]
 			}
-		})
-	}
+		}
+	})
 	beta := []float64{0.7, -1.3}[:targets-1]
-	both("Gradient", len(p.Kernel.Free())+1, tolerance, func(s solver.Solver, dst []float64) {
+	both("Gradient", len(p.Kernel.Free())+1, tolerance, func(s fullSolver, dst []float64) {
 		copy(dst, gradient(t, s, p, beta))
+	})
+	both("Gradient by rows", n, tolerance, func(s fullSolver, dst []float64) {
+		_, err := s.Gradient(ctx, make([]float64, len(p.Kernel.Free())), dst, beta)
+		must(err)
 	})
 
 	x := randomQueries(rng, p, []int{1, 12, 30}[rng.IntN(3)])
 	matrix := func(data []float64, rows int) linalg.Matrix {
 		return linalg.Matrix{Rows: rows, Cols: len(data) / rows, Stride: len(data) / rows, Data: data}
 	}
-	both("Predict", x.Rows*(targets+1), tolerance, func(s solver.Solver, dst []float64) {
-		s.Predict(matrix(dst[x.Rows:], x.Rows), dst[:x.Rows], x)
+	both("Predict", x.Rows*(targets+1), tolerance, func(s fullSolver, dst []float64) {
+		must(s.Predict(ctx, matrix(dst[x.Rows:], x.Rows), dst[:x.Rows], x))
 	})
-	both("Terms", x.Rows*len(p.Kernel.Terms()), tolerance, func(s solver.Solver, dst []float64) {
-		s.Terms(matrix(dst, x.Rows), x, beta)
+	both("Terms", x.Rows*len(p.Kernel.Terms()), tolerance, func(s fullSolver, dst []float64) {
+		must(s.Terms(ctx, matrix(dst, x.Rows), x, beta))
 	})
-	both("Covariance", x.Rows*x.Rows, tolerance, func(s solver.Solver, dst []float64) {
-		s.Covariance(matrix(dst, x.Rows), x)
+	both("Covariance", x.Rows*x.Rows, tolerance, func(s fullSolver, dst []float64) {
+		must(s.Covariance(ctx, matrix(dst, x.Rows), x))
 	})
 	for i := range min(x.Rows, 8) {
-		both(fmt.Sprint("Slopes at ", x.Row(i)), targets+1, tolerance, func(s solver.Solver, dst []float64) {
-			s.Slopes(matrix(dst[1:], targets), dst[:1], x.Row(i))
+		both(fmt.Sprint("Slopes at ", x.Row(i)), targets+1, tolerance, func(s fullSolver, dst []float64) {
+			must(s.Slopes(matrix(dst[1:], targets), dst[:1], x.Row(i)))
 		})
 	}
 }
@@ -233,8 +236,8 @@ func TestCrowdedQueries(t *testing.T) {
 	for i := range x.Data {
 		x.Data[i] = 0.4*rng.Float64() - 0.1
 	}
-	means, variance := predict(condition(t, New(), p), 1, x)
-	wantMeans, wantVariance := predict(condition(t, dense.New(), p), 1, x)
+	means, variance := predict(condition(t, Kind.New(), p), 1, x)
+	wantMeans, wantVariance := predict(condition(t, dense.Kind.New(), p), 1, x)
 	tolerance := 100 * epsilon * 20 / p.Noise
 	allNear(t, "mean", means, wantMeans, tolerance)
 	allNear(t, "variance", variance, wantVariance, tolerance)
@@ -255,8 +258,8 @@ func TestDrawsHaveThePosteriorCovariance(t *testing.T) {
 		p := withRows(randomProblem(t, rng, kernel, 10, i > 0), rng.Perm(10))
 		x := randomQueries(rng, p, 12)
 		cov, sample := linalg.NewMatrix(x.Rows, x.Rows), linalg.NewMatrix(x.Rows, draws)
-		condition(t, dense.New(), p).Covariance(cov, x)
-		if err := condition(t, New(), p).Draw(sample, x, rng); err != nil {
+		must(condition(t, dense.Kind.New(), p).Covariance(ctx, cov, x))
+		if err := condition(t, Kind.New(), p).Draw(ctx, sample, x, rng); err != nil {
 			t.Fatal(err)
 		}
 		for a := range x.Rows {
@@ -273,7 +276,7 @@ func TestDrawsHaveThePosteriorCovariance(t *testing.T) {
 func TestGradientAgainstDifferences(t *testing.T) {
 	forRandomProblems(t, 40, func(t *testing.T, _ *rand.Rand, p solver.Problem) {
 		p.Noise += 0.1
-		s := condition(t, New(), p)
+		s := condition(t, Kind.New(), p)
 		grad, size := gradient(t, s, p, make([]float64, len(p.Basis))), 1+math.Abs(logLikelihood(s))
 		grad[len(grad)-1] *= p.Noise
 		var values []float64

@@ -12,7 +12,7 @@ import (
 // Draw simulates the prior at the queries and noisy readings of it at the
 // rows. The error of predicting the one from the other has the posterior's
 // covariance, which is never formed and so may well be singular.
-func (s *stateSpace) Draw(dst, x linalg.Matrix, rng *rand.Rand) error {
+func (s *stateSpace) Draw(ctx context.Context, dst, x linalg.Matrix, rng *rand.Rand) error {
 	if x.Rows == 0 {
 		return nil
 	}
@@ -25,7 +25,7 @@ func (s *stateSpace) Draw(dst, x linalg.Matrix, rng *rand.Rand) error {
 		if len(s.times) == 0 {
 			continue
 		}
-		if err := twin.restart(context.Background(), &p); err != nil {
+		if err := twin.restart(ctx, &p); err != nil {
 			return err
 		}
 		q := batch{rows: &twin, queries: queries}

@@ -136,7 +136,7 @@ func TestLengthFarAboveTheSpacing(t *testing.T) {
 			p.Y = append(p.Y, math.Sin(1+x[i]/length)+math.Sqrt(noise)*rng.NormFloat64())
 		}
 		p.X = linalg.Column(x)
-		s := condition(t, New(), p)
+		s := condition(t, Kind.New(), p)
 
 		// Eliminating the rows from the joint covariance leaves the posterior.
 		all := slices.Concat(x, queries)
@@ -160,7 +160,7 @@ func TestLengthFarAboveTheSpacing(t *testing.T) {
 		}
 
 		// A dense solver would lose ε/noise, which is 2·10⁻⁵, in each pivot.
-		near(t, "LogDet", s.LogDet(), logDet, 1e-8)
+		near(t, "LogDet", s.Summary().LogDet, logDet, 1e-8)
 		for _, copies := range []int{1, 4} { // few queries go another way than many
 			means, variance := predict(s, 1, linalg.Column(slices.Repeat(queries, copies)))
 			for i := range queries {

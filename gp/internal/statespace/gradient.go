@@ -17,7 +17,7 @@ import (
 //
 // where the second includes the change of Q = P∞ − A·P∞·Aᵀ with A. No step
 // needs another for these, so they are vector work.
-func (s *stateSpace) Gradient(ctx context.Context, grad, beta []float64) (byNoise float64, err error) {
+func (s *stateSpace) Gradient(ctx context.Context, grad, byRow, beta []float64) (byNoise float64, err error) {
 	b := s.model.borrow()
 	defer b.release()
 	clear(grad)
@@ -27,7 +27,13 @@ func (s *stateSpace) Gradient(ctx context.Context, grad, beta []float64) (byNois
 			return 0, err
 		}
 		b.model.smooth(b, 0, b.steps)
-		byNoise += (b.sum(&b.weight, &b.weight) - b.sum(&b.inverse, &b.scratch.ones)) / 2
+		shares := &b.scratch.values[0]
+		simd.Mul(shares[:b.lanes], b.weight[:], b.weight[:])
+		simd.Combine(shares[:b.lanes], shares[:], b.inverse[:], 0.5, -0.5, 0)
+		byNoise += b.sum(shares, &b.scratch.ones)
+		if byRow != nil {
+			s.scatter(byRow, shares[:b.steps], lo)
+		}
 		b.addGradient(grad, lo == 0)
 	}
 	return byNoise, nil

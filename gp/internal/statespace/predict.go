@@ -1,6 +1,7 @@
 package statespace
 
 import (
+	"context"
 	"sort"
 
 	"github.com/krige/krige/linalg"
@@ -18,15 +19,18 @@ func (f *filtering) fewQueries(queries *timeline) bool {
 	return m < 16 || m < rows/(legsOfOverhead*f.model.legRows())
 }
 
-func (s *stateSpace) Predict(means linalg.Matrix, variance []float64, x linalg.Matrix) {
+func (s *stateSpace) Predict(ctx context.Context, means linalg.Matrix, variance []float64, x linalg.Matrix) error {
 	if len(s.times) == 0 {
 		for row := range x.Rows {
 			clear(means.Row(row))
 		}
 		fill(variance, s.model.prior)
-		return
+		return nil
 	}
 	for lo := 0; lo < x.Rows; lo += sortedTogether(len(s.times)) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		queries := queriesAt(x, lo, sortedTogether(len(s.times)))
 		var wanted []float64
 		if variance != nil {
@@ -42,6 +46,7 @@ func (s *stateSpace) Predict(means linalg.Matrix, variance []float64, x linalg.M
 			wanted = nil // it is the same for every target
 		}
 	}
+	return nil
 }
 
 // predictFew sets the means, which lie stride apart, and variance unless it is nil.
@@ -78,11 +83,14 @@ func (f *filtering) predictMany(means []float64, stride int, variance []float64,
 	q.release()
 }
 
-func (s *stateSpace) Terms(dst, x linalg.Matrix, beta []float64) {
+func (s *stateSpace) Terms(ctx context.Context, dst, x linalg.Matrix, beta []float64) error {
 	for row := range x.Rows {
 		clear(dst.Row(row))
 	}
 	for lo := 0; lo < x.Rows; lo += sortedTogether(len(s.times)) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		queries := queriesAt(x, lo, sortedTogether(len(s.times)))
 		q := batch{rows: &s.filtering, queries: queries, beta: beta}
 		for q.begin(); q.next(); {
@@ -96,11 +104,12 @@ func (s *stateSpace) Terms(dst, x linalg.Matrix, beta []float64) {
 		}
 		q.release()
 	}
+	return nil
 }
 
 // Slopes averages the slopes just before and just after the rows at x, if
 // there are any, since a rough kernel has a kink there.
-func (s *stateSpace) Slopes(means linalg.Matrix, variance, x []float64) {
+func (s *stateSpace) Slopes(means linalg.Matrix, variance, x []float64) error {
 	b := s.model.borrow()
 	defer b.release()
 	query, before, after := timeline{times: x}, sort.SearchFloat64s(s.times, x[0]), s.rankAfter(x[0])
@@ -115,6 +124,7 @@ func (s *stateSpace) Slopes(means linalg.Matrix, variance, x []float64) {
 			variance[0] = ofVariance
 		}
 	}
+	return nil
 }
 
 // slopes returns the slopes of the posterior mean and variance at a smoothed

@@ -1,8 +1,10 @@
 package statespace
 
 import (
+	"context"
 	"sync"
 
+	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
@@ -51,24 +53,25 @@ func (f *filtering) moment(target, rank int) []float64 {
 	return t.starts[rank/blockSteps*len(t.end):][:len(t.end)]
 }
 
-func (s *stateSpace) Weights(dst []float64, target int) {
+func (s *stateSpace) Inverse(ctx context.Context, diagonal []float64, weights linalg.Matrix) error {
 	b := s.model.borrow()
 	defer b.release()
-	for lo := s.rewind(b); lo >= 0; lo -= blockSteps {
-		s.replay(b, lo, target, nil)
-		b.model.smoothMean(b)
-		s.scatter(dst, b.weight[:b.steps], lo)
+	for target := range s.targets {
+		for lo := s.rewind(b); lo >= 0; lo -= blockSteps {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			s.replay(b, lo, target, nil)
+			if target == 0 {
+				b.model.smooth(b, 0, b.steps)
+				s.scatter(diagonal, b.inverse[:b.steps], lo)
+			} else {
+				b.model.smoothMean(b)
+			}
+			s.scatter(weights.Row(target), b.weight[:b.steps], lo)
+		}
 	}
-}
-
-func (s *stateSpace) InverseDiagonal(dst []float64) {
-	b := s.model.borrow()
-	defer b.release()
-	for lo := s.rewind(b); lo >= 0; lo -= blockSteps {
-		s.replay(b, lo, 0, nil)
-		b.model.smooth(b, 0, b.steps)
-		s.scatter(dst, b.inverse[:b.steps], lo)
-	}
+	return nil
 }
 
 // A smoothing lets a query start close by. It cuts the rows into short legs,

@@ -21,23 +21,17 @@ type filtering struct {
 	problem solver.Problem
 	model   *model
 	timeline
-	logDet  float64
-	misfit  float64
+	summary solver.Summary
+	pending solver.Summary // the same while rows are added, which may fail
 	targets []filtered
 }
 
 // filtered is what the filter keeps of one target.
 type filtered struct {
-	whitened []float64 // only if the problem has a basis
-	starts   []float64 // (m, P) before each block of rows
-	end      []float64 // (m, P) after the last row
-	next     []float64 // the same while rows are added, which may fail
+	starts []float64 // (m, P) before each block of rows
+	end    []float64 // (m, P) after the last row
+	next   []float64 // the same while rows are added, which may fail
 }
-
-// New returns a state-space solver, for the kernels that [Cheaper] accepts.
-func New() solver.Solver { return &stateSpace{filtering: filtering{model: new(model)}} }
-
-func (*stateSpace) Name() string { return "statespace" }
 
 // inputs returns the times of a problem's rows.
 func inputs(p *solver.Problem) []float64 { return p.X.Data[:p.X.Rows] }
@@ -56,13 +50,13 @@ func (s *stateSpace) Condition(ctx context.Context, p solver.Problem) error {
 	return s.restart(ctx, &p)
 }
 
-func (s *stateSpace) Remove(p solver.Problem, _ []int) error {
+func (s *stateSpace) Remove(ctx context.Context, p solver.Problem, _ []int) error {
 	s.smoothing.once = sync.Once{}
 	s.timeline = timelineOf(inputs(&p))
-	return s.restart(context.Background(), &p)
+	return s.restart(ctx, &p)
 }
 
-func (s *stateSpace) Extend(p solver.Problem) error {
+func (s *stateSpace) Extend(ctx context.Context, p solver.Problem) error {
 	s.smoothing.once = sync.Once{}
 	before := s.filtering
 	line, inOrder := s.extended(inputs(&p))
@@ -73,10 +67,10 @@ func (s *stateSpace) Extend(p solver.Problem) error {
 	var err error
 	if inOrder && p.Offset == before.problem.Offset {
 		s.problem = p
-		err = s.advance(context.Background(), len(before.times))
+		err = s.advance(ctx, len(before.times))
 	} else {
-		s.targets = nil // those before must outlast a failure
-		err = s.restart(context.Background(), &p)
+		s.targets, s.summary = nil, solver.Summary{} // those before must outlast a failure
+		err = s.restart(ctx, &p)
 	}
 	if err != nil {
 		s.filtering = before
@@ -87,7 +81,8 @@ func (s *stateSpace) Extend(p solver.Problem) error {
 // restart filters a problem from its first row. The model and the timeline
 // must be its own.
 func (f *filtering) restart(ctx context.Context, p *solver.Problem) error {
-	f.problem, f.logDet, f.misfit = *p, 0, 0
+	f.problem, f.summary.LogDet = *p, 0
+	f.summary.R.Reset(p.Targets())
 	f.targets = packed.Lengthen(f.targets, p.Targets())
 	for i := range f.targets {
 		t := &f.targets[i]
@@ -102,12 +97,12 @@ func (f *filtering) restart(ctx context.Context, p *solver.Problem) error {
 func (f *filtering) advance(ctx context.Context, from int) error {
 	b := f.model.borrow()
 	defer b.release()
-	n, size, whiten := len(f.times), f.model.momentLen(), len(f.problem.Basis) > 0
+	n, size, targets := len(f.times), f.model.momentLen(), len(f.targets)
+	b.spare, b.columns = packed.Lengthen(b.spare, targets), packed.Lengthen(b.columns, targets)
+	f.pending.LogDet = f.summary.LogDet
+	f.pending.R.Set(&f.summary.R)
 	for i := range f.targets {
 		t := &f.targets[i]
-		if whiten {
-			t.whitened = packed.Lengthen(t.whitened, n)
-		}
 		t.starts = packed.Lengthen(t.starts, (n/blockSteps+1)*size)
 		t.next = append(t.next[:0], t.end...)
 	}
@@ -125,21 +120,21 @@ func (f *filtering) advance(ctx context.Context, from int) error {
 			setColumn(b.filtered, 0, t.next)
 			if i == 0 {
 				b.model.filterThrough(b)
-				f.misfit += b.misfit()
 			} else {
 				b.model.filterMean(b)
 			}
 			getColumn(t.next, b.filtered, b.steps)
-			if whiten {
-				b.whiten(t.whitened[lo:])
-			}
+			b.whiten(&b.spare[i], i == 0)
+			b.columns[(i+targets-1)%targets] = b.spare[i][:b.steps]
 		}
 		logDet, ok := b.logDet()
 		if !ok {
 			return solver.ErrSingular
 		}
-		f.logDet += logDet
+		f.pending.LogDet += logDet
+		f.pending.R.Absorb(b.columns, 0)
 	}
+	f.summary, f.pending = f.pending, f.summary
 	for i := range f.targets {
 		copy(f.targets[i].end, f.targets[i].next)
 	}
@@ -181,19 +176,13 @@ func (f *filtering) loadTarget(dst []float64, target, rank int) {
 	simd.Combine(dst, dst, dst, 1, 0, -offset)
 }
 
-// misfit returns the sum of the squared innovations over their variances.
-func (b *block) misfit() float64 {
-	pulls := &b.scratch.values[0]
-	simd.Mul(pulls[:b.lanes], b.precision[:], b.innovation[:])
-	return b.sum(pulls, &b.innovation)
-}
-
-// whiten sets the start of dst to the innovations over their standard deviations.
-func (b *block) whiten(dst []float64) {
-	w := b.scratch.values[0][:b.lanes]
-	simd.Sqrt(w, b.precision[:])
-	simd.Mul(w, w, b.innovation[:])
-	copy(dst, w[:b.steps])
+// whiten sets dst to the innovations over their standard deviations. The first
+// target of a block works those out.
+func (b *block) whiten(dst *track, first bool) {
+	if first {
+		simd.Sqrt(b.weight[:b.lanes], b.precision[:])
+	}
+	simd.Mul(dst[:b.lanes], b.weight[:], b.innovation[:])
 }
 
 // logDet returns the sum of the logarithms of the block's pivots, and whether
@@ -217,10 +206,4 @@ func (b *block) logDet() (_ float64, ok bool) {
 	return -math.Log(product) - math.Ln2*float64(exponent), true
 }
 
-func (s *stateSpace) LogDet() float64 { return s.logDet }
-
-func (s *stateSpace) Misfit() float64 { return s.misfit }
-
-func (s *stateSpace) Whitened(target int) []float64 {
-	return s.targets[target].whitened[:len(s.times)]
-}
+func (s *stateSpace) Summary() *solver.Summary { return &s.summary }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/krige/krige/gp/internal/dense"
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/simd/simdtest"
@@ -32,10 +33,10 @@ func TestFarQueriesGiveThePrior(t *testing.T) {
 	x := linalg.Column([]float64{1e300, -1e300, math.MaxFloat64, -math.MaxFloat64})
 	for _, kernel := range sampleKernels {
 		for _, n := range []int{0, 20} {
-			means, variance := predict(condition(t, New(), smoothSeries(t, kernel, n)), 1, x)
+			means, variance := predict(condition(t, Kind.New(), smoothSeries(t, kernel, n)), 1, x)
 			allNear(t, kernel+": mean", means, []float64{0, 0, 0, 0}, 0)
 			allNear(t, kernel+": variance", variance, []float64{2, 2, 2, 2}, 8*epsilon)
-			means, variance = predict(condition(t, New(), smoothSeries(t, kernel, n)), 1, linalg.Column(slices.Repeat(x.Data, 4)))
+			means, variance = predict(condition(t, Kind.New(), smoothSeries(t, kernel, n)), 1, linalg.Column(slices.Repeat(x.Data, 4)))
 			allNear(t, kernel+": mean of many", means, make([]float64, 16), 0)
 			allNear(t, kernel+": variance of many", variance, slices.Repeat([]float64{2}, 16), 8*epsilon)
 		}
@@ -55,8 +56,8 @@ func TestExtremeValues(t *testing.T) {
 		"constant(variance=0) * matern12(length=~1) + white": 0,
 	} {
 		p := solver.Problem{Kernel: compile(t, kernel), X: x, Y: []float64{1, 2, 3, 4}, Noise: 1}
-		s := condition(t, New(), p)
-		near(t, kernel+": LogDet", s.LogDet(), want, 16*epsilon*(1+want))
+		s := condition(t, Kind.New(), p)
+		near(t, kernel+": LogDet", s.Summary().LogDet, want, 16*epsilon*(1+want))
 		for _, g := range gradient(t, s, p, nil) {
 			near(t, kernel+": a derivative", g, 0, 100)
 		}
@@ -69,20 +70,17 @@ func TestRepeatedTimeWithoutNoiseIsSingular(t *testing.T) {
 			rng := rand.New(rand.NewPCG(9, 9))
 			p := randomProblem(t, rng, kernel, blockSteps+11, false)
 			p.X.Data[blockSteps+10] = p.X.Data[repeated]
-			if err := New().Condition(t.Context(), p); !errors.Is(err, solver.ErrSingular) {
+			if err := Kind.New().Condition(t.Context(), p); !errors.Is(err, solver.ErrSingular) {
 				t.Fatalf("%s: Condition returned %v", kernel, err)
 			}
 
-			s, x := condition(t, New(), head(p, 20)), randomQueries(rng, p, 9)
+			s, x := condition(t, Kind.New(), head(p, 20)), randomQueries(rng, p, 9)
 			state := func() []float64 {
 				means, variance := predict(s, p.Targets(), x)
-				if len(p.Basis) > 0 {
-					means = append(means, s.Whitened(0)...)
-				}
-				return slices.Concat(means, variance, []float64{s.Misfit(), s.LogDet()})
+				return slices.Concat(means, variance, []float64{misfit(s), s.Summary().LogDet})
 			}
 			before := state()
-			if err := s.Extend(p); !errors.Is(err, solver.ErrSingular) {
+			if err := s.Extend(ctx, p); !errors.Is(err, solver.ErrSingular) {
 				t.Fatalf("%s: Extend returned %v", kernel, err)
 			}
 			if !slices.Equal(state(), before) {
@@ -93,7 +91,7 @@ func TestRepeatedTimeWithoutNoiseIsSingular(t *testing.T) {
 }
 
 func TestOneSolverServesManyProblems(t *testing.T) {
-	s, rng := New(), rand.New(rand.NewPCG(2, 2))
+	s, rng := Kind.New(), rand.New(rand.NewPCG(2, 2))
 	for _, kernel := range slices.Concat(sampleKernels, sampleKernels[:2]) {
 		p := withRows(randomProblem(t, rng, kernel, 30, true), rng.Perm(30))
 		compareWithDense(t, rng, condition(t, s, p), p)
@@ -102,10 +100,10 @@ func TestOneSolverServesManyProblems(t *testing.T) {
 
 func TestCancellation(t *testing.T) {
 	p := smoothSeries(t, sampleKernels[0], 10)
-	s := condition(t, New(), p)
+	s := condition(t, Kind.New(), p)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := s.Gradient(ctx, make([]float64, 2), nil); !errors.Is(err, context.Canceled) {
+	if _, err := s.Gradient(ctx, make([]float64, 2), nil, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("Gradient returned %v", err)
 	}
 	if err := s.Condition(ctx, p); !errors.Is(err, context.Canceled) {
@@ -116,8 +114,8 @@ func TestCancellation(t *testing.T) {
 func TestConcurrentQueries(t *testing.T) {
 	p := smoothSeries(t, sampleKernels[2], 500)
 	x := randomQueries(rand.New(rand.NewPCG(1, 1)), p, 50)
-	want, _ := predict(condition(t, New(), p), 1, x)
-	s := condition(t, New(), p)
+	want, _ := predict(condition(t, Kind.New(), p), 1, x)
+	s := condition(t, Kind.New(), p)
 	var group sync.WaitGroup
 	for range 4 {
 		group.Add(1)
@@ -134,14 +132,13 @@ func TestConcurrentQueries(t *testing.T) {
 func TestForecastNeedsNoSmoothing(t *testing.T) {
 	p := smoothSeries(t, sampleKernels[2], 300)
 	p.Basis = [][]float64{p.X.Data}
-	s := condition(t, New(), head(p, 299))
-	first := &s.Whitened(0)[0]
-	*first = 42 // filtering from the start again would overwrite it
-	if err := s.Extend(p); err != nil {
+	s := condition(t, Kind.New(), head(p, 299))
+	s.Summary().LogDet = math.Inf(1) // filtering from the start again would overwrite it
+	if err := s.Extend(ctx, p); err != nil {
 		t.Fatal(err)
 	}
 	predict(s, 2, linalg.Column([]float64{p.X.Data[299], 7}))
-	if s.Whitened(0)[0] != 42 || s.(*stateSpace).smoothing.moments != nil {
+	if !math.IsInf(s.Summary().LogDet, 1) || s.(*stateSpace).smoothing.moments != nil {
 		t.Error("adding a row and asking beyond it went through the earlier rows")
 	}
 }
@@ -152,15 +149,15 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 	}
 	for _, kernel := range sampleKernels {
 		p := withRows(smoothSeries(t, kernel, 140), rand.New(rand.NewPCG(1, 1)).Perm(140))
-		s, grad, ctx := New(), make([]float64, len(p.Kernel.Free())), t.Context()
+		s, grad := Kind.New().(fullSolver), make([]float64, len(p.Kernel.Free()))
 		mean, variance, x := linalg.NewMatrix(1, 1), make([]float64, 1), linalg.Column([]float64{0.5})
 		allocations := testing.AllocsPerRun(5, func() {
 			condition(t, s, p)
-			if _, err := s.Gradient(ctx, grad, nil); err != nil {
+			if _, err := s.Gradient(ctx, grad, nil, nil); err != nil {
 				t.Fatal(err)
 			}
-			s.Predict(mean, variance, x)
-			s.Slopes(mean, variance, x.Data)
+			must(s.Predict(ctx, mean, variance, x))
+			must(s.Slopes(mean, variance, x.Data))
 		})
 		if allocations > 0 {
 			t.Errorf("%s: %v allocations", kernel, allocations)
@@ -175,15 +172,15 @@ func TestBytesBoundsWhatIsAllocated(t *testing.T) {
 	const n = 50000
 	for _, kernel := range sampleKernels {
 		p := withRows(smoothSeries(t, kernel, n), rand.New(rand.NewPCG(1, 1)).Perm(n))
-		mean, variance, s := linalg.NewMatrix(n, 1), make([]float64, n), New()
+		mean, variance, s := linalg.NewMatrix(n, 1), make([]float64, n), Kind.New().(fullSolver)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		condition(t, s, p)
 		gradient(t, s, p, nil)
-		s.Predict(mean, variance, p.X)
-		s.Slopes(mean, variance, []float64{1})
+		must(s.Predict(ctx, mean, variance, p.X))
+		must(s.Slopes(mean, variance, []float64{1}))
 		runtime.ReadMemStats(&after)
-		used, bound := float64(after.TotalAlloc-before.TotalAlloc), s.Bytes(solver.Condition, &p, 0)
+		used, bound := float64(after.TotalAlloc-before.TotalAlloc), Kind.Bytes(solver.Condition, &p, 0)
 		if used > bound || used < bound/2 {
 			t.Errorf("%s: %.0f bytes were allocated, and Bytes is %.0f", kernel, used, bound)
 		}
@@ -194,7 +191,7 @@ func TestFlopsAreLinearAndGrowWithTheKernel(t *testing.T) {
 	last := 0.0
 	for _, kernel := range []string{"matern12", "sho", "sho + sho", "sho + sho + sho", "matern52 * matern52"} {
 		flops := func(rows int) float64 {
-			return New().Flops(&solver.Problem{Kernel: compile(t, kernel), X: linalg.Matrix{Rows: rows, Cols: 1}})
+			return Kind.Flops(solver.Gradient, &solver.Problem{Kernel: compile(t, kernel), X: linalg.Matrix{Rows: rows, Cols: 1}})
 		}
 		if flops(1000) <= last || flops(2000) != 2*flops(1000) {
 			t.Errorf("%s: %v flops for 1000 rows and %v for 2000, after %v", kernel, flops(1000), flops(2000), last)
@@ -218,7 +215,8 @@ func TestCheaper(t *testing.T) {
 		{"matern52 * matern52 * matern52", 1, 1e5, true},
 		{"sho" + strings.Repeat(" * (sho + constant)", 70), 1, 1e9, false},
 	} {
-		if got := Cheaper(compile(t, c.kernel), c.inputs, c.rows); got != c.want {
+		p := &solver.Problem{Kernel: compile(t, c.kernel), X: linalg.Matrix{Rows: c.rows, Cols: c.inputs}}
+		if got := Kind.Accepts(p) && Kind.Flops(solver.Condition, p) < dense.Kind.Flops(solver.Condition, p); got != c.want {
 			t.Errorf("Cheaper(%.40s, %d, %d) = %v", c.kernel, c.inputs, c.rows, got)
 		}
 	}
@@ -228,7 +226,7 @@ func BenchmarkSolver(b *testing.B) {
 	const n = 10000
 	for i, kernel := range sampleKernels {
 		p := smoothSeries(b, kernel, n)
-		s := condition(b, New(), p)
+		s := condition(b, Kind.New(), p)
 		x := randomQueries(rand.New(rand.NewPCG(1, 1)), p, n)
 		mean, variance := linalg.NewMatrix(n, 1), make([]float64, n)
 		run := func(name string, job func()) {
@@ -241,10 +239,10 @@ func BenchmarkSolver(b *testing.B) {
 		}
 		run("Condition", func() { condition(b, s, p) })
 		run("Gradient", func() { gradient(b, s, p, nil) })
-		run("Predict", func() { s.Predict(mean, variance, x) })
+		run("Predict", func() { must(s.Predict(ctx, mean, variance, x)) })
 		run("At", func() {
 			for i := range n {
-				s.Predict(mean, variance, linalg.Column(x.Row(i)))
+				must(s.Predict(ctx, mean, variance, linalg.Column(x.Row(i))))
 			}
 		})
 	}
