@@ -6,8 +6,11 @@ It needs Linux and prlimit. Each run has 2 GB of address space and 20 seconds.
 """
 
 import itertools
+import math
 import os
+import re
 import shlex
+import signal
 import struct
 import subprocess
 import sys
@@ -22,6 +25,7 @@ GIVEN = "--kernel 'matern32(variance=1, length=2)' --noise-var 0.1"
 MIB = 1 << 20
 AMPLE = 1 << 40  # bytes in a file
 SECONDS = 20
+BY_ULIMIT = "follows from ulimit -v"  # The default limit on memory is lowered to fit.
 
 
 def start(
@@ -114,14 +118,28 @@ def limits_of_tables() -> None:
 
 
 def limits_of_memory() -> None:
-    refuse("fit long.csv --kernel se", "8.0 GiB")
+    refuse("fit long.csv --kernel se", BY_ULIMIT)
     write("d.csv", "1,2\n" * 6_000_000)
     for args in ("fit d.csv", "add small d.csv", "predict small d.csv"):
         refuse(args + " --max-memory 10MB", "--max-memory")
     refuse("predict long --loo --max-memory 1MB", "limit")
     succeed("fit small.csv --kernel se --save smooth")
-    refuse("sample smooth --grid 0:1:100000", "8.0 GiB")
-    refuse("add smooth long.csv", "8.0 GiB")
+    refuse("sample smooth --grid 0:1:100000", BY_ULIMIT)
+    refuse("add smooth long.csv", BY_ULIMIT)
+
+
+def default_memory() -> None:
+    """Fill the default limit, which must leave room for Go under the ulimit."""
+    message = finish(start("fit long.csv --kernel se"))[1]
+    limit = re.search(r"limit of ([\d.]+) MiB", message)
+    assert limit, message
+    # Learning holds two triangles of float64s, and a little for each row.
+    rows = int(0.97 * math.sqrt(float(limit[1]) * MIB / 8))
+    kernel = "--kernel 'se(length=0.5)' --noise-var 0.1 --effort 0"
+    # Go's start leaves a little more or less room, so a refusal is right too.
+    status, message = finish(start(f"fit {write('d.csv', series(rows))} {kernel}"))
+    assert status == 0 or BY_ULIMIT in message, message
+    print(f"learning from {rows} rows within {limit[1]} MiB ended with status {status}")
 
 
 def bad_models() -> Iterator[tuple[bytes, str]]:
@@ -132,12 +150,12 @@ def bad_models() -> Iterator[tuple[bytes, str]]:
     yield seal(body, version=2), "newer"
     yield seal(body + section(b"NEXT", b"")), "newer"
     yield seal(body, length=2**64 - 1), "limit"
-    yield seal(body, length=2**31), "truncated"
+    yield seal(body, length=2**24), "truncated"
     yield seal(body + section(b"note", b"") * 2_000_000), "2000000"
     yield forge(body, INPS=struct.pack("<I", 2**31 - 1)), "disagree"
     yield forge(body, KERN=b" " * 16 * MIB + se), "16"
     yield forge(body, MEAN=b"x" * 16 * MIB), "unknown mean"
-    yield forge(long, KERN=se, ASKK=se), "8.0 GiB"
+    yield forge(long, KERN=se, ASKK=se), BY_ULIMIT
 
 
 def model_files() -> None:
@@ -171,6 +189,22 @@ def kills() -> None:
         print(f"{count} kills of {args[:3]}, {writing} of them while it wrote")
         for path in leftovers:
             path.unlink()
+
+
+def stop_signals() -> None:
+    """Stop a command while it writes: it must remove its temporary file."""
+    for stop in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+        if signal.getsignal(stop) == signal.SIG_IGN:
+            continue  # The command would inherit that.
+        curve = write("c.csv", "old")
+        process = start(f"fit small.csv {GIVEN} --grid 0:1:1e8 --curve {curve}")
+        time.sleep(0.3)
+        while process.poll() is None and not list(Path().glob(".krige-*")):
+            time.sleep(0.01)
+        process.send_signal(stop)
+        assert finish(process)[0] == -stop
+        assert Path(curve).read_text() == "old" and not list(Path().glob(".krige-*"))
+        print(f"{stop.name} left the old file and no other")
 
 
 def full_disk() -> None:
@@ -219,10 +253,12 @@ def main() -> None:
         limits_of_flags()
         limits_of_tables()
         limits_of_memory()
+        default_memory()
         model_files()
         full_disk()
         adds_at_once()
         closed_pipes()
+        stop_signals()
         kills()
 
 

@@ -27,15 +27,19 @@ func MemoryLimits(root fs.FS) []Limit {
 			limits = append(limits, Limit{size, "the cgroup's memory limit"})
 		}
 	}
-	for _, r := range []struct{ limit, usage, source string }{
-		{"Max address space", "VmSize:", "ulimit -v"},
-		{"Max data size", "VmData:", "ulimit -d"},
+	for _, r := range []struct {
+		limit, usage, source string
+		step                 int64 // Go's heap takes this many bytes at a time.
+	}{
+		{"Max address space", "VmSize:", "ulimit -v", 64 << 20},
+		{"Max data size", "VmData:", "ulimit -d", 4 << 20},
 	} {
 		if size, ok := numberAfter(root, "proc/self/limits", r.limit); ok {
 			usedKiB, _ := numberAfter(root, "proc/self/status", r.usage)
+			room := max(0, size-usedKiB<<10) / r.step * r.step
 			// These limits count addresses, which Go never gives back. A new
 			// matrix may not fit where the last one was, so allow for both.
-			limits = append(limits, Limit{max(0, size-usedKiB<<10) / 2, r.source})
+			limits = append(limits, Limit{room / 2, r.source})
 		}
 	}
 	return limits

@@ -52,10 +52,10 @@ func TestMemoryLimits(t *testing.T) {
 		},
 		"ulimit -v": {
 			map[string]string{
-				"proc/self/limits": "Max data size   unlimited   unlimited   bytes\nMax address space   10240   unlimited   bytes\n",
-				"proc/self/status": "VmPeak:\t 9 kB\nVmSize:\t 4 kB\nVmData:\t 1 kB\n",
+				"proc/self/limits": "Max data size   unlimited   unlimited   bytes\nMax address space   1000000000   unlimited   bytes\n",
+				"proc/self/status": "VmPeak:\t 900000 kB\nVmSize:\t 700000 kB\nVmData:\t 1 kB\n",
 			},
-			[]Limit{{3 * 1024, "ulimit -v"}},
+			[]Limit{{128 << 20, "ulimit -v"}}, // The 283 MB that are left hold four steps of 64 MiB.
 		},
 		"ulimit -d already passed": {
 			map[string]string{"proc/self/limits": "Max data size   1024   1024   bytes\n", "proc/self/status": "VmData:\t 2 kB\n"},

@@ -109,11 +109,16 @@ func sameName(dir, a, b string) bool {
 		return true
 	}
 	trial := tempName(dir)
-	defer os.RemoveAll(trial) //nolint:errcheck // It holds no data.
-	if os.Mkdir(trial, 0o700) != nil || os.WriteFile(filepath.Join(trial, a), nil, 0o600) != nil {
+	if os.Mkdir(trial, 0o700) != nil {
 		return strings.EqualFold(a, b)
 	}
-	_, err := os.Stat(filepath.Join(trial, b))
+	defer os.Remove(trial) //nolint:errcheck // It holds no data.
+	f, err := os.Create(filepath.Join(trial, a))
+	if err != nil {
+		return strings.EqualFold(a, b)
+	}
+	defer discard(f)
+	_, err = os.Stat(filepath.Join(trial, b))
 	return err == nil
 }
 
