@@ -30,3 +30,10 @@ mkdir -p "$linters/only" # so that the environment's own Go and Python stay off 
 ln -sf "$linters"/bin/{golangci-lint,ruff,mypy} "$linters/only"
 PATH=$linters/only:$PATH
 oldest_go=$(conda_prefix go-nocgo=1.24.13)/bin/go
+
+# gdal runs one of GDAL's programs, which it installs on first use.
+gdal() {
+	local prefix
+	prefix=$(conda_prefix libgdal-core=3.13.3)
+	GDAL_DATA=$prefix/share/gdal PROJ_DATA=$prefix/share/proj "$prefix/bin/$1" "${@:2}"
+}
