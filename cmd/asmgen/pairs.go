@@ -3,10 +3,15 @@ package main
 import "slices"
 
 var pairRoutines = []routine{
-	{"sqDist", "dst, a, b, scale []float64, aStep, bStep int, limit float64", sqDist},
-	{"sqDistSums", "sums, weights, a, b, scale []float64, aStep int, limit float64", sqDistSums},
-	{"inner", "dst, a, b []float64, inputs, aStep, bStep int, scale, offset float64", inner},
-	{"diff", "dst, a, b []float64, aStep, bStep int, scale, lo, hi float64", diff},
+	{"sqDist", "dst, a, b, scale []float64, aStep, bStep int, limit float64", inEitherLayout(sqDist)},
+	{"sqDistSums", "sums, weights, a, b, scale []float64, aStep int, limit float64", withMovingA(sqDistSums)},
+	{"inner", "dst, a, b []float64, inputs, aStep, bStep int, scale, offset float64", inEitherLayout(inner)},
+	{"diff", "dst, a, b []float64, aStep, bStep int, scale, lo, hi float64", inEitherLayout(diff)},
+
+	{"batchSqDist", "dst, a, b, scale []float64, bStep int, limit float64", inBatch(sqDist)},
+	{"batchSqDistSums", "sums, weights, a, b, scale []float64, bStep int, limit float64", inBatch(sqDistSums)},
+	{"batchInner", "dst, a, b []float64, inputs, bStep int, scale, offset float64", inBatch(inner)},
+	{"batchDiff", "dst, a, b []float64, bStep int, scale, lo, hi float64", inBatch(diff)},
 }
 
 // pairs points at one input of one line of pairs, as simd.Pairs lays them out.
@@ -14,6 +19,7 @@ type pairs struct {
 	f       *function
 	a, b    gpr
 	movingA bool // from line to line; otherwise b moves
+	panelA  bool // a has a point for each lane, as b has
 	step    gpr
 }
 
@@ -27,14 +33,29 @@ func (f *function) pairs(movingA bool) pairs {
 	return p
 }
 
-// eitherLayout describes body twice, so that each loads its still side only once.
-func (f *function) eitherLayout(body func(pairs)) {
-	movingB := f.newLabel("movingB")
-	f.scope(func() { f.branch(f.word(f.valueOf("aStep")), equal, 0, movingB) })
-	f.scope(func() { body(f.pairs(true)) })
-	f.ret()
-	f.label(movingB)
-	body(f.pairs(false))
+// inEitherLayout describes body twice, so that each loads its still side only once.
+func inEitherLayout(body func(*function, pairs)) func(*function) {
+	return func(f *function) {
+		movingB := f.newLabel("movingB")
+		f.scope(func() { f.branch(f.word(f.valueOf("aStep")), equal, 0, movingB) })
+		f.scope(func() { body(f, f.pairs(true)) })
+		f.ret()
+		f.label(movingB)
+		body(f, f.pairs(false))
+	}
+}
+
+func withMovingA(body func(*function, pairs)) func(*function) {
+	return func(f *function) { body(f, f.pairs(true)) }
+}
+
+// inBatch describes body for one panel that meets many, lane by lane.
+func inBatch(body func(*function, pairs)) func(*function) {
+	return func(f *function) {
+		p := f.pairs(false)
+		p.panelA = true
+		body(f, p)
+	}
 }
 
 func (p *pairs) moving() *gpr {
@@ -54,16 +75,24 @@ func (p pairs) fork() pairs {
 func (p pairs) skip(lines int) { p.f.addScaled(*p.moving(), *p.moving(), p.step, log2(lines)) }
 
 func (p pairs) nextInput() {
-	p.f.advance(valueBytes, p.a)
+	if p.panelA {
+		p.f.advance(lineBytes, p.a)
+	} else {
+		p.f.advance(valueBytes, p.a)
+	}
 	p.f.advance(lineBytes, p.b)
 }
 
 // still returns a new bundle with the side that does not move.
 func (p pairs) still() bundle {
-	if p.movingA {
+	switch {
+	case p.movingA:
 		return p.f.loadLines(p.b.at(0), 1)
+	case p.panelA:
+		return p.f.loadLines(p.a.at(0), 1)
+	default:
+		return p.a.at(0).registers(p.f)
 	}
-	return p.a.at(0).registers(p.f)
 }
 
 // next returns a new bundle with the side that moves, and goes on to the next line.
@@ -97,21 +126,19 @@ func (p pairs) overInputs(count mem, body func(input pairs)) {
 
 // sumInputs describes dst, some lines at a time. fill gets their sums at 0, and
 // pairs at their first input.
-func sumInputs(f *function, fill func(sum bundle, p pairs, lines int)) {
-	f.eitherLayout(func(p pairs) {
-		f.elementwise(2, []string{"dst"}, func(s []stream) {
-			lines, first := s[0].lines, p
-			sum := f.zeros(lines * f.perLine())
-			first.a, first.b = f.duplicate(p.a), f.duplicate(p.b)
-			fill(sum, first, lines)
-			s[0].store(sum)
-			p.skip(lines)
-		})
+func sumInputs(f *function, p pairs, fill func(sum bundle, p pairs, lines int)) {
+	f.elementwise(2, []string{"dst"}, func(s []stream) {
+		lines, first := s[0].lines, p
+		sum := f.zeros(lines * f.perLine())
+		first.a, first.b = f.duplicate(p.a), f.duplicate(p.b)
+		fill(sum, first, lines)
+		s[0].store(sum)
+		p.skip(lines)
 	})
 }
 
-func sqDist(f *function) {
-	sumInputs(f, func(sum bundle, p pairs, lines int) {
+func sqDist(f *function, p pairs) {
+	sumInputs(f, p, func(sum bundle, p pairs, lines int) {
 		scale := f.pointer("scale")
 		p.overInputs(f.lengthOf("scale"), func(input pairs) {
 			t := f.apply(mul, input.differences(input.still(), lines), scale.at(0))
@@ -122,9 +149,9 @@ func sqDist(f *function) {
 	})
 }
 
-func inner(f *function) {
-	f.chains *= 2 // there is no other work to fill the wait for a sum
-	sumInputs(f, func(sum bundle, p pairs, _ int) {
+func inner(f *function, p pairs) {
+	f.chains = 2 * chains // there is no other work to fill the wait for a sum
+	sumInputs(f, p, func(sum bundle, p pairs, _ int) {
 		p.overInputs(f.valueOf("inputs"), func(input pairs) {
 			still := input.still()
 			for line := range slices.Chunk(sum, f.perLine()) {
@@ -135,9 +162,9 @@ func inner(f *function) {
 	})
 }
 
-func sqDistSums(f *function) {
+func sqDistSums(f *function, p pairs) {
 	out, scales := f.pointer("sums"), f.pointer("scale")
-	f.pairs(true).overInputs(f.lengthOf("scale"), func(input pairs) {
+	p.overInputs(f.lengthOf("scale"), func(input pairs) {
 		b, scale, sums := input.still(), scales.at(0).registers(f), f.zeros(max(chains, f.perLine()))
 		f.elementwise(3, []string{"weights"}, func(s []stream) {
 			t := f.apply(mul, input.differences(b, s[0].lines), scale)
@@ -149,11 +176,9 @@ func sqDistSums(f *function) {
 	})
 }
 
-func diff(f *function) {
-	f.eitherLayout(func(p pairs) {
-		still := p.still()
-		f.elementwise(1, []string{"dst"}, func(s []stream) {
-			s[0].store(f.clamped(f.apply(mul, p.differences(still, s[0].lines), f.valueOf("scale"))))
-		})
+func diff(f *function, p pairs) {
+	still := p.still()
+	f.elementwise(1, []string{"dst"}, func(s []stream) {
+		s[0].store(f.clamped(f.apply(mul, p.differences(still, s[0].lines), f.valueOf("scale"))))
 	})
 }

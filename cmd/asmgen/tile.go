@@ -111,18 +111,23 @@ func (t piece) describe() {
 	t.scope(t.solve)
 	t.label(solved)
 	for j, column := range t.columns {
-		for i, v := range column {
-			t.store(t.c[i].at((t.first+j)*lineBytes), v)
-		}
+		t.storeColumn(t.c, t.first+j, column)
 	}
 }
 
-func (t piece) loadColumn(strips []gpr, j int) bundle {
-	column := t.newBundle(len(strips))
+// loadColumn returns a new bundle with the vector j lines past each pointer.
+func (f *function) loadColumn(pointers []gpr, j int) bundle {
+	column := f.newBundle(len(pointers))
 	for i, v := range column {
-		t.load(v, strips[i].at(j*lineBytes))
+		f.load(v, pointers[i].at(j*lineBytes))
 	}
 	return column
+}
+
+func (f *function) storeColumn(pointers []gpr, j int, column bundle) {
+	for i, v := range column {
+		f.store(pointers[i].at(j*lineBytes), v)
+	}
 }
 
 // update adds or subtracts x times the elements of a block that lead from its

@@ -2974,6 +2974,1455 @@ loop1:
 end2:
 	RET
 
+// func batchFactorNEON(l, rows []float64, first, height int, grain float64)
+TEXT ·batchFactorNEON(SB), NOSPLIT, $0-72
+	MOVD height+56(FP), R0
+	CMP $4, R0
+	BLT lower1
+	MOVD l_base+0(FP), R0
+	SUB R1, R1
+tile2:
+	MOVD first+48(FP), R2
+	SUB R1, R2
+	CMP $0, R2
+	BEQ corner3
+	SUB R2, R2
+part4:
+	MOVD rows_base+24(FP), R3
+	ADD R2<<0, R3, R3
+	MOVD first+48(FP), R4
+	LSL $6, R4
+	ADD R4<<0, R3, R5
+	ADD $64, R5, R5
+	ADD R4<<0, R5, R6
+	ADD $128, R6, R6
+	ADD R4<<0, R6, R7
+	ADD $192, R7, R7
+	ADD R2<<0, R0, R4
+	ADD $0, R1, R8
+	LSL $6, R8
+	ADD R8<<0, R4, R9
+	ADD $64, R9, R9
+	ADD R8<<0, R9, R10
+	ADD $128, R10, R10
+	ADD R8<<0, R10, R11
+	ADD $192, R11, R11
+	ADD $0, R1, R8
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V11.B16, V11.B16, V11.B16
+	VEOR V12.B16, V12.B16, V12.B16
+	VEOR V13.B16, V13.B16, V13.B16
+	VEOR V14.B16, V14.B16, V14.B16
+	VEOR V15.B16, V15.B16, V15.B16
+	CMP $4, R8
+	BLT end6
+loop5:
+	FMOVQ 0(R4), F16
+	FMOVQ 0(R9), F17
+	FMOVQ 0(R10), F18
+	FMOVQ 0(R11), F19
+	FMOVQ 0(R3), F20
+	WORD $0x4ef4ce00 // fmls v0.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce21 // fmls v1.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce42 // fmls v2.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce63 // fmls v3.2d, v19.2d, v20.2d
+	FMOVQ 0(R5), F20
+	WORD $0x4ef4ce04 // fmls v4.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce25 // fmls v5.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce46 // fmls v6.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce67 // fmls v7.2d, v19.2d, v20.2d
+	FMOVQ 0(R6), F20
+	WORD $0x4ef4ce08 // fmls v8.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce29 // fmls v9.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce4a // fmls v10.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce6b // fmls v11.2d, v19.2d, v20.2d
+	FMOVQ 0(R7), F20
+	WORD $0x4ef4ce0c // fmls v12.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce2d // fmls v13.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce4e // fmls v14.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce6f // fmls v15.2d, v19.2d, v20.2d
+	FMOVQ 64(R4), F16
+	FMOVQ 64(R9), F17
+	FMOVQ 64(R10), F18
+	FMOVQ 64(R11), F19
+	FMOVQ 64(R3), F20
+	WORD $0x4ef4ce00 // fmls v0.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce21 // fmls v1.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce42 // fmls v2.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce63 // fmls v3.2d, v19.2d, v20.2d
+	FMOVQ 64(R5), F20
+	WORD $0x4ef4ce04 // fmls v4.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce25 // fmls v5.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce46 // fmls v6.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce67 // fmls v7.2d, v19.2d, v20.2d
+	FMOVQ 64(R6), F20
+	WORD $0x4ef4ce08 // fmls v8.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce29 // fmls v9.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce4a // fmls v10.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce6b // fmls v11.2d, v19.2d, v20.2d
+	FMOVQ 64(R7), F20
+	WORD $0x4ef4ce0c // fmls v12.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce2d // fmls v13.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce4e // fmls v14.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce6f // fmls v15.2d, v19.2d, v20.2d
+	FMOVQ 128(R4), F16
+	FMOVQ 128(R9), F17
+	FMOVQ 128(R10), F18
+	FMOVQ 128(R11), F19
+	FMOVQ 128(R3), F20
+	WORD $0x4ef4ce00 // fmls v0.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce21 // fmls v1.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce42 // fmls v2.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce63 // fmls v3.2d, v19.2d, v20.2d
+	FMOVQ 128(R5), F20
+	WORD $0x4ef4ce04 // fmls v4.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce25 // fmls v5.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce46 // fmls v6.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce67 // fmls v7.2d, v19.2d, v20.2d
+	FMOVQ 128(R6), F20
+	WORD $0x4ef4ce08 // fmls v8.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce29 // fmls v9.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce4a // fmls v10.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce6b // fmls v11.2d, v19.2d, v20.2d
+	FMOVQ 128(R7), F20
+	WORD $0x4ef4ce0c // fmls v12.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce2d // fmls v13.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce4e // fmls v14.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce6f // fmls v15.2d, v19.2d, v20.2d
+	FMOVQ 192(R4), F16
+	FMOVQ 192(R9), F17
+	FMOVQ 192(R10), F18
+	FMOVQ 192(R11), F19
+	FMOVQ 192(R3), F20
+	WORD $0x4ef4ce00 // fmls v0.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce21 // fmls v1.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce42 // fmls v2.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce63 // fmls v3.2d, v19.2d, v20.2d
+	FMOVQ 192(R5), F20
+	WORD $0x4ef4ce04 // fmls v4.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce25 // fmls v5.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce46 // fmls v6.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce67 // fmls v7.2d, v19.2d, v20.2d
+	FMOVQ 192(R6), F20
+	WORD $0x4ef4ce08 // fmls v8.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce29 // fmls v9.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce4a // fmls v10.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce6b // fmls v11.2d, v19.2d, v20.2d
+	FMOVQ 192(R7), F20
+	WORD $0x4ef4ce0c // fmls v12.2d, v16.2d, v20.2d
+	WORD $0x4ef4ce2d // fmls v13.2d, v17.2d, v20.2d
+	WORD $0x4ef4ce4e // fmls v14.2d, v18.2d, v20.2d
+	WORD $0x4ef4ce6f // fmls v15.2d, v19.2d, v20.2d
+	ADD $256, R3, R3
+	ADD $256, R5, R5
+	ADD $256, R6, R6
+	ADD $256, R7, R7
+	ADD $256, R4, R4
+	ADD $256, R9, R9
+	ADD $256, R10, R10
+	ADD $256, R11, R11
+	SUB $4, R8, R8
+	CMP $4, R8
+	BGE loop5
+end6:
+	FMOVQ 0(R3), F16
+	FMOVQ 0(R5), F17
+	FMOVQ 0(R6), F18
+	FMOVQ 0(R7), F19
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
+	WORD $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
+	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
+	FMOVQ 0(R4), F16
+	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
+	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
+	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	FMOVQ 64(R3), F16
+	FMOVQ 64(R5), F17
+	FMOVQ 64(R6), F18
+	FMOVQ 64(R7), F19
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
+	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	FMOVQ 0(R9), F16
+	WORD $0x4ef0cc01 // fmls v1.2d, v0.2d, v16.2d
+	WORD $0x4ef0cc85 // fmls v5.2d, v4.2d, v16.2d
+	WORD $0x4ef0cd09 // fmls v9.2d, v8.2d, v16.2d
+	WORD $0x4ef0cd8d // fmls v13.2d, v12.2d, v16.2d
+	FMOVQ 64(R9), F16
+	WORD $0x6e70dc21 // fmul v1.2d, v1.2d, v16.2d
+	WORD $0x6e70dca5 // fmul v5.2d, v5.2d, v16.2d
+	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
+	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
+	FMOVQ 128(R3), F16
+	FMOVQ 128(R5), F17
+	FMOVQ 128(R6), F18
+	FMOVQ 128(R7), F19
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
+	FMOVQ 0(R10), F16
+	WORD $0x4ef0cc02 // fmls v2.2d, v0.2d, v16.2d
+	WORD $0x4ef0cc86 // fmls v6.2d, v4.2d, v16.2d
+	WORD $0x4ef0cd0a // fmls v10.2d, v8.2d, v16.2d
+	WORD $0x4ef0cd8e // fmls v14.2d, v12.2d, v16.2d
+	FMOVQ 64(R10), F16
+	WORD $0x4ef0cc22 // fmls v2.2d, v1.2d, v16.2d
+	WORD $0x4ef0cca6 // fmls v6.2d, v5.2d, v16.2d
+	WORD $0x4ef0cd2a // fmls v10.2d, v9.2d, v16.2d
+	WORD $0x4ef0cdae // fmls v14.2d, v13.2d, v16.2d
+	FMOVQ 128(R10), F16
+	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
+	WORD $0x6e70dcc6 // fmul v6.2d, v6.2d, v16.2d
+	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	FMOVQ 192(R3), F16
+	FMOVQ 192(R5), F17
+	FMOVQ 192(R6), F18
+	FMOVQ 192(R7), F19
+	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
+	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
+	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	FMOVQ 0(R11), F16
+	WORD $0x4ef0cc03 // fmls v3.2d, v0.2d, v16.2d
+	WORD $0x4ef0cc87 // fmls v7.2d, v4.2d, v16.2d
+	WORD $0x4ef0cd0b // fmls v11.2d, v8.2d, v16.2d
+	WORD $0x4ef0cd8f // fmls v15.2d, v12.2d, v16.2d
+	FMOVQ 64(R11), F16
+	WORD $0x4ef0cc23 // fmls v3.2d, v1.2d, v16.2d
+	WORD $0x4ef0cca7 // fmls v7.2d, v5.2d, v16.2d
+	WORD $0x4ef0cd2b // fmls v11.2d, v9.2d, v16.2d
+	WORD $0x4ef0cdaf // fmls v15.2d, v13.2d, v16.2d
+	FMOVQ 128(R11), F16
+	WORD $0x4ef0cc43 // fmls v3.2d, v2.2d, v16.2d
+	WORD $0x4ef0ccc7 // fmls v7.2d, v6.2d, v16.2d
+	WORD $0x4ef0cd4b // fmls v11.2d, v10.2d, v16.2d
+	WORD $0x4ef0cdcf // fmls v15.2d, v14.2d, v16.2d
+	FMOVQ 192(R11), F16
+	WORD $0x6e70dc63 // fmul v3.2d, v3.2d, v16.2d
+	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
+	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
+	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
+	FMOVD grain+64(FP), F16
+	VDUP V16.D[0], V16.D2
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4ef0d400 // fsub v0.2d, v0.2d, v16.2d
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
+	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ F4, 0(R5)
+	FMOVQ F8, 0(R6)
+	FMOVQ F12, 0(R7)
+	FMOVD grain+64(FP), F16
+	VDUP V16.D[0], V16.D2
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
+	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
+	WORD $0x4ef0d4a5 // fsub v5.2d, v5.2d, v16.2d
+	WORD $0x4ef0d529 // fsub v9.2d, v9.2d, v16.2d
+	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
+	FMOVQ F1, 64(R3)
+	FMOVQ F5, 64(R5)
+	FMOVQ F9, 64(R6)
+	FMOVQ F13, 64(R7)
+	FMOVD grain+64(FP), F16
+	VDUP V16.D[0], V16.D2
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
+	WORD $0x4ef0d4c6 // fsub v6.2d, v6.2d, v16.2d
+	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
+	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
+	FMOVQ F2, 128(R3)
+	FMOVQ F6, 128(R5)
+	FMOVQ F10, 128(R6)
+	FMOVQ F14, 128(R7)
+	FMOVD grain+64(FP), F16
+	VDUP V16.D[0], V16.D2
+	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
+	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
+	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4ef0d463 // fsub v3.2d, v3.2d, v16.2d
+	WORD $0x4ef0d4e7 // fsub v7.2d, v7.2d, v16.2d
+	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
+	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
+	FMOVQ F3, 192(R3)
+	FMOVQ F7, 192(R5)
+	FMOVQ F11, 192(R6)
+	FMOVQ F15, 192(R7)
+	ADD $16, R2, R2
+	CMP $64, R2
+	BLT part4
+	ADD $0, R1, R2
+	LSL $6, R2
+	ADD R2<<0, R0, R3
+	ADD $64, R3, R3
+	ADD R2<<0, R3, R4
+	ADD $128, R4, R4
+	ADD R2<<0, R4, R5
+	ADD $192, R5, R5
+	ADD R2<<0, R5, R6
+	ADD $256, R6, R6
+	ADD $0, R6, R0
+	ADD $4, R1, R1
+	B tile2
+corner3:
+	MOVD $constants<>(SB), R0
+	SUB R1, R1
+part7:
+	MOVD rows_base+24(FP), R2
+	ADD R1<<0, R2, R2
+	MOVD first+48(FP), R3
+	LSL $6, R3
+	ADD R3<<0, R2, R4
+	ADD $64, R4, R4
+	ADD R3<<0, R4, R5
+	ADD $128, R5, R5
+	ADD R3<<0, R5, R6
+	ADD $192, R6, R6
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	MOVD first+48(FP), R3
+	CMP $2, R3
+	BLT end9
+loop8:
+	FMOVQ 0(R2), F10
+	FMOVQ 0(R4), F11
+	FMOVQ 0(R5), F12
+	FMOVQ 0(R6), F13
+	WORD $0x4eeacd40 // fmls v0.2d, v10.2d, v10.2d
+	WORD $0x4eeacd61 // fmls v1.2d, v11.2d, v10.2d
+	WORD $0x4eeacd82 // fmls v2.2d, v12.2d, v10.2d
+	WORD $0x4eeacda3 // fmls v3.2d, v13.2d, v10.2d
+	WORD $0x4eebcd64 // fmls v4.2d, v11.2d, v11.2d
+	WORD $0x4eebcd85 // fmls v5.2d, v12.2d, v11.2d
+	WORD $0x4eebcda6 // fmls v6.2d, v13.2d, v11.2d
+	WORD $0x4eeccd87 // fmls v7.2d, v12.2d, v12.2d
+	WORD $0x4eeccda8 // fmls v8.2d, v13.2d, v12.2d
+	WORD $0x4eedcda9 // fmls v9.2d, v13.2d, v13.2d
+	FMOVQ 64(R2), F10
+	FMOVQ 64(R4), F11
+	FMOVQ 64(R5), F12
+	FMOVQ 64(R6), F13
+	WORD $0x4eeacd40 // fmls v0.2d, v10.2d, v10.2d
+	WORD $0x4eeacd61 // fmls v1.2d, v11.2d, v10.2d
+	WORD $0x4eeacd82 // fmls v2.2d, v12.2d, v10.2d
+	WORD $0x4eeacda3 // fmls v3.2d, v13.2d, v10.2d
+	WORD $0x4eebcd64 // fmls v4.2d, v11.2d, v11.2d
+	WORD $0x4eebcd85 // fmls v5.2d, v12.2d, v11.2d
+	WORD $0x4eebcda6 // fmls v6.2d, v13.2d, v11.2d
+	WORD $0x4eeccd87 // fmls v7.2d, v12.2d, v12.2d
+	WORD $0x4eeccda8 // fmls v8.2d, v13.2d, v12.2d
+	WORD $0x4eedcda9 // fmls v9.2d, v13.2d, v13.2d
+	ADD $128, R2, R2
+	ADD $128, R4, R4
+	ADD $128, R5, R5
+	ADD $128, R6, R6
+	SUB $2, R3, R3
+	CMP $2, R3
+	BGE loop8
+end9:
+	FMOVQ 0(R2), F10
+	FMOVQ 0(R4), F11
+	FMOVQ 0(R5), F12
+	FMOVQ 0(R6), F13
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
+	FMOVQ 64(R4), F10
+	FMOVQ 64(R5), F11
+	FMOVQ 64(R6), F12
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	FMOVQ 128(R5), F10
+	FMOVQ 128(R6), F11
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	FMOVQ 192(R6), F10
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	FMOVQ 0(R0), F10
+	WORD $0x6e60fd40 // fdiv v0.2d, v10.2d, v0.2d
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x4ee1cc24 // fmls v4.2d, v1.2d, v1.2d
+	WORD $0x4ee1cc45 // fmls v5.2d, v2.2d, v1.2d
+	WORD $0x4ee1cc66 // fmls v6.2d, v3.2d, v1.2d
+	WORD $0x4ee2cc47 // fmls v7.2d, v2.2d, v2.2d
+	WORD $0x4ee2cc68 // fmls v8.2d, v3.2d, v2.2d
+	WORD $0x4ee3cc69 // fmls v9.2d, v3.2d, v3.2d
+	FMOVD grain+64(FP), F10
+	VDUP V10.D[0], V10.D2
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 0(R4)
+	FMOVQ F2, 0(R5)
+	FMOVQ F3, 0(R6)
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	FMOVQ 0(R0), F10
+	WORD $0x6e64fd44 // fdiv v4.2d, v10.2d, v4.2d
+	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4ee5cca7 // fmls v7.2d, v5.2d, v5.2d
+	WORD $0x4ee5ccc8 // fmls v8.2d, v6.2d, v5.2d
+	WORD $0x4ee6ccc9 // fmls v9.2d, v6.2d, v6.2d
+	FMOVD grain+64(FP), F10
+	VDUP V10.D[0], V10.D2
+	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	FMOVQ F4, 64(R4)
+	FMOVQ F5, 64(R5)
+	FMOVQ F6, 64(R6)
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	FMOVQ 0(R0), F10
+	WORD $0x6e67fd47 // fdiv v7.2d, v10.2d, v7.2d
+	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
+	WORD $0x4ee8cd09 // fmls v9.2d, v8.2d, v8.2d
+	FMOVD grain+64(FP), F10
+	VDUP V10.D[0], V10.D2
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
+	FMOVQ F7, 128(R5)
+	FMOVQ F8, 128(R6)
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	FMOVQ 0(R0), F10
+	WORD $0x6e69fd49 // fdiv v9.2d, v10.2d, v9.2d
+	FMOVQ F9, 192(R6)
+	ADD $16, R1, R1
+	CMP $64, R1
+	BLT part7
+	RET
+lower1:
+	MOVD height+56(FP), R0
+	CMP $3, R0
+	BLT lower10
+	MOVD l_base+0(FP), R0
+	SUB R1, R1
+tile11:
+	MOVD first+48(FP), R2
+	SUB R1, R2
+	CMP $0, R2
+	BEQ corner12
+	SUB R2, R2
+part13:
+	MOVD rows_base+24(FP), R3
+	ADD R2<<0, R3, R3
+	MOVD first+48(FP), R4
+	LSL $6, R4
+	ADD R4<<0, R3, R5
+	ADD $64, R5, R5
+	ADD R4<<0, R5, R6
+	ADD $128, R6, R6
+	ADD R2<<0, R0, R4
+	ADD $0, R1, R7
+	LSL $6, R7
+	ADD R7<<0, R4, R8
+	ADD $64, R8, R8
+	ADD R7<<0, R8, R9
+	ADD $128, R9, R9
+	ADD R7<<0, R9, R10
+	ADD $192, R10, R10
+	ADD $0, R1, R7
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V11.B16, V11.B16, V11.B16
+	CMP $4, R7
+	BLT end15
+loop14:
+	FMOVQ 0(R4), F12
+	FMOVQ 0(R8), F13
+	FMOVQ 0(R9), F14
+	FMOVQ 0(R10), F15
+	FMOVQ 0(R3), F16
+	WORD $0x4ef0cd80 // fmls v0.2d, v12.2d, v16.2d
+	WORD $0x4ef0cda1 // fmls v1.2d, v13.2d, v16.2d
+	WORD $0x4ef0cdc2 // fmls v2.2d, v14.2d, v16.2d
+	WORD $0x4ef0cde3 // fmls v3.2d, v15.2d, v16.2d
+	FMOVQ 0(R5), F16
+	WORD $0x4ef0cd84 // fmls v4.2d, v12.2d, v16.2d
+	WORD $0x4ef0cda5 // fmls v5.2d, v13.2d, v16.2d
+	WORD $0x4ef0cdc6 // fmls v6.2d, v14.2d, v16.2d
+	WORD $0x4ef0cde7 // fmls v7.2d, v15.2d, v16.2d
+	FMOVQ 0(R6), F16
+	WORD $0x4ef0cd88 // fmls v8.2d, v12.2d, v16.2d
+	WORD $0x4ef0cda9 // fmls v9.2d, v13.2d, v16.2d
+	WORD $0x4ef0cdca // fmls v10.2d, v14.2d, v16.2d
+	WORD $0x4ef0cdeb // fmls v11.2d, v15.2d, v16.2d
+	FMOVQ 64(R4), F12
+	FMOVQ 64(R8), F13
+	FMOVQ 64(R9), F14
+	FMOVQ 64(R10), F15
+	FMOVQ 64(R3), F16
+	WORD $0x4ef0cd80 // fmls v0.2d, v12.2d, v16.2d
+	WORD $0x4ef0cda1 // fmls v1.2d, v13.2d, v16.2d
+	WORD $0x4ef0cdc2 // fmls v2.2d, v14.2d, v16.2d
+	WORD $0x4ef0cde3 // fmls v3.2d, v15.2d, v16.2d
+	FMOVQ 64(R5), F16
+	WORD $0x4ef0cd84 // fmls v4.2d, v12.2d, v16.2d
+	WORD $0x4ef0cda5 // fmls v5.2d, v13.2d, v16.2d
+	WORD $0x4ef0cdc6 // fmls v6.2d, v14.2d, v16.2d
+	WORD $0x4ef0cde7 // fmls v7.2d, v15.2d, v16.2d
+	FMOVQ 64(R6), F16
+	WORD $0x4ef0cd88 // fmls v8.2d, v12.2d, v16.2d
+	WORD $0x4ef0cda9 // fmls v9.2d, v13.2d, v16.2d
+	WORD $0x4ef0cdca // fmls v10.2d, v14.2d, v16.2d
+	WORD $0x4ef0cdeb // fmls v11.2d, v15.2d, v16.2d
+	FMOVQ 128(R4), F12
+	FMOVQ 128(R8), F13
+	FMOVQ 128(R9), F14
+	FMOVQ 128(R10), F15
+	FMOVQ 128(R3), F16
+	WORD $0x4ef0cd80 // fmls v0.2d, v12.2d, v16.2d
+	WORD $0x4ef0cda1 // fmls v1.2d, v13.2d, v16.2d
+	WORD $0x4ef0cdc2 // fmls v2.2d, v14.2d, v16.2d
+	WORD $0x4ef0cde3 // fmls v3.2d, v15.2d, v16.2d
+	FMOVQ 128(R5), F16
+	WORD $0x4ef0cd84 // fmls v4.2d, v12.2d, v16.2d
+	WORD $0x4ef0cda5 // fmls v5.2d, v13.2d, v16.2d
+	WORD $0x4ef0cdc6 // fmls v6.2d, v14.2d, v16.2d
+	WORD $0x4ef0cde7 // fmls v7.2d, v15.2d, v16.2d
+	FMOVQ 128(R6), F16
+	WORD $0x4ef0cd88 // fmls v8.2d, v12.2d, v16.2d
+	WORD $0x4ef0cda9 // fmls v9.2d, v13.2d, v16.2d
+	WORD $0x4ef0cdca // fmls v10.2d, v14.2d, v16.2d
+	WORD $0x4ef0cdeb // fmls v11.2d, v15.2d, v16.2d
+	FMOVQ 192(R4), F12
+	FMOVQ 192(R8), F13
+	FMOVQ 192(R9), F14
+	FMOVQ 192(R10), F15
+	FMOVQ 192(R3), F16
+	WORD $0x4ef0cd80 // fmls v0.2d, v12.2d, v16.2d
+	WORD $0x4ef0cda1 // fmls v1.2d, v13.2d, v16.2d
+	WORD $0x4ef0cdc2 // fmls v2.2d, v14.2d, v16.2d
+	WORD $0x4ef0cde3 // fmls v3.2d, v15.2d, v16.2d
+	FMOVQ 192(R5), F16
+	WORD $0x4ef0cd84 // fmls v4.2d, v12.2d, v16.2d
+	WORD $0x4ef0cda5 // fmls v5.2d, v13.2d, v16.2d
+	WORD $0x4ef0cdc6 // fmls v6.2d, v14.2d, v16.2d
+	WORD $0x4ef0cde7 // fmls v7.2d, v15.2d, v16.2d
+	FMOVQ 192(R6), F16
+	WORD $0x4ef0cd88 // fmls v8.2d, v12.2d, v16.2d
+	WORD $0x4ef0cda9 // fmls v9.2d, v13.2d, v16.2d
+	WORD $0x4ef0cdca // fmls v10.2d, v14.2d, v16.2d
+	WORD $0x4ef0cdeb // fmls v11.2d, v15.2d, v16.2d
+	ADD $256, R3, R3
+	ADD $256, R5, R5
+	ADD $256, R6, R6
+	ADD $256, R4, R4
+	ADD $256, R8, R8
+	ADD $256, R9, R9
+	ADD $256, R10, R10
+	SUB $4, R7, R7
+	CMP $4, R7
+	BGE loop14
+end15:
+	FMOVQ 0(R3), F12
+	FMOVQ 0(R5), F13
+	FMOVQ 0(R6), F14
+	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
+	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	FMOVQ 0(R4), F12
+	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	FMOVQ 64(R3), F12
+	FMOVQ 64(R5), F13
+	FMOVQ 64(R6), F14
+	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
+	FMOVQ 0(R8), F12
+	WORD $0x4eeccc01 // fmls v1.2d, v0.2d, v12.2d
+	WORD $0x4eeccc85 // fmls v5.2d, v4.2d, v12.2d
+	WORD $0x4eeccd09 // fmls v9.2d, v8.2d, v12.2d
+	FMOVQ 64(R8), F12
+	WORD $0x6e6cdc21 // fmul v1.2d, v1.2d, v12.2d
+	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
+	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	FMOVQ 128(R3), F12
+	FMOVQ 128(R5), F13
+	FMOVQ 128(R6), F14
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	FMOVQ 0(R9), F12
+	WORD $0x4eeccc02 // fmls v2.2d, v0.2d, v12.2d
+	WORD $0x4eeccc86 // fmls v6.2d, v4.2d, v12.2d
+	WORD $0x4eeccd0a // fmls v10.2d, v8.2d, v12.2d
+	FMOVQ 64(R9), F12
+	WORD $0x4eeccc22 // fmls v2.2d, v1.2d, v12.2d
+	WORD $0x4eeccca6 // fmls v6.2d, v5.2d, v12.2d
+	WORD $0x4eeccd2a // fmls v10.2d, v9.2d, v12.2d
+	FMOVQ 128(R9), F12
+	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	FMOVQ 192(R3), F12
+	FMOVQ 192(R5), F13
+	FMOVQ 192(R6), F14
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	FMOVQ 0(R10), F12
+	WORD $0x4eeccc03 // fmls v3.2d, v0.2d, v12.2d
+	WORD $0x4eeccc87 // fmls v7.2d, v4.2d, v12.2d
+	WORD $0x4eeccd0b // fmls v11.2d, v8.2d, v12.2d
+	FMOVQ 64(R10), F12
+	WORD $0x4eeccc23 // fmls v3.2d, v1.2d, v12.2d
+	WORD $0x4eeccca7 // fmls v7.2d, v5.2d, v12.2d
+	WORD $0x4eeccd2b // fmls v11.2d, v9.2d, v12.2d
+	FMOVQ 128(R10), F12
+	WORD $0x4eeccc43 // fmls v3.2d, v2.2d, v12.2d
+	WORD $0x4eecccc7 // fmls v7.2d, v6.2d, v12.2d
+	WORD $0x4eeccd4b // fmls v11.2d, v10.2d, v12.2d
+	FMOVQ 192(R10), F12
+	WORD $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	FMOVD grain+64(FP), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4eecd400 // fsub v0.2d, v0.2d, v12.2d
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ F4, 0(R5)
+	FMOVQ F8, 0(R6)
+	FMOVD grain+64(FP), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	WORD $0x4eecd421 // fsub v1.2d, v1.2d, v12.2d
+	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
+	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
+	FMOVQ F1, 64(R3)
+	FMOVQ F5, 64(R5)
+	FMOVQ F9, 64(R6)
+	FMOVD grain+64(FP), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4eecd442 // fsub v2.2d, v2.2d, v12.2d
+	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	FMOVQ F2, 128(R3)
+	FMOVQ F6, 128(R5)
+	FMOVQ F10, 128(R6)
+	FMOVD grain+64(FP), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	FMOVQ F3, 192(R3)
+	FMOVQ F7, 192(R5)
+	FMOVQ F11, 192(R6)
+	ADD $16, R2, R2
+	CMP $64, R2
+	BLT part13
+	ADD $0, R1, R2
+	LSL $6, R2
+	ADD R2<<0, R0, R3
+	ADD $64, R3, R3
+	ADD R2<<0, R3, R4
+	ADD $128, R4, R4
+	ADD R2<<0, R4, R5
+	ADD $192, R5, R5
+	ADD R2<<0, R5, R6
+	ADD $256, R6, R6
+	ADD $0, R6, R0
+	ADD $4, R1, R1
+	B tile11
+corner12:
+	MOVD $constants<>(SB), R0
+	SUB R1, R1
+part16:
+	MOVD rows_base+24(FP), R2
+	ADD R1<<0, R2, R2
+	MOVD first+48(FP), R3
+	LSL $6, R3
+	ADD R3<<0, R2, R4
+	ADD $64, R4, R4
+	ADD R3<<0, R4, R5
+	ADD $128, R5, R5
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	MOVD first+48(FP), R3
+	CMP $2, R3
+	BLT end18
+loop17:
+	FMOVQ 0(R2), F6
+	FMOVQ 0(R4), F7
+	FMOVQ 0(R5), F8
+	WORD $0x4ee6ccc0 // fmls v0.2d, v6.2d, v6.2d
+	WORD $0x4ee6cce1 // fmls v1.2d, v7.2d, v6.2d
+	WORD $0x4ee6cd02 // fmls v2.2d, v8.2d, v6.2d
+	WORD $0x4ee7cce3 // fmls v3.2d, v7.2d, v7.2d
+	WORD $0x4ee7cd04 // fmls v4.2d, v8.2d, v7.2d
+	WORD $0x4ee8cd05 // fmls v5.2d, v8.2d, v8.2d
+	FMOVQ 64(R2), F6
+	FMOVQ 64(R4), F7
+	FMOVQ 64(R5), F8
+	WORD $0x4ee6ccc0 // fmls v0.2d, v6.2d, v6.2d
+	WORD $0x4ee6cce1 // fmls v1.2d, v7.2d, v6.2d
+	WORD $0x4ee6cd02 // fmls v2.2d, v8.2d, v6.2d
+	WORD $0x4ee7cce3 // fmls v3.2d, v7.2d, v7.2d
+	WORD $0x4ee7cd04 // fmls v4.2d, v8.2d, v7.2d
+	WORD $0x4ee8cd05 // fmls v5.2d, v8.2d, v8.2d
+	ADD $128, R2, R2
+	ADD $128, R4, R4
+	ADD $128, R5, R5
+	SUB $2, R3, R3
+	CMP $2, R3
+	BGE loop17
+end18:
+	FMOVQ 0(R2), F6
+	FMOVQ 0(R4), F7
+	FMOVQ 0(R5), F8
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ 64(R4), F6
+	FMOVQ 64(R5), F7
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ 128(R5), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	FMOVQ 0(R0), F6
+	WORD $0x6e60fcc0 // fdiv v0.2d, v6.2d, v0.2d
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x4ee1cc23 // fmls v3.2d, v1.2d, v1.2d
+	WORD $0x4ee1cc44 // fmls v4.2d, v2.2d, v1.2d
+	WORD $0x4ee2cc45 // fmls v5.2d, v2.2d, v2.2d
+	FMOVD grain+64(FP), F6
+	VDUP V6.D[0], V6.D2
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
+	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 0(R4)
+	FMOVQ F2, 0(R5)
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	FMOVQ 0(R0), F6
+	WORD $0x6e63fcc3 // fdiv v3.2d, v6.2d, v3.2d
+	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
+	WORD $0x4ee4cc85 // fmls v5.2d, v4.2d, v4.2d
+	FMOVD grain+64(FP), F6
+	VDUP V6.D[0], V6.D2
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	FMOVQ F3, 64(R4)
+	FMOVQ F4, 64(R5)
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	FMOVQ 0(R0), F6
+	WORD $0x6e65fcc5 // fdiv v5.2d, v6.2d, v5.2d
+	FMOVQ F5, 128(R5)
+	ADD $16, R1, R1
+	CMP $64, R1
+	BLT part16
+	RET
+lower10:
+	MOVD height+56(FP), R0
+	CMP $2, R0
+	BLT lower19
+	MOVD l_base+0(FP), R0
+	SUB R1, R1
+tile20:
+	MOVD first+48(FP), R2
+	SUB R1, R2
+	CMP $0, R2
+	BEQ corner21
+	SUB R2, R2
+part22:
+	MOVD rows_base+24(FP), R3
+	ADD R2<<0, R3, R3
+	MOVD first+48(FP), R4
+	LSL $6, R4
+	ADD R4<<0, R3, R5
+	ADD $64, R5, R5
+	ADD R2<<0, R0, R4
+	ADD $0, R1, R6
+	LSL $6, R6
+	ADD R6<<0, R4, R7
+	ADD $64, R7, R7
+	ADD R6<<0, R7, R8
+	ADD $128, R8, R8
+	ADD R6<<0, R8, R9
+	ADD $192, R9, R9
+	ADD $0, R1, R6
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	CMP $4, R6
+	BLT end24
+loop23:
+	FMOVQ 0(R4), F8
+	FMOVQ 0(R7), F9
+	FMOVQ 0(R8), F10
+	FMOVQ 0(R9), F11
+	FMOVQ 0(R3), F12
+	WORD $0x4eeccd00 // fmls v0.2d, v8.2d, v12.2d
+	WORD $0x4eeccd21 // fmls v1.2d, v9.2d, v12.2d
+	WORD $0x4eeccd42 // fmls v2.2d, v10.2d, v12.2d
+	WORD $0x4eeccd63 // fmls v3.2d, v11.2d, v12.2d
+	FMOVQ 0(R5), F12
+	WORD $0x4eeccd04 // fmls v4.2d, v8.2d, v12.2d
+	WORD $0x4eeccd25 // fmls v5.2d, v9.2d, v12.2d
+	WORD $0x4eeccd46 // fmls v6.2d, v10.2d, v12.2d
+	WORD $0x4eeccd67 // fmls v7.2d, v11.2d, v12.2d
+	FMOVQ 64(R4), F8
+	FMOVQ 64(R7), F9
+	FMOVQ 64(R8), F10
+	FMOVQ 64(R9), F11
+	FMOVQ 64(R3), F12
+	WORD $0x4eeccd00 // fmls v0.2d, v8.2d, v12.2d
+	WORD $0x4eeccd21 // fmls v1.2d, v9.2d, v12.2d
+	WORD $0x4eeccd42 // fmls v2.2d, v10.2d, v12.2d
+	WORD $0x4eeccd63 // fmls v3.2d, v11.2d, v12.2d
+	FMOVQ 64(R5), F12
+	WORD $0x4eeccd04 // fmls v4.2d, v8.2d, v12.2d
+	WORD $0x4eeccd25 // fmls v5.2d, v9.2d, v12.2d
+	WORD $0x4eeccd46 // fmls v6.2d, v10.2d, v12.2d
+	WORD $0x4eeccd67 // fmls v7.2d, v11.2d, v12.2d
+	FMOVQ 128(R4), F8
+	FMOVQ 128(R7), F9
+	FMOVQ 128(R8), F10
+	FMOVQ 128(R9), F11
+	FMOVQ 128(R3), F12
+	WORD $0x4eeccd00 // fmls v0.2d, v8.2d, v12.2d
+	WORD $0x4eeccd21 // fmls v1.2d, v9.2d, v12.2d
+	WORD $0x4eeccd42 // fmls v2.2d, v10.2d, v12.2d
+	WORD $0x4eeccd63 // fmls v3.2d, v11.2d, v12.2d
+	FMOVQ 128(R5), F12
+	WORD $0x4eeccd04 // fmls v4.2d, v8.2d, v12.2d
+	WORD $0x4eeccd25 // fmls v5.2d, v9.2d, v12.2d
+	WORD $0x4eeccd46 // fmls v6.2d, v10.2d, v12.2d
+	WORD $0x4eeccd67 // fmls v7.2d, v11.2d, v12.2d
+	FMOVQ 192(R4), F8
+	FMOVQ 192(R7), F9
+	FMOVQ 192(R8), F10
+	FMOVQ 192(R9), F11
+	FMOVQ 192(R3), F12
+	WORD $0x4eeccd00 // fmls v0.2d, v8.2d, v12.2d
+	WORD $0x4eeccd21 // fmls v1.2d, v9.2d, v12.2d
+	WORD $0x4eeccd42 // fmls v2.2d, v10.2d, v12.2d
+	WORD $0x4eeccd63 // fmls v3.2d, v11.2d, v12.2d
+	FMOVQ 192(R5), F12
+	WORD $0x4eeccd04 // fmls v4.2d, v8.2d, v12.2d
+	WORD $0x4eeccd25 // fmls v5.2d, v9.2d, v12.2d
+	WORD $0x4eeccd46 // fmls v6.2d, v10.2d, v12.2d
+	WORD $0x4eeccd67 // fmls v7.2d, v11.2d, v12.2d
+	ADD $256, R3, R3
+	ADD $256, R5, R5
+	ADD $256, R4, R4
+	ADD $256, R7, R7
+	ADD $256, R8, R8
+	ADD $256, R9, R9
+	SUB $4, R6, R6
+	CMP $4, R6
+	BGE loop23
+end24:
+	FMOVQ 0(R3), F8
+	FMOVQ 0(R5), F9
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVQ 0(R4), F8
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	FMOVQ 64(R3), F8
+	FMOVQ 64(R5), F9
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FMOVQ 0(R7), F8
+	WORD $0x4ee8cc01 // fmls v1.2d, v0.2d, v8.2d
+	WORD $0x4ee8cc85 // fmls v5.2d, v4.2d, v8.2d
+	FMOVQ 64(R7), F8
+	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	FMOVQ 128(R3), F8
+	FMOVQ 128(R5), F9
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	FMOVQ 0(R8), F8
+	WORD $0x4ee8cc02 // fmls v2.2d, v0.2d, v8.2d
+	WORD $0x4ee8cc86 // fmls v6.2d, v4.2d, v8.2d
+	FMOVQ 64(R8), F8
+	WORD $0x4ee8cc22 // fmls v2.2d, v1.2d, v8.2d
+	WORD $0x4ee8cca6 // fmls v6.2d, v5.2d, v8.2d
+	FMOVQ 128(R8), F8
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	FMOVQ 192(R3), F8
+	FMOVQ 192(R5), F9
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 0(R9), F8
+	WORD $0x4ee8cc03 // fmls v3.2d, v0.2d, v8.2d
+	WORD $0x4ee8cc87 // fmls v7.2d, v4.2d, v8.2d
+	FMOVQ 64(R9), F8
+	WORD $0x4ee8cc23 // fmls v3.2d, v1.2d, v8.2d
+	WORD $0x4ee8cca7 // fmls v7.2d, v5.2d, v8.2d
+	FMOVQ 128(R9), F8
+	WORD $0x4ee8cc43 // fmls v3.2d, v2.2d, v8.2d
+	WORD $0x4ee8ccc7 // fmls v7.2d, v6.2d, v8.2d
+	FMOVQ 192(R9), F8
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	FMOVD grain+64(FP), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ F4, 0(R5)
+	FMOVD grain+64(FP), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	FMOVQ F1, 64(R3)
+	FMOVQ F5, 64(R5)
+	FMOVD grain+64(FP), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
+	FMOVQ F2, 128(R3)
+	FMOVQ F6, 128(R5)
+	FMOVD grain+64(FP), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	FMOVQ F3, 192(R3)
+	FMOVQ F7, 192(R5)
+	ADD $16, R2, R2
+	CMP $64, R2
+	BLT part22
+	ADD $0, R1, R2
+	LSL $6, R2
+	ADD R2<<0, R0, R3
+	ADD $64, R3, R3
+	ADD R2<<0, R3, R4
+	ADD $128, R4, R4
+	ADD R2<<0, R4, R5
+	ADD $192, R5, R5
+	ADD R2<<0, R5, R6
+	ADD $256, R6, R6
+	ADD $0, R6, R0
+	ADD $4, R1, R1
+	B tile20
+corner21:
+	MOVD $constants<>(SB), R0
+	SUB R1, R1
+part25:
+	MOVD rows_base+24(FP), R2
+	ADD R1<<0, R2, R2
+	MOVD first+48(FP), R3
+	LSL $6, R3
+	ADD R3<<0, R2, R4
+	ADD $64, R4, R4
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	MOVD first+48(FP), R3
+	CMP $2, R3
+	BLT end27
+loop26:
+	FMOVQ 0(R2), F3
+	FMOVQ 0(R4), F4
+	WORD $0x4ee3cc60 // fmls v0.2d, v3.2d, v3.2d
+	WORD $0x4ee3cc81 // fmls v1.2d, v4.2d, v3.2d
+	WORD $0x4ee4cc82 // fmls v2.2d, v4.2d, v4.2d
+	FMOVQ 64(R2), F3
+	FMOVQ 64(R4), F4
+	WORD $0x4ee3cc60 // fmls v0.2d, v3.2d, v3.2d
+	WORD $0x4ee3cc81 // fmls v1.2d, v4.2d, v3.2d
+	WORD $0x4ee4cc82 // fmls v2.2d, v4.2d, v4.2d
+	ADD $128, R2, R2
+	ADD $128, R4, R4
+	SUB $2, R3, R3
+	CMP $2, R3
+	BGE loop26
+end27:
+	FMOVQ 0(R2), F3
+	FMOVQ 0(R4), F4
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ 64(R4), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	FMOVQ 0(R0), F3
+	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	WORD $0x4ee1cc22 // fmls v2.2d, v1.2d, v1.2d
+	FMOVD grain+64(FP), F3
+	VDUP V3.D[0], V3.D2
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 0(R4)
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	FMOVQ 0(R0), F3
+	WORD $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
+	FMOVQ F2, 64(R4)
+	ADD $16, R1, R1
+	CMP $64, R1
+	BLT part25
+	RET
+lower19:
+	MOVD l_base+0(FP), R0
+	SUB R1, R1
+tile28:
+	MOVD first+48(FP), R2
+	SUB R1, R2
+	CMP $0, R2
+	BEQ corner29
+	SUB R2, R2
+part30:
+	MOVD rows_base+24(FP), R3
+	ADD R2<<0, R3, R3
+	MOVD first+48(FP), R4
+	LSL $6, R4
+	ADD R2<<0, R0, R4
+	ADD $0, R1, R5
+	LSL $6, R5
+	ADD R5<<0, R4, R6
+	ADD $64, R6, R6
+	ADD R5<<0, R6, R7
+	ADD $128, R7, R7
+	ADD R5<<0, R7, R8
+	ADD $192, R8, R8
+	ADD $0, R1, R5
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	CMP $4, R5
+	BLT end32
+loop31:
+	FMOVQ 0(R4), F4
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 0(R8), F7
+	FMOVQ 0(R3), F8
+	WORD $0x4ee8cc80 // fmls v0.2d, v4.2d, v8.2d
+	WORD $0x4ee8cca1 // fmls v1.2d, v5.2d, v8.2d
+	WORD $0x4ee8ccc2 // fmls v2.2d, v6.2d, v8.2d
+	WORD $0x4ee8cce3 // fmls v3.2d, v7.2d, v8.2d
+	FMOVQ 64(R4), F4
+	FMOVQ 64(R6), F5
+	FMOVQ 64(R7), F6
+	FMOVQ 64(R8), F7
+	FMOVQ 64(R3), F8
+	WORD $0x4ee8cc80 // fmls v0.2d, v4.2d, v8.2d
+	WORD $0x4ee8cca1 // fmls v1.2d, v5.2d, v8.2d
+	WORD $0x4ee8ccc2 // fmls v2.2d, v6.2d, v8.2d
+	WORD $0x4ee8cce3 // fmls v3.2d, v7.2d, v8.2d
+	FMOVQ 128(R4), F4
+	FMOVQ 128(R6), F5
+	FMOVQ 128(R7), F6
+	FMOVQ 128(R8), F7
+	FMOVQ 128(R3), F8
+	WORD $0x4ee8cc80 // fmls v0.2d, v4.2d, v8.2d
+	WORD $0x4ee8cca1 // fmls v1.2d, v5.2d, v8.2d
+	WORD $0x4ee8ccc2 // fmls v2.2d, v6.2d, v8.2d
+	WORD $0x4ee8cce3 // fmls v3.2d, v7.2d, v8.2d
+	FMOVQ 192(R4), F4
+	FMOVQ 192(R6), F5
+	FMOVQ 192(R7), F6
+	FMOVQ 192(R8), F7
+	FMOVQ 192(R3), F8
+	WORD $0x4ee8cc80 // fmls v0.2d, v4.2d, v8.2d
+	WORD $0x4ee8cca1 // fmls v1.2d, v5.2d, v8.2d
+	WORD $0x4ee8ccc2 // fmls v2.2d, v6.2d, v8.2d
+	WORD $0x4ee8cce3 // fmls v3.2d, v7.2d, v8.2d
+	ADD $256, R3, R3
+	ADD $256, R4, R4
+	ADD $256, R6, R6
+	ADD $256, R7, R7
+	ADD $256, R8, R8
+	SUB $4, R5, R5
+	CMP $4, R5
+	BGE loop31
+end32:
+	FMOVQ 0(R3), F4
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	FMOVQ 0(R4), F4
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	FMOVQ 64(R3), F4
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ 0(R6), F4
+	WORD $0x4ee4cc01 // fmls v1.2d, v0.2d, v4.2d
+	FMOVQ 64(R6), F4
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	FMOVQ 128(R3), F4
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ 0(R7), F4
+	WORD $0x4ee4cc02 // fmls v2.2d, v0.2d, v4.2d
+	FMOVQ 64(R7), F4
+	WORD $0x4ee4cc22 // fmls v2.2d, v1.2d, v4.2d
+	FMOVQ 128(R7), F4
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	FMOVQ 192(R3), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ 0(R8), F4
+	WORD $0x4ee4cc03 // fmls v3.2d, v0.2d, v4.2d
+	FMOVQ 64(R8), F4
+	WORD $0x4ee4cc23 // fmls v3.2d, v1.2d, v4.2d
+	FMOVQ 128(R8), F4
+	WORD $0x4ee4cc43 // fmls v3.2d, v2.2d, v4.2d
+	FMOVQ 192(R8), F4
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	FMOVD grain+64(FP), F4
+	VDUP V4.D[0], V4.D2
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 0(R3)
+	FMOVD grain+64(FP), F4
+	VDUP V4.D[0], V4.D2
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	FMOVQ F1, 64(R3)
+	FMOVD grain+64(FP), F4
+	VDUP V4.D[0], V4.D2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 128(R3)
+	FMOVD grain+64(FP), F4
+	VDUP V4.D[0], V4.D2
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 192(R3)
+	ADD $16, R2, R2
+	CMP $64, R2
+	BLT part30
+	ADD $0, R1, R2
+	LSL $6, R2
+	ADD R2<<0, R0, R3
+	ADD $64, R3, R3
+	ADD R2<<0, R3, R4
+	ADD $128, R4, R4
+	ADD R2<<0, R4, R5
+	ADD $192, R5, R5
+	ADD R2<<0, R5, R6
+	ADD $256, R6, R6
+	ADD $0, R6, R0
+	ADD $4, R1, R1
+	B tile28
+corner29:
+	MOVD $constants<>(SB), R0
+	SUB R1, R1
+part33:
+	MOVD rows_base+24(FP), R2
+	ADD R1<<0, R2, R2
+	MOVD first+48(FP), R3
+	LSL $6, R3
+	VEOR V0.B16, V0.B16, V0.B16
+	MOVD first+48(FP), R3
+	CMP $2, R3
+	BLT end35
+loop34:
+	FMOVQ 0(R2), F1
+	WORD $0x4ee1cc20 // fmls v0.2d, v1.2d, v1.2d
+	FMOVQ 64(R2), F1
+	WORD $0x4ee1cc20 // fmls v0.2d, v1.2d, v1.2d
+	ADD $128, R2, R2
+	SUB $2, R3, R3
+	CMP $2, R3
+	BGE loop34
+end35:
+	FMOVQ 0(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	FMOVQ 0(R0), F1
+	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 0(R2)
+	ADD $16, R1, R1
+	CMP $64, R1
+	BLT part33
+	RET
+
+// func batchSolveNEON(x, l []float64)
+TEXT ·batchSolveNEON(SB), NOSPLIT, $0-48
+	MOVD l_base+24(FP), R0
+	SUB R1, R1
+	MOVD x_len+8(FP), R2
+	CMP $8, R2
+	BLT end2
+loop1:
+	MOVD x_base+0(FP), R3
+	ADD $0, R1, R4
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	CMP $2, R4
+	BLT end4
+loop3:
+	FMOVQ 0(R0), F8
+	FMOVQ 16(R0), F9
+	FMOVQ 32(R0), F10
+	FMOVQ 48(R0), F11
+	FMOVQ 64(R0), F12
+	FMOVQ 80(R0), F13
+	FMOVQ 96(R0), F14
+	FMOVQ 112(R0), F15
+	FMOVQ 0(R3), F16
+	FMOVQ 16(R3), F17
+	FMOVQ 32(R3), F18
+	FMOVQ 48(R3), F19
+	FMOVQ 64(R3), F20
+	FMOVQ 80(R3), F21
+	FMOVQ 96(R3), F22
+	FMOVQ 112(R3), F23
+	WORD $0x4e70cd00 // fmla v0.2d, v8.2d, v16.2d
+	WORD $0x4e71cd21 // fmla v1.2d, v9.2d, v17.2d
+	WORD $0x4e72cd42 // fmla v2.2d, v10.2d, v18.2d
+	WORD $0x4e73cd63 // fmla v3.2d, v11.2d, v19.2d
+	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
+	WORD $0x4e75cda5 // fmla v5.2d, v13.2d, v21.2d
+	WORD $0x4e76cdc6 // fmla v6.2d, v14.2d, v22.2d
+	WORD $0x4e77cde7 // fmla v7.2d, v15.2d, v23.2d
+	ADD $128, R0, R0
+	ADD $128, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE loop3
+end4:
+	CMP $1, R4
+	BLT end6
+loop5:
+	FMOVQ 0(R0), F8
+	FMOVQ 16(R0), F9
+	FMOVQ 32(R0), F10
+	FMOVQ 48(R0), F11
+	FMOVQ 0(R3), F12
+	FMOVQ 16(R3), F13
+	FMOVQ 32(R3), F14
+	FMOVQ 48(R3), F15
+	WORD $0x4e6ccd00 // fmla v0.2d, v8.2d, v12.2d
+	WORD $0x4e6dcd21 // fmla v1.2d, v9.2d, v13.2d
+	WORD $0x4e6ecd42 // fmla v2.2d, v10.2d, v14.2d
+	WORD $0x4e6fcd63 // fmla v3.2d, v11.2d, v15.2d
+	ADD $64, R0, R0
+	ADD $64, R3, R3
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE loop5
+end6:
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4ee0d508 // fsub v8.2d, v8.2d, v0.2d
+	WORD $0x4ee1d529 // fsub v9.2d, v9.2d, v1.2d
+	WORD $0x4ee2d54a // fsub v10.2d, v10.2d, v2.2d
+	WORD $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
+	FMOVQ 0(R0), F12
+	FMOVQ 16(R0), F13
+	FMOVQ 32(R0), F14
+	FMOVQ 48(R0), F15
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	FMOVQ F8, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F10, 32(R3)
+	FMOVQ F11, 48(R3)
+	ADD $64, R0, R0
+	ADD $1, R1, R1
+	SUB $8, R2, R2
+	CMP $8, R2
+	BGE loop1
+end2:
+	RET
+
+// func batchSolveBackNEON(x, l []float64)
+TEXT ·batchSolveBackNEON(SB), NOSPLIT, $0-48
+	MOVD l_base+24(FP), R0
+	MOVD x_len+8(FP), R1
+	MOVD l_len+32(FP), R2
+	ADD R2<<3, R0, R0
+	CMP $8, R1
+	BLT end2
+loop1:
+	MOVD x_base+0(FP), R3
+	ADD $0, R1, R4
+	ADD R4<<3, R3, R3
+	SUB $64, R0, R0
+	SUB $64, R3, R3
+	SUB $8, R4, R4
+	FMOVQ 0(R3), F0
+	FMOVQ 16(R3), F1
+	FMOVQ 32(R3), F2
+	FMOVQ 48(R3), F3
+	FMOVQ 0(R0), F4
+	FMOVQ 16(R0), F5
+	FMOVQ 32(R0), F6
+	FMOVQ 48(R0), F7
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	CMP $16, R4
+	BLT end4
+loop3:
+	SUB $128, R0, R0
+	SUB $128, R3, R3
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	FMOVQ 64(R3), F12
+	FMOVQ 80(R3), F13
+	FMOVQ 96(R3), F14
+	FMOVQ 112(R3), F15
+	FMOVQ 0(R0), F16
+	FMOVQ 16(R0), F17
+	FMOVQ 32(R0), F18
+	FMOVQ 48(R0), F19
+	FMOVQ 64(R0), F20
+	FMOVQ 80(R0), F21
+	FMOVQ 96(R0), F22
+	FMOVQ 112(R0), F23
+	WORD $0x4ee0ce08 // fmls v8.2d, v16.2d, v0.2d
+	WORD $0x4ee1ce29 // fmls v9.2d, v17.2d, v1.2d
+	WORD $0x4ee2ce4a // fmls v10.2d, v18.2d, v2.2d
+	WORD $0x4ee3ce6b // fmls v11.2d, v19.2d, v3.2d
+	WORD $0x4ee0ce8c // fmls v12.2d, v20.2d, v0.2d
+	WORD $0x4ee1cead // fmls v13.2d, v21.2d, v1.2d
+	WORD $0x4ee2cece // fmls v14.2d, v22.2d, v2.2d
+	WORD $0x4ee3ceef // fmls v15.2d, v23.2d, v3.2d
+	FMOVQ F8, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F10, 32(R3)
+	FMOVQ F11, 48(R3)
+	FMOVQ F12, 64(R3)
+	FMOVQ F13, 80(R3)
+	FMOVQ F14, 96(R3)
+	FMOVQ F15, 112(R3)
+	SUB $16, R4, R4
+	CMP $16, R4
+	BGE loop3
+end4:
+	CMP $8, R4
+	BLT end6
+loop5:
+	SUB $64, R0, R0
+	SUB $64, R3, R3
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	FMOVQ 0(R0), F12
+	FMOVQ 16(R0), F13
+	FMOVQ 32(R0), F14
+	FMOVQ 48(R0), F15
+	WORD $0x4ee0cd88 // fmls v8.2d, v12.2d, v0.2d
+	WORD $0x4ee1cda9 // fmls v9.2d, v13.2d, v1.2d
+	WORD $0x4ee2cdca // fmls v10.2d, v14.2d, v2.2d
+	WORD $0x4ee3cdeb // fmls v11.2d, v15.2d, v3.2d
+	FMOVQ F8, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F10, 32(R3)
+	FMOVQ F11, 48(R3)
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE loop5
+end6:
+	SUB $8, R1, R1
+	CMP $8, R1
+	BGE loop1
+end2:
+	RET
+
 // func sqDistNEON(dst, a, b, scale []float64, aStep, bStep int, limit float64)
 TEXT ·sqDistNEON(SB), NOSPLIT, $0-120
 	MOVD aStep+96(FP), R0
@@ -3115,22 +4564,22 @@ end7:
 
 // func sqDistSumsNEON(sums, weights, a, b, scale []float64, aStep int, limit float64)
 TEXT ·sqDistSumsNEON(SB), NOSPLIT, $0-136
-	MOVD sums_base+0(FP), R0
-	MOVD scale_base+96(FP), R1
-	MOVD a_base+48(FP), R2
-	MOVD b_base+72(FP), R3
-	MOVD aStep+120(FP), R4
-	LSL $3, R4
+	MOVD a_base+48(FP), R0
+	MOVD b_base+72(FP), R1
+	MOVD aStep+120(FP), R2
+	LSL $3, R2
+	MOVD sums_base+0(FP), R3
+	MOVD scale_base+96(FP), R4
 	MOVD scale_len+104(FP), R5
 	CMP $1, R5
 	BLT end2
 loop1:
-	ADD $0, R2, R6
-	FMOVQ 0(R3), F0
-	FMOVQ 16(R3), F1
-	FMOVQ 32(R3), F2
-	FMOVQ 48(R3), F3
-	FMOVD 0(R1), F4
+	ADD $0, R0, R6
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVD 0(R4), F4
 	VDUP V4.D[0], V4.D2
 	VEOR V5.B16, V5.B16, V5.B16
 	VEOR V6.B16, V6.B16, V6.B16
@@ -3143,7 +4592,7 @@ loop1:
 loop3:
 	FMOVD 0(R6), F9
 	VDUP V9.D[0], V9.D2
-	ADD R4<<0, R6, R6
+	ADD R2<<0, R6, R6
 	WORD $0x4ee0d52a // fsub v10.2d, v9.2d, v0.2d
 	WORD $0x4ee1d52b // fsub v11.2d, v9.2d, v1.2d
 	WORD $0x4ee2d52c // fsub v12.2d, v9.2d, v2.2d
@@ -3181,14 +4630,14 @@ end4:
 	VZIP1 V5.D2, V5.D2, V9.D2
 	VZIP2 V5.D2, V5.D2, V5.D2
 	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	FMOVD 0(R0), F9
+	FMOVD 0(R3), F9
 	VDUP V9.D[0], V9.D2
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVD F5, 0(R0)
+	FMOVD F5, 0(R3)
+	ADD $8, R3, R3
+	ADD $8, R4, R4
 	ADD $8, R0, R0
-	ADD $8, R1, R1
-	ADD $8, R2, R2
-	ADD $64, R3, R3
+	ADD $64, R1, R1
 	SUB $1, R5, R5
 	CMP $1, R5
 	BGE loop1
@@ -3593,6 +5042,367 @@ loop4:
 	CMP $8, R4
 	BGE loop4
 end5:
+	RET
+
+// func batchSqDistNEON(dst, a, b, scale []float64, bStep int, limit float64)
+TEXT ·batchSqDistNEON(SB), NOSPLIT, $0-112
+	MOVD a_base+24(FP), R0
+	MOVD b_base+48(FP), R1
+	MOVD bStep+96(FP), R2
+	LSL $3, R2
+	MOVD dst_base+0(FP), R3
+	MOVD dst_len+8(FP), R4
+	CMP $8, R4
+	BLT end2
+loop1:
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	ADD $0, R0, R5
+	ADD $0, R1, R6
+	MOVD scale_base+72(FP), R7
+	MOVD scale_len+80(FP), R8
+	CMP $1, R8
+	BLT end4
+loop3:
+	ADD $0, R6, R9
+	FMOVQ 0(R5), F4
+	FMOVQ 16(R5), F5
+	FMOVQ 32(R5), F6
+	FMOVQ 48(R5), F7
+	FMOVQ 0(R9), F8
+	FMOVQ 16(R9), F9
+	FMOVQ 32(R9), F10
+	FMOVQ 48(R9), F11
+	ADD R2<<0, R9, R9
+	WORD $0x4ee8d488 // fsub v8.2d, v4.2d, v8.2d
+	WORD $0x4ee9d4a9 // fsub v9.2d, v5.2d, v9.2d
+	WORD $0x4eead4ca // fsub v10.2d, v6.2d, v10.2d
+	WORD $0x4eebd4eb // fsub v11.2d, v7.2d, v11.2d
+	FMOVD 0(R7), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4e68cd00 // fmla v0.2d, v8.2d, v8.2d
+	WORD $0x4e69cd21 // fmla v1.2d, v9.2d, v9.2d
+	WORD $0x4e6acd42 // fmla v2.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd63 // fmla v3.2d, v11.2d, v11.2d
+	ADD $8, R7, R7
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE loop3
+end4:
+	FMOVD limit+104(FP), F4
+	VDUP V4.D[0], V4.D2
+	WORD $0x4ee4f400 // fmin v0.2d, v0.2d, v4.2d
+	WORD $0x4ee4f421 // fmin v1.2d, v1.2d, v4.2d
+	WORD $0x4ee4f442 // fmin v2.2d, v2.2d, v4.2d
+	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	ADD R2<<0, R1, R1
+	ADD $64, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE loop1
+end2:
+	RET
+
+// func batchSqDistSumsNEON(sums, weights, a, b, scale []float64, bStep int, limit float64)
+TEXT ·batchSqDistSumsNEON(SB), NOSPLIT, $0-136
+	MOVD a_base+48(FP), R0
+	MOVD b_base+72(FP), R1
+	MOVD bStep+120(FP), R2
+	LSL $3, R2
+	MOVD sums_base+0(FP), R3
+	MOVD scale_base+96(FP), R4
+	MOVD scale_len+104(FP), R5
+	CMP $1, R5
+	BLT end2
+loop1:
+	ADD $0, R1, R6
+	FMOVQ 0(R0), F0
+	FMOVQ 16(R0), F1
+	FMOVQ 32(R0), F2
+	FMOVQ 48(R0), F3
+	FMOVD 0(R4), F4
+	VDUP V4.D[0], V4.D2
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	MOVD weights_base+24(FP), R7
+	MOVD weights_len+32(FP), R8
+	CMP $8, R8
+	BLT end4
+loop3:
+	FMOVQ 0(R6), F9
+	FMOVQ 16(R6), F10
+	FMOVQ 32(R6), F11
+	FMOVQ 48(R6), F12
+	ADD R2<<0, R6, R6
+	WORD $0x4ee9d409 // fsub v9.2d, v0.2d, v9.2d
+	WORD $0x4eead42a // fsub v10.2d, v1.2d, v10.2d
+	WORD $0x4eebd44b // fsub v11.2d, v2.2d, v11.2d
+	WORD $0x4eecd46c // fsub v12.2d, v3.2d, v12.2d
+	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
+	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
+	WORD $0x6e64dd6b // fmul v11.2d, v11.2d, v4.2d
+	WORD $0x6e64dd8c // fmul v12.2d, v12.2d, v4.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	FMOVD limit+128(FP), F13
+	VDUP V13.D[0], V13.D2
+	WORD $0x4eedf529 // fmin v9.2d, v9.2d, v13.2d
+	WORD $0x4eedf54a // fmin v10.2d, v10.2d, v13.2d
+	WORD $0x4eedf56b // fmin v11.2d, v11.2d, v13.2d
+	WORD $0x4eedf58c // fmin v12.2d, v12.2d, v13.2d
+	FMOVQ 0(R7), F13
+	FMOVQ 16(R7), F14
+	FMOVQ 32(R7), F15
+	FMOVQ 48(R7), F16
+	WORD $0x4e6dcd25 // fmla v5.2d, v9.2d, v13.2d
+	WORD $0x4e6ecd46 // fmla v6.2d, v10.2d, v14.2d
+	WORD $0x4e6fcd67 // fmla v7.2d, v11.2d, v15.2d
+	WORD $0x4e70cd88 // fmla v8.2d, v12.2d, v16.2d
+	ADD $64, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE loop3
+end4:
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VZIP1 V5.D2, V5.D2, V9.D2
+	VZIP2 V5.D2, V5.D2, V5.D2
+	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
+	FMOVD 0(R3), F9
+	VDUP V9.D[0], V9.D2
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FMOVD F5, 0(R3)
+	ADD $8, R3, R3
+	ADD $8, R4, R4
+	ADD $64, R0, R0
+	ADD $64, R1, R1
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE loop1
+end2:
+	RET
+
+// func batchInnerNEON(dst, a, b []float64, inputs, bStep int, scale, offset float64)
+TEXT ·batchInnerNEON(SB), NOSPLIT, $0-104
+	MOVD a_base+24(FP), R0
+	MOVD b_base+48(FP), R1
+	MOVD bStep+80(FP), R2
+	LSL $3, R2
+	MOVD dst_base+0(FP), R3
+	MOVD dst_len+8(FP), R4
+	CMP $16, R4
+	BLT end2
+loop1:
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	ADD $0, R0, R5
+	ADD $0, R1, R6
+	MOVD inputs+72(FP), R7
+	CMP $1, R7
+	BLT end4
+loop3:
+	ADD $0, R6, R8
+	FMOVQ 0(R5), F8
+	FMOVQ 16(R5), F9
+	FMOVQ 32(R5), F10
+	FMOVQ 48(R5), F11
+	FMOVQ 0(R8), F12
+	FMOVQ 16(R8), F13
+	FMOVQ 32(R8), F14
+	FMOVQ 48(R8), F15
+	ADD R2<<0, R8, R8
+	WORD $0x4e6ccd00 // fmla v0.2d, v8.2d, v12.2d
+	WORD $0x4e6dcd21 // fmla v1.2d, v9.2d, v13.2d
+	WORD $0x4e6ecd42 // fmla v2.2d, v10.2d, v14.2d
+	WORD $0x4e6fcd63 // fmla v3.2d, v11.2d, v15.2d
+	FMOVQ 0(R8), F12
+	FMOVQ 16(R8), F13
+	FMOVQ 32(R8), F14
+	FMOVQ 48(R8), F15
+	ADD R2<<0, R8, R8
+	WORD $0x4e6ccd04 // fmla v4.2d, v8.2d, v12.2d
+	WORD $0x4e6dcd25 // fmla v5.2d, v9.2d, v13.2d
+	WORD $0x4e6ecd46 // fmla v6.2d, v10.2d, v14.2d
+	WORD $0x4e6fcd67 // fmla v7.2d, v11.2d, v15.2d
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE loop3
+end4:
+	FMOVD scale+88(FP), F8
+	VDUP V8.D[0], V8.D2
+	FMOVD offset+96(FP), F9
+	VDUP V9.D[0], V9.D2
+	WORD $0x4e68cc09 // fmla v9.2d, v0.2d, v8.2d
+	FMOVD offset+96(FP), F0
+	VDUP V0.D[0], V0.D2
+	WORD $0x4e68cc20 // fmla v0.2d, v1.2d, v8.2d
+	FMOVD offset+96(FP), F1
+	VDUP V1.D[0], V1.D2
+	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
+	FMOVD offset+96(FP), F2
+	VDUP V2.D[0], V2.D2
+	WORD $0x4e68cc62 // fmla v2.2d, v3.2d, v8.2d
+	FMOVD offset+96(FP), F3
+	VDUP V3.D[0], V3.D2
+	WORD $0x4e68cc83 // fmla v3.2d, v4.2d, v8.2d
+	FMOVD offset+96(FP), F4
+	VDUP V4.D[0], V4.D2
+	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
+	FMOVD offset+96(FP), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
+	FMOVD offset+96(FP), F6
+	VDUP V6.D[0], V6.D2
+	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	FMOVQ F9, 0(R3)
+	FMOVQ F0, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F2, 48(R3)
+	FMOVQ F3, 64(R3)
+	FMOVQ F4, 80(R3)
+	FMOVQ F5, 96(R3)
+	FMOVQ F6, 112(R3)
+	ADD R2<<1, R1, R1
+	ADD $128, R3, R3
+	SUB $16, R4, R4
+	CMP $16, R4
+	BGE loop1
+end2:
+	CMP $8, R4
+	BLT end6
+loop5:
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	ADD $0, R0, R5
+	ADD $0, R1, R6
+	MOVD inputs+72(FP), R7
+	CMP $1, R7
+	BLT end8
+loop7:
+	ADD $0, R6, R8
+	FMOVQ 0(R5), F4
+	FMOVQ 16(R5), F5
+	FMOVQ 32(R5), F6
+	FMOVQ 48(R5), F7
+	FMOVQ 0(R8), F8
+	FMOVQ 16(R8), F9
+	FMOVQ 32(R8), F10
+	FMOVQ 48(R8), F11
+	ADD R2<<0, R8, R8
+	WORD $0x4e68cc80 // fmla v0.2d, v4.2d, v8.2d
+	WORD $0x4e69cca1 // fmla v1.2d, v5.2d, v9.2d
+	WORD $0x4e6accc2 // fmla v2.2d, v6.2d, v10.2d
+	WORD $0x4e6bcce3 // fmla v3.2d, v7.2d, v11.2d
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE loop7
+end8:
+	FMOVD scale+88(FP), F4
+	VDUP V4.D[0], V4.D2
+	FMOVD offset+96(FP), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	FMOVD offset+96(FP), F0
+	VDUP V0.D[0], V0.D2
+	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
+	FMOVD offset+96(FP), F1
+	VDUP V1.D[0], V1.D2
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	FMOVD offset+96(FP), F2
+	VDUP V2.D[0], V2.D2
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	FMOVQ F5, 0(R3)
+	FMOVQ F0, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F2, 48(R3)
+	ADD R2<<0, R1, R1
+	ADD $64, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE loop5
+end6:
+	RET
+
+// func batchDiffNEON(dst, a, b []float64, bStep int, scale, lo, hi float64)
+TEXT ·batchDiffNEON(SB), NOSPLIT, $0-104
+	MOVD a_base+24(FP), R0
+	MOVD b_base+48(FP), R1
+	MOVD bStep+72(FP), R2
+	LSL $3, R2
+	FMOVQ 0(R0), F0
+	FMOVQ 16(R0), F1
+	FMOVQ 32(R0), F2
+	FMOVQ 48(R0), F3
+	MOVD dst_base+0(FP), R3
+	MOVD dst_len+8(FP), R4
+	CMP $8, R4
+	BLT end2
+loop1:
+	FMOVQ 0(R1), F4
+	FMOVQ 16(R1), F5
+	FMOVQ 32(R1), F6
+	FMOVQ 48(R1), F7
+	ADD R2<<0, R1, R1
+	WORD $0x4ee4d404 // fsub v4.2d, v0.2d, v4.2d
+	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
+	WORD $0x4ee6d446 // fsub v6.2d, v2.2d, v6.2d
+	WORD $0x4ee7d467 // fsub v7.2d, v3.2d, v7.2d
+	FMOVD scale+80(FP), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	FMOVD lo+88(FP), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4e68f484 // fmax v4.2d, v4.2d, v8.2d
+	WORD $0x4e68f4a5 // fmax v5.2d, v5.2d, v8.2d
+	WORD $0x4e68f4c6 // fmax v6.2d, v6.2d, v8.2d
+	WORD $0x4e68f4e7 // fmax v7.2d, v7.2d, v8.2d
+	FMOVD hi+96(FP), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4ee8f484 // fmin v4.2d, v4.2d, v8.2d
+	WORD $0x4ee8f4a5 // fmin v5.2d, v5.2d, v8.2d
+	WORD $0x4ee8f4c6 // fmin v6.2d, v6.2d, v8.2d
+	WORD $0x4ee8f4e7 // fmin v7.2d, v7.2d, v8.2d
+	FMOVQ F4, 0(R3)
+	FMOVQ F5, 16(R3)
+	FMOVQ F6, 32(R3)
+	FMOVQ F7, 48(R3)
+	ADD $64, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE loop1
+end2:
 	RET
 
 // func mulNEON(dst, x, y []float64)

@@ -15,9 +15,17 @@ const (
 //
 // So A holds points row by row, and B in panels. With BStep 0, many points meet
 // one panel; with AStep 0, one point meets many panels. One of them is 0.
+//
+// With Batch set, both hold panels, and the lines are the elements of a batch
+// (see [BatchLen]) from the one in row Row and column Col on. Element (i, j) has
+//
+//	a = A[i*BStep+8*d+c]
+//	b = B[j*BStep+8*d+c]
 type Pairs struct {
 	A, B         []float64
 	AStep, BStep int
+	Batch        bool
+	Row, Col     int
 }
 
 // holds reports whether there is work to do, and panics unless p has the given
@@ -38,7 +46,12 @@ func (p *Pairs) holds(dst []float64, inputs int) bool {
 // or more, capped at [MaxSquare]. It subtracts first, so that points near each
 // other and far from the origin keep their distance.
 func SqDist(dst []float64, p *Pairs, scale []float64) {
-	if p.holds(dst, len(scale)) {
+	if p.Batch {
+		var r run
+		for r.start(p, dst, len(scale)); r.next(); {
+			active.batchSqDist(r.lines, r.a, r.b, scale, p.BStep, MaxSquare)
+		}
+	} else if p.holds(dst, len(scale)) {
 		active.sqDist(dst, p.A, p.B, scale, p.AStep, p.BStep, MaxSquare)
 	}
 }
@@ -60,10 +73,15 @@ func sqDistGo(dst, a, b, scale []float64, aStep, bStep int, limit float64) {
 }
 
 // SqDistSums adds Σ weights·((a − b)·scale)², over all pairs, to the element
-// of sums for each input. Each square is capped at [MaxSquare]. It takes
-// BStep for 0.
+// of sums for each input. Each square is capped at [MaxSquare]. Outside a
+// batch it takes BStep for 0.
 func SqDistSums(sums, weights []float64, p *Pairs, scale []float64) {
-	if p.holds(weights, len(scale)) {
+	if p.Batch {
+		var r run
+		for r.start(p, weights, len(scale)); r.next(); {
+			active.batchSqDistSums(sums[:len(scale)], r.lines, r.a, r.b, scale, p.BStep, MaxSquare)
+		}
+	} else if p.holds(weights, len(scale)) {
 		active.sqDistSums(sums[:len(scale)], weights, p.A, p.B, scale, p.AStep, MaxSquare)
 	}
 }
@@ -85,7 +103,12 @@ func sqDistSumsGo(sums, weights, a, b, scale []float64, aStep int, limit float64
 
 // Inner sets dst = offset + scale·Σ a·b over one or more inputs.
 func Inner(dst []float64, p *Pairs, inputs int, scale, offset float64) {
-	if p.holds(dst, inputs) {
+	if p.Batch {
+		var r run
+		for r.start(p, dst, inputs); r.next(); {
+			active.batchInner(r.lines, r.a, r.b, inputs, p.BStep, scale, offset)
+		}
+	} else if p.holds(dst, inputs) {
 		active.inner(dst, p.A, p.B, inputs, p.AStep, p.BStep, scale, offset)
 	}
 }
@@ -102,7 +125,12 @@ func innerGo(dst, a, b []float64, inputs, aStep, bStep int, scale, offset float6
 
 // Diff sets dst = (a − b)·scale for the first input, capped at ±[MaxDistance].
 func Diff(dst []float64, p *Pairs, scale float64) {
-	if p.holds(dst, 1) {
+	if p.Batch {
+		var r run
+		for r.start(p, dst, 1); r.next(); {
+			active.batchDiff(r.lines, r.a, r.b, p.BStep, scale, -MaxDistance, MaxDistance)
+		}
+	} else if p.holds(dst, 1) {
 		active.diff(dst, p.A, p.B, p.AStep, p.BStep, scale, -MaxDistance, MaxDistance)
 	}
 }

@@ -123,6 +123,57 @@ func transposeAVX512(dst, src []float64, blocks, dstStride, dstStep, srcStride, 
 //go:noescape
 func transposeAVX2(dst, src []float64, blocks, dstStride, dstStep, srcStride, srcStep int)
 
+func (which backend) batchFactor(l, rows []float64, first, height int, grain float64) {
+	switch which {
+	case avx512:
+		batchFactorAVX512(l, rows, first, height, grain)
+	case avx2:
+		batchFactorAVX2(l, rows, first, height, grain)
+	default:
+		batchFactorGo(l, rows, first, height, grain)
+	}
+}
+
+//go:noescape
+func batchFactorAVX512(l, rows []float64, first, height int, grain float64)
+
+//go:noescape
+func batchFactorAVX2(l, rows []float64, first, height int, grain float64)
+
+func (which backend) batchSolve(x, l []float64) {
+	switch which {
+	case avx512:
+		batchSolveAVX512(x, l)
+	case avx2:
+		batchSolveAVX2(x, l)
+	default:
+		batchSolveGo(x, l)
+	}
+}
+
+//go:noescape
+func batchSolveAVX512(x, l []float64)
+
+//go:noescape
+func batchSolveAVX2(x, l []float64)
+
+func (which backend) batchSolveBack(x, l []float64) {
+	switch which {
+	case avx512:
+		batchSolveBackAVX512(x, l)
+	case avx2:
+		batchSolveBackAVX2(x, l)
+	default:
+		batchSolveBackGo(x, l)
+	}
+}
+
+//go:noescape
+func batchSolveBackAVX512(x, l []float64)
+
+//go:noescape
+func batchSolveBackAVX2(x, l []float64)
+
 func (which backend) sqDist(dst, a, b, scale []float64, aStep, bStep int, limit float64) {
 	switch which {
 	case avx512:
@@ -190,6 +241,74 @@ func diffAVX512(dst, a, b []float64, aStep, bStep int, scale, lo, hi float64)
 
 //go:noescape
 func diffAVX2(dst, a, b []float64, aStep, bStep int, scale, lo, hi float64)
+
+func (which backend) batchSqDist(dst, a, b, scale []float64, bStep int, limit float64) {
+	switch which {
+	case avx512:
+		batchSqDistAVX512(dst, a, b, scale, bStep, limit)
+	case avx2:
+		batchSqDistAVX2(dst, a, b, scale, bStep, limit)
+	default:
+		batchSqDistGo(dst, a, b, scale, bStep, limit)
+	}
+}
+
+//go:noescape
+func batchSqDistAVX512(dst, a, b, scale []float64, bStep int, limit float64)
+
+//go:noescape
+func batchSqDistAVX2(dst, a, b, scale []float64, bStep int, limit float64)
+
+func (which backend) batchSqDistSums(sums, weights, a, b, scale []float64, bStep int, limit float64) {
+	switch which {
+	case avx512:
+		batchSqDistSumsAVX512(sums, weights, a, b, scale, bStep, limit)
+	case avx2:
+		batchSqDistSumsAVX2(sums, weights, a, b, scale, bStep, limit)
+	default:
+		batchSqDistSumsGo(sums, weights, a, b, scale, bStep, limit)
+	}
+}
+
+//go:noescape
+func batchSqDistSumsAVX512(sums, weights, a, b, scale []float64, bStep int, limit float64)
+
+//go:noescape
+func batchSqDistSumsAVX2(sums, weights, a, b, scale []float64, bStep int, limit float64)
+
+func (which backend) batchInner(dst, a, b []float64, inputs, bStep int, scale, offset float64) {
+	switch which {
+	case avx512:
+		batchInnerAVX512(dst, a, b, inputs, bStep, scale, offset)
+	case avx2:
+		batchInnerAVX2(dst, a, b, inputs, bStep, scale, offset)
+	default:
+		batchInnerGo(dst, a, b, inputs, bStep, scale, offset)
+	}
+}
+
+//go:noescape
+func batchInnerAVX512(dst, a, b []float64, inputs, bStep int, scale, offset float64)
+
+//go:noescape
+func batchInnerAVX2(dst, a, b []float64, inputs, bStep int, scale, offset float64)
+
+func (which backend) batchDiff(dst, a, b []float64, bStep int, scale, lo, hi float64) {
+	switch which {
+	case avx512:
+		batchDiffAVX512(dst, a, b, bStep, scale, lo, hi)
+	case avx2:
+		batchDiffAVX2(dst, a, b, bStep, scale, lo, hi)
+	default:
+		batchDiffGo(dst, a, b, bStep, scale, lo, hi)
+	}
+}
+
+//go:noescape
+func batchDiffAVX512(dst, a, b []float64, bStep int, scale, lo, hi float64)
+
+//go:noescape
+func batchDiffAVX2(dst, a, b []float64, bStep int, scale, lo, hi float64)
 
 func (which backend) mul(dst, x, y []float64) {
 	switch which {

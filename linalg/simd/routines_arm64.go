@@ -88,6 +88,42 @@ func (which backend) transpose(dst, src []float64, blocks, dstStride, dstStep, s
 //go:noescape
 func transposeNEON(dst, src []float64, blocks, dstStride, dstStep, srcStride, srcStep int)
 
+func (which backend) batchFactor(l, rows []float64, first, height int, grain float64) {
+	switch which {
+	case neon:
+		batchFactorNEON(l, rows, first, height, grain)
+	default:
+		batchFactorGo(l, rows, first, height, grain)
+	}
+}
+
+//go:noescape
+func batchFactorNEON(l, rows []float64, first, height int, grain float64)
+
+func (which backend) batchSolve(x, l []float64) {
+	switch which {
+	case neon:
+		batchSolveNEON(x, l)
+	default:
+		batchSolveGo(x, l)
+	}
+}
+
+//go:noescape
+func batchSolveNEON(x, l []float64)
+
+func (which backend) batchSolveBack(x, l []float64) {
+	switch which {
+	case neon:
+		batchSolveBackNEON(x, l)
+	default:
+		batchSolveBackGo(x, l)
+	}
+}
+
+//go:noescape
+func batchSolveBackNEON(x, l []float64)
+
 func (which backend) sqDist(dst, a, b, scale []float64, aStep, bStep int, limit float64) {
 	switch which {
 	case neon:
@@ -135,6 +171,54 @@ func (which backend) diff(dst, a, b []float64, aStep, bStep int, scale, lo, hi f
 
 //go:noescape
 func diffNEON(dst, a, b []float64, aStep, bStep int, scale, lo, hi float64)
+
+func (which backend) batchSqDist(dst, a, b, scale []float64, bStep int, limit float64) {
+	switch which {
+	case neon:
+		batchSqDistNEON(dst, a, b, scale, bStep, limit)
+	default:
+		batchSqDistGo(dst, a, b, scale, bStep, limit)
+	}
+}
+
+//go:noescape
+func batchSqDistNEON(dst, a, b, scale []float64, bStep int, limit float64)
+
+func (which backend) batchSqDistSums(sums, weights, a, b, scale []float64, bStep int, limit float64) {
+	switch which {
+	case neon:
+		batchSqDistSumsNEON(sums, weights, a, b, scale, bStep, limit)
+	default:
+		batchSqDistSumsGo(sums, weights, a, b, scale, bStep, limit)
+	}
+}
+
+//go:noescape
+func batchSqDistSumsNEON(sums, weights, a, b, scale []float64, bStep int, limit float64)
+
+func (which backend) batchInner(dst, a, b []float64, inputs, bStep int, scale, offset float64) {
+	switch which {
+	case neon:
+		batchInnerNEON(dst, a, b, inputs, bStep, scale, offset)
+	default:
+		batchInnerGo(dst, a, b, inputs, bStep, scale, offset)
+	}
+}
+
+//go:noescape
+func batchInnerNEON(dst, a, b []float64, inputs, bStep int, scale, offset float64)
+
+func (which backend) batchDiff(dst, a, b []float64, bStep int, scale, lo, hi float64) {
+	switch which {
+	case neon:
+		batchDiffNEON(dst, a, b, bStep, scale, lo, hi)
+	default:
+		batchDiffGo(dst, a, b, bStep, scale, lo, hi)
+	}
+}
+
+//go:noescape
+func batchDiffNEON(dst, a, b []float64, bStep int, scale, lo, hi float64)
 
 func (which backend) mul(dst, x, y []float64) {
 	switch which {

@@ -32,6 +32,18 @@ func (backend) transpose(dst, src []float64, blocks, dstStride, dstStep, srcStri
 	transposeGo(dst, src, blocks, dstStride, dstStep, srcStride, srcStep)
 }
 
+func (backend) batchFactor(l, rows []float64, first, height int, grain float64) {
+	batchFactorGo(l, rows, first, height, grain)
+}
+
+func (backend) batchSolve(x, l []float64) {
+	batchSolveGo(x, l)
+}
+
+func (backend) batchSolveBack(x, l []float64) {
+	batchSolveBackGo(x, l)
+}
+
 func (backend) sqDist(dst, a, b, scale []float64, aStep, bStep int, limit float64) {
 	sqDistGo(dst, a, b, scale, aStep, bStep, limit)
 }
@@ -46,6 +58,22 @@ func (backend) inner(dst, a, b []float64, inputs, aStep, bStep int, scale, offse
 
 func (backend) diff(dst, a, b []float64, aStep, bStep int, scale, lo, hi float64) {
 	diffGo(dst, a, b, aStep, bStep, scale, lo, hi)
+}
+
+func (backend) batchSqDist(dst, a, b, scale []float64, bStep int, limit float64) {
+	batchSqDistGo(dst, a, b, scale, bStep, limit)
+}
+
+func (backend) batchSqDistSums(sums, weights, a, b, scale []float64, bStep int, limit float64) {
+	batchSqDistSumsGo(sums, weights, a, b, scale, bStep, limit)
+}
+
+func (backend) batchInner(dst, a, b []float64, inputs, bStep int, scale, offset float64) {
+	batchInnerGo(dst, a, b, inputs, bStep, scale, offset)
+}
+
+func (backend) batchDiff(dst, a, b []float64, bStep int, scale, lo, hi float64) {
+	batchDiffGo(dst, a, b, bStep, scale, lo, hi)
 }
 
 func (backend) mul(dst, x, y []float64) {

@@ -142,6 +142,40 @@ var calls = map[string]func(c *trial) float64{
 		c.diff(c.lines(), a, b, aStep, bStep, 0.7, -0.5, 0.9)
 		return 0
 	},
+	"batchSqDist": func(c *trial) float64 {
+		inputs, a, b, step := c.batchPairs()
+		c.batchSqDist(c.lines(), a, b, c.values(inputs), step, 2)
+		return summed(inputs, 4)
+	},
+	"batchSqDistSums": func(c *trial) float64 {
+		inputs, a, b, step := c.batchPairs()
+		c.batchSqDistSums(c.values(inputs), c.lines(), a, b, c.values(inputs), step, 1)
+		return summed(Lanes*c.size, 1)
+	},
+	"batchInner": func(c *trial) float64 {
+		inputs, a, b, step := c.batchPairs()
+		c.batchInner(c.lines(), a, b, inputs, step, 0.8, -0.2)
+		return summed(inputs, 1)
+	},
+	"batchDiff": func(c *trial) float64 {
+		_, a, b, step := c.batchPairs()
+		c.batchDiff(c.lines(), a, b, step, 0.7, -0.5, 0.9)
+		return 0
+	},
+	"batchFactor": func(c *trial) float64 {
+		first, height := batchRows*c.size, 1+c.rng.IntN(batchRows)
+		l := c.dominantBatch(first+height, first)
+		c.batchFactor(l, l[BatchLen(first):], first, height, 0)
+		return summed(first+height, 1)
+	},
+	"batchSolve": func(c *trial) float64 {
+		c.batchSolve(c.lines(), c.dominantBatch(c.size, c.size))
+		return summed(c.size, 1)
+	},
+	"batchSolveBack": func(c *trial) float64 {
+		c.batchSolveBack(c.lines(), c.dominantBatch(c.size, c.size))
+		return summed(c.size, 1)
+	},
 	"mulVec": func(c *trial) float64 {
 		c.mulVec(c.values(Lanes), c.values(Block*c.size), c.lines())
 		return summed(Lanes*c.size, 1)
