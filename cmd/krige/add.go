@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"math"
 
 	"github.com/krige/krige/cmd/krige/internal/table"
 )
@@ -21,6 +22,7 @@ input. MODEL is rewritten whole or not at all; two adds at once take turns.`,
 		setup: func(flags *flag.FlagSet) action {
 			var a addFlags
 			a.declare(flags)
+			a.declareOutput(flags)
 			return a.run
 		},
 	}
@@ -48,18 +50,41 @@ func (a *addFlags) run(ctx context.Context, env *env, args []string) error {
 
 // addRows adds the rows of a table to m, and returns their number.
 func (a *addFlags) addRows(ctx context.Context, env *env, m *model, dataPath string) (int, error) {
-	wanted := table.Fitted{X: m.x, Y: &m.y}
-	if m.yErr != (table.Column{}) {
-		wanted.YErr = &m.yErr
-	}
-	t, err := a.read(ctx, env, dataPath, wanted)
+	old := m.Data()
+	t, err := a.readFor(ctx, env, m, dataPath, table.Fitted{Y: &m.y, NewLevels: true, Earlier: table.Rows{X: old.X, Y: old.Y, YErr: old.YErr}})
 	if err != nil {
 		return 0, err
 	}
 	env.progress.setf("adding %s", plural(t.X.Rows, "row"))
-	if err := m.Add(dataOf(t.Rows)); err != nil {
+	surprises, err := m.surprises(t.Rows, sourceName(dataPath))
+	if err == nil {
+		err = m.Add(dataOf(t.Rows))
+	}
+	if err != nil {
 		return 0, fmt.Errorf("%s: %w", sourceName(dataPath), err)
 	}
-	env.warn(m.warnings())
+	for j, input := range t.Inputs {
+		m.x[j].Levels = input.Levels
+	}
+	env.warn(append(surprises, m.warnings()...))
 	return t.X.Rows, nil
+}
+
+// surprises returns a warning for each row that lies far outside the model's prediction.
+func (m *model) surprises(rows table.Rows, source string) (warnings []string, err error) {
+	const (
+		farSDs   = 5    // chance takes about one row in two million so far
+		rounding = 1e-9 // of y, for a model that claims to be certain
+	)
+	mean, _, sdObs, err := m.moments(rows.X, rows.YErr)
+	if err != nil {
+		return nil, err
+	}
+	for i, y := range rows.Y {
+		if math.Abs(y-mean[i]) > farSDs*sdObs[i]+rounding*math.Abs(y) {
+			warnings = append(warnings, fmt.Sprintf("%s: line %d: %s is %s, far outside the model's prediction of %s ± %s",
+				source, rows.Lines[i], shortName(m.y), rounded(y, 7), rounded(mean[i], 7), rounded(sdObs[i], 2)))
+		}
+	}
+	return warnings, nil
 }

@@ -30,16 +30,33 @@ func newSheet(w io.Writer, c columns, p points) sheet {
 	return s
 }
 
-// header returns the first line of a sheet whose results have the given names.
-func (c columns) header(results ...string) string {
-	var cells []string
+// header returns the first line of a sheet: the leading names, the inputs, then the results.
+func (c columns) header(leading, results []string) string {
+	names := slices.Clone(leading)
 	for i := range c.x {
-		cells = append(cells, textCell(c.inputName(i)))
+		names = append(names, c.inputName(i))
 	}
+	// Programs look for the results by name, so it is an input that gives way.
+	isResult := map[string]bool{}
 	for _, name := range results {
-		cells = append(cells, textCell(name))
+		isResult[name] = true
 	}
-	return strings.Join(cells, ",") + "\n"
+	for i, name := range names {
+		if isResult[name] {
+			names[i] += "_input"
+		}
+	}
+	names = append(names, results...)
+	uses := map[string]int{}
+	for i, name := range names {
+		cell := textCell(name)
+		for first := cell; uses[cell] > 0; {
+			uses[first]++
+			cell = textCell(name + "_" + strconv.Itoa(uses[first]))
+		}
+		names[i], uses[cell] = cell, 1
+	}
+	return strings.Join(names, ",") + "\n"
 }
 
 // textCell returns a CSV cell that a spreadsheet shows as text, where it would
@@ -122,7 +139,7 @@ func (s sheet) appendPoint(b []byte, point []float64) []byte {
 		switch {
 		case math.IsNaN(v):
 		case s.inputs[j].Date:
-			b = table.AppendDate(b, v, s.withTime[j])
+			b = appendDate(b, v, s.withTime[j])
 		default:
 			b = appendNumber(b, v)
 		}

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -37,8 +38,8 @@ func (e *extras) declare(flags *flag.FlagSet) {
 	}), "with", usage)
 }
 
-// header returns the first line of a curve, for a kernel of so many terms.
-func (e extras) header(c columns, terms int) string {
+// names returns those of a curve's results, for a kernel of so many terms.
+func (e extras) names(c columns, terms int) []string {
 	names := []string{"mean", "sd", "sd_obs"}
 	if e.gradient {
 		for _, of := range []string{"dmean_d", "dvar_d"} {
@@ -52,12 +53,12 @@ func (e extras) header(c columns, terms int) string {
 			names = append(names, "term"+strconv.Itoa(i+1))
 		}
 	}
-	return c.header(names...)
+	return names
 }
 
 // writeCurve writes a header and the predictions at p.
 func (e extras) writeCurve(ctx context.Context, w io.Writer, m *model, p points, progress *progress) error {
-	if _, err := io.WriteString(w, e.header(m.columns, len(m.Terms()))); err != nil {
+	if _, err := io.WriteString(w, m.header(nil, e.names(m.columns, len(m.Terms())))); err != nil {
 		return err
 	}
 	return e.writeRows(ctx, newSheet(w, m.columns, p), m, p, progress)
@@ -70,8 +71,9 @@ func (e extras) writeRows(ctx context.Context, s sheet, m *model, p points, prog
 	block := max(blockPoints, rows)
 	for from, n := 0, p.size(); from < n; from += block {
 		progress.setf("predicting: %d of %d points", from, n)
-		x := p.slice(from, min(from+block, n))
-		results, err := e.predict(ctx, m, complete(x))
+		to := min(from+block, n)
+		x := p.slice(from, to)
+		results, err := e.predict(ctx, m, complete(x), errorBarsAt(p, from, to))
 		if err != nil {
 			return err
 		}
@@ -82,15 +84,11 @@ func (e extras) writeRows(ctx context.Context, s sheet, m *model, p points, prog
 	return nil
 }
 
-// predict returns the results that header names, with a row for each point.
-func (e extras) predict(ctx context.Context, m *model, x linalg.Matrix) ([]linalg.Matrix, error) {
-	mean, sd, sdObs := make([]float64, x.Rows), make([]float64, x.Rows), make([]float64, x.Rows)
-	if err := m.Predict(mean, sd, x); err != nil {
+// predict returns the results that names lists, with a row for each point.
+func (e extras) predict(ctx context.Context, m *model, x linalg.Matrix, bars []float64) ([]linalg.Matrix, error) {
+	mean, sd, sdObs, err := m.moments(x, bars)
+	if err != nil {
 		return nil, err
-	}
-	noiseVar := m.NoiseVar()
-	for i, variance := range sd {
-		sd[i], sdObs[i] = math.Sqrt(variance), math.Sqrt(variance+noiseVar)
 	}
 	results := []linalg.Matrix{linalg.Column(mean), linalg.Column(sd), linalg.Column(sdObs)}
 	if e.gradient {
@@ -111,4 +109,35 @@ func (e extras) predict(ctx context.Context, m *model, x linalg.Matrix) ([]linal
 		results = append(results, shares)
 	}
 	return results, nil
+}
+
+// moments returns the mean and sd of the function at each point, and the sd of a
+// new observation with the given error bar. Where bars is nil or NaN, the median
+// of the fitted bars serves.
+func (m *model) moments(x linalg.Matrix, bars []float64) (mean, sd, sdObs []float64, err error) {
+	mean, sd, sdObs = make([]float64, x.Rows), make([]float64, x.Rows), make([]float64, x.Rows)
+	if err := m.Predict(mean, sd, x); err != nil {
+		return nil, nil, nil, err
+	}
+	noiseVar, usualBar := m.NoiseVar(), 0.0
+	if m.hasErrorBars() && (bars == nil || isIncomplete(bars)) {
+		usualBar = median(m.Data().YErr)
+	}
+	for i, variance := range sd {
+		bar := usualBar
+		if bars != nil && !math.IsNaN(bars[i]) {
+			bar = bars[i]
+		}
+		sd[i], sdObs[i] = math.Sqrt(variance), math.Sqrt(variance+noiseVar+bar*bar)
+	}
+	return mean, sd, sdObs, nil
+}
+
+// median returns the median of the values, or 0 if there are none.
+func median(values []float64) float64 {
+	sorted, n := slices.Sorted(slices.Values(values)), len(values)
+	if n == 0 {
+		return 0
+	}
+	return (sorted[(n-1)/2] + sorted[n/2]) / 2
 }

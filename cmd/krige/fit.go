@@ -38,8 +38,7 @@ named - takes the place of the summary on standard output.`,
 
 type fitFlags struct {
 	readFlags
-	selection table.Flags
-	config    gp.Config
+	config gp.Config
 
 	savePath, curvePath, plotPath string
 	json                          bool
@@ -51,9 +50,7 @@ type fitFlags struct {
 
 func (f *fitFlags) declare(flags *flag.FlagSet) {
 	f.readFlags.declare(flags)
-	textVar(flags, &f.selection.X, "x", "the input `COLS`, such as time or lon,lat or 1-8")
-	textVar(flags, &f.selection.Y, "y", "the `COL` to predict")
-	textVar(flags, &f.selection.YErr, "yerr", "a `COL` of error bars, as standard deviations")
+	f.declareOutput(flags)
 	textVar(flags, &f.selection.By, "by", "fit each group of `COL` alone; prints a JSON line each")
 
 	f.config.Kernel = kernels.Matern52{}
@@ -143,7 +140,7 @@ func (f *fitFlags) run(ctx context.Context, env *env, args []string) error {
 	if err != nil {
 		return err
 	}
-	c := columns{t.Inputs, t.Target, t.Error}
+	c := columnsOf(t)
 	k, err := eval.Compile(f.config.Kernel, eval.Numbers(len(c.x)))
 	if err != nil {
 		return usagef("--kernel: %w", err)
@@ -158,7 +155,7 @@ func (f *fitFlags) run(ctx context.Context, env *env, args []string) error {
 		}
 	}
 	if f.selection.By != "" {
-		s := survey{env: env, table: t, columns: c, config: f.config, grid: g, extras: f.extras, terms: len(k.Terms())}
+		s := groupFits{env: env, table: t, columns: c, config: f.config, grid: g, extras: f.extras, terms: len(k.Terms())}
 		return s.run(ctx, out, curveGrid)
 	}
 

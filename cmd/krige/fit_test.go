@@ -37,12 +37,12 @@ func TestWarningsReachBothOutputs(t *testing.T) {
 	for i := range 40 {
 		fmt.Fprintf(&data, "%d,%.2f\n", i, 3+math.Sin(float64(i)))
 	}
-	data.WriteString("0,1\n41,-999\n")
+	data.WriteString("0,1\n41,-5000\n")
 	r := krigeWith(t.Context(), data.String(), "fit", "-", "--json", "--kernel", "se(variance=1, length=1)", "--noise-var", "0")
-	wantText(t, r.stdout, "--missing -999", "jitter of")
-	wantText(t, r.stderr, "--missing -999", "jitter of")
+	wantText(t, r.stdout, "--missing -5000", "jitter of")
+	wantText(t, r.stderr, "--missing -5000", "jitter of")
 	r = krigeWith(t.Context(), data.String(), "fit", "-", "--kernel", "se(variance=1, length=1)", "--noise-var", "0")
-	wantText(t, r.stdout, "--missing -999", "jitter of")
+	wantText(t, r.stdout, "--missing -5000", "jitter of")
 }
 
 func TestWarningsNameTheColumn(t *testing.T) {

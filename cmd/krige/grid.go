@@ -60,7 +60,7 @@ func (g *gridFlag) declare(flags *flag.FlagSet) {
 }
 
 // parse returns nil if the flag was not given.
-func (g gridFlag) parse(order table.DateOrder) (grid, error) {
+func (g gridFlag) parse(order string) (grid, error) {
 	var axes grid
 	size := 1
 	for _, text := range g {
@@ -77,7 +77,7 @@ func (g gridFlag) parse(order table.DateOrder) (grid, error) {
 	return axes, nil
 }
 
-func parseAxis(text string, order table.DateOrder) (axis, error) {
+func parseAxis(text string, order string) (axis, error) {
 	parts := strings.Split(text, ":")
 	if len(parts) != 3 {
 		return axis{}, errors.New("want LO:HI:N, as in 0:10:101 or 2020-01-01:2020-12-31:366")
@@ -185,7 +185,7 @@ func (g grid) slice(from, to int) linalg.Matrix {
 
 func (g grid) needsTime(input int) bool {
 	for i := range g[input].n {
-		if table.NeedsTime(g[input].at(i)) {
+		if hasTimeOfDay(g[input].at(i)) {
 			return true
 		}
 	}

@@ -20,9 +20,14 @@ type model struct {
 
 // columns are those of a table that a model uses.
 type columns struct {
-	x       []table.Column
-	y, yErr table.Column // yErr is zero without error bars
+	x        []table.Column
+	y, yErr  table.Column   // yErr is zero without error bars
+	notation table.Notation // of that table, which later ones follow
 }
+
+func columnsOf(t *table.Table) columns { return columns{t.Inputs, t.Target, t.Error, t.Notation} }
+
+func (c columns) hasErrorBars() bool { return c.yErr.Position != 0 || c.yErr.Name != "" }
 
 // inputName is what tables and plots call input i.
 func (c columns) inputName(i int) string {
@@ -73,9 +78,9 @@ func readModel(ctx context.Context, env *env, r io.Reader, name string, maxBytes
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	m := &model{fitted, columns{y: loadedColumn(saved.Y), yErr: loadedColumn(saved.YErr)}}
+	m := &model{fitted, columns{y: table.Column(saved.Y), yErr: table.Column(saved.YErr), notation: table.Notation(saved.Notation)}}
 	for _, c := range saved.X {
-		m.x = append(m.x, loadedColumn(c))
+		m.x = append(m.x, table.Column(c))
 	}
 	if len(m.x) == 0 {
 		m.assumeColumns()
@@ -97,19 +102,11 @@ func (m *model) assumeColumns() {
 }
 
 func (m *model) save(w io.Writer) error {
-	saved := modelfile.Columns{Y: savedColumn(m.y), YErr: savedColumn(m.yErr)}
+	saved := modelfile.Columns{Y: modelfile.Column(m.y), YErr: modelfile.Column(m.yErr), Notation: modelfile.Notation(m.notation)}
 	for _, c := range m.x {
-		saved.X = append(saved.X, savedColumn(c))
+		saved.X = append(saved.X, modelfile.Column(c))
 	}
 	return modelfile.Save(w, m.Model, saved)
 }
 
 func dataOf(rows table.Rows) gp.Data { return gp.Data{X: rows.X, Y: rows.Y, YErr: rows.YErr} }
-
-func loadedColumn(c modelfile.Column) table.Column {
-	return table.Column{Name: c.Name, Position: c.Position, Date: c.Date}
-}
-
-func savedColumn(c table.Column) modelfile.Column {
-	return modelfile.Column{Name: c.Name, Position: c.Position, Date: c.Date}
-}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"io"
@@ -8,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp/plot"
 	"github.com/krige/krige/kernels/eval"
 )
@@ -40,22 +40,23 @@ Without FILE.svg the plot is drawn as text.`,
 type plotFlags struct {
 	style    plotStyle
 	grid     gridFlag
-	dates    table.DateOrder
+	dates    string
 	maxBytes int64
 }
 
 func (p *plotFlags) run(ctx context.Context, env *env, args []string) error {
-	g, err := p.grid.parse(p.dates)
-	if err != nil {
-		return err
-	}
 	var svg *output
+	var err error
 	if len(args) == 2 {
 		if svg, err = newOutputs(env, args[0]).addPlot("the plot", args[1]); err != nil {
 			return err
 		}
 	}
 	m, err := loadModel(ctx, env, args[0], p.maxBytes)
+	if err != nil {
+		return err
+	}
+	g, err := p.grid.parse(cmp.Or(p.dates, m.notation.Dates))
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/linalg"
 )
 
@@ -28,11 +27,29 @@ func (l list) slice(from, to int) linalg.Matrix {
 
 func (l list) needsTime(input int) bool {
 	for i := range l.Rows {
-		if v := l.Data[i*l.Stride+input]; !math.IsNaN(v) && table.NeedsTime(v) {
+		if v := l.Data[i*l.Stride+input]; !math.IsNaN(v) && hasTimeOfDay(v) {
 			return true
 		}
 	}
 	return false
+}
+
+// A listWithBars is a list whose points have error bars, with NaN for a blank one.
+type listWithBars struct {
+	list
+	bars []float64
+}
+
+// errorBarsAt returns those of the complete points from ≤ i < to, or nil if p has none.
+func errorBarsAt(p points, from, to int) (bars []float64) {
+	if l, ok := p.(listWithBars); ok {
+		for i := from; i < to; i++ {
+			if !isIncomplete(linalg.Matrix(l.list).Row(i)) {
+				bars = append(bars, l.bars[i])
+			}
+		}
+	}
+	return bars
 }
 
 func isIncomplete(point []float64) bool { return slices.ContainsFunc(point, math.IsNaN) }

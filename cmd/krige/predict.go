@@ -49,8 +49,8 @@ func (p *predictFlags) run(ctx context.Context, env *env, args []string) error {
 }
 
 func (p *predictFlags) runLeaveOneOut(ctx context.Context, env *env, args []string) error {
-	if len(args) > 1 || p.grid != nil || p.extras != (extras{}) {
-		return usagef("--loo predicts the model's own rows; it excludes POINTS, --grid and --with")
+	if len(args) > 1 || p.grid != nil || p.selection.X != "" || p.extras != (extras{}) {
+		return usagef("--loo predicts the model's own rows; it excludes POINTS, --x, --grid and --with")
 	}
 	m, err := loadModel(ctx, env, args[0], p.maxBytes)
 	if err != nil {
@@ -67,7 +67,7 @@ func (p *predictFlags) runLeaveOneOut(ctx context.Context, env *env, args []stri
 		z := (y - mean[i]) / sd[i]
 		logDensity[i] = -z*z/2 - math.Log(math.Sqrt(2*math.Pi)*sd[i])
 	}
-	if _, err := io.WriteString(env.stdout, m.header("observed", "mean", "sd_obs", "log_density")); err != nil {
+	if _, err := io.WriteString(env.stdout, m.header(nil, []string{"observed", "mean", "sd_obs", "log_density"})); err != nil {
 		return err
 	}
 	return newSheet(env.stdout, m.columns, list(data.X)).write(ctx, data.X,

@@ -1,9 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
+	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 
 	"github.com/krige/krige/cmd/krige/internal/table"
 )
@@ -11,7 +15,8 @@ import (
 // readFlags are the flags of every command that reads a table.
 type readFlags struct {
 	table.Options
-	maxBytes int64
+	selection table.Flags
+	maxBytes  int64
 }
 
 // minTableBytes is granted to a table under any --max-memory, so that the
@@ -20,15 +25,47 @@ const minTableBytes = 64 << 20
 
 func (r *readFlags) declare(flags *flag.FlagSet) {
 	memoryVar(flags, &r.maxBytes)
+	textVar(flags, &r.selection.X, "x", "the input `COLS`, such as time or lon,lat or 1-8")
+	choiceVar(flags, &r.Decimal, "decimal", "the decimal `MARK`: point or comma", table.Point, table.Comma)
+	choiceVar(flags, &r.Comment, "comment", "`MARK` is '#' if lines that start so are comments,\nor none if they are rows", table.Hash, table.None)
 	datesVar(flags, &r.Dates)
 	flags.Var(repeatable(func(text string) error {
 		r.Missing = append(r.Missing, text)
 		return nil
-	}), "missing", "a `VALUE` that marks a missing one; may be repeated")
+	}), "missing", "a `VALUE` that marks a missing one; may be repeated;\nnone says that -999 and its like are values")
 }
 
-func datesVar(flags *flag.FlagSet, p *table.DateOrder) {
-	flags.Var(p, "dates", "read 01/02/2020 in this `ORDER`: dmy or mdy")
+// declareOutput adds the flags of a table that holds observations.
+func (r *readFlags) declareOutput(flags *flag.FlagSet) {
+	textVar(flags, &r.selection.Y, "y", "the `COL` to predict")
+	textVar(flags, &r.selection.YErr, "yerr", "a `COL` of error bars, as standard deviations")
+}
+
+func datesVar(flags *flag.FlagSet, p *string) {
+	choiceVar(flags, p, "dates", "the `ORDER` of 01/02/20: dmy, mdy or ymd; 201512 is\na date under ymd, and a number under number",
+		table.DMY, table.MDY, table.YMD, table.Number)
+}
+
+// choiceVar declares a flag that takes one of a few words.
+func choiceVar(flags *flag.FlagSet, p *string, name, usage string, choices ...string) {
+	flags.Func(name, usage, func(text string) error {
+		if *p = text; !slices.Contains(choices, text) {
+			return fmt.Errorf("choose from %s", strings.Join(choices, ", "))
+		}
+		return nil
+	})
+}
+
+// readFor reads the columns of m from a table, as its own table was read. It adds
+// the inputs and any error bars to what is wanted.
+func (r *readFlags) readFor(ctx context.Context, env *env, m *model, path string, wanted table.Fitted) (*table.Table, error) {
+	wanted.X, wanted.Flags, r.Remembered = m.x, r.selection, m.notation
+	if m.hasErrorBars() {
+		wanted.YErr = &m.yErr
+	} else if r.selection.YErr != "" {
+		return nil, usagef("--yerr: the model was fitted without error bars")
+	}
+	return r.read(ctx, env, path, wanted)
 }
 
 // read reads a table and counts the skipped rows on standard error.
@@ -68,29 +105,32 @@ func (q *queryFlags) declare(flags *flag.FlagSet) {
 
 // load returns the model and the points of "MODEL (POINTS | --grid)".
 func (q *queryFlags) load(ctx context.Context, env *env, args []string) (*model, points, error) {
-	g, err := q.grid.parse(q.Dates)
 	switch {
-	case err != nil:
-		return nil, nil, err
-	case (g != nil) == (len(args) == 2):
+	case (q.grid != nil) == (len(args) == 2):
 		return nil, nil, usagef("after the model, give either a table of points or --grid LO:HI:N")
-	case g == nil && args[0] == standardStream && args[1] == standardStream:
+	case q.grid != nil && q.selection.X != "":
+		return nil, nil, usagef("--x chooses the columns of POINTS, so it excludes --grid")
+	case q.grid == nil && args[0] == standardStream && args[1] == standardStream:
 		return nil, nil, usagef("the model and the points cannot both come from standard input")
 	}
 	m, err := loadModel(ctx, env, args[0], q.maxBytes)
 	if err != nil {
 		return nil, nil, err
 	}
-	if g != nil {
-		return m, g, g.check(m.columns)
+	if q.grid != nil {
+		g, err := q.grid.parse(cmp.Or(q.Dates, m.notation.Dates))
+		return m, g, cmp.Or(err, g.check(m.columns))
 	}
 	q.KeepMissing = true
-	t, err := q.read(ctx, env, args[1], table.Fitted{X: m.x})
+	t, err := q.readFor(ctx, env, m, args[1], table.Fitted{})
 	if err != nil {
 		return nil, nil, err
 	}
 	if n := t.X.Rows - complete(t.X).Rows; n > 0 {
 		env.notef("%s: the results are left empty for %s with a missing value", sourceName(args[1]), plural(n, "point"))
+	}
+	if t.YErr != nil {
+		return m, listWithBars{list(t.X), t.YErr}, nil
 	}
 	return m, list(t.X), nil
 }

@@ -62,7 +62,7 @@ func (s *sampleFlags) run(ctx context.Context, env *env, args []string) error {
 	for i := range names {
 		names[i] = "draw" + strconv.Itoa(i+1)
 	}
-	if _, err := io.WriteString(env.stdout, m.header(names...)); err != nil {
+	if _, err := io.WriteString(env.stdout, m.header(nil, names)); err != nil {
 		return err
 	}
 	return newSheet(env.stdout, m.columns, at).write(ctx, x, draws)

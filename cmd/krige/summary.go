@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
 )
 
@@ -90,7 +91,7 @@ func (s *summary) addTable(source string, t *table.Table) {
 
 func (s *summary) addNoise() {
 	noise := s.inTarget(math.Sqrt(s.model.NoiseVar()))
-	if s.model.yErr != (table.Column{}) {
+	if s.model.hasErrorBars() {
 		noise += ", on top of the error bars"
 	}
 	s.addf("Noise sd", "%s", noise)
@@ -120,4 +121,4 @@ func (s *summary) addLeaveOneOut(y []float64) {
 func (s *summary) inTarget(v float64) string { return rounded(v, 4) + " in " + shortName(s.model.y) }
 
 // shortName names a column after a value. The line of columns has the name in full.
-func shortName(c table.Column) string { return abridge(c.String(), 24) }
+func shortName(c table.Column) string { return phrase.Abridge(c.String(), 24) }

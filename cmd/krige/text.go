@@ -1,46 +1,21 @@
 package main
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
-	"github.com/krige/krige/linalg/message"
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 )
 
-// printable spells out the control characters of a user's text, as JSON would,
-// so that they cannot steer a terminal. All other bytes pass through.
-func printable(s string) string {
-	var b strings.Builder
-	for {
-		i := strings.IndexFunc(s, unicode.IsControl)
-		if i < 0 {
-			return b.String() + s
-		}
-		r, size := utf8.DecodeRuneInString(s[i:])
-		fmt.Fprintf(&b, `%s\u%04x`, s[:i], r)
-		s = s[i+size:]
-	}
-}
-
-// plural gives a count with its noun: "1 row", "2 rows".
-func plural(n int, noun string) string { return message.Format("%v %v(s)", n, noun) }
+func printable(text string) string     { return phrase.Printable(text) }
+func plural(n int, noun string) string { return phrase.Plural(n, noun) }
 
 // shorten cuts a user's text to a length that suits a message.
-func shorten(text string) string { return abridge(text, 60) }
-
-// abridge cuts a text to so many characters.
-func abridge(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
-}
+func shorten(text string) string { return phrase.Abridge(text, 60) }
 
 // wrap breaks text at spaces into lines of at most so many characters, where
 // its words allow. With too little room it leaves the text whole.

@@ -1,98 +1,160 @@
 package table
 
 import (
-	"fmt"
+	"math"
 	"slices"
 
 	"github.com/krige/krige/linalg"
 )
 
+// A block holds the rows of one part of the file. Blocks spare a long column
+// the copying that growth would take.
+type block struct {
+	columns []cells // as in reader.columns
+	lines   []int32
+}
+
+// cells are the values of one column in a block.
+type cells struct {
+	values     []float64 // NaN where missing; read the first way while both fit
+	second     []float64 // the first so many values, read the second way
+	labelBytes int       // the memory of the labels that first appear here
+}
+
+func newBlock(columns, rows int) *block {
+	b := &block{columns: make([]cells, columns), lines: make([]int32, 0, rows)}
+	for j := range b.columns {
+		b.columns[j].values = make([]float64, 0, rows)
+	}
+	return b
+}
+
+// addSecond gives the second reading of the value that is added next.
+func (c *cells) addSecond(v float64) {
+	if c.second == nil {
+		c.second = make([]float64, 0, cap(c.values))
+	}
+	c.second = append(append(c.second, c.values[len(c.second):]...), v)
+}
+
+func (b *block) addLine(line int) { b.lines = append(b.lines, int32(min(line, math.MaxInt32))) }
+
+// isComplete reports whether row i has all its values.
+func (b *block) isComplete(i int) bool {
+	for j := range b.columns {
+		if math.IsNaN(b.columns[j].values[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// bytes returns the memory that b takes, together with its copy in a Table.
+func (b *block) bytes() int64 {
+	n := 4 * (cap(b.lines) + len(b.lines))
+	for _, c := range b.columns {
+		n += 8*(cap(c.values)+cap(c.second)+len(c.values)) + c.labelBytes
+	}
+	return int64(n)
+}
+
 // table returns what has been read.
 func (r *reader) table() *Table {
-	groups, rows := r.countGroups()
-	t := &Table{FirstLine: r.firstLine, Warnings: r.warnings}
-	if r.swallower != 0 {
-		t.Warnings = append(t.Warnings, fmt.Sprintf("line %d: a quote runs on into a line that looks like a row of data, "+
-			"which is then not read as one; remove the quote if it is a stray", r.swallower))
+	t := &Table{Notation: r.options.Notation}
+	t.Warnings = append(t.Warnings, slices.DeleteFunc(append(r.warnings, r.shortRow, r.strayQuote), func(w string) bool { return w == "" })...)
+	if l := r.layout; l.firstRow < len(l.rows) {
+		t.FirstLine = l.rows[l.firstRow].line
 	}
-	starts, kept := make([]int, len(groups)), 0
+	groups := make([]Group, 1) // without By, all rows are one group
+	if r.by != 0 {
+		t.By = r.columns[len(r.columns)-1].Column
+		groups = make([]Group, len(t.By.Levels))
+	}
+	r.eachRow(func(_ *block, _, group int, kept bool) {
+		if kept {
+			groups[group].X.Rows++
+		} else if t.Skipped++; group >= 0 {
+			groups[group].Skipped++
+		}
+	})
+	next, rows := make([]int, len(groups)), 0 // the row of t that each group fills next
 	for g := range groups {
-		starts[g] = kept
-		kept += groups[g].X.Rows
+		next[g], rows = rows, rows+groups[g].X.Rows
 	}
-	t.X, t.Skipped = linalg.NewMatrix(kept, len(r.x)), rows-kept
-	gather := func(j int, dst []float64, stride int) Column {
-		r.gather(dst, stride, j, starts)
-		t.Warnings = append(t.Warnings, suspectCodes(r.columns[j].Column, dst, stride)...)
-		return r.columns[j].Column
-	}
-	for j := range r.x {
-		t.Inputs = append(t.Inputs, gather(j, t.X.Data[min(j, len(t.X.Data)):], t.X.Stride))
-	}
+
+	inputs := len(r.x)
+	t.X, t.Lines = linalg.NewMatrix(rows, inputs), make([]int32, rows)
 	if r.y != 0 {
-		t.Y = make([]float64, kept)
-		t.Target = gather(len(r.x), t.Y, 1)
+		t.Target, t.Y = r.columns[inputs].Column, make([]float64, rows)
 	}
 	if r.yErr != 0 {
-		t.YErr = make([]float64, kept)
-		t.Error = gather(len(r.columns)-1, t.YErr, 1)
+		t.Error, t.YErr = r.columns[r.yErrIndex()].Column, make([]float64, rows)
 	}
-	if r.groups != nil {
-		t.By, t.Groups = r.groups.Column, groups
-		for g, start := range starts {
-			groups[g].Name = r.groups.names[g]
-			groups[g].view(t.Rows, start, start+groups[g].X.Rows)
+	for g, name := range t.By.Levels {
+		t.Groups = append(t.Groups, Group{name, t.slice(next[g], next[g]+groups[g].X.Rows, groups[g].Skipped)})
+	}
+	r.eachRow(func(b *block, i, group int, kept bool) {
+		if !kept {
+			return
+		}
+		row := next[group]
+		next[group]++
+		t.Lines[row] = b.lines[i]
+		for j := range inputs {
+			t.X.Data[row*inputs+j] = b.columns[j].values[i]
+		}
+		if r.y != 0 {
+			t.Y[row] = b.columns[inputs].values[i]
+		}
+		if r.yErr != 0 {
+			t.YErr[row] = b.columns[r.yErrIndex()].values[i]
+		}
+	})
+	for j, c := range r.columns[:inputs] {
+		if t.Inputs = append(t.Inputs, c.Column); c.Category {
+			t.renumberLevels(j, len(r.inputs[j].Levels))
 		}
 	}
 	return t
 }
 
-// countGroups returns the groups with nothing but their counts of rows, and the
-// count of all rows, skipped or not. Without By, all rows are one group.
-func (r *reader) countGroups() (groups []Group, rows int) {
-	groups = make([]Group, 1)
-	if r.groups != nil {
-		groups = make([]Group, len(r.groups.names))
-	}
+// eachRow visits the rows in the file's order. A row's group is -1 if its label is missing.
+func (r *reader) eachRow(visit func(b *block, i, group int, kept bool)) {
 	for _, b := range r.blocks {
-		if !r.options.KeepMissing {
-			b.skipIncomplete(groups)
-		}
-		for _, run := range b.runs {
-			if rows += int(run.rows); run.group != noGroup {
-				groups[run.group].X.Rows += int(run.rows)
+		for i := range b.lines {
+			group := 0
+			if label := b.columns[len(b.columns)-1].values[i]; r.by != 0 && math.IsNaN(label) {
+				group = -1
+			} else if r.by != 0 {
+				group = int(label)
 			}
-		}
-	}
-	return groups, rows
-}
-
-// gather copies column j to dst, with each group's rows from its start on.
-func (r *reader) gather(dst []float64, stride, j int, starts []int) {
-	next := slices.Clone(starts)
-	for _, b := range r.blocks {
-		values := b.columns[j].values
-		for _, run := range b.runs {
-			if run.group != noGroup {
-				at := next[run.group]
-				for i, v := range values[:run.rows] {
-					dst[(at+i)*stride] = v
-				}
-				next[run.group] += int(run.rows)
-			}
-			values = values[run.rows:]
+			visit(b, i, group, group >= 0 && r.options.KeepMissing || b.isComplete(i))
 		}
 	}
 }
 
-// view makes r refer to the rows of all from lo up to hi.
-func (r *Rows) view(all Rows, lo, hi int) {
-	r.X = all.X
-	r.X.Rows, r.X.Data = hi-lo, all.X.Data[lo*r.X.Stride:hi*r.X.Stride:hi*r.X.Stride]
-	if all.Y != nil {
-		r.Y = all.Y[lo:hi:hi]
+// renumberLevels numbers the labels of input j by their first appearance in the
+// rows that were kept, so that none is without rows. The known ones stay first.
+func (t *Table) renumberLevels(j, known int) {
+	c, codes := &t.Inputs[j], map[float64]float64{}
+	labels := c.Levels
+	c.Levels = slices.Clone(labels[:known])
+	for i := range t.X.Rows {
+		if v := &t.X.Row(i)[j]; *v >= float64(known) {
+			if _, ok := codes[*v]; !ok {
+				codes[*v], c.Levels = float64(len(c.Levels)), append(c.Levels, labels[int(*v)])
+			}
+			*v = codes[*v]
+		}
 	}
-	if all.YErr != nil {
-		r.YErr = all.YErr[lo:hi:hi]
+}
+
+// slice returns a view of the rows from lo up to hi, with the given count of skipped ones.
+func (r Rows) slice(lo, hi, skipped int) Rows {
+	r.X.Rows, r.X.Data = hi-lo, r.X.Data[lo*r.X.Stride:hi*r.X.Stride:hi*r.X.Stride]
+	r.Y, r.Lines, r.Skipped = r.Y[lo:hi:hi], r.Lines[lo:hi:hi], skipped
+	if r.YErr != nil {
+		r.YErr = r.YErr[lo:hi:hi]
 	}
+	return r
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 )
 
 // A kind is what a cell looks like, taken alone.
@@ -21,17 +23,17 @@ const (
 
 func (k kind) isValue() bool { return k >= numberCell }
 
-// A cellParser reads cells under the user's options.
+// A cellParser reads cells under the user's notation.
 type cellParser struct {
-	order         DateOrder
+	Notation
 	missingTexts  []string
 	missingValues []float64
 }
 
-func newCellParser(o Options) *cellParser {
-	p := &cellParser{order: o.Dates}
-	for _, mark := range o.Missing {
-		text := trim([]byte(mark))
+func newCellParser(n Notation) *cellParser {
+	p := &cellParser{Notation: n}
+	for _, mark := range slices.DeleteFunc(slices.Clone(n.Missing), func(mark string) bool { return mark == None }) {
+		text := bytes.TrimSpace([]byte(mark))
 		p.missingTexts = append(p.missingTexts, string(text))
 		if r := parseNumber(text); r.ways != 0 {
 			p.missingValues = append(p.missingValues, r.first)
@@ -44,7 +46,7 @@ func (p *cellParser) kind(cell []byte) kind {
 	switch {
 	case parseNumber(cell).ways != 0:
 		return numberCell
-	case parseDate(cell, "").ways != 0 || parseDate(cell, MDY).ways != 0:
+	case parseDate(cell, DMY).ways != 0 || parseDate(cell, MDY).ways != 0 || parseDate(cell, YMD).ways != 0:
 		return dateCell
 	case isMissing(cell) || p.isMarkedMissing(cell):
 		return missingCell
@@ -56,12 +58,7 @@ func (p *cellParser) kind(cell []byte) kind {
 
 // isMarkedMissing reports whether the cell is spelled like a --missing value.
 func (p *cellParser) isMarkedMissing(cell []byte) bool {
-	for _, text := range p.missingTexts {
-		if string(cell) == text {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.missingTexts, func(text string) bool { return text == string(cell) })
 }
 
 // unlessMissing returns v, or NaN if it equals a --missing value.
@@ -84,40 +81,34 @@ func isInfinity(cell []byte) bool {
 
 // isOneOf reports whether the cell is one of the words, in any letter case.
 func isOneOf(cell []byte, words ...string) bool {
-	for _, word := range words {
-		if len(cell) == len(word) && bytes.EqualFold(cell, []byte(word)) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(words, func(word string) bool { return len(cell) == len(word) && bytes.EqualFold(cell, []byte(word)) })
 }
 
 // isSpreadsheetError reports whether text starts with what a spreadsheet
 // leaves in place of a value.
 func isSpreadsheetError(text []byte) bool {
-	for _, code := range [...]string{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"} {
-		if len(text) >= len(code) && isOneOf(text[:len(code)], code) {
-			return true
-		}
-	}
-	return false
+	codes := []string{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"}
+	return slices.ContainsFunc(codes, func(code string) bool { return isOneOf(text[:min(len(text), len(code))], code) })
 }
 
 const ambiguousDate = "could have the day or the month first; pass --dates dmy or --dates mdy"
 
 // ParseValue reads a finite number as strconv does, or else a date as days
-// since 1970.
-func ParseValue(text string, order DateOrder) (v float64, date bool, err error) {
-	cell := trim([]byte(text))
+// since 1970. The order is a [Notation.Dates].
+func ParseValue(text, order string) (v float64, date bool, err error) {
+	cell := bytes.TrimSpace([]byte(text))
 	if v, err := strconv.ParseFloat(string(cell), 64); err == nil && !math.IsInf(v, 0) && !math.IsNaN(v) {
+		if days, ok := unpackDate(v); ok && order == YMD {
+			return days, true, nil
+		}
 		return v, false, nil
 	}
 	r := parseDate(cell, order)
 	switch {
 	case r.ways == 0:
-		return 0, false, fmt.Errorf("%s is neither a finite number nor a date such as 2019-11-25", quote(text))
+		return 0, false, fmt.Errorf("%s is neither a finite number nor a date such as 2019-11-25", phrase.Quote(text))
 	case r.first != r.second:
-		return 0, false, fmt.Errorf("%s %s", quote(text), ambiguousDate)
+		return 0, false, fmt.Errorf("%s %s", phrase.Quote(text), ambiguousDate)
 	}
 	return r.first, true, nil
 }

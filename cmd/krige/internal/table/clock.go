@@ -34,7 +34,7 @@ func (c *cursor) timeOfDay() (t clock, ok bool) {
 	if rest := c.text[c.i:]; len(rest) > 2 && string(rest[:2]) == ", " && isDigit(rest[2]) {
 		c.i++
 	}
-	timed := c.accept('T') || c.skipSpaces() && isDigit(c.peek())
+	timed := c.accept('T') || c.accept('t') || c.skipSpaces() && isDigit(c.peek())
 	if timed {
 		if t, ok = c.localTime(); !ok {
 			return t, false

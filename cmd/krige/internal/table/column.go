@@ -5,9 +5,11 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 )
 
-// A column reads numbers or dates, one way throughout.
+// A column reads labels, or else numbers or dates one way throughout.
 type column struct {
 	Column
 	parser *cellParser
@@ -16,19 +18,53 @@ type column struct {
 	ways      ways  // that fit every cell so far
 	settledBy place // the cell that left one way
 
-	// While both ways fit, a cell whose value differs between them is a doubt.
-	firstDoubt place
-	hasComma   bool // in a doubt
+	// While both ways fit, a cell is ambiguous if its value differs between them.
+	firstAmbiguous place
+	hasComma       bool // in an ambiguous cell
+
+	codes         map[string]float64 // the index of each of Levels; nil unless the column holds labels
+	fixedLevels   bool               // any other label is an error
+	offerCategory bool               // the error for text names --category
+}
+
+// expectLabels makes c a column of labels, which starts with those in Levels.
+func (c *column) expectLabels() {
+	c.codes, c.ways = map[string]float64{}, bothWays
+	for i, label := range c.Levels {
+		c.codes[label] = float64(i)
+	}
+}
+
+// addLabel appends the code of a label. Only an empty one is missing: NA may be Namibia.
+func (c *column) addLabel(dst *cells, cell []byte, line int) error {
+	const overhead = 250 // bytes for a label's entries here and for its Group
+	code, known := c.codes[string(cell)]
+	switch r := parseNumber(cell); {
+	case known:
+	case len(cell) == 0, r.ways != 0 && slices.Contains(c.parser.missingValues, r.first):
+		code = math.NaN()
+	case c.fixedLevels:
+		return errorAt(c.Column, place{line, string(cell)}, "is a label that the model has not seen")
+	default:
+		label := string(cell)
+		code, c.Levels = float64(len(c.Levels)), append(c.Levels, label)
+		c.codes[label], dst.labelBytes = code, dst.labelBytes+len(label)+overhead
+	}
+	dst.values = append(dst.values, code)
+	return nil
 }
 
 // add appends the cell on the given line to dst.
 func (c *column) add(dst *cells, cell []byte, line int) error {
 	if len(cell) > maxCellBytes {
-		return cellTooLong(c.Column, cell, line)
+		return errorAt(c.Column, place{line, string(cell)}, fmt.Sprintf("is longer than the limit of %d KiB", maxCellBytes>>10))
 	}
 	if c.parser.isMarkedMissing(cell) {
 		dst.values = append(dst.values, math.NaN())
 		return nil
+	}
+	if c.codes != nil {
+		return c.addLabel(dst, cell, line)
 	}
 	r := c.parse(cell)
 	if r.ways&c.ways == 0 || math.IsInf(r.first, 0) {
@@ -42,83 +78,72 @@ func (c *column) add(dst *cells, cell []byte, line int) error {
 		r.first, r.second = c.parser.unlessMissing(r.first), c.parser.unlessMissing(r.second)
 	}
 	if c.ways == bothWays {
-		c.weigh(dst, r, cell, line)
+		c.narrow(dst, r, cell, line)
 	}
 	dst.values = append(dst.values, r.in(c.ways))
 	return nil
 }
 
-func cellTooLong(c Column, cell []byte, line int) error {
-	return errorAt(c, place{line, string(cell)}, fmt.Sprintf("is longer than the limit of %d KiB", maxCellBytes>>10))
-}
-
 // parse reads a cell as the type of the column's first value.
 func (c *column) parse(cell []byte) reading {
 	if c.Date {
-		return parseDate(cell, c.parser.order)
+		return parseDate(cell, c.parser.Dates)
 	}
 	r := parseNumber(cell)
 	if !c.typed {
 		if r.ways == 0 {
-			r = parseDate(cell, c.parser.order)
-			c.Date = r.ways != 0
+			if r = parseDate(cell, c.parser.Dates); r.ways != 0 {
+				c.Date, c.ways = true, bothWays // a given decimal mark says nothing of dates
+			}
 		}
 		c.typed = r.ways != 0
 	}
 	return r
 }
 
-// weigh takes in what the next cell says about a column that is not settled.
-func (c *column) weigh(dst *cells, r reading, cell []byte, line int) {
+// narrow rules out a way of reading that the next cell does not fit, or else keeps both values.
+func (c *column) narrow(dst *cells, r reading, cell []byte, line int) {
 	switch {
 	case r.ways != bothWays:
 		c.ways, c.settledBy = r.ways, place{line, string(cell)}
 	case math.Float64bits(r.first) != math.Float64bits(r.second):
-		if !c.doubted() {
-			c.firstDoubt = place{line, string(cell)}
+		if !c.isAmbiguous() {
+			c.firstAmbiguous = place{line, string(cell)}
 		}
-		dst.doubt(r.second)
+		dst.addSecond(r.second)
 		c.hasComma = c.hasComma || slices.Contains(cell, ',')
 	}
 }
 
-func (c *column) doubted() bool { return c.firstDoubt.line > 0 }
+func (c *column) isAmbiguous() bool { return c.firstAmbiguous.line > 0 }
 
 // complaint says what is wrong with a cell that add refuses.
 func (c *column) complaint(cell []byte, r reading) string {
-	other := fmt.Sprintf("%s on line %d", quote(c.settledBy.text), c.settledBy.line)
+	other := fmt.Sprintf("%s on line %d", phrase.Quote(c.settledBy.text), c.settledBy.line)
 	k := c.parser.kind(cell)
 	switch {
 	case math.IsInf(r.first, 0) || isInfinity(cell):
 		return "is infinite" + missingHint(cell)
 	case r.ways != 0 && c.Date:
 		return "has day and month in another order than " + other + "; write all dates one way"
+	case r.ways != 0 && c.parser.Decimal != "":
+		return "does not fit --decimal " + c.parser.Decimal
 	case r.ways != 0:
 		return "has another decimal mark than " + other + "; write all numbers one way"
 	case k == dateCell && c.typed && !c.Date:
 		return "is a date in a column of numbers"
-	case k == dateCell && c.parser.order != "":
-		return "does not fit --dates " + c.parser.order.String()
+	case k == dateCell && c.parser.Dates != "":
+		return "does not fit --dates " + c.parser.Dates
 	case k == dateCell:
-		return "is not a date with the day first; pass --dates mdy"
-	case hasShortYear(cell):
-		return "may be a date with a year of two digits; write it with four"
+		return "has the month first, or a year of two digits; pass --dates mdy, dmy or ymd"
 	case c.Date:
 		return "is not a date such as 2019-11-25" + missingHint(cell)
-	case c.typed:
-		return "is not a number" + missingHint(cell)
 	}
-	return "is neither a number nor a date such as 2019-11-25" + missingHint(cell)
-}
-
-// hasShortYear reports whether a cell would be a date with a century before its third part.
-func hasShortYear(cell []byte) bool {
-	const marks = "-/."
-	text := string(cell)
-	first := strings.IndexAny(text, marks) + 1
-	year := first + strings.IndexAny(text[first:], marks) + 1
-	long := []byte(text[:year] + "20" + text[year:])
-	return year > first && (parseDate(long, DMY).ways != 0 || parseDate(long, MDY).ways != 0)
+	text := map[bool]string{true: "is not a number", false: "is neither a number nor a date such as 2019-11-25"}[c.typed] + missingHint(cell)
+	if c.offerCategory && k == textCell {
+		text += "; if the column holds labels, choose it with --category"
+	}
+	return text
 }
 
 // missingHint offers --missing as the way out for a cell.
@@ -126,7 +151,7 @@ func missingHint(cell []byte) string {
 	const hint = "; if it marks a missing value, pass "
 	text := string(cell)
 	switch {
-	case printable(text) != text || strings.Contains(text, "'"):
+	case phrase.Name(text) != text || strings.Contains(text, "'"):
 		return hint + "it to --missing"
 	case parseNumber(cell).ways == 0 || strings.Contains(text, " "):
 		text = "'" + text + "'"

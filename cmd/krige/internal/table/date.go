@@ -2,43 +2,18 @@ package table
 
 import (
 	"bytes"
-	"errors"
-	"math"
-	"strconv"
 	"time"
 )
 
-// A DateOrder says whether 01/02/2020 has the day or the month first. The
-// zero value lets the column decide. A *DateOrder is a [flag.Value].
-type DateOrder string
-
-// The orders of day, month and year.
-const (
-	DMY DateOrder = "dmy"
-	MDY DateOrder = "mdy"
-)
-
-// String returns the order as the --dates flag spells it.
-func (o DateOrder) String() string { return string(o) }
-
-// Set sets the order from the text of the --dates flag.
-func (o *DateOrder) Set(text string) error {
-	if order := DateOrder(text); order != DMY && order != MDY {
-		return errors.New("want dmy or mdy")
-	}
-	*o = DateOrder(text)
-	return nil
-}
-
 // parseDate reads a cell as days since 1970, with the day first and with the
-// month first as far as the order allows.
-func parseDate(cell []byte, order DateOrder) reading {
+// month first as far as the order allows. A year of two digits needs an order.
+func parseDate(cell []byte, order string) reading {
 	c := cursor{text: cell}
 	a, aDigits := c.number()
 	mark := c.peek()
 	switch {
 	case aDigits == 0:
-		return c.monthDayYear()
+		return c.monthDayYear(order)
 	case aDigits == 3 || aDigits > 4 || mark != '-' && mark != '/' && mark != '.' && mark != ' ':
 		return reading{}
 	}
@@ -63,9 +38,15 @@ func parseDate(cell []byte, order DateOrder) reading {
 	case aDigits == 4 && (lastDigits == 1 || lastDigits == 2):
 		v, ok := t.on(a, b, last)
 		return either(v, ok, v, ok)
+	case aDigits == 2 && lastDigits == 2 && order == YMD:
+		v, ok := t.on(fullYear(a), b, last)
+		return either(v, ok, v, ok)
+	case aDigits < 4 && lastDigits == 2 && (order == DMY || order == MDY):
+		last = fullYear(last)
 	case aDigits == 4 || lastDigits != 4:
 		return reading{}
-	case named || order == DMY || order == "" && mark == '.':
+	}
+	if named || order == DMY || order != MDY && mark == '.' {
 		v, ok := t.on(last, b, a)
 		return either(v, ok, v, ok)
 	}
@@ -74,8 +55,11 @@ func parseDate(cell []byte, order DateOrder) reading {
 	return either(dmy, dmyOK && order != MDY, mdy, mdyOK)
 }
 
+// fullYear puts a year of two digits between 1969 and 2068, as POSIX does.
+func fullYear(year int) int { return 1969 + (year+100-69)%100 }
+
 // monthDayYear reads a date such as Nov 25, 2019.
-func (c *cursor) monthDayYear() reading {
+func (c *cursor) monthDayYear(order string) reading {
 	month := c.monthName()
 	if month == 0 || !c.skipSpaces() {
 		return reading{}
@@ -85,6 +69,9 @@ func (c *cursor) monthDayYear() reading {
 	c.skipSpaces()
 	year, yearDigits := c.number()
 	t, ok := c.timeOfDay()
+	if yearDigits == 2 && order == MDY {
+		year, yearDigits = fullYear(year), 4
+	}
 	if !ok || dayDigits > 2 || yearDigits != 4 {
 		return reading{}
 	}
@@ -152,27 +139,8 @@ func (c *cursor) skipSpaces() bool {
 	return c.i > start
 }
 
-// NeedsTime reports whether a date, in days since 1970, is not at midnight.
-func NeedsTime(days float64) bool { return days != math.Floor(days) }
-
-// AppendDate appends a date, given in days since 1970, as YYYY-MM-DD or with
-// its time as RFC 3339. The seconds have the fewest decimals, up to nine, that
-// read back to the same bits. Outside the years 0 to 9999 it appends the number.
-func AppendDate(dst []byte, days float64, withTime bool) []byte {
-	const year0, year10000 = -719528, 2932897
-	if !(year0 <= days && days < year10000) {
-		return strconv.AppendFloat(dst, days, 'g', -1, 64)
-	}
-	whole := math.Floor(days)
-	midnight := time.Unix(int64(whole)*secondsPerDay, 0).UTC()
-	if !withTime {
-		return midnight.AppendFormat(dst, time.DateOnly)
-	}
-	sinceMidnight := time.Duration(math.Round((days - whole) * float64(24*time.Hour)))
-	for unit := time.Second; ; unit /= 10 {
-		text := midnight.Add(sinceMidnight.Round(unit)).AppendFormat(dst, time.RFC3339Nano)
-		if r := parseDate(text[len(dst):], ""); r.ways != 0 && r.first == days || unit == time.Nanosecond {
-			return text
-		}
-	}
+// ParseDate reads a date that starts with its year, as days since 1970.
+func ParseDate(text []byte) (days float64, ok bool) {
+	r := parseDate(text, "")
+	return r.first, r.ways != 0
 }

@@ -22,7 +22,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, x, y, by string) {
 		checkAgainstStrconv(t, text)
 		fitted := Fitted{X: []Column{{Name: x, Position: len(by)}}}
-		if _, err := readText(text, fitted, Options{KeepMissing: true, Missing: []string{y}, Dates: MDY}); err != nil {
+		if _, err := readText(text, fitted, Options{KeepMissing: true, Notation: Notation{Missing: []string{y}, Dates: MDY}}); err != nil {
 			checkPrintable(t, err.Error())
 		}
 		for _, s := range []Selection{Flags{}, Flags{X: x, Y: y, By: by}, Flags{X: "1", Y: x, YErr: y}, fitted} {

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 )
 
 // headingLines is the most lines that a heading has: names, types, units and
 // marks of missing values.
 const headingLines = 4
 
-// findHeader looks for the header, given the index of the first row that has
-// values and no text in the numeric columns.
+// findHeader looks for the header, given the index of the first clean row.
 func (l *layout) findHeader(clean int, s Selection) {
 	if i, h := l.rowNamedBy(s, clean); i >= 0 {
 		l.headerRow, l.header, l.named = i, h, true
@@ -24,12 +25,12 @@ func (l *layout) findHeader(clean int, s Selection) {
 // headerAt returns the header that a row would make.
 func (l *layout) headerAt(r row) header {
 	width := min(len(r.kinds), max(r.filled, l.header.width))
-	return header{width: width, names: l.cells(r)[:width], inComment: r.comment}
+	return newHeader(l.cells(r)[:width], r.comment)
 }
 
 // rowNamedBy returns the row that has the names asked for, or the index -1.
-// It takes the first such row, or else the last such comment. The clean row
-// may be the one: its names may be years, but for a column of text.
+// It takes the first such row, or else the last such comment. The first clean
+// row is tried too, since a header such as "land,2019,2020" looks like data.
 func (l *layout) rowNamedBy(s Selection, clean int) (found int, h header) {
 	found = -1
 	for i, r := range l.rows[:min(clean+1, len(l.rows))] {
@@ -38,8 +39,8 @@ func (l *layout) rowNamedBy(s Selection, clean int) (found int, h header) {
 		}
 		if plain := l.headerAt(r); l.isFullWidth(r) && s.isNamedBy(plain) {
 			found, h = i, plain
-		} else if mended, ok := l.mendedHeader(r, clean); ok && s.isNamedBy(mended) {
-			found, h = i, mended
+		} else if resplit, ok := l.resplitHeader(r, clean); ok && s.isNamedBy(resplit) {
+			found, h = i, resplit
 		}
 		if found == i && !r.comment {
 			break
@@ -127,9 +128,9 @@ func (l *layout) countNames(r row) int {
 	return len(slices.Compact(names))
 }
 
-// doubtAboveData returns a warning if a line above the data may have been
+// warningAboveData returns a warning if a line above the data may have been
 // misjudged, or else "".
-func (l *layout) doubtAboveData() string {
+func (l *layout) warningAboveData() string {
 	if l.headerRow >= 0 && !l.named && l.rows[l.headerRow].values > 0 {
 		return fmt.Sprintf("line %d is taken as the header, though it has values", l.rows[l.headerRow].line)
 	}
@@ -137,10 +138,10 @@ func (l *layout) doubtAboveData() string {
 		switch {
 		case r.comment || r.texts == 0:
 		case l.headerRow < 0 || !l.isFullWidth(r) || r.values > 0:
-			return fmt.Sprintf("line %d is passed over: it is neither data nor a header for %s", r.line, count(l.header.width, "column"))
+			return fmt.Sprintf("line %d is passed over: it is neither data nor a header for %s", r.line, phrase.Plural(l.header.width, "column"))
 		case r.texts == 1:
 			if cell := l.cells(r)[slices.Index(r.kinds, textCell)]; strings.ContainsFunc(cell, unicode.IsDigit) {
-				return fmt.Sprintf("line %d is passed over: %s is taken for a unit", r.line, quote(cell))
+				return fmt.Sprintf("line %d is passed over: %s is taken for a unit", r.line, phrase.Quote(cell))
 			}
 		}
 	}

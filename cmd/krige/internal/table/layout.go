@@ -45,7 +45,7 @@ func findLayout(in *scanner, parser *cellParser, s Selection) (*layout, error) {
 		layouts = append(layouts, l)
 		most = max(most, l.fitting)
 	}
-	// A separator that finds few rows has split only titles or stray text.
+	// A separator that finds few rows has split only titles or odd lines of text.
 	layouts = slices.DeleteFunc(layouts, func(l *layout) bool { return 2*l.fitting < most })
 	l := slices.MaxFunc(layouts, func(a, b *layout) int { return a.rank(s) - b.rank(s) })
 	switch {
@@ -64,13 +64,17 @@ func (l *layout) isTidy() bool {
 	return l.headerRow >= 0 && l.length > 1 && l.fitting > 0 && l.ragged == 0
 }
 
-// startData ends the sampling and returns the scanner, at the first row of
-// data or else at the end of the file.
+// startData ends the sampling and returns the scanner, at the start of the data.
+// That includes the comments just above its first row, since they may be rows too.
 func (l *layout) startData() *scanner {
 	l.in.setSeparator(l.separator)
 	l.in.next, l.in.sampling = mark{offset: l.in.end}, false
-	if l.firstRow < len(l.rows) {
-		l.in.next = l.rows[l.firstRow].mark
+	start := l.firstRow
+	for start > l.headerRow+1 && l.rows[start-1].comment && !l.rows[start-1].marked {
+		start--
+	}
+	if start < len(l.rows) {
+		l.in.next = l.rows[start].mark
 	}
 	return l.in
 }
@@ -82,18 +86,9 @@ func (l *layout) rank(s Selection) int {
 	even := l.ragged == 0 || l.headerRow >= 0 && l.length > 1 && (l.separator == ';' || l.separator == ',')
 	// Spaces are not to split a lone date from its time.
 	splits := l.length > 1 || l.firstRow < len(l.rows) && l.rows[l.firstRow].kinds[0] == dateCell
-	return rankBy(l.named, l.length >= min(s.fewest(), 2), even, splits)
-}
-
-// rankBy packs criteria into a rank, the weightiest first.
-func rankBy(criteria ...bool) int {
-	rank := 0
-	for _, met := range criteria {
-		if rank <<= 1; met {
-			rank++
-		}
-	}
-	return rank
+	// Each criterion outweighs all that follow it.
+	one := map[bool]int{true: 1}
+	return 8*one[l.named] + 4*one[l.length >= min(s.fewest(), 2)] + 2*one[even] + one[splits]
 }
 
 func newLayout(top *sample, s Selection) *layout {
@@ -111,22 +106,33 @@ func newLayout(top *sample, s Selection) *layout {
 		l.minLength, l.header.width = filled[len(filled)/2], filled[len(filled)-1]
 	}
 	l.numeric = numericColumns(usual, l.length)
-	clean := slices.IndexFunc(l.rows, func(r row) bool { return r.hasValues() && l.isFullWidth(r) && !r.hasTextIn(l.numeric) })
+	clean := slices.IndexFunc(l.rows, l.isClean)
 	if clean < 0 {
 		clean = len(l.rows)
 	}
+	l.dropMarks(l.rows[:clean])
 	l.findHeader(clean, s)
+	if l.findListedNames(clean, s) {
+		clean = l.headerRow + 1
+	} else if !l.named {
+		l.findWideHeader(clean, s)
+	}
 	l.firstRow = l.findData(clean)
 	for _, r := range l.rows[l.firstRow:] {
 		switch {
 		case r.comment:
-		case !l.fits(len(r.kinds), r.filled):
+		case !l.fits(len(r.kinds), r.filled, l.minLength):
 			l.ragged++
 		case r.values > 0:
 			l.fitting++
 		}
 	}
 	return l
+}
+
+// isClean reports whether a row is surely data: it has values, and no text in the numeric columns.
+func (l *layout) isClean(r row) bool {
+	return r.hasValues() && l.isFullWidth(r) && !r.hasTextIn(l.numeric)
 }
 
 // isFullWidth reports whether a row is about as wide as the data.
@@ -147,10 +153,14 @@ func (l *layout) isProse(r row) bool {
 	return r.texts > r.values && !l.isFullWidth(r) || l.startsWith(r, "% ") || misfit && l.isFullWidth(r)
 }
 
-// fits reports whether a row of data has the table's width. Without a header,
-// a last column may be empty throughout the sample and yet exist.
-func (l *layout) fits(length, filled int) bool {
-	return filled <= l.header.width && l.header.width <= length || l.headerRow < 0 && length == l.length
+// fits reports whether a row of data has the table's width. Under a header it may
+// end after the needed columns. Without one, a last column may be empty throughout
+// the sample and yet exist.
+func (l *layout) fits(length, filled, needed int) bool {
+	if l.headerRow >= 0 {
+		return filled <= l.header.width && needed <= length
+	}
+	return filled <= l.header.width && l.header.width <= length || length == l.length
 }
 
 // findData returns the index of the first row of data, given that of the
@@ -187,7 +197,7 @@ func (l *layout) includeMissing(positions []int) {
 		if r.comment {
 			continue
 		}
-		if !l.fits(len(r.kinds), r.filled) {
+		if !l.fits(len(r.kinds), r.filled, l.header.width) {
 			return
 		}
 		cells := l.cells(r)

@@ -57,40 +57,35 @@ var powersOfTen = [maxDigits + 1]uint64{
 // parseNumber reads a cell with a decimal point and with a decimal comma.
 // Values are correctly rounded, and infinite if too large.
 func parseNumber(cell []byte) reading {
-	sign, body := cutSign(cell)
-	whole, mantissa := scanDigits(body, 0, 0)
-	end, decimals, w := whole, 0, bothWays
-	if end < len(body) && (body[end] == '.' || body[end] == ',') {
-		end, mantissa = scanDigits(body, whole+1, mantissa)
-		decimals, w = end-whole-1, decimalPoint
-		if body[whole] == ',' {
-			w = decimalComma
-		}
+	if r, end := plainNumber(cell, 0); r.ways != 0 && end == len(cell) {
+		return r
 	}
-	switch {
-	case whole+decimals == 0, w == decimalComma && decimals == 0:
-		return reading{}
-	case end < len(body) && body[end]|lowerCase != 'e':
-		point, pointOK := parseGrouped(body, '.', ",")
-		comma, commaOK := parseGrouped(body, ',', ".")
-		return either(sign*point, pointOK, sign*comma, commaOK)
-	case end < len(body) || whole+decimals > maxDigits:
-		if w == decimalComma {
-			body = append(append(append(make([]byte, 0, 32), body[:whole]...), '.'), body[whole+1:]...)
-		}
-		if !isExponent(body[end:]) {
-			return reading{}
-		}
-		return oneValue(w, sign*parseDecimal(body))
+	sign, body := cutSign(cell)
+	point, pointOK := parseWithMarks(body, '.', ",")
+	comma, commaOK := parseWithMarks(body, ',', ".")
+	return either(sign*point, pointOK, sign*comma, commaOK)
+}
+
+// plainNumber reads a number such as -12.5 at data[i], if there is one, and returns its end.
+func plainNumber(data []byte, i int) (r reading, end int) {
+	sign := 1.0
+	if i < len(data) && data[i] == '-' {
+		sign, i = -1, i+1
+	}
+	point, mantissa := scanDigits(data, i, 0)
+	end, decimals, w := point, 0, bothWays
+	if point < len(data) && data[point] == '.' {
+		end, mantissa = scanDigits(data, point+1, mantissa)
+		decimals, w = end-point-1, decimalPoint
+	}
+	if point == i || point-i+decimals > maxDigits {
+		return reading{}, end
 	}
 	v := sign * quotient(mantissa, powersOfTen[decimals])
-	switch {
-	case decimals != 3 || !isLeadingGroup(body[:whole]):
-		return oneValue(w, v)
-	case w == decimalPoint:
-		return reading{bothWays, v, sign * float64(mantissa)}
+	if decimals == 3 && isLeadingGroup(data[i:point]) {
+		return reading{bothWays, v, sign * float64(mantissa)}, end
 	}
-	return reading{bothWays, sign * float64(mantissa), v}
+	return oneValue(w, v), end
 }
 
 // quotient returns n/d correctly rounded, which spares most numbers a second
@@ -136,56 +131,34 @@ func scanDigits(text []byte, i int, n uint64) (end int, value uint64) {
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
-// isExponent reports whether text is empty or like e-07.
-func isExponent(text []byte) bool {
-	if len(text) == 0 {
-		return true
-	}
-	start := 1
-	if len(text) > 1 && (text[1] == '-' || text[1] == '+') {
-		start++
-	}
-	end, _ := scanDigits(text, start, 0)
-	return text[0]|lowerCase == 'e' && start < end && end == len(text)
-}
-
-// parseDecimal converts text that is known to be well formed.
-func parseDecimal(text []byte) float64 {
-	v, _ := strconv.ParseFloat(string(text), 64) // out of range, v is infinite
-	return v
-}
-
 // isLeadingGroup reports whether a thousands mark may follow these digits.
 func isLeadingGroup(digits []byte) bool {
 	return 1 <= len(digits) && len(digits) <= 3 && digits[0] != '0'
 }
 
-// parseGrouped reads an unsigned number with its thousands in threes, set off
-// by the given mark or by one that suits either decimal mark.
-func parseGrouped(text []byte, decimal byte, thousands string) (v float64, ok bool) {
+// parseWithMarks reads an unsigned number with the given decimal mark. Unless it has an exponent,
+// its thousands may go in threes, set off by the given mark or by one that suits either decimal mark.
+func parseWithMarks(text []byte, decimal byte, thousands string) (v float64, ok bool) {
 	n, _ := scanDigits(text, 0, 0)
-	if !isLeadingGroup(text[:n]) {
-		return 0, false
-	}
-	plain := append(make([]byte, 0, 32), text[:n]...)
-	text = text[n:]
+	plain, text, grouped := append(make([]byte, 0, 32), text[:n]...), text[n:], false
 	for _, mark := range [...]string{thousands, " ", "\u00a0", "\u202f", "\u2009", "\xa0", "'", "’"} {
+		if grouped || len(text) == 0 || text[0] == decimal || !isLeadingGroup(plain) {
+			break
+		}
 		for bytes.HasPrefix(text, []byte(mark)) {
 			if n, _ = scanDigits(text, len(mark), 0); n != len(mark)+3 {
 				return 0, false
 			}
-			plain, text, ok = append(plain, text[len(mark):n]...), text[n:], true
-		}
-		if ok {
-			break
+			plain, text, grouped = append(plain, text[len(mark):n]...), text[n:], true
 		}
 	}
-	if len(text) > 1 && text[0] == decimal {
-		n, _ = scanDigits(text, 1, 0)
+	// A point may end a number, as in Fortran's "5.".
+	if n, _ = scanDigits(text, 1, 0); len(text) > 0 && text[0] == decimal && (n > 1 || decimal == '.' && !grouped) {
 		plain, text = append(append(plain, '.'), text[1:n]...), text[n:]
 	}
-	if !ok || len(text) > 0 {
+	if len(plain) == 0 || len(text) > 0 && (grouped || text[0]|lowerCase != 'e' || bytes.IndexByte(text, '_') >= 0) {
 		return 0, false
 	}
-	return parseDecimal(plain), true
+	v, err := strconv.ParseFloat(string(append(plain, text...)), 64)
+	return v, err == nil || math.IsInf(v, 0)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -64,6 +65,11 @@ var sameTable = []struct {
 	{"units in a comment", "# t v\n# [s] (m/s)\n0.5 -1.5\n2 4\n3.25 1250\n", 3},
 	{"comments", "# a, b\nt,v\n#\n0.5,-1.5 # first, \"of three\n  # 1,1\n2,4\n3.25,1250\n#", 4},
 	{"trailing comments", "t v\n0.5 -1.5 # a b\n2 4 #c\n3.25 1250\n", 2},
+	{"! comments", "! part one\n!t v\n0.5 -1.5 ! first\n!t v\n2 4\n3.25 1250\n", 3},
+	{"marked header", "* t v\n0.5 -1.5\n2 4\n3.25 1250\n", 2},
+	{"mark as a cell", "#,t,v\n0.5,-1.5\n2,4\n3.25,1250\n", 2},
+	{"Geo-EAS", "Plot 7\n2\nt    s\nv\n0.5 -1.5\n2 4\n3.25 1250\n", 5},
+	{"Geo-EAS of a grid", "Plot\n2 1\nt\nv\n0.5 -1.5\n2 4\n3.25 1250\n", 5},
 	{"title", "Report of 2019\nt,v\n0.5,-1.5\n2,4\n3.25,1250\n", 3},
 	{"date as a title", "2019-11-25\nt,v\n0.5,-1.5\n2,4\n3.25,1250\n", 3},
 	{"padded title", "Report,\n,\nGroup,\nt,v\n-,-\n0.5,-1.5\n2,4\n3.25,1250\n", 6},
@@ -81,7 +87,7 @@ func TestFormsOfOneTable(t *testing.T) {
 				got := mustRead(t, test.text, s, Options{})
 				wantValues(t, "t", got.X.Data, 0.5, 2, 3.25)
 				wantValues(t, "v", got.Y, -1.5, 4, 1250)
-				if got.Inputs[0] != (Column{"t", 1, false}) || got.Target != (Column{"v", 2, false}) ||
+				if !reflect.DeepEqual(append(got.Inputs, got.Target), []Column{{Name: "t", Position: 1}, {Name: "v", Position: 2}}) ||
 					got.FirstLine != test.firstLine || got.Skipped != 0 || got.Warnings != nil {
 					t.Errorf("with %+v: got %+v", s, got)
 				}
@@ -125,25 +131,25 @@ func TestValues(t *testing.T) {
 		{name: "months by name", text: "x;y\n2 Jan 1970;1\nFebruary 1, 1970 6:00\u202fPM;2\n03.01.1970, 12:00;3\n",
 			x: []float64{1, 31.75, 2.5}, y: []float64{1, 2, 3}},
 		{name: "packed dates", text: "20191130,1\n20191201,2\n20191202,3\n", x: []float64{20191130, 20191201, 20191202}, y: []float64{1, 2, 3},
-			warning: "write them as 2019-11-30"},
+			warning: "pass --dates ymd or --dates number"},
 		{name: "no packed dates", text: "20191130,1\n20191131,2\n20191132,3\n", x: []float64{20191130, 20191131, 20191132}, y: []float64{1, 2, 3}},
 		{name: "missing", text: "x,y,z\n1,2,NA\n2,,1\nn/a,1,1\n#N/A,1,1\n3,nan,1\n4,NULL,1\n5,None,1\n6,***,1\n7,?,1\n8,9,\n", flags: xy,
 			x: []float64{1, 8}, y: []float64{2, 9}, skipped: 8},
-		{name: "missing by text and value", text: "x;y\n1;n.d.\n2;-99,90\n3;4,5\n", options: Options{Missing: []string{"n.d.", "-99.9"}},
+		{name: "missing by text and value", text: "x;y\n1;n.d.\n2;-99,90\n3;4,5\n", options: Options{Notation: Notation{Missing: []string{"n.d.", "-99.9"}}},
 			x: []float64{3}, y: []float64{4.5}, skipped: 2},
-		{name: "missing in one reading only", text: "x;y\n1;1.000\n2;4,5\n", options: Options{Missing: []string{"1"}},
+		{name: "missing in one reading only", text: "x;y\n1;1.000\n2;4,5\n", options: Options{Notation: Notation{Missing: []string{"1"}}},
 			x: []float64{2}, y: []float64{4.5}, skipped: 1},
-		{name: "point by default", text: "x;y\n1.234;2\n", x: []float64{1.234}, y: []float64{2}},
+		{name: "point by default", text: "x\ty\n1.234\t2\n", x: []float64{1.234}, y: []float64{2}},
 		{name: "point among commas", text: "x,y\n\"1,234\",2.345\n", x: []float64{1234}, y: []float64{2.345}},
 		{name: "later cell decides", text: "x;y\n1.234;1\n1.000.000;2\n", x: []float64{1234, 1e6}, y: []float64{1, 2}},
 		{name: "used column decides", text: "x;y\n1,234;0.5\n", x: []float64{1234}, y: []float64{0.5}},
 		{name: "unused column decides", text: "x;y;z\n1;2;0,5\n1.234;2,345;1\n", flags: xy, x: []float64{1, 1234}, y: []float64{2, 2.345}},
-		{name: "text does not decide", text: "x;y;z\n1.234;2;5,8\n2;3;2,5,8\n", flags: xy, x: []float64{1.234, 2}, y: []float64{2, 3}},
+		{name: "text does not decide", text: "x\ty\tz\n1.234\t2\t5,8\n2\t3\t2,5,8\n", flags: xy, x: []float64{1.234, 2}, y: []float64{2, 3}},
 		{name: "most columns decide", text: "x;y;a;b;c\n1.234;0,5;0,5;0,5;0.5\n", flags: xy, x: []float64{1234}, y: []float64{0.5},
 			warning: `"1.234" on line 2 is read as 1234`},
 		{name: "day first", text: "02/01/1970,1\n13/01/1970,2\n", x: []float64{1, 12}, y: []float64{1, 2}},
 		{name: "month first", text: "02/01/1970,1\n01/13/1970,2\n", x: []float64{31, 12}, y: []float64{1, 2}},
-		{name: "order given", text: "02/01/1970,1\n", options: Options{Dates: MDY}, x: []float64{31}, y: []float64{1}},
+		{name: "order given", text: "02/01/1970,1\n", options: Options{Notation: Notation{Dates: MDY}}, x: []float64{31}, y: []float64{1}},
 		{name: "order does not matter", text: "01/01/1970,1\n02/02/1970,2\n", x: []float64{0, 32}, y: []float64{1, 2}},
 		{name: "skipped row decides", text: "02/01/1970,1\n01/13/1970,\n", x: []float64{31}, y: []float64{1}, skipped: 1},
 		{name: "doubtful header", text: "1O,2\n3,4\n", x: []float64{3}, y: []float64{4}, warning: "line 1 is taken as the header"},
@@ -209,7 +215,7 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%q: %v is a ColumnError", test.text, err)
 		}
 	}
-	_, err := readText("01/13/2020,1\n", Flags{}, Options{Dates: DMY})
+	_, err := readText("01/13/2020,1\n", Flags{}, Options{Notation: Notation{Dates: DMY}})
 	wantError(t, err, "does not fit --dates dmy")
 	_, err = readText("x y\n0 1 2\n1 3 4\n", Flags{X: "x", Y: "y"}, Options{})
 	wantError(t, err, "line 1 has the names, but is no header: it has 2 cells where the rows have 3")
@@ -242,40 +248,47 @@ func TestKeepMissing(t *testing.T) {
 }
 
 func TestGroups(t *testing.T) {
-	const text = "id,a,b,y\nb,1,2,3\n007,4,5,6\nnone left,1,,1\n,1,1,1\n\"b\",7,8,9\n7,1,1,1\nb,1,1,NA\n"
+	const text = "id,a,b,y\nb,1,2,3\n007,4,5,6\nnone left,1,,1\n,1,1,1\n\"b\",7,8,9\nNA,1,1,1\nb,1,1,NA\n"
 	got := mustRead(t, text, Flags{X: "a,b", Y: "y", By: "id"}, Options{})
 	var groups []string
 	for _, g := range got.Groups {
 		groups = append(groups, fmt.Sprint(g.Name, g.X, g.Y, g.Skipped))
 	}
-	want := []string{"b{2 2 [1 2 7 8] 2} [3 9] 1", "007{1 2 [4 5] 2} [6] 0", "none left{0 2 [] 2} [] 1", "7{1 2 [1 1] 2} [1] 0"}
+	want := []string{"b{2 2 [1 2 7 8] 2} [3 9] 1", "007{1 2 [4 5] 2} [6] 0", "none left{0 2 [] 2} [] 1", "NA{1 2 [1 1] 2} [1] 0"}
 	if !slices.Equal(groups, want) || got.Skipped != 3 || got.By.Name != "id" {
 		t.Errorf("groups = %q, skipped = %d, want %q and 3", groups, got.Skipped, want)
 	}
 }
 
-func TestSuspectCodes(t *testing.T) {
+func TestCodesForMissingValues(t *testing.T) {
 	for values, want := range map[string]string{
-		"315 -99.99 317 400 -99.99":      "-99.99",
-		"-30 35 2 -99.9":                 "-99.9",
-		"1 -999 2 9999 3":                "-999 9999",
-		"5 5 5 -999":                     "-999",
-		"1 2 3 4 5 6 7 8 9 10 -32768":    "-32768",
+		"315 -99.99 317 400 -99.99":      "error: -99.99,",
+		"-30 35 2 -99.9":                 "error: -99.9,",
+		"1 -999 2 9999 3":                "error: -999,",
+		"5 5 5 -999":                     "error: -999,",
+		"1 2 3 -32768":                   "error: -32768,",
+		"1 2 3 9.96921e36":               "error: 9.96921e+36,",
+		"1 2 3 4 5 6 7 8 9 10 -5000":     "warning: -5000",
+		"1e20 2e20 3e20 1e22":            "",
+		"-9.9 0 5 10":                    "",
 		"0 0 0 99 99 99":                 "",
 		"90 95 97 99":                    "",
 		"-999 -900 -500 0":               "",
 		"0 0 0 0 0 0 0 0 0 0 0 0 1":      "",
 		"1 2 4 8 16 32 64 128 256 512 9": "",
 	} {
-		got := mustRead(t, "1,"+strings.ReplaceAll(values, " ", "\n1,"), Flags{}, Options{})
-		var codes []string
-		for _, w := range got.Warnings {
-			_, code, _ := strings.Cut(w, "--missing ")
-			codes = append(codes, code)
+		got := ""
+		if table, err := readText("1,"+strings.ReplaceAll(values, " ", "\n1,"), Flags{}, Options{}); err != nil {
+			got = "error: " + strings.Fields(strings.Split(err.Error(), "--missing ")[1])[0]
+		} else if table.Warnings != nil {
+			got = "warning: " + strings.Split(table.Warnings[0], "--missing ")[1]
 		}
-		if strings.Join(codes, " ") != want {
-			t.Errorf("%s: warnings = %q, want those for %q", values, got.Warnings, want)
+		if got != want {
+			t.Errorf("%s: got %q, want %q", values, got, want)
 		}
+	}
+	if got := mustRead(t, "1\n2\n3\n999\n", Fitted{X: []Column{{}}}, Options{}); len(got.Warnings) != 1 {
+		t.Errorf("a code among points gives the warnings %q", got.Warnings)
 	}
 }
 
@@ -294,7 +307,7 @@ func TestRowsAcrossReads(t *testing.T) {
 	}
 }
 
-// Doubts and groups span several blocks of storage.
+// Ambiguous cells and groups span several blocks of storage.
 func TestLongTable(t *testing.T) {
 	const n = readSize / 8
 	var text strings.Builder
@@ -375,8 +388,8 @@ func TestInterruptions(t *testing.T) {
 	}
 }
 
-func TestQuotesThatSwallowARow(t *testing.T) {
-	for rows, swallows := range map[string]bool{
+func TestQuotesThatEncloseARow(t *testing.T) {
+	for rows, encloses := range map[string]bool{
 		"1,\",2\n3,\",4\n":                   true, // ditto marks
 		"1,\"a,2\r\n3,b,NA\r\n5,7\",6\r\n":   true,
 		"1,\"a,2\nb\",2\n":                   false,
@@ -387,8 +400,13 @@ func TestQuotesThatSwallowARow(t *testing.T) {
 	} {
 		got := mustRead(t, "x,note,y\n0,a,0\n"+rows+"8,b,9\n", Flags{X: "x", Y: "y"}, Options{})
 		wantValues(t, "x", got.X.Data, 0, 1, 8)
-		if w := strings.Join(got.Warnings, "\n"); strings.HasPrefix(w, "line 3: a quote") != swallows {
+		if w := strings.Join(got.Warnings, "\n"); strings.HasPrefix(w, "line 3: a quote") != encloses {
 			t.Errorf("%q: warnings = %q", rows, w)
 		}
 	}
+}
+
+func TestMemoryLimit(t *testing.T) {
+	_, err := Read(t.Context(), endless("1,2\n"), "d.csv", Flags{}, Options{MaxBytes: 1 << 18})
+	wantError(t, err, "more memory than the limit", "--max-memory")
 }

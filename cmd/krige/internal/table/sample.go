@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 )
 
 // The sample ends at the first of these bounds, so the data must start
@@ -26,6 +28,7 @@ type row struct {
 	filled        int // cells, without the empty last ones
 	values, texts int
 	comment       bool
+	marked        bool // its first cell is a mark, which kinds and cells leave out
 	afterBlank    bool
 	wordy         bool // some text in it has no digit
 	figures       bool // it has digits and no words, however it splits
@@ -34,6 +37,7 @@ type row struct {
 // A sample is the top of a file as one separator splits it.
 type sample struct {
 	in        *scanner
+	parser    *cellParser
 	separator byte
 	rows      []row
 	// cut is nil if the rows are the whole file, and otherwise the error to
@@ -43,7 +47,7 @@ type sample struct {
 
 // takeSample reads a sample from the given start of the file.
 func takeSample(in *scanner, start mark, separator byte, parser *cellParser) (*sample, error) {
-	s := &sample{in: in, separator: separator}
+	s := &sample{in: in, parser: parser, separator: separator}
 	in.setSeparator(separator)
 	in.next = start
 	rows, values, afterBlank := 0, 0, false
@@ -71,7 +75,7 @@ func takeSample(in *scanner, start mark, separator byte, parser *cellParser) (*s
 		}
 	}
 	s.cut = fmt.Errorf("there is no number or date in the first %s, the last of which is %s; the data must start sooner",
-		count(in.next.line-1, "line"), quote(string(in.text)))
+		phrase.Plural(in.next.line-1, "line"), phrase.Quote(string(in.text)))
 	return s, nil
 }
 
@@ -95,14 +99,23 @@ func outline(in *scanner, parser *cellParser) row {
 // hasValues reports whether the row could be data.
 func (r row) hasValues() bool { return r.values > 0 && !r.comment }
 
-// cells returns the text of a row's cells.
-func (s *sample) cells(r row) []string {
+// line makes r the scanner's current row, and returns its text.
+func (s *sample) line(r row) string {
 	s.in.setSeparator(s.separator)
 	s.in.next = r.mark
 	s.in.splitRow(s.in.buf[r.offset:s.in.end])
+	return string(s.in.text)
+}
+
+// cells returns the text of a row's cells.
+func (s *sample) cells(r row) []string {
+	s.line(r)
 	cells := make([]string, len(s.in.cells))
 	for j, cell := range s.in.cells {
 		cells[j] = string(cell)
+	}
+	if r.marked {
+		return cells[1:]
 	}
 	return cells
 }
@@ -146,7 +159,7 @@ func (s *sample) usualLength() int {
 }
 
 // numericColumns reports which columns hold values, from their first value
-// on, with no more text than stray errors would explain.
+// on, with no more text than a few typing errors would explain.
 func numericColumns(rows []row, length int) []bool {
 	const valuesPerText = 4
 	values, texts := make([]int, length), make([]int, length)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"unicode/utf8"
 )
 
 // A scanner splits a stream into rows, and rows into trimmed, unquoted cells.
@@ -24,6 +23,7 @@ type scanner struct {
 
 	separator byte // ' ' stands for any run of spaces, tabs and bars
 	class     [256]uint8
+	comments  bool // # and ! may start a comment
 
 	// The current row, valid until the next scan.
 	at      mark
@@ -40,15 +40,15 @@ const (
 	blank = 1 << iota
 	endsCell
 	endsLine
-	hash
+	commentMark
 )
 
-// Bytes read at a time: while sampling, and then for each thread.
-const readSize, pieceSize = 64 << 10, 512 << 10
+// Bytes read at a time: while sampling, and then for each block of rows.
+const readSize, blockSize = 64 << 10, 512 << 10
 
 // newScanner returns a scanner in sampling mode, past any byte order mark.
-func newScanner(ctx context.Context, r io.Reader) (*scanner, error) {
-	s := &scanner{ctx: ctx, r: r, sampling: true, next: mark{line: 1}}
+func newScanner(ctx context.Context, r io.Reader, comments bool) (*scanner, error) {
+	s := &scanner{ctx: ctx, r: r, comments: comments, sampling: true, next: mark{line: 1}}
 	if err := s.fill(readSize); err != nil {
 		return nil, err
 	}
@@ -63,8 +63,11 @@ func newScanner(ctx context.Context, r io.Reader) (*scanner, error) {
 
 func (s *scanner) setSeparator(separator byte) {
 	s.separator = separator
-	s.class = [256]uint8{' ': blank, '\t': blank, '#': hash, '\n': endsCell | endsLine, '\r': endsCell | endsLine}
+	s.class = [256]uint8{' ': blank, '\t': blank, '\n': endsCell | endsLine, '\r': endsCell | endsLine}
 	s.class[separator] = endsCell
+	if s.comments {
+		s.class['#'], s.class['!'] = commentMark, commentMark
+	}
 	if separator == ' ' {
 		for _, c := range " \t|" {
 			s.class[c] = blank | endsCell
@@ -133,12 +136,11 @@ func (s *scanner) fill(size int) error {
 // the row goes on beyond data.
 func (s *scanner) splitRow(data []byte) bool {
 	s.cells = s.cells[:0]
-	n := s.skipBlanks(data, 0)
-	breaks := 0
-	if s.comment = data[n] == '#' && !isSpreadsheetError(data[n:]); s.comment {
+	n, breaks := s.skipBlanks(data, 0), 0
+	if s.comment = s.class[data[n]] == commentMark && !isSpreadsheetError(data[n:]); s.comment {
 		end := s.find(data, n, endsLine)
 		if s.sampling {
-			s.splitCells(bytes.TrimLeft(data[n:end+1], "#"), true)
+			s.splitCells(bytes.TrimLeft(data[n:end+1], "#!"), true)
 		}
 		n = end
 	} else if n, breaks = s.splitCells(data, s.eof); n < 0 {
@@ -173,10 +175,10 @@ func (s *scanner) splitCells(data []byte, final bool) (end, breaks int) {
 			breaks += countLineBreaks(data[start:i])
 		} else {
 			// A quote that does not enclose a cell is an ordinary character.
-			if i = s.find(data, start, endsCell|hash); data[i] == '#' {
-				cell, i = s.cellWithHash(data, start, i)
+			if i = s.find(data, start, endsCell|commentMark); s.class[data[i]] == commentMark {
+				cell, i = s.cellWithMark(data, start, i)
 			} else {
-				cell = trim(data[start:i])
+				cell = bytes.TrimSpace(data[start:i])
 			}
 		}
 		if (len(cell) > 0 || closed || s.separator != ' ') && len(s.cells) <= maxColumns {
@@ -203,7 +205,7 @@ func (s *scanner) quotedCell(data []byte, start int) (cell []byte, end int, ok b
 		}
 		escaped = true
 	}
-	cell = trim(data[start+1 : end-1])
+	cell = bytes.TrimSpace(data[start+1 : end-1])
 	if escaped {
 		cell = bytes.ReplaceAll(cell, []byte(`""`), []byte(`"`))
 	}
@@ -213,11 +215,11 @@ func (s *scanner) quotedCell(data []byte, start int) (cell []byte, end int, ok b
 	return cell, end, s.class[data[end]]&endsCell != 0
 }
 
-// cellWithHash reads a cell that starts at data[start] and has its first # at
+// cellWithMark reads a cell that starts at data[start] and has its first # or ! at
 // data[i]. After a number and a blank, that starts a comment; elsewhere it is
 // text, as in "plot #4".
-func (s *scanner) cellWithHash(data []byte, start, i int) (cell []byte, end int) {
-	cell = trim(data[start:i])
+func (s *scanner) cellWithMark(data []byte, start, i int) (cell []byte, end int) {
+	cell = bytes.TrimSpace(data[start:i])
 	before := cell
 	if len(cell) == 0 && s.separator == ' ' && len(s.cells) > 0 {
 		before = s.cells[len(s.cells)-1]
@@ -226,7 +228,7 @@ func (s *scanner) cellWithHash(data []byte, start, i int) (cell []byte, end int)
 		return cell, s.find(data, i, endsLine)
 	}
 	end = s.find(data, i, endsCell)
-	return trim(data[start:end]), end
+	return bytes.TrimSpace(data[start:end]), end
 }
 
 // find returns the index of the first byte from i on that is of the class.
@@ -253,17 +255,7 @@ func (s *scanner) filled() int {
 	return n
 }
 
-// trim is bytes.TrimSpace with a shortcut for the usual cell.
-func trim(cell []byte) []byte {
-	visible := func(c byte) bool { return ' ' < c && c < utf8.RuneSelf }
-	if len(cell) > 0 && visible(cell[0]) && visible(cell[len(cell)-1]) {
-		return cell
-	}
-	return bytes.TrimSpace(cell)
-}
-
-func countLineBreaks(text []byte) int {
-	n := 0
+func countLineBreaks(text []byte) (n int) {
 	for i, c := range text {
 		if c == '\r' || c == '\n' && (i == 0 || text[i-1] != '\r') {
 			n++

@@ -48,7 +48,7 @@ func TestFlags(t *testing.T) {
 }
 
 func TestFitted(t *testing.T) {
-	lon, lat, z := Column{"lon", 3, false}, Column{"lat", 2, false}, Column{"z", 1, false}
+	lon, lat, z := Column{Name: "lon", Position: 3}, Column{Name: "lat", Position: 2}, Column{Name: "z", Position: 1}
 	points, rows := Fitted{X: []Column{lon, lat}}, Fitted{X: []Column{lon, lat}, Y: &z}
 	for _, test := range []struct {
 		s    Fitted
@@ -57,18 +57,20 @@ func TestFitted(t *testing.T) {
 	}{
 		{points, "id,LAT,Lon\na,1,2\n", []float64{2, 1}},
 		{points, "lat,lon\n1,2\n", []float64{2, 1}},
-		{points, "east,north\n1,2\n", []float64{1, 2}},
+		{Fitted{X: points.X, Flags: Flags{X: "east,north"}}, "north,east\n1,2\n", []float64{2, 1}},
+		{Fitted{X: []Column{lon}}, "east\n1\n", []float64{1}},
+		{Fitted{X: []Column{lon}, Y: &z}, "1,2\n", []float64{1, 2}},
 		{points, "1,2\n", []float64{1, 2}},
 		{points, "1,2,3\n", []float64{3, 2}},
 		{points, "lon,lat\n", nil},
 		{rows, "lon,z,lat\n1,2,3\n", []float64{1, 3, 2}},
 		{rows, "1,2,3\n", []float64{3, 2, 1}},
-		{rows, "# some new rows\n1 2 3\n", []float64{3, 2, 1}},
+		{Fitted{X: []Column{lon}, Y: &z}, "# some new rows\n1 2 3\n", []float64{3, 1}},
 		{Fitted{X: []Column{{Position: 2}}, Y: &Column{Position: 1}}, "a,b\n1,2\n", []float64{2, 1}},
 		{Fitted{X: []Column{{}}, Y: &Column{}}, "1,2\n", []float64{1, 2}},
 		{Fitted{X: []Column{z}}, "z\n0,5\n1,5\n", []float64{0.5, 1.5}},
-		{Fitted{X: []Column{{"a b", 1, false}}}, "a b\n1\n", []float64{1}},
-		{Fitted{X: []Column{{"t", 1, true}}}, "1970-01-02 12:00\n1970-01-03 06:00\n", []float64{1.5, 2.25}},
+		{Fitted{X: []Column{{Name: "a b", Position: 1}}}, "a b\n1\n", []float64{1}},
+		{Fitted{X: []Column{{Name: "t", Position: 1, Date: true}}}, "1970-01-02 12:00\n1970-01-03 06:00\n", []float64{1.5, 2.25}},
 	} {
 		got := mustRead(t, test.text, test.s, Options{})
 		wantValues(t, test.text, append(got.X.Data, got.Y...), test.want...)
@@ -78,6 +80,10 @@ func TestFitted(t *testing.T) {
 		text, want string
 	}{
 		{points, "lat,long\n1,2\n", `"lon" is absent`},
+		{points, "east,north\n1,2\n", "--x"},
+		{points, "lon,north\n1,2\n", "--x"},
+		{points, "# north east\n1 2\n", "--x"},
+		{Fitted{X: points.X, Flags: Flags{X: "1"}}, "1,2\n", "--x gives 1 column, but the model has 2 inputs"},
 		{points, "1\n", "needs column 3"},
 		{points, "lon,lon,a,lat\n1,2,3,4\n", "2 columns have"},
 		{rows, "a,b,c\n1,2,3\n", "is absent"},
@@ -86,6 +92,6 @@ func TestFitted(t *testing.T) {
 		_, err := readText(test.text, test.s, Options{})
 		wantColumnError(t, err, test.want)
 	}
-	_, err := readText("t\n2019\n", Fitted{X: []Column{{"t", 1, true}}}, Options{})
+	_, err := readText("t\n2019\n", Fitted{X: []Column{{Name: "t", Position: 1, Date: true}}}, Options{})
 	wantError(t, err, "t holds numbers", "fitted to dates")
 }

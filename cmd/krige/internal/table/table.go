@@ -1,22 +1,25 @@
-// Package table reads columns of numbers and dates from delimited text.
+// Package table reads columns of numbers, dates and labels from delimited text.
 //
-// [Read] works in three steps. It samples the top of the file to find the
+// [Read] works in four steps. It samples the top of the file to find the
 // separator, the header and the first row of data (layout.go, header.go). It
-// matches the caller's selection against that header (select.go). Then it
-// streams the rows and keeps the selected cells (reader.go), on several threads
-// (ahead.go) and with a shortcut for the usual row (shortcut.go). A cell such as
-// 1.234 or 01/02/2020 can be read in two ways; both are kept until the rest of
-// the file settles the matter (column.go).
+// matches the caller's selection against that header (select.go). It streams
+// the rows and keeps the selected cells (reader.go). A cell such as 1.234 or
+// 01/02/2020 can be read in two ways; both are kept until the rest of the file
+// settles the matter (column.go, decimal.go). Last, it looks for numbers that
+// stand for a date or a missing value (codes.go).
 //
 // docs/tables.md gives the rules as a user sees them.
 package table
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/linalg"
 )
 
@@ -27,34 +30,50 @@ const (
 	maxColumns   = 100_000
 )
 
+// Notation says how a table is written. What is empty is left to the file.
+type Notation struct {
+	Decimal string   // Point or Comma
+	Dates   string   // DMY, MDY, YMD or Number
+	Comment string   // Hash or None
+	Missing []string // further marks of a missing value, or None; a number matches by value
+}
+
+// The values in a [Notation], spelt as for the command's flags.
+const (
+	Point, Comma          = "point", "comma"
+	DMY, MDY, YMD, Number = "dmy", "mdy", "ymd", "number"
+	Hash, None            = "#", "none"
+)
+
 // Options settle what a file cannot say for itself.
 type Options struct {
-	Missing []string // further marks of a missing value; a number matches by value
-	Dates   DateOrder
+	Notation
+	// Remembered is the notation of a model's own table. It fills the gaps in
+	// Notation, but its decimal mark yields to a file that shows the other.
+	Remembered Notation
 	// KeepMissing keeps the rows that have a missing value, with NaN for it.
 	KeepMissing bool
 	// MaxBytes limits the memory of what is kept, unless it is 0.
 	MaxBytes int64
 }
 
-// A Column identifies a column of a table.
+// A Column describes a column of a table.
 type Column struct {
 	Name     string // "" without a header; not necessarily UTF-8
-	Position int    // from 1
+	Position int    // from 1, or 0 for a column that is not selected
 	Date     bool   // the values are days since 1970-01-01 UTC
+
+	Drift    bool     // it is an input that only the mean sees
+	Category bool     // the values are indexes into Levels
+	Levels   []string // the labels, in order of first appearance
 }
 
-// String returns the column's name in a form safe to print, or its position
-// if it has no name.
+// String returns the column's name, safe to print, or else its position.
 func (c Column) String() string {
-	if c.Name == "" {
-		return "column " + strconv.Itoa(c.Position)
-	}
-	return printable(c.Name)
+	return cmp.Or(phrase.Name(c.Name), "column "+strconv.Itoa(c.Position))
 }
 
-// A Table holds the selected columns of a file. Those that were not selected
-// have position 0.
+// A Table holds the selected columns of a file.
 type Table struct {
 	Inputs            []Column
 	Target, Error, By Column
@@ -64,7 +83,8 @@ type Table struct {
 	// Groups are in order of first appearance, and share storage with Rows.
 	Groups []Group
 
-	FirstLine int // of the data, from 1; 0 if there is none
+	Notation  Notation // as it was given, or as the file settled it
+	FirstLine int      // of the data, from 1; 0 if there is none
 	Warnings  []string
 }
 
@@ -72,6 +92,7 @@ type Table struct {
 type Rows struct {
 	X       linalg.Matrix // contiguous, with a column per input
 	Y, YErr []float64     // nil if not selected; YErr is never negative
+	Lines   []int32       // on which each row starts, from 1
 	Skipped int           // rows left out for a missing value
 }
 
@@ -81,41 +102,35 @@ type Group struct {
 	Rows
 }
 
-// Read reads the selected columns of r. Errors start with the given name of
-// the file; a wrong selection is a [*ColumnError]. The context is checked
-// between reads of r.
+// Read reads the selected columns of r, which messages call name. Its errors
+// are of type [*Error]. The context is checked between reads of r.
 func Read(ctx context.Context, r io.Reader, name string, s Selection, o Options) (*Table, error) {
-	t, err := read(ctx, r, s, o, pieceSize)
+	o.Dates, o.Comment = cmp.Or(o.Dates, o.Remembered.Dates), cmp.Or(o.Comment, o.Remembered.Comment)
+	o.Missing = slices.Concat(o.Remembered.Missing, o.Missing)
+	t, err := read(ctx, r, s, o)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, &Error{name, err}
 	}
 	return t, nil
 }
 
-func read(ctx context.Context, r io.Reader, s Selection, o Options, pieceSize int) (*Table, error) {
-	in, err := newScanner(ctx, r)
+func read(ctx context.Context, r io.Reader, s Selection, o Options) (*Table, error) {
+	in, err := newScanner(ctx, r, o.Comment != None)
 	if err != nil {
 		return nil, err
 	}
-	cells := newCellParser(o)
-	l, err := findLayout(in, cells, s)
+	l, err := findLayout(in, newCellParser(o.Notation), s)
 	if err != nil {
 		return nil, err
 	}
 	chosen, err := s.choose(l.header)
 	if err != nil {
-		if hint := l.nearHeader(s); hint != "" {
-			err = fmt.Errorf("%w; %s", err, hint)
-		}
-		return nil, err
+		return nil, fmt.Errorf("%w%s", err, l.rejectedHeaderHint(s))
 	}
-	rows := newReader(l, chosen, cells, o)
-	if err := rows.readAll(pieceSize); err != nil {
+	rows := newReader(l, chosen, o)
+	if err := rows.readAll(); err != nil {
 		return nil, err
 	}
 	t := rows.table()
-	if err := s.check(t); err != nil {
-		return nil, err
-	}
-	return t, nil
+	return t, s.finish(t)
 }

@@ -8,8 +8,8 @@ import (
 	"testing"
 )
 
-// Quotes keep a row from the shortcut, and change nothing else.
-func TestShortcutReadsAsTheScannerDoes(t *testing.T) {
+// Quotes keep a row from the fast path, and change nothing else.
+func TestFastPathReadsAsTheScannerDoes(t *testing.T) {
 	usual := [][]string{{"7", "0", "1234"}, {"1.234", "12.500", "3"}, {"0.5", "12.25", "1234.5678901234567", "5.", "1.234"}}
 	odd := []string{"-1.250", "-0", "0,5", "1,250", ".5", "1e3", "-", "NA", "99", "1.2.3", "x", "12345678901234567890.5", "2020-01-01"}
 	rng := rand.New(rand.NewPCG(1, 2))
@@ -36,7 +36,7 @@ func TestShortcutReadsAsTheScannerDoes(t *testing.T) {
 			plain += strings.Join(cells, separator) + lineEnd
 			quoted += `"` + strings.Join(cells, `"`+separator+`"`) + `"` + lineEnd
 		}
-		flags, options := Flags{X: "x", Y: "y", YErr: "bar", By: "id"}, Options{Missing: []string{"99", "1250"}}
+		flags, options := Flags{X: "x", Y: "y", YErr: "bar", By: "id"}, Options{Notation: Notation{Missing: []string{"99", "1250"}}}
 		got, err := readText(plain, flags, options)
 		want, wantErr := readText(quoted, flags, options)
 		if fmt.Sprint(err) != fmt.Sprint(wantErr) || !reflect.DeepEqual(got, want) {

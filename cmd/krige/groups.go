@@ -9,12 +9,13 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp"
 )
 
-// A survey is the work of fit --by: a model for each group of rows.
-type survey struct {
+// groupFits is the work of fit --by: a model for each group of rows.
+type groupFits struct {
 	env     *env
 	table   *table.Table
 	columns columns
@@ -45,7 +46,7 @@ type outcome struct {
 }
 
 // run fits all groups. whole is the curve's grid for the table as one group.
-func (s *survey) run(ctx context.Context, out fitOutputs, whole grid) error {
+func (s *groupFits) run(ctx context.Context, out fitOutputs, whole grid) error {
 	s.workers = max(1, min(runtime.GOMAXPROCS(0), len(s.table.Groups)))
 	s.spare.New = func() any { return new(gp.Model) }
 	if whole.size() > blockPoints {
@@ -74,7 +75,7 @@ func (s *survey) run(ctx context.Context, out fitOutputs, whole grid) error {
 	return err
 }
 
-func (s *survey) startCurve(w io.Writer) error {
+func (s *groupFits) startCurve(w io.Writer) error {
 	s.curve = w
 	s.withTime = make([]bool, len(s.columns.x))
 	for _, group := range s.table.Groups {
@@ -90,11 +91,11 @@ func (s *survey) startCurve(w io.Writer) error {
 	if name == "" {
 		name = "group"
 	}
-	_, err := io.WriteString(w, textCell(name)+","+s.extras.header(s.columns, s.terms))
+	_, err := io.WriteString(w, s.columns.header([]string{name}, s.extras.names(s.columns, s.terms)))
 	return err
 }
 
-func (s *survey) fitAll(ctx context.Context, lines io.Writer) (failed int, err error) {
+func (s *groupFits) fitAll(ctx context.Context, lines io.Writer) (failed int, err error) {
 	groups := s.table.Groups
 	if len(groups) == 0 {
 		return 0, errors.New("the table has no rows, so there are no groups to fit")
@@ -114,7 +115,7 @@ func (s *survey) fitAll(ctx context.Context, lines io.Writer) (failed int, err e
 		if o.err != nil {
 			failed++
 			s.env.notef("group %q: %s", o.group.Name, explain(o.err))
-			return writeJSON(lines, failure{o.group.Name, o.group.X.Rows, o.group.Skipped, explain(o.err)})
+			return writeJSON(lines, failure{phrase.ValidUTF8(o.group.Name), o.group.X.Rows, o.group.Skipped, explain(o.err)})
 		}
 		if _, err := o.curve.WriteTo(s.curve); err != nil {
 			return err
@@ -127,7 +128,7 @@ func (s *survey) fitAll(ctx context.Context, lines io.Writer) (failed int, err e
 
 // fitGroup first tries with one worker's part of the memory. A fit that needs
 // more is refused before it starts, and is then made while no other runs.
-func (s *survey) fitGroup(ctx context.Context, group table.Group) *outcome {
+func (s *groupFits) fitGroup(ctx context.Context, group table.Group) *outcome {
 	within := func(turn sync.Locker, maxBytes int64) *outcome {
 		turn.Lock()
 		defer turn.Unlock()
@@ -142,7 +143,7 @@ func (s *survey) fitGroup(ctx context.Context, group table.Group) *outcome {
 	return o
 }
 
-func (s *survey) fill(ctx context.Context, o *outcome, maxBytes int64) error {
+func (s *groupFits) fill(ctx context.Context, o *outcome, maxBytes int64) error {
 	if o.group.X.Rows == 0 {
 		return errors.New("every row has a missing value")
 	}
@@ -158,7 +159,8 @@ func (s *survey) fill(ctx context.Context, o *outcome, maxBytes int64) error {
 	}
 	m := &model{fitted, s.columns}
 	r := newReport(m, o.group.Skipped, nil)
-	r.Group, o.warnings = &o.group.Name, r.Warnings
+	name := phrase.ValidUTF8(o.group.Name)
+	r.Group, o.warnings = &name, r.Warnings
 	if err := writeJSON(&o.line, r); err != nil || s.curve == nil {
 		return err
 	}
