@@ -43,6 +43,7 @@ func runProcess() int {
 		}
 	}
 	ignoreSIGPIPE()
+	releaseAfterCollections()
 
 	done := make(chan int, 1)
 	go func() { done <- run(ctx, processEnv(), os.Args[1:]) }()

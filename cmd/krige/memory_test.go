@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"math"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"testing"
@@ -38,4 +40,17 @@ func TestMaxMemoryPacesTheCollector(t *testing.T) {
 	if got, want := debug.SetMemoryLimit(-1), min(300e6, inheritedSoftLimit); got != want {
 		t.Errorf("the collector's limit is %d, want %d", got, want)
 	}
+}
+
+func TestOverSoftLimit(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(math.MaxInt64))
+	held := make([]byte, 8<<20)
+	if overSoftLimit() {
+		t.Error("the process is over no limit")
+	}
+	debug.SetMemoryLimit(int64(len(held) / 2))
+	if !overSoftLimit() {
+		t.Error("the process is within half of what it holds")
+	}
+	runtime.KeepAlive(held)
 }
