@@ -38,11 +38,7 @@ func factorizeJob(_ context.Context, p *Problem) (*Job, error) {
 	}, p.system(1)
 }
 
-func solveJob(_ context.Context, p *Problem) (*Job, error) {
-	if err := p.system(p.Points.Rows); err != nil {
-		return nil, err
-	}
-	var factor linalg.Cholesky
+func solveJob(p *Problem, factor *linalg.Cholesky) *Job {
 	x := p.matrix(p.N, p.B.Cols)
 	n := float64(p.N)
 	return &Job{
@@ -52,7 +48,7 @@ func solveJob(_ context.Context, p *Problem) (*Job, error) {
 		Result: func() []float64 { return Flatten(x) },
 		Flops:  2 * n * n * float64(x.Cols),
 		Bytes:  8 * n * n, // two passes over the factor
-	}, factor.Factorize(p.A)
+	}
 }
 
 // checkSolution checks column j of A·x = B, by its backward error.

@@ -18,6 +18,14 @@ func BenchmarkStandard(b *testing.B) {
 	}
 }
 
+func BenchmarkAlgebra(b *testing.B) {
+	for _, op := range Algebra() {
+		for _, n := range []int{8, 16, 32, 64, 200, 500, 1000, 2000} {
+			benchmark(b, Case{Op: op, Kernel: "se", N: n, Inputs: 4, M: n})
+		}
+	}
+}
+
 func BenchmarkCov(b *testing.B) {
 	for _, kernel := range []string{"se", "matern12", "matern32", "matern52", "rq", "periodic", "linear", "polynomial"} {
 		for _, inputs := range []int{2, 8} {
@@ -49,7 +57,7 @@ func BenchmarkSeries(b *testing.B) {
 	for _, kernel := range []string{"matern32", "sho"} {
 		for _, n := range []int{1e4, 1e5, 1e6} {
 			cases := everyOp(Case{Kernel: kernel, N: n, Inputs: 1, M: 1000, Series: true})
-			benchmark(b, except(cases, Factorize, Solve, Cov, Period)...)
+			benchmark(b, except(cases, append(Algebra(), Cov, Period)...)...)
 		}
 	}
 }

@@ -20,6 +20,14 @@ type Op string
 const (
 	Factorize  Op = "factorize"  // Cholesky.Factorize of a kernel matrix with noise
 	Solve      Op = "solve"      // Cholesky.Solve with M columns
+	MulL       Op = "mull"       // Cholesky.MulL with M columns
+	Inverse    Op = "inverse"    // Cholesky.Inverse
+	Cond       Op = "cond"       // Cholesky.Cond
+	Update     Op = "update"     // Cholesky.Update
+	Downdate   Op = "downdate"   // Cholesky.Downdate
+	Append     Op = "append"     // Cholesky.Append of row N
+	Mul        Op = "mul"        // linalg.Mul of N×N by N×M
+	Gram       Op = "gram"       // linalg.Gram of N×M
 	Cov        Op = "cov"        // kernels.Cov between the rows and M points
 	Fit        Op = "fit"        // gp.Fit with every value given, and its likelihood
 	Likelihood Op = "likelihood" // Likelihood.Eval with its gradient
@@ -40,6 +48,11 @@ const (
 	SVG         Op = "svg"         // plot.SVG
 	Text        Op = "text"        // plot.Text
 )
+
+// Algebra lists the kinds of work that call package linalg alone.
+func Algebra() []Op {
+	return []Op{Factorize, Solve, MulL, Inverse, Cond, Update, Downdate, Append, Mul, Gram}
+}
 
 // A Case is a piece of work. Its data are synthetic unless it names a file.
 type Case struct {
@@ -132,7 +145,9 @@ type preparer func(context.Context, *Problem) (*Job, error)
 
 func preparers() map[Op]preparer {
 	return map[Op]preparer{
-		Factorize: factorizeJob, Solve: solveJob, Cov: covJob,
+		Factorize: factorizeJob, Solve: factorised(solveJob), MulL: factorised(mulLJob), Inverse: factorised(inverseJob),
+		Cond: factorised(condJob), Update: factorised(updateJob), Downdate: factorised(downdateJob), Append: factorised(appendJob),
+		Mul: mulJob, Gram: gramJob, Cov: covJob,
 		Fit: fitJob, Likelihood: likelihoodJob, Learn: learnJob, Period: periodJob,
 		Predict: fitted(predictJob), Mean: fitted(meanJob), At: fitted(atJob), Gradient: fitted(gradientJob),
 		Covariance: fitted(covarianceJob), Sample: fitted(sampleJob), LeaveOneOut: fitted(leaveOneOutJob),

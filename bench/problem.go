@@ -24,7 +24,7 @@ type Problem struct {
 	Case
 	Data       gp.Data
 	Points     linalg.Matrix // where to predict: M rows, or at least one
-	A, B       linalg.Matrix // the system A·X = B of Factorize and Solve
+	A, B       linalg.Matrix // the operands of linear algebra, such as the system A·X = B
 	KernelText string        // with every value given, or for Likelihood with starts
 
 	kernel kernels.Kernel
