@@ -60,6 +60,78 @@ func FuzzCholesky(f *testing.F) {
 	})
 }
 
+// FuzzUpdates takes a factor through any run of updates, downdates and new rows.
+// A call that fails must change nothing, and one that succeeds must leave a
+// factor whose product has changed as asked.
+func FuzzUpdates(f *testing.F) {
+	const update, downdate, appendRow = 0, 1, 2
+	f.Add(uint8(9), []byte{0, 2, 1, 2, 0, 1}, []byte{})
+	f.Add(uint8(15), []byte{2, 2, 1, 1, 0}, []byte{power, 30, special, 4, power, 220, special, 14})
+	f.Add(uint8(0), []byte{0, 1, 2, 0, 1}, []byte{special, 2, special, 11, special, 18})
+	f.Fuzz(func(t *testing.T, order uint8, calls, values []byte) {
+		n, s := int(order)%40, newSource(values)
+		var c linalg.Cholesky
+		must(t, c.Factorize(gram(n, 3, 20, newSource(nil))))
+		for _, call := range calls[:min(len(calls), 12)] {
+			before := factor(t, &c, n)
+			x := matrixOf(n, 1, s.float)
+			if call%3 == appendRow {
+				x = linalg.Column(append(x.Data, 100*s.float()))
+			}
+			if err := []func([]float64) error{c.Update, c.Downdate, c.Append}[call%3](x.Data); err != nil {
+				if !sameBits(factor(t, &c, n).Data, before.Data) {
+					t.Fatalf("the factor changed, after the error %v", err)
+				}
+				continue
+			}
+			n = x.Rows
+			after := factor(t, &c, n)
+			if !finite(after.Data...) || !finite(c.LogDet()) || !(c.Cond() >= 1) {
+				t.Fatalf("call %d leaves the log determinant %v and the condition %v", call%3, c.LogDet(), c.Cond())
+			}
+			switch call % 3 {
+			case update:
+				checkSameProduct(t, after, besides(before, x))
+			case downdate:
+				checkSameProduct(t, before, besides(after, x))
+			}
+		}
+	})
+}
+
+// besides returns m with the column x after its own.
+func besides(m, x linalg.Matrix) linalg.Matrix {
+	wide := widened(m, m.Cols+1)
+	for i, v := range x.Data {
+		wide.Row(i)[m.Cols] = v
+	}
+	return wide
+}
+
+// checkSameProduct checks that AAᵀ = BBᵀ, relative to the lengths of A's rows.
+// A row meets n rotations of 6 roundings, and in a downdate a solve of n more.
+// Both factors of a product carry that error, and the check's sums add 2n+2.
+func checkSameProduct(t *testing.T, a, b linalg.Matrix) {
+	t.Helper()
+	lengths := make([]float64, a.Rows)
+	for i := range lengths {
+		for _, v := range a.Row(i) {
+			lengths[i] = math.Hypot(lengths[i], v)
+		}
+		for j := range i + 1 {
+			dot := func(m linalg.Matrix) (sum float64) {
+				for k, v := range m.Row(i) {
+					sum += v / lengths[i] * (m.Row(j)[k] / lengths[j])
+				}
+				return sum
+			}
+			if gap := math.Abs(dot(a) - dot(b)); !(gap <= float64(16*a.Rows+8)*eps) {
+				t.Fatalf("order %d: the products differ by %g at (%d, %d)", a.Rows, gap, i, j)
+			}
+		}
+	}
+}
+
 // gram returns the lower triangle of D(GGᵀ + shift·I)D, with NaN above it.
 func gram(n, rank int, shift float64, s *source) linalg.Matrix {
 	d, g := matrixOf(n, 1, s.float).Data, matrixOf(n, rank, s.rng.NormFloat64)

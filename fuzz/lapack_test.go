@@ -56,8 +56,8 @@ func (r *lapackResult) check(t *testing.T, a linalg.Matrix) {
 	must(t, errors.Join(c.Solve(first), c.Solve(others)))
 
 	l := mapped(factor(t, &c, n), func(v float64) float64 { return math.Ldexp(v, -r.Exponent/2) })
-	unit := largest(columnSums(a)...) * eps
-	factorRatio := largest(columnSums(residuals(a, l, l))...) / (float64(n) * unit)
+	unit := norm(a) * eps
+	factorRatio := norm(residuals(a, l, l)) / (float64(n) * unit)
 	solveRatio, sizes := 0.0, columnSums(x)
 	for j, sum := range columnSums(residuals(b, a, transposed(x))) {
 		solveRatio = max(solveRatio, sum/(sizes[j]*unit))
