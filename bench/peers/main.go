@@ -34,7 +34,7 @@ type options struct {
 
 func main() {
 	o := options{schedule: bench.DefaultSchedule()}
-	flag.StringVar(&o.suite, "suite", "", "time the suites whose whole name matches this `pattern`, or all (default: all but large and wide)")
+	flag.StringVar(&o.suite, "suite", "", "time the suites whose whole name matches this `pattern`, or all (default: those that the page needs)")
 	flag.StringVar(&o.run, "run", "", "time only the rows whose name holds a match of this `pattern`")
 	flag.BoolVar(&o.list, "list", false, "name the rows, and time nothing")
 	flag.StringVar(&o.python, "python", "python3", "the `interpreter` that has the Python peers; empty leaves them out")
@@ -67,7 +67,7 @@ func compare(ctx context.Context, o options, tables, progress io.Writer) error {
 	if o.list {
 		for _, s := range chosen {
 			for _, r := range s.rows {
-				fmt.Fprintf(tables, "%-10s %s\n", s.name, r.name())
+				fmt.Fprintf(tables, "%-11s %s\n", s.name, r.name())
 			}
 		}
 		return nil
@@ -77,14 +77,16 @@ func compare(ctx context.Context, o options, tables, progress io.Writer) error {
 		return err
 	}
 	err = o.measure(ctx, chosen, rec, progress)
-	sections := rec.sections(chosen)
-	for _, s := range sections {
-		fmt.Fprintf(tables, "### %s\n\n%s\n", s.name, s.text)
+	for _, s := range rec.sections(chosen) {
+		if s.text != "" {
+			fmt.Fprintf(tables, "### %s\n\n%s\n", s.name, s.text)
+		}
 	}
-	if err != nil || o.docs == "" {
+	if o.docs == "" || len(rec.Suites) == 0 || ctx.Err() != nil {
 		return err
 	}
-	return publish(o.docs, rec)
+	// A row that failed, or was not reached in time, does not hold back the others.
+	return errors.Join(err, publish(o.docs, rec))
 }
 
 // choose returns the suites that the options name, each with its chosen rows.
@@ -96,7 +98,7 @@ func (o options) choose() (chosen []suite, err error) {
 	}
 	for _, s := range suites() {
 		s.rows = slices.DeleteFunc(s.rows, func(r row) bool { return !rowPattern.MatchString(r.name()) })
-		if len(s.rows) > 0 && (o.suite == "all" || o.suite == "" && !s.slow || suitePattern.MatchString(s.name)) {
+		if len(s.rows) > 0 && (o.suite == "all" || o.suite == "" && s.reach != onRequest || suitePattern.MatchString(s.name)) {
 			chosen = append(chosen, s)
 		}
 	}
@@ -115,33 +117,34 @@ func (o options) measure(ctx context.Context, chosen []suite, rec *record, progr
 	defer workers.close()
 	m := meter{launcher: workers, schedule: o.schedule, data: o.data}
 	began, failed := time.Now(), 0
+	fmt.Fprintln(progress, "CPU:", rec.CPU)
+	described := map[platform]bool{}
 	for _, s := range chosen {
-		described := false
 		for _, r := range s.rows {
 			_, known := rec.Suites[s.name][r.name()]
 			switch {
 			case known && o.resume:
 				continue
 			case r.File != "" && o.data == "":
-				fmt.Fprintf(progress, "%-10s %s needs -data\n", s.name, r.name())
+				fmt.Fprintf(progress, "%-11s %s needs -data\n", s.name, r.name())
 				continue
 			case ctx.Err() != nil || o.limit > 0 && time.Since(began) > o.limit:
 				return errors.New("stopped early; -json with -resume goes on from here")
 			}
-			if !described {
+			if !described[s.platform] && s.platform.hasPython() {
 				if rec.Machines[s.platform], err = m.describe(s.platform); err != nil {
 					return err
 				}
-				described = true
+				described[s.platform] = true
 			}
 			measured, err := m.measure(s.platform, r)
 			if err != nil {
-				fmt.Fprintf(progress, "%-10s %s FAILS: %v\n", s.name, r.name(), err)
+				fmt.Fprintf(progress, "%-11s %s FAILS: %v\n", s.name, r.name(), err)
 				failed++
 				continue
 			}
 			done := result{r, measured}
-			fmt.Fprintf(progress, "%-10s %s\n", s.name, done.line())
+			fmt.Fprintf(progress, "%-11s %s\n", s.name, done.line())
 			rec.add(s, done)
 			if err := rec.save(o.json); err != nil {
 				return err

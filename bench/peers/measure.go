@@ -72,7 +72,7 @@ func (m *meter) describe(on platform) (machine, error) {
 	if err != nil {
 		return machine{}, err
 	}
-	if m.python != "" && (on == native || on == avx2) {
+	if m.python != "" {
 		python, err := m.pythonWorker(on)
 		if err != nil {
 			return machine{}, err
@@ -126,6 +126,7 @@ func (m *meter) enter(on platform, r row) (field []contender, err error) {
 	if work.File != "" {
 		work.File = filepath.Join(m.data, work.File)
 	}
+	shared := false
 	for i, p := range append([]peer{r.subject()}, r.peers...) {
 		c := contender{peer: p}
 		request := wire.Request{Do: wire.Prepare, Library: p.library, Case: work}
@@ -133,13 +134,14 @@ func (m *meter) enter(on platform, r row) (field []contender, err error) {
 			p.instead(&request.Case)
 		}
 		switch {
-		case p.python && m.python == "":
+		case p.python && (m.python == "" || !on.hasPython()):
 			continue
 		case p.python:
-			var shared wire.Reply
-			if shared, err = field[0].do(wire.Share); err == nil {
-				request.Inputs = shared.Inputs
-				c.process, err = m.pythonWorker(on)
+			c.process, err = m.pythonWorker(on)
+			if err == nil && !shared { // the one worker keeps the inputs for its other libraries
+				var reply wire.Reply
+				reply, err = field[0].do(wire.Share)
+				request.Inputs, shared = &reply.Inputs, true
 			}
 		case i == 0:
 			c.process, err = m.goWorker(on, p.library, r.threadCount())
@@ -186,8 +188,11 @@ func finish(op bench.Op, field []contender, seconds []float64) (timings []timing
 
 // tolerance returns how far two results may differ, as a share of 1 + |value|.
 func tolerance(op bench.Op) float64 {
-	if op == bench.Period {
+	switch op {
+	case bench.Period:
 		return 1e-5 // a few steps of a grid of a million, to which the peer is confined
+	case bench.Cond:
+		return 0.5 // two searches for the largest column may end at different ones
 	}
 	// Rounding, times a condition number of up to 10⁸, times the size of the
 	// terms that cancel in a small result.

@@ -47,6 +47,11 @@ func TestRowsHaveNamesOfTheirOwn(t *testing.T) {
 		if len(rec.Suites[s.name]) != len(s.rows) {
 			t.Errorf("%s has %d rows under %d names", s.name, len(s.rows), len(rec.Suites[s.name]))
 		}
+		for _, r := range s.rows {
+			if r.title() == "" || strings.Contains(r.title(), "{") {
+				t.Errorf("%s has the title %q", r.name(), r.title())
+			}
+		}
 	}
 }
 
@@ -55,9 +60,9 @@ func TestChoose(t *testing.T) {
 		options
 		want []string
 	}{
-		{options{run: "fit se d=. n=(32|20000)$"}, []string{"fit"}},
-		{options{suite: "all", run: "fit se d=. n=(32|20000)$"}, []string{"fit", "large"}},
-		{options{suite: "wide|se"}, []string{"wide"}},
+		{options{run: "fit se d=. n=(32|5000 short)$"}, []string{"fit"}},
+		{options{suite: "all", run: "fit se d=. n=(32|5000 short)$"}, []string{"fit", "sweep-large"}},
+		{options{suite: "sweep|se"}, []string{"sweep"}},
 		{options{suite: "fit", run: "factorize"}, nil},
 		{options{run: "("}, nil},
 	} {
@@ -72,25 +77,29 @@ func TestChoose(t *testing.T) {
 	}
 }
 
-func TestComparisonTable(t *testing.T) {
-	rows := suite{name: "cholesky", platform: native, rows: choleskyRows(256)}
-	want := "| Work | krige | Fastest peer | Ratio | Share | Floor | Target |\n|---|---|---|---|---|---|---|\n" +
-		"| `factorize se d=4 n=256` | 1.00 ms | a <b>, 4.00 ms | 4.00× | 50% | 2× or 72%: yes | 90% and 1×: **no** |\n"
-	if got := comparisonTable(madeUp().results(rows)); got != want {
+func TestTables(t *testing.T) {
+	results := []result{{against(algebra(bench.Solve, 1500, 1))[0], measurement{
+		Krige:       timing{Seconds: 1e-3},
+		Peers:       []timing{{Name: "OpenBLAS", Seconds: 2e-3}, {Name: "gonum", Seconds: 9e-3}},
+		FlopSeconds: 0.5e-3,
+	}}}
+	want := "| Work | krige | OpenBLAS | gonum | Share of the limit |\n|---|---|---|---|---|\n" +
+		"| `Solve`, 1,500 rows, 1 column | 1.00 ms | 2.00 ms (2.00×) | 9.00 ms (9.00×) | 50% |\n"
+	if got := algebraTable(results); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
+	wantText(t, shareTable(results), "| 1.00 ms | OpenBLAS, 2.00 ms | 2.00× | 50% |")
 }
 
-func TestWideTable(t *testing.T) {
-	rows := wideRows()
-	against := func(i int, seconds float64) result {
-		return result{rows[i], measurement{Krige: timing{Seconds: 1}, Peers: []timing{{Name: "p", Seconds: seconds}}}}
+func TestLosses(t *testing.T) {
+	took := func(r row, seconds float64) result {
+		return result{r, measurement{Krige: timing{Seconds: 1}, Peers: []timing{{Name: "p", Seconds: seconds}}}}
 	}
-	alone := result{rows[len(rows)-1], measurement{Krige: timing{Seconds: 1}, CopySeconds: 0.9}}
-	got := wideTable([]result{against(0, 18), against(1, 0.5), alone})
-	wantText(t, got, "Rows: 3, of which 1 miss", "peer: 2, of which 1 are", "**3.00×**", "90% of a copy")
-	if strings.Index(got, "0.500×") > strings.Index(got, "18.0×") {
-		t.Errorf("the worst row is not first:\n%s", got)
+	rows := fitRows(10, 20, 30)
+	got := lossTable([]result{took(rows[0], 60), took(rows[1], 0.9), took(rows[2], 0.5), took(threadRows()[0], 0.1)})
+	wantText(t, got, "Over 3 rows", "geometric mean 3.00×", "wins 2 of", "Fit 30 rows (`se`, 4 inputs) | 1.00 s | p, 500 ms | 0.500× |\n| Fit 20 rows")
+	if strings.Contains(got, "Fit 10 rows") {
+		t.Errorf("a win is listed:\n%s", got)
 	}
 }
 
@@ -124,8 +133,9 @@ func TestPublish(t *testing.T) {
 	if err := os.CopyFS(docs, os.DirFS("../../docs")); err != nil {
 		t.Fatal(err)
 	}
+	rec := madeUp()
 	read := func(name string) string {
-		if err := publish(docs, madeUp()); err != nil {
+		if err := publish(docs, rec); err != nil {
 			t.Fatal(err)
 		}
 		text, err := os.ReadFile(filepath.Join(docs, name))
@@ -135,7 +145,7 @@ func TestPublish(t *testing.T) {
 		return string(text)
 	}
 	page := read("performance.md")
-	wantText(t, page, "# Performance", "| `fit se d=4 n=32` | 1.00 ms |", "| Fit, 256 rows | 1.00 ms | a <b>, 4.00 ms | 4.00× |")
+	wantText(t, page, "# Performance", "| Fit 32 rows (`se`, 4 inputs) | 1.00 ms |", "| Fit, 256 rows | 1.00 ms | a <b>, 4.00 ms | 4.00× |")
 	if read("performance.md") != page {
 		t.Error("a second run changes the page")
 	}
@@ -147,19 +157,28 @@ func TestPublish(t *testing.T) {
 	if err != nil || len(svg.Bars) != len(headlines) || !slices.Contains(svg.Texts, " a <b>") {
 		t.Errorf("the chart has %d bars and the texts %q: %v", len(svg.Bars), svg.Texts, err)
 	}
+
+	rec.Suites = map[string]map[string]measurement{"fit": rec.Suites["fit"]}
+	if read("performance.md") != page {
+		t.Error("a run of one suite changes the others")
+	}
+	rec.CPU = "another"
+	if got := read("performance.md"); strings.Contains(got, "Cholesky, 64 rows") || !strings.Contains(got, "Fit 32 rows") {
+		t.Errorf("the page mixes two CPUs:\n%s", got)
+	}
 	if _, err := replaceSection("<!-- end --> <!-- fit -->", section{name: "fit"}); err == nil {
 		t.Error("a page without a place for the table is accepted")
 	}
 }
 
 func TestCompareWithGonumAndResume(t *testing.T) {
-	o := options{suite: "cholesky", run: "n=101$", json: filepath.Join(t.TempDir(), "r.json"), resume: true, schedule: once}
+	o := options{suite: "cholesky", run: "n=64$", json: filepath.Join(t.TempDir(), "r.json"), resume: true, schedule: once}
 	var first, second, progress strings.Builder
 	if err := compare(t.Context(), o, &first, io.Discard); err != nil {
 		t.Fatal(err)
 	}
-	wantText(t, first.String(), "FMA limit", "`factorize se d=4 n=101`", "gonum, ")
-	if err := compare(t.Context(), o, &second, &progress); err != nil || second.String() != first.String() || progress.Len() > 0 {
+	wantText(t, first.String(), "FMA limit", "| Cholesky, 64 rows |", "| gonum |")
+	if err := compare(t.Context(), o, &second, &progress); err != nil || second.String() != first.String() || strings.Contains(progress.String(), "factorize") {
 		t.Errorf("resuming gives %v\n%s%s", err, &progress, &second)
 	}
 }
@@ -177,6 +196,11 @@ func TestMeasure(t *testing.T) {
 		got, err := m.measure(native, row{Case: dense(op, "se", 1, 20, 5), peers: []peer{command, scikitLearn}})
 		if err != nil || len(got.Peers) != 1 || got.Krige.Seconds <= 0 {
 			t.Errorf("%s: got %+v, %v", op, got, err)
+		}
+	}
+	for _, op := range bench.Algebra() {
+		if got, err := m.measure(native, against(algebra(op, 21, 5))[0]); err != nil || len(got.Peers) != 1 {
+			t.Errorf("%s beside gonum: got %+v, %v", op, got, err)
 		}
 	}
 	for want, r := range map[string]row{

@@ -64,6 +64,10 @@ const (
 	wasm     platform = "wasm"     // under Node
 )
 
+// hasPython reports whether the Python peers compete on the platform, which they
+// do where krige has vector instructions too.
+func (on platform) hasPython() bool { return on == native || on == avx2 }
+
 const noAVX512 = "cpu.avx512f=off"
 
 // A launcher builds workers as they are needed, and starts them.

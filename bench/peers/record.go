@@ -30,6 +30,9 @@ func loadRecord(path string) (*record, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", path, err)
 	}
+	if r.CPU != bench.CPU() {
+		return nil, fmt.Errorf("%s was measured on another CPU, %s", path, r.CPU)
+	}
 	return r, nil
 }
 
@@ -62,21 +65,31 @@ func (r *record) results(s suite) (results []result) {
 }
 
 // A section is a named piece of Markdown.
-type section struct{ name, text string }
+type section struct {
+	name, text string
+	printOnly  bool // the page has no place for it
+}
 
-// sections describes the machine, and gives a table for each suite with results.
+// sections describes the machine, gives a table for each of the suites, and then
+// the rows that a peer wins. A section with no results has no text.
 func (r *record) sections(suites []suite) []section {
-	about := "CPU: " + r.CPU + ".\n\n"
+	about := "CPU: " + r.CPU + ".\n"
 	for _, on := range []platform{native, avx2} {
 		if m, ok := r.Machines[on]; ok {
-			about += fmt.Sprintf("- %s. FMA limit: about %s GFLOP/s a core.\n", m.About, bench.FormatFigure(m.Limit/1e9))
+			about += fmt.Sprintf("%s. FMA limit: about %s GFLOP/s a core.\n", m.About, bench.FormatFigure(m.Limit/1e9))
 		}
 	}
-	sections := []section{{"machine", about}}
+	sections := []section{{name: "machine", text: about}}
+	var all []result
 	for _, s := range suites {
+		table := section{name: s.name, printOnly: s.reach != published}
 		if results := r.results(s); len(results) > 0 {
-			sections = append(sections, section{s.name, s.table(results)})
+			table.text = s.table(results)
+			if s.platform == native {
+				all = append(all, results...)
+			}
 		}
+		sections = append(sections, table)
 	}
-	return sections
+	return append(sections, section{name: "losses", text: lossTable(all)})
 }

@@ -25,17 +25,43 @@ var (
 	scikitLearn = pythonPeer("scikit-learn")
 	george      = pythonPeer("george")
 	celerite2   = pythonPeer("celerite2")
-	lombScargle = pythonPeer("lombscargle")
+	astropy     = pythonPeer("astropy")
 	pandas      = pythonPeer("pandas")
+	pyarrow     = pythonPeer("pyarrow")
 	gonum       = peer{name: "gonum", library: wire.Gonum}
 )
 
-// A row is a piece of work, its peers, and the least and the hoped-for speed of krige.
+// peersFor returns every library of the work's field. No row picks its own, so
+// none can leave out the fastest. A library declines what it cannot do.
+func peersFor(c bench.Case) []peer {
+	const longestDenseSeries = 100
+	switch {
+	case slices.Contains(bench.Algebra(), c.Op):
+		return []peer{openBLAS, gonum}
+	case c.Op == wire.Read:
+		return []peer{pandas, pyarrow}
+	case c.Op == bench.Period:
+		return []peer{astropy}
+	case c.N > longestDenseSeries && (c.Series || c.File != "" && c.Inputs == 1):
+		// A dense peer is no rival here. Where celerite2 declines, it would flatter krige.
+		return []peer{celerite2}
+	}
+	return []peer{scikitLearn, george, celerite2, openBLAS}
+}
+
+// A row is a piece of work and its peers.
 type row struct {
 	bench.Case
-	threads       int // of krige; 0 is one
-	peers         []peer
-	floor, target goal
+	threads int // of krige; 0 is one
+	peers   []peer
+}
+
+// against returns a row for each case, with all the peers for it.
+func against(cases ...bench.Case) (rows []row) {
+	for _, c := range cases {
+		rows = append(rows, row{Case: c, peers: peersFor(c)})
+	}
+	return rows
 }
 
 func (r row) threadCount() int { return max(r.threads, 1) }
@@ -48,9 +74,14 @@ func (r row) subject() peer {
 	return peer{name: "krige", library: wire.Krige}
 }
 
-// name is what tables show and patterns match. No two rows of a suite share one.
+// hasRivals reports whether the row's peers are other libraries than krige.
+func (r row) hasRivals() bool {
+	return slices.ContainsFunc(r.peers, func(p peer) bool { return p.library != r.subject().library })
+}
+
+// name is what patterns match. No two rows of a suite share one.
 func (r row) name() string {
-	words := []string{string(r.Op), r.Kernel, fmt.Sprint("d=", r.Inputs), fmt.Sprint("n=", r.N)}
+	words := []string{string(r.Op), r.shortKernel(), fmt.Sprint("d=", r.Inputs), fmt.Sprint("n=", r.N)}
 	if r.M > 0 {
 		words = append(words, fmt.Sprint("m=", r.M))
 	}
@@ -58,6 +89,15 @@ func (r row) name() string {
 		words = append(words, fmt.Sprint("threads=", r.threads))
 	}
 	return strings.Join(append(words, r.Traits()...), " ")
+}
+
+// shortKernel returns the kernel, with a sum of like terms as their count.
+func (r row) shortKernel() string {
+	terms := strings.Split(r.Kernel, "+")
+	if count := len(terms); count > 1 && len(slices.Compact(terms)) == 1 {
+		return fmt.Sprint(count, "×", terms[0])
+	}
+	return r.Kernel
 }
 
 // A result is a row that has been measured.
@@ -79,30 +119,3 @@ func (r result) ratio() float64 { return r.fastest().Seconds / r.Krige.Seconds }
 
 // share returns krige's speed as a share of the tighter bound, or 0.
 func (r result) share() float64 { return max(r.FlopSeconds, r.CopySeconds) / r.Krige.Seconds }
-
-// numbersHeld returns krige's peak memory in units of n² numbers.
-func (r result) numbersHeld() float64 { return r.Krige.Memory / 8 / float64(r.N) / float64(r.N) }
-
-// A goal is a demand on a result. The zero value makes none.
-type goal struct {
-	text  string
-	holds func(result) bool
-}
-
-func times(ratio float64) goal {
-	return goal{fmt.Sprintf("%g×", ratio), func(r result) bool { return r.ratio() >= ratio }}
-}
-
-func percent(share float64) goal {
-	return goal{fmt.Sprintf("%g%%", share), func(r result) bool { return 100*r.share() >= share }}
-}
-
-func (g goal) or(other goal) goal {
-	return goal{g.text + " or " + other.text, func(r result) bool { return g.holds(r) || other.holds(r) }}
-}
-
-func (g goal) and(other goal) goal {
-	return goal{g.text + " and " + other.text, func(r result) bool { return g.holds(r) && other.holds(r) }}
-}
-
-func (g goal) missedBy(r result) bool { return g.holds != nil && !g.holds(r) }

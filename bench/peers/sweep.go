@@ -1,33 +1,22 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/krige/krige/bench"
 	"github.com/krige/krige/bench/peers/internal/wire"
 )
 
-// wideRows sweep every feature over four orders of size. Each row is offered to
-// all peers of its kind, which decline what they cannot do.
-func wideRows() (rows []row) {
-	floor := goal{"0.95×", func(r result) bool { return len(r.Peers) == 0 || r.ratio() >= 0.95 }}
-	fast := times(2).or(percent(80))
-	target := goal{fast.text, func(r result) bool { return fast.holds(r) || r.ratio() == 0 && r.share() == 0 }} // nothing to judge by
-	add := func(cases []bench.Case, peers ...peer) {
-		for _, c := range cases {
-			rows = append(rows, row{Case: c, peers: peers, floor: floor, target: target})
-		}
+// sweepRows take every feature through the sizes of dense models and of series.
+func sweepRows(denseSizes, seriesSizes []int) []row {
+	var cases []bench.Case
+	for _, n := range denseSizes {
+		cases = slices.Concat(cases, algebraCases(n), covCases(n), modelCases(n))
 	}
-	for _, n := range []int{10, 100, 1000, 5000} {
-		add(algebraCases(n), openBLAS)
-		add(covCases(n), scikitLearn, george, celerite2)
-		add(modelCases(n), scikitLearn, george, openBLAS)
+	for _, n := range seriesSizes {
+		cases = append(cases, seriesCases(n)...)
 	}
-	add([]bench.Case{dense(wire.Curve, "se", 1, 10, 100_000)}, scikitLearn)
-	// A dense peer is a real rival only on the shortest series; on others it would flatter krige.
-	add(seriesCases(10), celerite2, george)
-	for _, n := range []int{1000, 1e4, 1e6} {
-		add(seriesCases(n), celerite2)
-	}
-	return rows
+	return against(cases...)
 }
 
 // awkward returns the case with lengths that breed subnormal numbers, and with
@@ -43,7 +32,14 @@ func algebraCases(n int) []bench.Case {
 	for _, columns := range []int{1, 3, 17, n} {
 		cases = append(cases, dense(bench.Solve, "se", 3, n, columns))
 	}
-	return append(cases, awkward(dense(bench.Solve, "se", 3, n, min(n, 200)))...)
+	for _, op := range []bench.Op{bench.Inverse, bench.Cond, bench.Update, bench.Downdate, bench.Append} {
+		cases = append(cases, dense(op, "se", 3, n, 0))
+	}
+	m := min(n, 200)
+	for _, op := range []bench.Op{bench.MulL, bench.Mul, bench.Gram} {
+		cases = append(cases, dense(op, "se", 3, n, 1), dense(op, "se", 3, n, m))
+	}
+	return append(cases, awkward(dense(bench.Solve, "se", 3, n, m))...)
 }
 
 func covCases(n int) []bench.Case {
@@ -71,11 +67,14 @@ func modelCases(n int) []bench.Case {
 	for _, op := range []bench.Op{bench.At, bench.Gradient, bench.LeaveOneOut, bench.Add, bench.Remove, bench.Save, bench.Load} {
 		cases = append(cases, dense(op, "matern52", 3, n, 0))
 	}
+	if n == 10 { // where printing outweighs all else
+		cases = append(cases, dense(wire.Curve, "se", 1, n, 100_000))
+	}
 	if n > 1000 { // the peers take minutes for the rest
 		return cases
 	}
 	cases = append(cases, awkward(dense(bench.Predict, "se", 3, n, 300))...)
-	learn := dense(bench.Learn, "matern52", 3, n, 0)
+	learn := dense(bench.Learn, "matern52", 3, min(n, 500), 0)
 	learn.Single = true
 	return append(cases, learn, dense(bench.Predict, "se", 100, n, 300),
 		dense(bench.Likelihood, "se", 100, min(n, 500), 0), dense(bench.Likelihood, "se+periodic*se+rq", 1, n, 0))

@@ -16,8 +16,12 @@ type column[T any] struct {
 	cell  func(T) string
 }
 
-// markdown returns a table, without the columns that are empty.
+// markdown returns a table without the columns that are empty, or nothing if
+// there are no items.
 func markdown[T any](items []T, columns ...column[T]) string {
+	if len(items) == 0 {
+		return ""
+	}
 	lines := slices.Repeat([]string{"|"}, len(items)+2)
 	for _, c := range columns {
 		if !slices.ContainsFunc(items, func(item T) bool { return c.cell(item) != "" }) {
@@ -33,12 +37,10 @@ func markdown[T any](items []T, columns ...column[T]) string {
 }
 
 var (
-	workColumn   = column[result]{"Work", func(r result) string { return "`" + r.name() + "`" }}
-	timeColumn   = column[result]{"krige", func(r result) string { return bench.FormatSeconds(r.Krige.Seconds) }}
-	ratioColumn  = column[result]{"Ratio", func(r result) string { return formatRatio(r.ratio()) }}
-	peakColumn   = column[result]{"Peak memory", func(r result) string { return formatMemory(r.Krige.Memory) }}
-	floorColumn  = column[result]{"Floor", func(r result) string { return verdict(r.floor, r) }}
-	targetColumn = column[result]{"Target", func(r result) string { return verdict(r.target, r) }}
+	workColumn  = column[result]{"Work", func(r result) string { return r.label() }}
+	timeColumn  = column[result]{"krige", func(r result) string { return bench.FormatSeconds(r.Krige.Seconds) }}
+	ratioColumn = column[result]{"Ratio", func(r result) string { return formatRatio(r.ratio()) }}
+	peakColumn  = column[result]{"Peak memory", func(r result) string { return formatMemory(r.Krige.Memory) }}
 
 	peerColumn = column[result]{"Fastest peer", func(r result) string {
 		if len(r.Peers) == 0 {
@@ -46,7 +48,7 @@ var (
 		}
 		return r.fastest().Name + ", " + bench.FormatSeconds(r.fastest().Seconds)
 	}}
-	shareColumn = column[result]{"Share", func(r result) string {
+	shareColumn = column[result]{"Share of the limit", func(r result) string {
 		switch {
 		case r.share() == 0:
 			return ""
@@ -74,7 +76,7 @@ func formatShare(share float64) string {
 	if share < 0.01 {
 		return fmt.Sprintf("%.2f%%", 100*share)
 	}
-	return fmt.Sprintf("%.0f%%", math.Floor(100*share)) // lest a share show a goal that it misses
+	return fmt.Sprintf("%.0f%%", math.Floor(100*share))
 }
 
 func formatMemory(bytes float64) string {
@@ -84,68 +86,68 @@ func formatMemory(bytes float64) string {
 	return bench.FormatFigure(bytes/1e6) + " MB"
 }
 
-func verdict(g goal, r result) string {
-	switch {
-	case g.holds == nil:
+// columnFor returns the column of one peer's times and ratios.
+func columnFor(p peer) column[result] {
+	return column[result]{p.name, func(r result) string {
+		for _, t := range r.Peers {
+			if t.Name == p.name {
+				return bench.FormatSeconds(t.Seconds) + " (" + formatRatio(t.Seconds/r.Krige.Seconds) + ")"
+			}
+		}
 		return ""
-	case g.holds(r):
-		return g.text + ": yes"
-	}
-	return g.text + ": **no**"
+	}}
 }
 
-func comparisonTable(results []result) string {
-	return markdown(results, workColumn, timeColumn, peerColumn, ratioColumn, shareColumn, leadColumn, floorColumn, targetColumn)
+// algebraTable shows both peers, since a Go program can choose only gonum without cgo.
+func algebraTable(results []result) string {
+	return markdown(results, workColumn, timeColumn, columnFor(openBLAS), columnFor(gonum), shareColumn)
 }
 
-// ratioTable is for work that neither bound comes near.
+func shareTable(results []result) string {
+	return markdown(results, workColumn, timeColumn, peerColumn, ratioColumn, shareColumn)
+}
+
 func ratioTable(results []result) string {
-	return markdown(results, workColumn, timeColumn, peerColumn, ratioColumn, floorColumn, targetColumn)
+	return markdown(results, workColumn, timeColumn, peerColumn, ratioColumn, leadColumn)
+}
+
+func threadTable(results []result) string {
+	return markdown(results, workColumn,
+		column[result]{"One thread", func(r result) string { return bench.FormatSeconds(r.fastest().Seconds) }},
+		column[result]{"Two threads", timeColumn.cell}, ratioColumn)
 }
 
 func growthTable(results []result) string {
 	return markdown(results, workColumn, timeColumn,
 		column[result]{"Growth of time", func(r result) string { return formatRatio(1 / r.ratio()) }},
 		peakColumn,
-		column[result]{"Growth of memory", func(r result) string { return formatRatio(r.Krige.Memory / max(r.fastest().Memory, 1)) }},
-		floorColumn)
+		column[result]{"Growth of memory", func(r result) string { return formatRatio(r.Krige.Memory / max(r.fastest().Memory, 1)) }})
 }
 
 func memoryTable(results []result) string {
-	return markdown(results, workColumn, timeColumn, shareColumn, peakColumn,
-		column[result]{"Numbers held", func(r result) string { return fmt.Sprintf("%.3f n²", r.numbersHeld()) }},
-		floorColumn, targetColumn)
+	return markdown(results, workColumn, timeColumn, shareColumn, peakColumn)
 }
 
-// wideTable sums up a sweep, and lists its worst rows.
-func wideTable(results []result) string {
-	text := fmt.Sprintf("Rows: %d, of which %d miss the target of 2× or 80%%.\n",
-		len(results), len(where(results, func(r result) bool { return r.target.missedBy(r) })))
+// sweepTable lists every row, from the lowest ratio up, and then those without a peer.
+func sweepTable(results []result) string {
+	alone := where(results, func(r result) bool { return len(r.Peers) == 0 })
+	compared := where(results, func(r result) bool { return len(r.Peers) > 0 })
+	return shareTable(append(sortedBy(compared, result.ratio), sortedBy(alone, result.share)...))
+}
 
-	if compared := where(results, func(r result) bool { return len(r.Peers) > 0 }); len(compared) > 0 {
-		text += fmt.Sprintf("Rows with a peer: %d, of which %d are over 5%% behind it.\n",
-			len(compared), len(where(compared, func(r result) bool { return r.floor.missedBy(r) })))
-		compared = sortedBy(compared, result.ratio)
-		text += fmt.Sprintf("The geometric mean of their ratios is **%s**, and the median %s.\n",
-			formatRatio(geometricMean(compared)), formatRatio(compared[(len(compared)-1)/2].ratio()))
-		text += "\nThe lowest ratios:\n\n" + markdown(compared[:min(12, len(compared))], workColumn, timeColumn, peerColumn, ratioColumn, shareColumn)
+// lossTable sums up the results beside other libraries, and lists all that one wins.
+func lossTable(results []result) string {
+	compared := sortedBy(where(results, func(r result) bool { return r.hasRivals() && len(r.Peers) > 0 }), result.ratio)
+	if len(compared) == 0 {
+		return ""
 	}
-
-	// A share says little where the call itself outweighs the work.
-	for _, part := range []struct {
-		title  string
-		series bool
-		from   int
-	}{{"dense rows", false, 1000}, {"series", true, 1e6}} {
-		alone := where(results, func(r result) bool {
-			return len(r.Peers) == 0 && r.share() > 0 && r.Series == part.series && r.N >= part.from
-		})
-		if len(alone) > 0 {
-			text += fmt.Sprintf("\nThe lowest shares among %s without a peer, from n = %d:\n\n", part.title, part.from) +
-				markdown(sortedBy(alone, result.share)[:min(6, len(alone))], workColumn, timeColumn, shareColumn)
-		}
+	lost := where(compared, func(r result) bool { return r.ratio() < 1 })
+	text := fmt.Sprintf("Over %s with a peer, the median ratio is %s and the geometric mean %s. A peer wins %d of them.\n",
+		count(len(compared), "row"), formatRatio(compared[(len(compared)-1)/2].ratio()), formatRatio(geometricMean(compared)), len(lost))
+	if len(lost) == 0 {
+		return text
 	}
-	return text
+	return text + "\n" + markdown(lost, workColumn, timeColumn, peerColumn, ratioColumn)
 }
 
 func where(results []result, holds func(result) bool) []result {
@@ -166,12 +168,9 @@ func geometricMean(results []result) float64 {
 
 // line returns a result in brief, to show progress.
 func (r result) line() string {
-	line := fmt.Sprintf("%-58s %9s %8s  %-24s %s", r.name(), timeColumn.cell(r), ratioColumn.cell(r), peerColumn.cell(r), shareColumn.cell(r))
-	switch {
-	case r.floor.missedBy(r):
-		return line + "  misses the floor"
-	case r.target.missedBy(r):
-		return line + "  misses the target"
+	line := fmt.Sprintf("%-58s %9s %8s %14s ", r.name(), timeColumn.cell(r), ratioColumn.cell(r), shareColumn.cell(r))
+	for _, t := range r.Peers {
+		line += fmt.Sprintf(" %s %s", t.Name, bench.FormatSeconds(t.Seconds))
 	}
 	return strings.TrimSpace(line)
 }

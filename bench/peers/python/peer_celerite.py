@@ -1,12 +1,21 @@
-"""celerite2 on NumPy, with sorted times that it does not check; and pandas."""
+"""celerite2 on NumPy, with sorted times that it does not check."""
 
 from typing import Any
 
 import celerite2
 import numpy as np
 from celerite2 import terms
-from problem import Array, Declined, Job, Preparer, Problem, Values, no_result
-from scipy.optimize import minimize
+from problem import (
+    Array,
+    Declined,
+    Job,
+    Preparer,
+    Problem,
+    Values,
+    learning,
+    no_result,
+    standardised,
+)
 
 # Variances take several arrays of n×m numbers.
 MOST_PAIRS = 10**7
@@ -78,8 +87,7 @@ def learn(p: Problem) -> list[Job]:
 
     The NumPy interface has no gradient, so SciPy takes differences.
     """
-    t = (p.x[:, 0] - p.x.mean()) / p.x.std()
-    y = (p.y - p.y.mean()) / p.y.std()
+    t, y = standardised(p.x[:, 0]), standardised(p.y)
     gp = celerite2.GaussianProcess(kernel(p))
 
     def loss(logs: Array) -> float:
@@ -87,22 +95,7 @@ def learn(p: Problem) -> list[Job]:
         gp.kernel = terms.Matern32Term(sigma=sigma, rho=rho)
         return -log_likelihood(gp, t, y, noise)
 
-    def run() -> Any:
-        start, bounds = np.log([1, 0.1, 0.1]), [(-12, 12)] * 3
-        return minimize(loss, start, method="L-BFGS-B", bounds=bounds).fun
-
-    return [Job(run, lambda least: [-least - p.n * np.log(p.y.std())])]
-
-
-def read(p: Problem) -> list[Job]:
-    """Time the reading alone. The fit afterwards shows that the numbers are the same."""
-    gp = celerite2.GaussianProcess(kernel(p))
-
-    def result(table: Any) -> list[float]:
-        t, y = (table[name].to_numpy(copy=True) for name in "xy")
-        return [log_likelihood(gp, t, y, p.noise)]
-
-    return [Job(p.read_table, result)]
+    return [learning(p, loss, x0=np.log([1, 0.1, 0.1]), bounds=[(-12, 12)] * 3)]
 
 
 PREPARERS: dict[str, Preparer] = {
@@ -115,4 +108,3 @@ PREPARERS: dict[str, Preparer] = {
     "sample": sample,
     "learn": learn,
 }
-PANDAS: dict[str, Preparer] = {"read": read}

@@ -1,10 +1,12 @@
 """george, with its exact solver."""
 
+import math
 from typing import Any
 
 import george
 import numpy as np
 from george import kernels
+from peer_tables import curve_jobs, survey_jobs
 from problem import (
     Array,
     Declined,
@@ -12,7 +14,9 @@ from problem import (
     Preparer,
     Problem,
     Values,
+    learning,
     no_result,
+    standardised,
     value_and_gradient,
 )
 
@@ -29,6 +33,8 @@ def kernel(p: Problem, *, free: bool = False) -> Any:
 
     def shape(name: str, v: Values) -> Any:
         metric: Any = v.get("length", 1.0) ** 2
+        if p.op == "learn":
+            metric = 1.0  # the usual start on standardised data
         if free and p.inputs > 1:
             metric = np.full(p.inputs, metric)
         match name:
@@ -40,6 +46,12 @@ def kernel(p: Problem, *, free: bool = False) -> Any:
                 )
             case "periodic" if p.inputs == 1 and not free:
                 return kernels.ExpSine2Kernel(2 / metric, np.log(v["period"]))
+            case "polynomial":
+                offset = kernels.ConstantKernel(
+                    np.log(v["offset"] / p.inputs), ndim=p.inputs
+                )
+                base = offset + kernels.DotProductKernel(ndim=p.inputs)
+                return math.prod([base] * (int(v["degree"]) - 1), start=base)
             case "linear":
                 return kernels.DotProductKernel(ndim=p.inputs)
         raise Declined
@@ -70,6 +82,11 @@ def fitted(p: Problem) -> Any:
     return gp
 
 
+def log_likelihood(gp: Any, x: Array, y: Array) -> float:
+    gp.compute(x)
+    return float(gp.log_likelihood(y))
+
+
 def cov(p: Problem) -> list[Job]:
     k = kernel(p)
     return [Job(lambda: k.get_value(p.x, p.points))]
@@ -77,12 +94,7 @@ def cov(p: Problem) -> list[Job]:
 
 def fit(p: Problem) -> list[Job]:
     gp = process(p)
-
-    def run() -> Any:
-        gp.compute(p.x)
-        return gp.log_likelihood(p.y)
-
-    return [Job(run)]
+    return [Job(lambda: log_likelihood(gp, p.x, p.y))]
 
 
 def predict(p: Problem) -> list[Job]:
@@ -105,16 +117,51 @@ def sample(p: Problem) -> list[Job]:
     return [Job(lambda: p.sample(*gp.predict(p.y, p.points)), no_result)]
 
 
+def powers(gp: Any) -> Array:
+    """Return the power of krige's value that each parameter is: a metric is a length²."""
+    return np.array([2.0 if "metric" in n else 1.0 for n in gp.get_parameter_names()])
+
+
 def likelihood(p: Problem) -> list[Job]:
     gp = process(p, free=True)
-    # A metric is the square of a length.
-    scale = [2 if "metric" in name else 1 for name in gp.get_parameter_names()]
+    scale = powers(gp)
 
     def run() -> tuple[float, Array]:
-        gp.compute(p.x)
-        return gp.log_likelihood(p.y), gp.grad_log_likelihood(p.y)
+        return log_likelihood(gp, p.x, p.y), gp.grad_log_likelihood(p.y)
 
     return [Job(run, lambda out: value_and_gradient(out[0], out[1] * scale))]
+
+
+def learn(p: Problem) -> list[Job]:
+    """Start where scikit-learn does, with its bounds on a length."""
+    gp = george.GP(kernel(p, free=True), white_noise=np.log(0.1), fit_white_noise=True)
+    x, y, start = standardised(p.x), standardised(p.y), gp.get_parameter_vector()
+    reach = np.log(1e5) * powers(gp)
+
+    def loss(logs: Array) -> tuple[float, Array]:
+        gp.set_parameter_vector(logs)
+        try:
+            return -log_likelihood(gp, x, y), -gp.grad_log_likelihood(y)
+        except np.linalg.LinAlgError:
+            return np.inf, np.zeros_like(logs)
+
+    return [learning(p, loss, x0=start, jac=True, bounds=np.c_[-reach, reach])]
+
+
+def survey(p: Problem) -> list[Job]:
+    gp = process(p)
+    return survey_jobs(p, lambda x, y: log_likelihood(gp, x, y))
+
+
+def curve(p: Problem) -> list[Job]:
+    gp = process(p)
+
+    def predict_at(x: Array, y: Array, points: Array) -> tuple[Array, Array]:
+        gp.compute(x)
+        mean, variance = gp.predict(y, points, return_var=True)
+        return mean, np.sqrt(variance)
+
+    return curve_jobs(p, predict_at)
 
 
 PREPARERS: dict[str, Preparer] = {
@@ -126,4 +173,7 @@ PREPARERS: dict[str, Preparer] = {
     "covariance": covariance,
     "sample": sample,
     "likelihood": likelihood,
+    "learn": learn,
+    "survey": survey,
+    "curve": curve,
 }

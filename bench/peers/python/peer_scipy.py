@@ -1,4 +1,4 @@
-"""OpenBLAS through SciPy's thinnest wrappers, and SciPy's periodogram.
+"""OpenBLAS through SciPy's thinnest wrappers.
 
 Routines work in place on Fortran arrays, which are filled before the clock starts.
 """
@@ -10,7 +10,6 @@ import numpy as np
 from peer_sklearn import kernel
 from problem import Array, Job, Preparer, Problem
 from scipy.linalg import blas, lapack
-from scipy.signal import lombscargle
 
 
 def system(p: Problem) -> Array:
@@ -56,34 +55,83 @@ def solve(p: Problem) -> list[Job]:
     return ways
 
 
+def multiply_by_factor(p: Problem) -> list[Job]:
+    low = factor(p)
+    ways = [in_place(p.b, lambda b: blas.dtrmm(1, low, b, lower=1, overwrite_b=1))]
+    if p.m == 1:
+        ways.append(
+            in_place(p.b[:, 0], lambda b: blas.dtrmv(low, b, lower=1, overwrite_x=1))
+        )
+    return ways
+
+
+def mirrored(lower: Array) -> Array:
+    """Complete a symmetric matrix. krige's time includes this, but LAPACK's does not."""
+    return np.ravel(np.tril(lower) + np.tril(lower, -1).T)
+
+
+def inverse(p: Problem) -> list[Job]:
+    return [in_place(factor(p), lambda low: lapack.dpotri(low, 1, 1)[0], mirrored)]
+
+
+def condition(p: Problem) -> list[Job]:
+    a, low = system(p), factor(p)
+    return [Job(lambda: 1 / lapack.dpocon(low, lapack.dlange("1", a), "L")[0])]
+
+
+def append(p: Problem) -> list[Job]:
+    """Only solve for the new row. LAPACK has no routine that changes a factor."""
+    a = system(p)
+    low = lapack.dpotrf(a[:-1, :-1], lower=1)[0]
+
+    def run(row: Array) -> Any:
+        row = blas.dtrsv(low, row, lower=1, overwrite_x=1)
+        return a[-1, -1] - blas.ddot(row, row)
+
+    def log_det(square: float) -> list[float]:
+        return [2 * np.log(low.diagonal()).sum() + np.log(square)]
+
+    return [in_place(a[-1, :-1], run, log_det)]
+
+
+def multiply(p: Problem) -> list[Job]:
+    a, b, c = system(p), np.asfortranarray(p.b), np.empty(p.b.shape, order="F")
+    ways = [Job(lambda: blas.dgemm(1, a, b, 0, c, 0, 0, 1))]  # overwrite c
+    if p.m == 1:
+        x, y = b[:, 0], c[:, 0]
+        ways.append(Job(lambda: np.dot(a.T, x, y)))
+    return ways
+
+
+def gram(p: Problem) -> list[Job]:
+    a, c = p.b.T, np.zeros((p.m, p.m), order="F")
+    return [
+        Job(lambda: blas.dsyrk(1, a, 0, c, 0, 1, 1), mirrored),  # lower; overwrite c
+        Job(lambda: blas.dgemm(1, a, a, 0, c, 0, 1, 1), mirrored),
+    ]
+
+
 def leave_one_out(p: Problem) -> list[Job]:
     """Rasmussen and Williams's equation 5.12, from a factor and weights at hand."""
     low = factor(p)
     alpha = lapack.dpotrs(low, p.y, 1)[0]
 
     def run(low: Array) -> tuple[Array, Array]:
-        inverse = lapack.dtrtri(low, lower=1, overwrite_c=1)[0]
-        variance = 1 / np.einsum("ij,ij->j", inverse, inverse)
+        root = lapack.dtrtri(low, lower=1, overwrite_c=1)[0]
+        variance = 1 / np.einsum("ij,ij->j", root, root)
         return p.y - alpha * variance, variance
 
     return [in_place(low, run)]
 
 
-def period(p: Problem) -> list[Job]:
-    """Scan in pieces that fit the cache; all at once takes longer, and gigabytes."""
-    frequencies = p.points[:, 0]
-    pieces = np.array_split(2 * np.pi * frequencies, p.m * p.n // 100_000 + 1)
-
-    def run() -> Any:
-        power = [lombscargle(p.x[:, 0], p.y, piece) for piece in pieces]
-        return frequencies[np.concatenate(power).argmax()]
-
-    return [Job(run)]
-
-
-OPENBLAS: dict[str, Preparer] = {
+PREPARERS: dict[str, Preparer] = {
     "factorize": factorize,
     "solve": solve,
+    "mull": multiply_by_factor,
+    "inverse": inverse,
+    "cond": condition,
+    "append": append,
+    "mul": multiply,
+    "gram": gram,
     "leaveoneout": leave_one_out,
 }
-LOMBSCARGLE: dict[str, Preparer] = {"period": period}

@@ -3,16 +3,16 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import sklearn
+from peer_tables import curve_jobs, survey_jobs
 from problem import (
-    Array,
     Declined,
     Job,
     Preparer,
     Problem,
     Values,
     no_result,
+    standardised,
     value_and_gradient,
 )
 from sklearn.gaussian_process import GaussianProcessRegressor, kernels
@@ -117,38 +117,19 @@ def learn(p: Problem) -> list[Job]:
     """Make one start on standardised data, and give its likelihood in the data's units."""
     k = kernel(p, free=True) + kernels.WhiteKernel(0.1)
     model = GaussianProcessRegressor(k, normalize_y=True, copy_X_train=False)
-    x = (p.x - p.x.mean(axis=0)) / p.x.std(axis=0)
+    x = standardised(p.x)
     units = p.n * np.log(p.y.std())
     return [Job(lambda: model.fit(x, p.y).log_marginal_likelihood_value_ - units)]
 
 
 def survey(p: Problem) -> list[Job]:
     model = regressor(kernel(p), p.noise)
-
-    def run() -> list[float]:
-        table = pd.read_csv(p.table)  # short numbers need no round_trip
-        x, y = table[["x"]].to_numpy(), table["y"].to_numpy()
-        return [
-            model.fit(x[rows], y[rows]).log_marginal_likelihood_value_
-            for rows in table.groupby("star", sort=False).indices.values()
-        ]
-
-    return [Job(run)]
+    return survey_jobs(p, lambda x, y: model.fit(x, y).log_marginal_likelihood_value_)
 
 
 def curve(p: Problem) -> list[Job]:
     model = regressor(kernel(p), p.noise)
-
-    def run() -> Array:
-        table, grid = p.read_table(), np.linspace(0, 1, p.m)
-        model.fit(table[["x"]].to_numpy(), table["y"].to_numpy())
-        mean, sd = model.predict(grid[:, None], return_std=True)
-        observed = np.sqrt(sd**2 + p.noise)
-        columns = {"x": grid, "mean": mean, "sd": sd, "sd_obs": observed}
-        pd.DataFrame(columns).to_csv(index=False)
-        return np.asarray(mean)
-
-    return [Job(run)]
+    return curve_jobs(p, lambda x, y, at: model.fit(x, y).predict(at, return_std=True))
 
 
 PREPARERS: dict[str, Preparer] = {

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
+from scipy.optimize import minimize
 
 Array: TypeAlias = NDArray[np.float64]
 Values = dict[str, float]
@@ -70,16 +70,27 @@ class Problem:
 
         return build(self._kernel)
 
-    def read_table(self) -> Any:
-        """Read the table file to the last bit, as krige does."""
-        return pd.read_csv(self.table, float_precision="round_trip")
-
     def sample(self, mean: Array, covariance: Array) -> Array:
         """Draw by Cholesky, which is far quicker than the libraries' own SVD."""
         covariance[np.diag_indices_from(covariance)] += 1e-9
         return np.random.default_rng(1).multivariate_normal(
             mean, covariance, self.draws, check_valid="ignore", method="cholesky"
         )
+
+
+def learning(p: Problem, loss: Callable[[Array], Any], **options: Any) -> Job:
+    """Return the job of minimising minus the log likelihood of standardised data.
+
+    Its result is the log likelihood in the data's own units.
+    """
+    return Job(
+        lambda: minimize(loss, method="L-BFGS-B", **options).fun,
+        lambda least: [-least - p.n * np.log(p.y.std())],
+    )
+
+
+def standardised(values: Array) -> Array:
+    return np.asarray((values - values.mean(axis=0)) / values.std(axis=0))
 
 
 def no_result(_: Any) -> list[float]:

@@ -11,23 +11,26 @@ from importlib.metadata import version
 from typing import Any
 
 import numpy as np
+import peer_astropy
 import peer_celerite
 import peer_george
 import peer_scipy
 import peer_sklearn
+import peer_tables
 from problem import Declined, Job, Problem
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_info
 
 LIBRARIES = {
-    "OpenBLAS": peer_scipy.OPENBLAS,
-    "lombscargle": peer_scipy.LOMBSCARGLE,
+    "OpenBLAS": peer_scipy.PREPARERS,
+    "astropy": peer_astropy.PREPARERS,
     "scikit-learn": peer_sklearn.PREPARERS,
     "george": peer_george.PREPARERS,
     "celerite2": peer_celerite.PREPARERS,
-    "pandas": peer_celerite.PANDAS,
+    "pandas": peer_tables.PANDAS,
+    "pyarrow": peer_tables.PYARROW,
 }
-PACKAGES = ["numpy", "scipy", "scikit-learn", "george", "celerite2", "pandas"]
+PACKAGES = ["numpy", "scipy", *(name for name in LIBRARIES if name != "OpenBLAS")]
 
 Message = dict[str, Any]
 
@@ -61,13 +64,16 @@ class Worker:
     """Holds a prepared piece of work for each library."""
 
     def __init__(self) -> None:
+        self.inputs: Message = {}
         self.ways: dict[str, Sequence[Job]] = {}
         self.fastest: dict[str, tuple[float, Job, Any]] = {}
 
-    def prepare(self, library: str, problem: Problem) -> None:
-        if problem.op not in LIBRARIES[library]:
+    def prepare(self, library: str, case: Message) -> None:
+        if case["Op"] not in LIBRARIES[library]:
             raise Declined
-        self.ways[library] = LIBRARIES[library][problem.op](problem)
+        self.ways[library] = LIBRARIES[library][case["Op"]](Problem(case, self.inputs))
+        if not self.ways[library]:
+            raise Declined
 
     def time(self, library: str, least: float) -> float:
         self.fastest.pop(library, None)
@@ -75,8 +81,10 @@ class Worker:
         for job in self.ways[library]:
             seconds, output = time_round(job, least)
             rounds.append((seconds, job, output))
-        self.fastest[library] = min(rounds, key=lambda r: r[0])
-        return self.fastest[library][0]
+        best = self.fastest[library] = min(rounds, key=lambda r: r[0])
+        # A way that is far behind gets no more rounds.
+        self.ways[library] = [job for took, job, _ in rounds if took < 3 * best[0]]
+        return best[0]
 
     def finish(self, library: str) -> str:
         del self.ways[library]
@@ -91,7 +99,8 @@ class Worker:
             case "describe":
                 return {"About": describe()}
             case "prepare":
-                self.prepare(library, Problem(request["Case"], request["Inputs"]))
+                self.inputs = request["Inputs"] or self.inputs
+                self.prepare(library, request["Case"])
                 return {}
             case "time":
                 return {"Seconds": self.time(library, request["Least"])}

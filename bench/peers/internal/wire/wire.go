@@ -37,7 +37,7 @@ const (
 type Request struct {
 	Do, Library string
 	Case        bench.Case
-	Inputs      Inputs
+	Inputs      *Inputs // if nil, those of the last request that had any
 	Least       float64 // the seconds of a round
 }
 
