@@ -3,8 +3,10 @@ package gp
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/krige/krige/gp/internal/learn"
+	"github.com/krige/krige/gp/internal/param"
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/simd"
@@ -70,8 +72,8 @@ func (m *Model) learn(ctx context.Context, resume []float64) error {
 		return errOverflow
 	}
 	problem := &learn.Problem{
-		Kernel: m.p.kernel, Noise: m.noise, X: all.X, Y: residuals.Y, YErr: all.YErr,
-		Effort: max(0, cmp.Or(m.config.Effort, 1)), Resume: resume,
+		Data: learn.NewData(ctx, all.X, m.p.kernel.Columns(), residuals.Y, all.YErr, nil), Kernel: m.p.kernel,
+		Effort: max(0, cmp.Or(m.config.Effort, 1)),
 		Objective: func(rows []int) (learn.Objective, error) {
 			if rows == nil {
 				return m.objective(all), nil
@@ -79,6 +81,12 @@ func (m *Model) learn(ctx context.Context, resume []float64) error {
 			subset := residuals.pick(rows)
 			return m.objective(subset), subset.setMean(subsetMean)
 		},
+	}
+	if !m.noise.IsFixed() {
+		problem.Noise = []param.Request{{Name: "noise_var", Kind: param.NoiseVariance, Given: m.noise}}
+	}
+	if resume != nil {
+		problem.Starts, problem.Resume = [][]float64{resume}, true
 	}
 	if report := m.config.Progress; report != nil {
 		problem.Progress = func(evaluations int, best float64) { report(Progress{evaluations, best}) }
@@ -88,7 +96,10 @@ func (m *Model) learn(ctx context.Context, resume []float64) error {
 		return cmp.Or(checkContext(ctx), wrap("learning failed", err))
 	}
 	m.p.set(result.Values)
-	m.warnings = result.Warnings
+	m.warnings = nil
+	for _, w := range result.Warnings {
+		m.warnings = append(m.warnings, w.Text(func(input int) string { return fmt.Sprint("input ", input+1) }))
+	}
 	return nil
 }
 

@@ -2,11 +2,13 @@ package learn
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
 
 	"github.com/krige/krige/gp/internal/dense"
+	"github.com/krige/krige/gp/internal/param"
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/kernels/eval"
@@ -31,30 +33,35 @@ func wave(period float64) func(x []float64) float64 {
 	return func(x []float64) float64 { return math.Sin(2 * math.Pi * x[0] / period) }
 }
 
-// newProblem returns a problem of zero mean, at the default effort. Its
-// objective follows later changes of its fields.
+// newProblem returns a problem of zero mean and learned noise, at the default
+// effort. Its objective follows later changes of its fields.
 func newProblem(t *testing.T, kernel string, x linalg.Matrix, y []float64) *Problem {
+	t.Helper()
+	return newProblemOn(t, kernel, x, eval.Numbers(x.Cols), y)
+}
+
+func newProblemOn(t *testing.T, kernel string, x linalg.Matrix, columns []eval.Column, y []float64) *Problem {
 	t.Helper()
 	k, err := kernels.Parse(kernel)
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := &Problem{X: x, Y: y, Effort: 1}
-	if p.Kernel, err = eval.Compile(k, eval.Numbers(x.Cols)); err != nil {
+	p := &Problem{Data: NewData(t.Context(), x, columns, y, nil, nil), Effort: 1}
+	p.Noise = []param.Request{{Name: "noise_var", Kind: param.NoiseVariance}}
+	if p.Kernel, err = eval.Compile(k, columns); err != nil {
 		t.Fatal(err)
 	}
 	p.Objective = func([]int) (Objective, error) {
-		l := &likelihood{dense.Kind.New(), solver.Problem{Kernel: p.Kernel.Clone(), X: p.X, Y: p.Y}}
-		if p.Noise.IsFixed() {
-			l.problem.Noise = p.Noise.Values()[0]
-		}
-		for _, sd := range p.YErr {
+		l := &likelihood{dense.Kind.New(), solver.Problem{Kernel: p.Kernel.Clone(), X: x, Y: p.Data.y}}
+		for _, sd := range p.Data.yErr {
 			l.problem.RowNoise = append(l.problem.RowNoise, sd*sd)
 		}
 		return l, nil
 	}
 	return p
 }
+
+func (p *Problem) setErrorBars(yErr []float64) { p.Data = p.Data.With(p.Data.y, yErr, nil) }
 
 // A likelihood is the objective of all rows, which must be too few for subsets.
 type likelihood struct {
@@ -75,6 +82,9 @@ func (l *likelihood) Eval(ctx context.Context, grad, values []float64) (float64,
 	}
 	summary := l.solver.Summary()
 	sum := summary.LogDet + summary.R.LeastSquares(nil) + float64(l.problem.X.Rows)*math.Log(2*math.Pi)
+	if grad == nil {
+		return -sum / 2, nil
+	}
 	byNoise, err := l.solver.Gradient(ctx, grad[:free], nil, nil)
 	if len(values) > free {
 		grad[free] = byNoise * l.problem.Noise
@@ -99,8 +109,10 @@ func (b bowl) Eval(_ context.Context, grad, values []float64) (sum float64, err 
 	}
 	for i, v := range values {
 		off := math.Log(v / b.top[i])
-		grad[i] = -b.curvature * float64(i+1) * off
-		sum += grad[i] * off / 2
+		slope := -b.curvature * float64(i+1) * off
+		if sum += slope * off / 2; grad != nil {
+			grad[i] = slope
+		}
 	}
 	return sum, nil
 }
@@ -134,4 +146,12 @@ func checkValues(t *testing.T, got, want []float64, tolerance float64) {
 			t.Fatalf("got values %v, want %v within %v", got, want, tolerance)
 		}
 	}
+}
+
+// texts returns the warnings in words, one to a line.
+func texts(warnings []Warning) (lines string) {
+	for _, w := range warnings {
+		lines += w.Text(func(input int) string { return fmt.Sprint("input ", input+1) }) + "\n"
+	}
+	return lines
 }

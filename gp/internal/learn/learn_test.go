@@ -103,9 +103,9 @@ func TestFirstStart(t *testing.T) {
 	x, y := synthetic(20, 1, 0.1, wave(6))
 	for _, resume := range [][]float64{nil, {1e-20, 5, 6}} {
 		p, want := newProblem(t, "se(variance=~2, length=~1e9)", x, y), []float64{2, 1e9, 0.4}
-		p.Noise, p.Resume = kernels.Start(0.4), resume
+		p.Noise[0].Given = kernels.Start(0.4)
 		if resume != nil {
-			want = resume
+			want, p.Starts, p.Resume = resume, [][]float64{resume}, true
 		}
 		b := bowl{top: []float64{1, 2, 3}, curvature: 5, calls: new(int)}
 		b.fails = func(values []float64) bool {

@@ -4,86 +4,109 @@ import (
 	"math"
 	"slices"
 
+	"github.com/krige/krige/gp/internal/param"
 	"github.com/krige/krige/kernels/eval"
 )
 
-// A move changes an optimum into a start that may lead to a better one. It
+// A move changes a point into a start that may lead to a better optimum. It
 // reports false if it makes no sense there.
 type move func(z []float64) bool
 
-// moves returns the moves of the space, the most promising first.
-func (s *space) moves() []move {
-	moves := append(slices.Clip(s.periodMoves), s.termMoves()...)
+// moves returns what to try from the best point, the most promising first. The
+// peak moves are those to the periodogram's runners-up.
+func (s *space) moves(peakMoves []move) []move {
+	moves := slices.Concat(s.periodMoves(), s.sharpCycleMoves(), s.angleMoves(), s.signMoves(), s.termMoves())
 	for i := range s.axes {
-		if a := &s.axes[i]; a.Role == eval.RoleLength || a.kind == resonance {
+		switch s.axes[i].Kind {
+		case param.Length, param.Detail, param.Resonance:
 			moves = append(moves, shorten(i))
-		} else if a.Role == eval.RoleUser {
-			for _, factor := range [...]float64{0.1, 10, 1e-3, 1e3} { // nothing is known of its scale
-				moves = append(moves, multiply(i, factor))
-			}
+		case param.Unknown:
+			moves = append(moves, multiply(i, 0.1), multiply(i, 10), multiply(i, 1e-3), multiply(i, 1e3))
 		}
 	}
 	if len(s.terms) > 1 {
-		moves = append(moves, s.peaks...)
+		moves = append(moves, peakMoves...)
 	}
-	return append(moves, s.sharpen)
+	return append(moves, s.explainNoise)
 }
 
-// loneMoves is termMoves for a kernel of one term.
-func (s *space) loneMoves() []move {
-	if t := s.terms[0]; len(t.scales) > fewInputs {
-		return []move{s.smooth(t)}
-	}
-	return nil
-}
-
-// otherPeriods returns the moves of a period, which the periodogram tells from
-// its multiples only roughly.
-func (s *space) otherPeriods(i int) (moves []move) {
-	for _, factor := range [...]float64{1. / 2, 1. / 3, 2, 3} {
-		moves = append(moves, s.multiplyPeriod(i, factor))
-	}
-	return append(moves, s.addCycles(i, 0.5), s.addCycles(i, -0.5))
-}
-
-// multiplyPeriod also divides the kernel's length, which is a share of the
-// period, so that the detail stays the same.
-func (s *space) multiplyPeriod(i int, factor float64) move {
-	a := &s.axes[i]
-	return func(z []float64) bool {
-		value := factor * a.value(z[i])
-		z[i] = a.coordinate(value)
-		for _, j := range s.siblings(a, eval.RoleLength) {
-			z[j] -= math.Log(factor)
+// termMoves returns the moves that concern whole terms.
+func (s *space) termMoves() (moves []move) {
+	for i, t := range s.terms {
+		for _, other := range s.terms[:i] {
+			// Swapping the values of two terms of one form would change nothing.
+			if s.rivals(t, other) && !slices.EqualFunc(t.leaves, other.leaves, sameForm) {
+				moves = append(moves, swap(t, other))
+			}
 		}
-		return a.lo <= value && value <= a.hi && a.cycles(value) > 1./4
 	}
+	for _, t := range s.terms {
+		if len(s.terms) > 1 {
+			moves = append(moves, s.revive(t))
+		}
+		if len(t.scales) > fewInputs {
+			moves = append(moves, s.smooth(t))
+		}
+	}
+	if len(s.terms) > 1 {
+		moves = append(moves, s.reviveWeakest(0.1), s.reviveWeakest(0.4), s.reviveWeakest(0.7))
+	}
+	return moves
 }
 
-// addCycles tries the next fringe of a period that repeats only a few times,
-// where the periodogram takes part of the wave for a trend.
-func (s *space) addCycles(i int, more float64) move {
-	a := &s.axes[i]
+func sameForm(a, b *eval.Node) bool { return a.Name == b.Name }
+
+// swap puts two terms in each other's roles.
+func swap(a, b *term) move {
 	return func(z []float64) bool {
-		cycles := a.cycles(a.value(z[i])) + more
-		z[i] = a.coordinate(a.unit / cycles)
-		return 0 < cycles && cycles < 5
+		if a.variance >= 0 && b.variance >= 0 {
+			z[a.variance], z[b.variance] = z[b.variance], z[a.variance]
+		}
+		for k := range min(len(a.scales), len(b.scales)) {
+			z[a.scales[k]], z[b.scales[k]] = z[b.scales[k]], z[a.scales[k]]
+		}
+		return true
 	}
 }
 
 // reset puts a term's values, except periods, back at their usual starts.
 func (s *space) reset(z []float64, t *term) {
 	for i := range s.axes {
-		if a := &s.axes[i]; a.kind != period && slices.Contains(t.leaves, a.Node) {
-			z[i] = a.coordinate(a.usual)
+		if a := &s.axes[i]; a.Kind != param.Period && slices.Contains(t.leaves, a.leaf()) {
+			z[i] = s.usual[i]
 		}
 	}
 }
 
-// retune tries a candidate period beside what the other terms have learned.
-func (s *space) retune(c candidate) move {
+// revive resets a term, but as strong as the noise, from which it may then take
+// something over.
+func (s *space) revive(t *term) move {
 	return func(z []float64) bool {
-		s.tune(z, c)
+		s.reset(z, t)
+		if t.variance >= 0 && len(s.noises) > 0 {
+			z[t.variance] = math.Log(math.Exp(s.noiseLevel(z)) + s.bars)
+		}
+		return len(t.scales) > 0 || t.variance >= 0
+	}
+}
+
+// reviveWeakest revives the weakest term that has lengths, at a scale between the
+// gaps (0) and the span (1) on a logarithmic ruler.
+func (s *space) reviveWeakest(scale float64) move {
+	return func(z []float64) bool {
+		var weakest *term
+		for _, t := range s.terms {
+			if len(t.scales) > 0 && t.variance >= 0 && !t.periodic && (weakest == nil || z[t.variance] < z[weakest.variance]) {
+				weakest = t
+			}
+		}
+		if weakest == nil {
+			return false
+		}
+		s.revive(weakest)(z)
+		for _, i := range weakest.scales {
+			z[i] = (1 - scale) * s.axes[i].Coordinate(s.axes[i].finest)
+		}
 		return true
 	}
 }
@@ -93,7 +116,7 @@ func (s *space) retune(c candidate) move {
 func (s *space) smooth(t *term) move {
 	return func(z []float64) bool {
 		for _, i := range t.scales {
-			z[i] = max(z[i], s.axes[i].coordinate(s.axes[i].usual)) + math.Ln2
+			z[i] = max(z[i], s.usual[i]) + math.Ln2
 		}
 		if t.variance >= 0 {
 			z[t.variance] += math.Ln10
@@ -102,15 +125,17 @@ func (s *space) smooth(t *term) move {
 	}
 }
 
-// sharpen halves the lengths and cuts the noise, so that the kernel may explain
-// detail that has passed for noise.
-func (s *space) sharpen(z []float64) bool {
-	if s.noise < 0 || z[s.noise] < faint {
+// explainNoise halves the lengths and cuts the noise, so that the kernel may
+// explain detail that has passed for noise.
+func (s *space) explainNoise(z []float64) bool {
+	if len(s.noises) == 0 || s.noiseLevel(z) < s.faint {
 		return false
 	}
-	z[s.noise] -= math.Ln10
 	for i := range s.axes {
-		if s.axes[i].Role == eval.RoleLength {
+		switch s.axes[i].Kind {
+		case param.NoiseVariance:
+			z[i] -= math.Ln10
+		case param.Length, param.Detail:
 			z[i] = min(z[i], math.Ln10) - math.Ln2
 		}
 	}
@@ -131,4 +156,93 @@ func shorten(i int) move {
 		z[i] = min(z[i]-math.Ln10, -math.Ln2)
 		return true
 	}
+}
+
+// angleMoves returns moves that turn each learned angle by 45°, 90° and 135°. An
+// ellipse is also made at least twice as long as wide, since a circle has no direction.
+func (s *space) angleMoves() (moves []move) {
+	for i := range s.axes {
+		if s.axes[i].Kind != param.Angle {
+			continue
+		}
+		for _, eighths := range [...]float64{2, 1, 3} {
+			moves = append(moves, func(z []float64) bool {
+				s.straighten(z)
+				z[i] += eighths * math.Pi / 4
+				if a := &s.axes[i]; a.Ranged && z[i] > a.Coordinate(a.Hi) {
+					z[i] -= math.Pi
+				}
+				for _, e := range s.ellipses {
+					if e.angle == i {
+						mean := (z[e.first] + z[e.second]) / 2
+						z[e.first], z[e.second] = mean+math.Ln2/2, mean-math.Ln2/2
+					}
+				}
+				return true
+			})
+		}
+	}
+	return moves
+}
+
+// signMoves returns a move for each level of a category that reverses the signs of
+// its correlations with the others, which keeps their matrix positive definite.
+func (s *space) signMoves() (moves []move) {
+	for _, t := range s.terms {
+		for _, leaf := range t.leaves {
+			correlations := parametersOf(leaf, eval.KindCorrelation)
+			if len(correlations) == 0 || correlations[0].Index < 0 {
+				continue
+			}
+			for level := range leaf.Levels.Count() {
+				if moves = append(moves, reverseLevel(correlations, level)); len(correlations) == 1 {
+					break
+				}
+			}
+		}
+	}
+	return moves
+}
+
+// reverseLevel takes correlations that run by rows of the lower triangle.
+func reverseLevel(correlations []*eval.Parameter, level int) move {
+	return func(z []float64) bool {
+		row, column := 1, 0
+		for _, p := range correlations {
+			if row == level || column == level {
+				z[p.Index] = -z[p.Index]
+			}
+			if column++; column == row {
+				row, column = row+1, 0
+			}
+		}
+		return true
+	}
+}
+
+// trendMoves returns changes of the usual start for a kernel with a polynomial
+// term. Such terms get the variance that each degree needs far from the origin,
+// and all else the variance that a straight line leaves.
+func (s *space) trendMoves() (moves []move) {
+	if s.degree == 0 || s.leverage < 10 && s.data.offLine > 0.01 {
+		return nil
+	}
+	for degree := range min(s.degree, 3) + 1 {
+		moves = append(moves, func(z []float64) bool {
+			for _, t := range s.terms {
+				switch {
+				case t.variance < 0:
+				case t.isTrend():
+					z[t.variance] += float64(degree) * math.Log(s.leverage)
+				default:
+					z[t.variance] += math.Log(s.data.offLine * s.data.variance / s.data.meanSquare)
+				}
+			}
+			for _, i := range s.noises {
+				z[i] = s.axes[i].Coordinate(s.axes[i].Least)
+			}
+			return true
+		})
+	}
+	return moves
 }

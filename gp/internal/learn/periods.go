@@ -5,94 +5,98 @@ import (
 	"math"
 	"slices"
 
-	"github.com/krige/krige/gp/internal/periodogram"
+	"github.com/krige/krige/gp/internal/param"
 	"github.com/krige/krige/kernels/eval"
 )
 
-const (
-	// maxCycles is the most cycles in the span that a kernel's scans cover at
-	// effort 1, unless there are more rows than that.
-	maxCycles = 4e5
-	// How many peaks are tried for their score, and for their contrast.
-	strongPeaks, sharpPeaks = 6, 3
-)
+// startWindow is the share by which the user's start for a period may be off.
+const startWindow = 0.1
 
-// A candidate is a value to try for a period.
-type candidate struct {
-	axis     int
-	period   float64
-	variance float64 // that a wave of this period explains
+// reachFor returns how many cycles in the span the scan for an axis may cover.
+func (d *Data) reachFor(a *axis, effort float64) float64 {
+	reach := d.reach(effort, a.Inputs)
+	if a.Kind == param.Resonance {
+		// A full scan would cost many times as much as all its descents.
+		return max(reach/8, min(reach, 2*float64(d.x.Rows)))
+	}
+	return reach
 }
 
-// A periodFinder scans for each learned period, since a descent only ever finds
-// the nearest fringe. Each scan is of what the periods before it leave unexplained.
-type periodFinder struct {
-	*search
-	known [][]float64 // the periods of each input, so far
-}
-
-// maxOpeningValues limits the starts from periods times their length. Both grow
-// with the number of periods, and all starts are held and evaluated at once.
-const maxOpeningValues = 200_000
-
-// periodOpenings returns the plain openings with the likeliest periods, and the
-// last of them with each other likely one. A single start scans for no oscillator.
-func (s *search) periodOpenings() ([][]float64, error) {
-	f := periodFinder{s, s.givenPeriods()}
+// findPeriods scans for each learned period, since a descent only ever finds the
+// nearest fringe. Each scan is of what the periods before it leave unexplained.
+// The best peak becomes the usual start, and the runners-up become moves.
+func (s *search) findPeriods() error {
+	known := s.space.givenPeriods()
 	for i := range s.space.axes {
-		a := &s.space.axes[i]
-		if a.kind == period && (!s.single || a.start == 0) || a.kind == resonance && !s.single {
-			if err := f.find(i); err != nil {
-				return nil, err
-			}
+		if !s.needsScan(i) {
+			continue
 		}
-	}
-	starts := s.plainOpenings()
-	last := starts[len(starts)-1]
-	for _, retune := range s.space.peaks[:min(len(s.space.peaks), maxOpeningValues/len(last))] {
-		z := slices.Clone(last)
-		retune(z)
-		starts = append(starts, z)
-	}
-	return starts, nil
-}
-
-// find makes the best peak for axis i its usual start, and keeps the runners-up.
-func (f *periodFinder) find(i int) error {
-	a, inputs := &f.space.axes[i], f.data.inputs
-	if a.kind == period {
-		f.space.periodMoves = append(f.space.periodMoves, f.space.otherPeriods(i)...)
-	}
-	input := slices.MaxFunc(a.Inputs, func(u, v int) int { return cmp.Compare(inputs[u].span, inputs[v].span) })
-	// With too many cycles in the span, a float64 has no bits left for the phase.
-	if span := inputs[input].span; span == 0 || span == math.MaxFloat64 || a.cycles(a.hi) > 0x1p50 || f.data.constant {
-		return nil
-	}
-	series := periodogram.New(f.problem.X.Col(input), f.problem.Y, f.weights())
-	for _, period := range f.known[input] {
-		series.RemoveWave(1 / period)
-	}
-	peaks, err := f.likelyPeaks(a, series)
-	if err != nil {
-		return err
-	}
-	f.known[input] = append(f.known[input], 1/peaks[0].Frequency)
-	if a.kind == period {
-		a.usual, peaks = 1/peaks[0].Frequency, peaks[1:]
-	}
-	for _, p := range peaks {
-		f.space.peaks = append(f.space.peaks, f.space.retune(candidate{i, 1 / p.Frequency, p.Variance}))
+		a := &s.space.axes[i]
+		input := slices.MaxFunc(a.parameter.Inputs, func(u, v int) int {
+			return cmp.Compare(s.data.spreads[u].span, s.data.spreads[v].span)
+		})
+		peaks, err := s.scanFor(i, input, known[input])
+		if err != nil {
+			return err
+		}
+		if len(peaks) == 0 {
+			continue
+		}
+		known[input] = append(known[input], peaks[0].Period)
+		if a.Kind == param.Period {
+			s.space.usual[i], peaks = a.Coordinate(peaks[0].Period), peaks[1:]
+		}
+		for _, peak := range peaks {
+			s.peakMoves = append(s.peakMoves, s.space.tune(i, peak))
+		}
 	}
 	return nil
 }
 
-// givenPeriods returns the fixed periods of each input.
-func (s *search) givenPeriods() [][]float64 {
-	periods := make([][]float64, s.problem.X.Cols)
-	for _, t := range s.space.terms {
+// needsScan reports whether an axis is a period to scan for. A single descent
+// needs none from a start, or for an oscillator, which can find its way.
+func (s *search) needsScan(i int) bool {
+	switch a := &s.space.axes[i]; {
+	case s.resumes():
+		return a.Kind == param.Period && s.leavesOpen(i)
+	case s.single:
+		return a.Kind == param.Period && math.IsNaN(a.start)
+	default:
+		return a.isPeriod()
+	}
+}
+
+// scanFor returns the peaks to try for an axis, the likeliest first.
+func (s *search) scanFor(i, input int, known []float64) ([]Period, error) {
+	a, in := &s.space.axes[i], s.data.spreadOf([]int{input})
+	reach := s.data.reachFor(a, s.problem.Effort)
+	// limited returns as much of a band, from its long end, as a scan may cover.
+	limited := func(shortest, longest float64) band {
+		return band{input, max(shortest, 1/(1/longest+reach/in.span)), longest}
+	}
+	b := band{input, in.shortestPeriod(reach), longestScanned * in.span}
+	if a.Ranged {
+		b = limited(a.Lo, clamp(b.longest, a.Lo, a.Hi))
+	}
+	s.scanned[i] = b
+	alone := len(s.space.terms) == 1 && len(s.space.terms[0].leaves) == 1 && a.Kind == param.Period
+	peaks, err := s.data.likelyPeriods(s.ctx, b, known, !alone)
+	if err != nil || math.IsNaN(a.start) {
+		return peaks, err
+	}
+	// A start is seldom known to within a fringe, so the best peak near it is tried too.
+	window := min(startWindow, reach/a.Cycles(a.start)/8)
+	nearby, err := s.data.likelyPeriods(s.ctx, limited(a.start*(1-window), a.start*(1+window)), known, false)
+	return append(peaks, nearby[:min(len(nearby), 1)]...), err
+}
+
+// givenPeriods returns, for each input, the fixed periods of the leaves that repeat exactly.
+func (s *space) givenPeriods() [][]float64 {
+	periods := make([][]float64, s.data.x.Cols)
+	for _, t := range s.terms {
 		for _, leaf := range t.leaves {
-			for _, p := range leaf.Params {
-				if p.Role == eval.RolePeriod && p.Index < 0 && leaf.Name == "periodic" {
+			for _, p := range parametersOf(leaf, eval.KindPeriod) {
+				if p.Index < 0 {
 					periods[p.Inputs[0]] = append(periods[p.Inputs[0]], p.Value)
 				}
 			}
@@ -101,103 +105,95 @@ func (s *search) givenPeriods() [][]float64 {
 	return periods
 }
 
-// weights returns the rows' inverse variances. Some scatter is assumed beside
-// the error bars, lest a few small ones decide everything.
-func (s *search) weights() []float64 {
-	const scatter = 0.02
-	weights := slices.Repeat([]float64{1}, s.problem.X.Rows)
-	for i, sd := range s.problem.YErr {
-		weights[i] = 1 / representable(scatter+sd*sd/s.data.variance)
-	}
-	return weights
-}
-
-// likelyPeaks returns at least one peak for an axis, the likeliest first.
-func (s *search) likelyPeaks(a *axis, series *periodogram.Series) ([]periodogram.Peak, error) {
-	lo := min(max(1/a.hi, 1/(4*a.unit)), 1/a.lo)
-	share := min(max(s.problem.Effort, 1), 100) / float64(len(a.Node.Inputs))
-	reach := max(maxCycles*share, float64(s.problem.X.Rows))
-	if a.kind == resonance {
-		// A full scan would cost many times as much as all its descents.
-		reach = max(maxCycles*share/8, min(reach, 2*float64(s.problem.X.Rows)))
-	}
-	hi := min(1/a.lo, lo+reach/a.unit)
-	if hi < 1/a.lo && a.Hi > 0 && a.kind == period {
-		s.note("the range of %v is too wide to scan: periods under %r were not tried; narrow it, or raise the effort",
-			s.name(a), 1/hi)
-	}
-	peaks, err := series.Peaks(s.ctx, lo, hi)
-	if err != nil {
-		return nil, err
-	}
-	likely := bestPeaks(nil, peaks, strongPeaks, func(p periodogram.Peak) float64 { return p.Score - a.handicap(1/p.Frequency) })
-	if len(s.space.terms) == 1 && len(s.space.terms[0].leaves) == 1 && a.kind == period {
-		return likely, nil
-	}
-	// The rest of the kernel will explain slow changes, whose power can hide a
-	// period. Look again without them, for peaks that stand out.
-	if left := series.RemoveTrend(int(math.Sqrt(float64(s.problem.X.Rows))/2) + 1); left < 0.5 {
-		if peaks, err = series.Peaks(s.ctx, lo, hi); err != nil {
-			return nil, err
+// tune returns the move that gives the term of axis i the period of a peak. Unless
+// the term is a periodic one that must explain everything, it also gets the
+// wave's variance; an oscillator gets a quality high enough to ring through the span.
+func (s *space) tune(i int, peak Period) move {
+	a := &s.axes[i]
+	t := s.termOf(a.leaf())
+	return func(z []float64) bool {
+		s.reset(z, t)
+		z[i] = a.Coordinate(peak.Period)
+		for _, j := range s.siblings(a, eval.KindQuality) {
+			z[j] = s.axes[j].Coordinate(max(a.Cycles(peak.Period), 1))
 		}
-	}
-	return bestPeaks(likely, peaks, sharpPeaks, func(p periodogram.Peak) float64 { return p.Contrast }), nil
-}
-
-// bestPeaks appends to chosen the count peaks of highest merit, if they are new.
-func bestPeaks(chosen, peaks []periodogram.Peak, count int, merit func(periodogram.Peak) float64) []periodogram.Peak {
-	slices.SortStableFunc(peaks, func(p, q periodogram.Peak) int { return cmp.Compare(merit(q), merit(p)) })
-	for _, p := range peaks[:min(count, len(peaks))] {
-		if !slices.Contains(chosen, p) {
-			chosen = append(chosen, p)
+		if t.variance < 0 || len(s.terms) == 1 && a.Kind == param.Period {
+			return true
 		}
-	}
-	return chosen
-}
-
-// tune gives a candidate's term its period. Unless the term is a periodic one
-// that must explain everything, it also gets the wave's variance; an oscillator
-// gets a quality high enough to ring through the span.
-func (s *space) tune(z []float64, c candidate) {
-	a := &s.axes[c.axis]
-	t := s.terms[slices.IndexFunc(s.terms, func(t *term) bool { return slices.Contains(t.leaves, a.Node) })]
-	s.reset(z, t)
-	z[c.axis] = a.coordinate(c.period)
-	for _, i := range s.siblings(a, eval.RoleQuality) {
-		z[i] = s.axes[i].coordinate(max(a.cycles(c.period), 1))
-	}
-	if t.variance < 0 || len(s.terms) == 1 && a.kind == period {
-		return
-	}
-	share := c.variance / s.meanSquare
-	z[t.variance] = max(math.Log(share), faint)
-	if len(s.terms) == 1 && s.noise >= 0 && share < 1 {
-		z[s.noise] = max(z[s.noise], math.Log1p(-share))
+		share := peak.Variance / s.data.meanSquare
+		z[t.variance] = max(math.Log(share), s.faint)
+		if len(s.terms) == 1 && share < 1 {
+			for _, j := range s.noises {
+				z[j] = max(z[j], math.Log1p(-share))
+			}
+		}
+		return true
 	}
 }
 
-// ringingWidths sets the sizes of first steps from z. The period of an oscillator
-// is the sharper the more cycles it rings for.
-func (s *space) ringingWidths(widths, z []float64) {
+// sharpCycleMoves returns a move for each oscillator with a given period, which
+// makes it a weak wave that rings through the span. From a quality of 1, a descent
+// would sooner use the term as a smooth background.
+func (s *space) sharpCycleMoves() (moves []move) {
 	for i := range s.axes {
 		a := &s.axes[i]
-		if a.kind != resonance {
+		if a.Kind != param.Quality {
 			continue
 		}
-		quality := a.Node.Params[len(a.Node.Params)-1]
-		if j := quality.Index; j >= 0 {
-			quality.Value = s.axes[j].value(z[j])
+		period := a.leaf().Param(eval.KindResonance)
+		if period == nil || period.Index >= 0 {
+			continue
 		}
-		widths[i] = 1 / max(min(quality.Value, a.cycles(a.value(z[i]))), 1)
+		sharp := a.Coordinate(max(s.data.spreadFor(period).span/period.Value, 1))
+		moves = append(moves, func(z []float64) bool {
+			if z[i] > sharp-math.Ln10 {
+				return false
+			}
+			if v := s.termOf(a.leaf()).variance; v >= 0 && len(s.terms) > 1 {
+				z[v] = -2 * math.Ln10
+			}
+			z[i] = sharp
+			return true
+		})
+	}
+	return moves
+}
+
+// periodMoves returns the moves of each period to its multiples, which the
+// periodogram tells from it only roughly, and to its neighbours.
+func (s *space) periodMoves() (moves []move) {
+	for i := range s.axes {
+		if s.axes[i].Kind == param.Period {
+			for _, factor := range [...]float64{1. / 2, 1. / 3, 2, 3} {
+				moves = append(moves, s.multiplyPeriod(i, factor))
+			}
+			moves = append(moves, s.addCycles(i, 0.5), s.addCycles(i, -0.5))
+		}
+	}
+	return moves
+}
+
+// multiplyPeriod also divides the kernel's length, which is a share of the
+// period, so that the detail stays the same.
+func (s *space) multiplyPeriod(i int, factor float64) move {
+	a := &s.axes[i]
+	return func(z []float64) bool {
+		value := factor * a.At(z[i])
+		z[i] = a.Coordinate(value)
+		for _, j := range s.siblings(a, eval.KindPhaseLength) {
+			z[j] -= math.Log(factor)
+		}
+		return a.Lo <= value && value <= a.Hi && a.Cycles(value) > 1./longestScanned
 	}
 }
 
-// siblings returns the axes of a role in a's leaf that apply to a's first input.
-func (s *space) siblings(a *axis, role eval.Role) (axes []int) {
-	for _, p := range a.Node.Params {
-		if p.Role == role && p.Index >= 0 && slices.Contains(p.Inputs, a.Inputs[0]) {
-			axes = append(axes, p.Index)
-		}
+// addCycles tries the next fringe of a period that repeats only a few times,
+// where the periodogram takes part of the wave for a trend.
+func (s *space) addCycles(i int, more float64) move {
+	a := &s.axes[i]
+	return func(z []float64) bool {
+		cycles := a.Cycles(a.At(z[i])) + more
+		z[i] = a.Coordinate(a.Unit / cycles)
+		return 0 < cycles && cycles < 5
 	}
-	return axes
 }

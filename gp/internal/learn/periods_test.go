@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"math"
 	"slices"
 	"testing"
 
@@ -10,7 +9,7 @@ import (
 
 func periodsOf(p *Problem, values []float64) (periods []float64) {
 	for _, parameter := range p.Kernel.Free() {
-		if parameter.Role == eval.RolePeriod {
+		if parameter.Kind == eval.KindPeriod || parameter.Kind == eval.KindResonance {
 			periods = append(periods, values[parameter.Index])
 		}
 	}
@@ -56,22 +55,11 @@ func TestLongestAliasWins(t *testing.T) {
 
 func TestErrorBarsGuideTheScan(t *testing.T) {
 	x, y := synthetic(48, 1, 0.05, wave(0.37))
-	p := newProblem(t, "periodic(period=0.1:5)", x, y)
-	p.YErr = slices.Repeat([]float64{0.05}, len(y))
+	yErr := slices.Repeat([]float64{0.05}, len(y))
 	for i := range 16 {
-		y[i], p.YErr[i] = 5*wave(0.9)(x.Row(i)), 9
+		y[i], yErr[i] = 5*wave(0.9)(x.Row(i)), 9
 	}
+	p := newProblem(t, "periodic(period=0.1:5)", x, y)
+	p.setErrorBars(yErr)
 	checkValues(t, periodsOf(p, maximize(t, p).Values), []float64{0.37}, 0.004)
-}
-
-func TestPeriodCoordinate(t *testing.T) {
-	a := axis{kind: period, ruler: fringes{50}, unit: 50, lo: 1e-9, hi: 1e9}
-	for value := 1e-5; value < 1e7; value *= 10 {
-		const h = 1e-3
-		z := a.coordinate(value)
-		slope := math.Log(a.value(z+h)/a.value(z-h)) / (2 * h)
-		if math.Abs(a.value(z)/value-1) > 1e-13 || math.Abs(a.slope(z)/slope-1) > 1e-4 {
-			t.Errorf("period %v comes back as %v, with slope %v for %v", value, a.value(z), a.slope(z), slope)
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -21,45 +22,65 @@ const (
 	roughly, finely = 2e-3, 1e-6
 	// cheapFlops is the most that a cheap evaluation costs.
 	cheapFlops = 2e7
+	// fieldTolerance is the gain for each row of a large field that is too small to pursue.
+	fieldTolerance = 5e-6
+	// minDescent is about the fewest evaluations that a descent from a new start takes.
+	minDescent = 20
+
+	// near is how close two points must be, along every axis, to share an optimum.
+	near = 0.5
+	// rivalMargin is how far an optimum may lie behind the best, in log posterior,
+	// and still count in an average over values.
+	rivalMargin = 5
 )
 
-// A search is the state of one call of Maximize. Its descents minimise the
-// negative log likelihood, which is called the loss.
+// A search is the state of one call of Maximize. Its descents minimise the loss:
+// the negative log likelihood, less the log prior as far as that applies.
 type search struct {
-	ctx     context.Context
-	problem *Problem
-	data    *survey
-	space   *space
-	box     lbfgs.Problem
-	values  []float64 // scratch
+	ctx            context.Context
+	problem        *Problem
+	data           *Data
+	space          *space
+	box            lbfgs.Problem
+	values, slopes []float64 // scratch
 
-	single      bool    // there are to be no restarts
-	budget      float64 // flops left
-	evaluations int
-	failure     error    // why the last evaluation that failed did
-	notes       []string // warnings that arose on the way
+	single bool // there are to be no restarts
+	// A large field has several inputs and a cost that is linear in its many rows.
+	largeField    bool
+	budget, spent float64 // flops, for restarts and in all
+	evaluations   int
+	failure       error // why the last evaluation that failed did
+
+	scanned   map[int]band // by axis
+	peakMoves []move       // to the periodogram's runners-up
 
 	// These concern the rows in use.
 	objective Objective
 	rows      int
 	cost      float64        // of an evaluation, in flops
+	tolerance float64        // a gain too small to pursue while comparing optima
 	highest   float64        // log likelihood
 	best      *lbfgs.Descent // nil until a start has succeeded
-	ends      []end          // of the descents so far
+	optima    []optimum      // at which descents have ended
 }
 
-// An end is where a descent stopped.
-type end struct {
+type optimum struct {
 	z    []float64
 	loss float64
 }
 
 func newSearch(ctx context.Context, p *Problem) *search {
-	s := &search{ctx: ctx, problem: p, data: newSurvey(ctx, p.X, p.Y), failure: errNotFinite}
-	s.space = newSpace(p, s.data)
-	s.box = lbfgs.Problem{Func: s.loss, Lo: s.space.lo, Hi: s.space.hi, Widths: s.space.widths}
-	s.values = make([]float64, len(s.space.axes))
-	if s.single = p.Effort == 0 || p.Resume != nil || s.data.constant; !s.single {
+	s := &search{ctx: ctx, problem: p, data: p.Data, space: newSpace(p), failure: errNotFinite, scanned: map[int]band{}}
+	vector := s.space.vector
+	s.box = lbfgs.Problem{Func: s.loss, Widths: vector.Widths}
+	s.box.Lo, s.box.Hi = vector.Bounds()
+	for i := range vector.Len() {
+		if vector.Cyclic(i) > 0 {
+			s.box.Lo[i], s.box.Hi[i] = math.Inf(-1), math.Inf(1)
+		}
+	}
+	s.values, s.slopes = make([]float64, vector.Len()), make([]float64, vector.Len())
+	if s.single = p.Effort == 0 || s.resumes() || s.data.constant; !s.single {
 		s.budget = defaultBudget * p.Effort
 	}
 	return s
@@ -67,13 +88,13 @@ func newSearch(ctx context.Context, p *Problem) *search {
 
 // loss is the function that descents minimise.
 func (s *search) loss(grad, z []float64) (float64, error) {
-	s.space.values(s.values, z)
+	s.space.vector.Values(s.values, z)
 	logLikelihood, err := s.objective.Eval(s.ctx, grad, s.values)
 	if s.ctx.Err() != nil {
 		return 0, s.ctx.Err()
 	}
 	s.evaluations++
-	s.budget -= s.cost
+	s.spent += s.cost
 	if err != nil {
 		s.failure, logLikelihood = err, math.Inf(-1)
 	}
@@ -83,19 +104,36 @@ func (s *search) loss(grad, z []float64) (float64, error) {
 	if s.problem.Progress != nil && !math.IsInf(s.highest, 0) {
 		s.problem.Progress(s.evaluations, s.highest)
 	}
+	s.space.vector.Slopes(s.slopes, z)
 	for i := range grad {
-		grad[i] *= -s.space.axes[i].slope(z[i])
+		grad[i] *= s.slopes[i]
 	}
-	return -logLikelihood, nil
+	logPrior := s.logPrior(grad, z)
+	for i := range grad {
+		grad[i] = -grad[i]
+	}
+	return -logLikelihood - logPrior, nil
+}
+
+// logPrior returns as much of the log prior as applies, and adds its gradient to grad.
+func (s *search) logPrior(grad, z []float64) float64 {
+	if s.problem.Bayes {
+		return s.space.vector.LogPrior(grad, z)
+	}
+	return s.space.vector.Penalty(grad, z)
 }
 
 // advance moves to more rows, and descends from the best point of the last
 // ones, if any. It reports whether the optimum stayed about where it was. If
-// not, the fewer rows misled, and other starts deserve a new hearing.
+// not, the fewer rows misled, and the other starts are worth trying again.
 func (s *search) advance(objective Objective, rows int) (settled bool, err error) {
-	last, ends, growth := s.best, s.ends, float64(rows)/float64(s.rows)
-	s.objective, s.rows, s.highest, s.best, s.ends = objective, rows, math.Inf(-1), nil, nil
+	last, optima, growth := s.best, s.optima, float64(rows)/float64(s.rows)
+	s.objective, s.rows, s.highest, s.best, s.optima = objective, rows, math.Inf(-1), nil, nil
 	s.cost = max(objective.Flops(), leastFlops, axisFlops*float64(len(s.space.axes)))
+	s.tolerance = cmp.Or(s.problem.Tolerance, roughly)
+	if s.largeField {
+		s.tolerance = max(s.tolerance, fieldTolerance*float64(rows))
+	}
 	if last == nil {
 		return false, nil
 	}
@@ -107,11 +145,14 @@ func (s *search) advance(objective Objective, rows int) (settled bool, err error
 	if err := s.descend(d); err != nil || s.best == nil {
 		return false, err
 	}
+	if s.largeField && s.cost > (s.budget-s.spent)/minDescent {
+		return true, nil
+	}
 	// The runner-up gets one evaluation to show that it suits these rows better.
-	second := end{loss: math.Inf(1)}
-	for _, e := range ends {
-		if e.loss < second.loss && s.space.distance(e.z, last.X()) >= math.Ln10 {
-			second = e
+	second := optimum{loss: math.Inf(1)}
+	for _, o := range optima {
+		if o.loss < second.loss && s.space.distance(o.z, last.X()) >= math.Ln10 {
+			second = o
 		}
 	}
 	if second.z != nil {
@@ -126,33 +167,33 @@ func (s *search) advance(objective Objective, rows int) (settled bool, err error
 // brings it back, though more rows may show it a use.
 func (s *search) hasIdleTerm() bool {
 	return slices.ContainsFunc(s.space.terms, func(t *term) bool {
-		return t.variance >= 0 && s.best.X()[t.variance] < faint/2
+		return t.variance >= 0 && s.best.X()[t.variance] < s.space.faint/2
 	})
 }
 
 // explore descends from the given starts, and then from restarts while the
 // budget lasts.
 func (s *search) explore(starts [][]float64) error {
-	if s.best != nil && s.budget <= 0 {
+	if s.best != nil && s.spent >= s.budget {
 		return nil
 	}
 	if err := s.race(starts); err != nil {
 		return err
 	}
 	if s.best == nil {
-		if err := s.try(s.space.point((*axis).safest)); err != nil || s.best == nil {
+		if err := s.try(s.space.safestStart()); err != nil || s.best == nil {
 			return err
 		}
 	}
-	var err error
-	s.restarts(func(z []float64) bool {
-		if s.budget <= 0 {
-			return false
+	for z := range s.restarts {
+		if s.spent >= s.budget {
+			break
 		}
-		err = s.try(z)
-		return err == nil
-	})
-	return err
+		if err := s.try(z); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // race descends from the starts, the likeliest first, so that the rest soon
@@ -170,7 +211,7 @@ func (s *search) race(starts [][]float64) error {
 		field[place] = d
 	}
 	for i, d := range field {
-		if i > 0 && (s.single || s.budget < -defaultBudget*s.problem.Effort) {
+		if i > 0 && !s.resumes() && s.spent > 2*s.budget {
 			break
 		}
 		if err := s.descend(d); err != nil {
@@ -195,7 +236,7 @@ func (s *search) maxSteps() int { return min(200+20*len(s.space.axes), 3000) }
 func (s *search) descend(d *lbfgs.Descent) error {
 	const window = 4 // steps over which the pace is judged
 	var losses [window]float64
-	for step := 0; step < s.maxSteps() && !d.Done(roughly); step++ {
+	for step := 0; step < s.maxSteps() && !d.Done(s.tolerance); step++ {
 		recent := math.Inf(1)
 		if step >= window {
 			recent = losses[step%window] - d.Value()
@@ -204,24 +245,30 @@ func (s *search) descend(d *lbfgs.Descent) error {
 			break
 		}
 		losses[step%window] = d.Value()
-		if err := d.Step(roughly); err != nil {
+		if err := d.Step(s.tolerance); err != nil {
 			return err
 		}
 	}
 	if math.IsInf(d.Value(), 1) {
 		return nil
 	}
-	if d.Done(roughly) {
-		s.ends = append(s.ends, end{slices.Clone(d.X()), d.Value()})
+	if d.Done(s.tolerance) {
+		s.optima = append(s.optima, optimum{slices.Clone(d.X()), d.Value()})
 	}
-	if s.best == nil || s.lag(d) < -roughly {
+	if s.best == nil || s.lag(d) < -s.tolerance {
 		s.best = d
 	}
 	return nil
 }
 
-// standing returns the loss by which descents are compared.
-func (s *search) standing(d *lbfgs.Descent) float64 { return d.Value() + s.space.handicap(d.X()) }
+// standing returns the loss by which descents are compared. A prior holds the
+// handicap of short periods already.
+func (s *search) standing(d *lbfgs.Descent) float64 {
+	if s.problem.Bayes {
+		return d.Value()
+	}
+	return d.Value() + s.space.handicap(d.X())
+}
 
 // lag returns by how much d is behind the best descent.
 func (s *search) lag(d *lbfgs.Descent) float64 { return s.standing(d) - s.standing(s.best) }
@@ -229,20 +276,21 @@ func (s *search) lag(d *lbfgs.Descent) float64 { return s.standing(d) - s.standi
 // hopeless reports whether a descent with such a recent gain is not worth
 // another step: it nears a known optimum, or gains too slowly to catch up.
 func (s *search) hopeless(d *lbfgs.Descent, recent float64) bool {
-	const (
-		near = 0.5 // to an optimum, along every axis
-		hope = 3   // times the recent gain that may yet come
-	)
+	const hope = 3 // times the recent gain that may yet come
 	if s.best == nil || s.lag(d) < 0 {
 		return false
 	}
-	known := func(e end) bool { return d.Value() >= e.loss && s.space.distance(d.X(), e.z) < near }
-	return slices.ContainsFunc(s.ends, known) || s.lag(d) > hope*(recent+d.Promise())
+	known := func(o optimum) bool { return d.Value() >= o.loss && s.space.distance(d.X(), o.z) < near }
+	lag := s.lag(d)
+	if s.problem.Bayes {
+		lag -= rivalMargin
+	}
+	return slices.ContainsFunc(s.optima, known) || lag > hope*(recent+d.Promise())
 }
 
 // polish takes the best descent the last of the way.
 func (s *search) polish() error {
-	if s.cost > cheapFlops {
+	if s.cost > cheapFlops || s.problem.Tolerance > 0 {
 		return nil
 	}
 	for step := 0; step < s.maxSteps() && !s.best.Done(finely); step++ {

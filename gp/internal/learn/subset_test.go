@@ -36,7 +36,7 @@ func TestEndsOnAllRows(t *testing.T) {
 func TestSubsetShowsShortAndLongScales(t *testing.T) {
 	const n, size = 20000, 400
 	x, y := synthetic(n, 1, 0, wave(3))
-	rows := newSearch(t.Context(), newProblem(t, "se", x, y)).subset(size)
+	rows := newProblem(t, "se", x, y).Data.Subset(size)
 	if !slices.IsSorted(rows) || len(slices.Compact(rows)) != size {
 		t.Fatalf("got rows %v", rows)
 	}
@@ -45,15 +45,15 @@ func TestSubsetShowsShortAndLongScales(t *testing.T) {
 		times = append(times, x.Data[i])
 	}
 	// Most neighbours are about as close as in all rows, which are 10/n apart.
-	if got := newSpread(t.Context(), times); got.span < 9 || got.midGap > 2*10.0/n {
-		t.Errorf("the subset has span %v and median gap %v", got.span, got.midGap)
+	if got := newSpread(t.Context(), times, nil); got.span < 9 || got.medianGap > 2*10.0/n {
+		t.Errorf("the subset has span %v and median gap %v", got.span, got.medianGap)
 	}
 }
 
 func TestSubsetOfEqualRows(t *testing.T) {
 	x, y := synthetic(2000, 2, 1, wave(3))
 	clear(x.Data)
-	if rows := newSearch(t.Context(), newProblem(t, "se", x, y)).subset(400); len(rows) != 400 {
+	if rows := newProblem(t, "se", x, y).Data.Subset(400); len(rows) != 400 {
 		t.Errorf("got %d rows", len(rows))
 	}
 }

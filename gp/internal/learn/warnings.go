@@ -1,116 +1,266 @@
 package learn
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
-	"github.com/krige/krige/linalg/message"
+	"github.com/krige/krige/gp/internal/param"
+	"github.com/krige/krige/kernels/eval"
 )
 
-// warnings returns what a user should know about the values found.
-func (s *search) warnings(values []float64) []string {
-	rows, learned := s.problem.X.Rows, len(values)
-	switch {
-	case rows < 2*learned:
-		s.note("too few points: %v row(s) cannot settle %v learned value(s); give some of them, or add data", rows, learned)
-	case s.data.constant:
-		s.note("y does not vary, so there is nothing to learn from")
-	case -s.best.Value() < s.noiseLikelihood()+significant:
-		s.note("the data look like all noise: the kernel explains them no better than independent scatter does")
-	}
-	if s.data.constant {
-		return s.notes
-	}
-	if !s.best.Done(roughly) {
-		s.note("no convergence: the likelihood was still rising when learning stopped")
-	}
-	for i, value := range values {
-		if a := &s.space.axes[i]; a.lo < a.hi && (value == a.lo || value == a.hi) {
-			s.noteBound(a, value)
-		}
-	}
-	return s.notes
+// A WarningKind says what a [Warning] is about.
+type WarningKind int
+
+// The kinds of warning.
+const (
+	FewRows       WarningKind = iota // there are under two rows for each learned value
+	ConstantY                        // y does not vary
+	AllNoise                         // the kernel does no better than noise alone
+	NoConvergence                    // the best descent ran out of steps
+	AtBound                          // a value lies at one of its bounds
+	ShortScan                        // the scan for a period stopped short of possible ones
+	NoPeriod                         // a learned period is none that the data repeat with
+)
+
+// A Warning is something that a user should know about the values found.
+type Warning struct {
+	Kind  WarningKind
+	Value string // the name of the value that it concerns, or ""
+	Input int    // the input that the value applies to, if there are several, or -1
+	// Subject is the value in words, and Message the rest of the sentence.
+	Subject, Message string
 }
 
-// note adds a warning, which it words as [message.Format] does.
-//
-//go:noinline
-func (s *search) note(format string, args ...any) {
-	s.notes = append(s.notes, message.Format(format, args...))
+// Text returns the warning in words. It asks inputName what to call an input,
+// counted from 0, such as "input 2 (depth)".
+func (w Warning) Text(inputName func(int) string) string {
+	switch {
+	case w.Subject == "":
+		return w.Message
+	case w.Input < 0:
+		return w.Subject + " " + w.Message
+	}
+	return w.Subject + " for " + inputName(w.Input) + " " + w.Message
 }
 
 // significant is a gain in log likelihood that a fit to pure noise seldom makes.
 const significant = 2
 
-// noiseLikelihood returns the greatest log likelihood of the data as independent
-// noise on top of their error bars.
-func (s *search) noiseLikelihood() float64 {
-	y, bars, unit := s.problem.Y, s.problem.YErr, s.data.meanSquare
-	constant := -float64(len(y)) / 2 * (math.Log(2*math.Pi) + math.Log(unit))
-	if bars == nil {
-		return constant - float64(len(y))/2
+// warnings returns those for the best values, which have the given log likelihood.
+func (s *search) warnings(values []float64, logLikelihood float64) (warnings []Warning) {
+	add := func(kind WarningKind, message string) {
+		warnings = append(warnings, Warning{Kind: kind, Input: -1, Message: message})
 	}
-	level := 1.0 // the noise variance, in units
-	for range 8 {
-		// Fisher scoring: a weighted mean of what each square exceeds its bar by.
-		var excess, total float64
-		for i, bar := range bars {
-			known := bar * bar / unit
-			weight := 1 / ((level + known) * (level + known))
-			excess, total = excess+weight*(y[i]*y[i]/unit-known), total+weight
+	gain := logLikelihood - s.space.handicap(s.best.X()) - s.data.noiseLikelihood(s.data.noiseColumn(s.problem.Noise))
+	// The penalty on the noise's shape settles that.
+	learned := len(slices.DeleteFunc(slices.Clone(s.space.axes), func(a axis) bool { return a.Kind == param.NoiseShape }))
+	switch rows := s.data.x.Rows; {
+	case rows < 2*learned:
+		add(FewRows, fmt.Sprintf("too few points: %s cannot settle %s; give some of them, or add data",
+			count(rows, "row"), count(learned, "learned value")))
+	case s.data.constant:
+		add(ConstantY, "y does not vary, so there is nothing to learn from")
+	case gain < significant:
+		add(AllNoise, "the data look like all noise: the kernel explains them no better than independent scatter does")
+	}
+	if s.data.constant {
+		return warnings
+	}
+	if !s.best.Done(s.tolerance) {
+		add(NoConvergence, "no convergence: the likelihood was still rising when learning stopped")
+	}
+	for i := range s.space.axes {
+		note := func(kind WarningKind, message string) {
+			if message != "" {
+				warnings = append(warnings, s.space.warning(kind, &s.space.axes[i], message))
+			}
 		}
-		level = max(excess/total, level/10)
+		note(AtBound, s.boundMessage(&s.space.axes[i], values[i]))
+		if s.space.axes[i].isPeriod() {
+			reason := s.whyNoPeriod(i, values, logLikelihood)
+			if reason != "" {
+				note(NoPeriod, "is no period that was found: "+reason)
+			}
+			note(ShortScan, s.scanMessage(i, reason != "" || gain < significant))
+		}
 	}
-	var sum float64
-	for i, bar := range bars {
-		v := level + bar*bar/unit
-		sum += math.Log(v) + y[i]*y[i]/unit/v
-	}
-	return constant - sum/2
+	return warnings
 }
 
-// noteBound warns that a value is at a bound, and what that may mean.
-func (s *search) noteBound(a *axis, value float64) {
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// boundMessage says that a value is at a bound, and what that may mean, or returns "".
+// Under a prior only the user's bounds are worth a word: the prior falls away long
+// before the others.
+func (s *search) boundMessage(a *axis, value float64) string {
+	if a.Lo == a.Hi || value != a.Lo && value != a.Hi || !a.Ranged && (s.problem.Bayes || a.Kind == param.Angle) {
+		return ""
+	}
 	side, hint := "upper", ""
-	if value == a.lo {
+	if value == a.Lo {
 		side = "lower"
 	}
 	switch {
-	case a.Hi > 0:
+	case a.Ranged:
 		hint = ": the best value may lie outside the range given"
-	case a.kind == noise && value == a.lo && s.problem.YErr != nil:
+	case a.Kind == param.NoiseVariance && value == a.Lo && s.data.yErr != nil:
 		hint = ": the error bars account for all the scatter"
-	case a.kind == noise && value == a.lo:
+	case a.Kind == param.NoiseVariance && value == a.Lo:
 		hint = ": the data look free of noise"
-	case a.kind == variance && value == a.lo:
+	case a.Kind == param.Variance && value == a.Lo:
 		hint = ": the term adds nothing"
-	case a.kind == length && value == a.hi:
+	case a.Kind == param.Length && value == a.Hi:
 		hint = ": the term does not vary with that input"
 	}
-	s.note("%v is at its %v bound, %r%v", s.name(a), side, value, hint)
+	return fmt.Sprintf("is at its %s bound, %.4g%s", side, value, hint)
 }
 
-// name returns an axis's parameter in words, such as "the length of se for input 2".
-func (s *search) name(a *axis) string {
-	if a.kind == noise {
-		return "the noise variance"
+// scanMessage says that the scan for a period stopped short, or returns "". On
+// uneven times every scan does. So that is said only if it missed part of the
+// user's range or periods that the usual gap resolves, or if it found nothing.
+func (s *search) scanMessage(i int, foundNothing bool) string {
+	a := &s.space.axes[i]
+	b, scanned := s.scanned[i]
+	switch {
+	case !scanned || a.Kind != param.Period || b.shortest <= a.Lo && (a.Ranged || s.data.spreads[b.input].step > 0):
+		return ""
+	case a.Ranged:
+		return fmt.Sprintf("has a range that is too wide to scan: periods under %.4g were not tried; narrow it, or raise the effort", b.shortest)
+	case foundNothing || b.shortest > a.finest:
+		return fmt.Sprintf("may be too short for the scan: periods under %.4g were not tried; give a range, or raise the effort", b.shortest)
 	}
-	name := message.Format("the %v of %v", a.Role.String(), a.Node.Name)
-	namesakes, number := 0, 0
-	for _, t := range s.space.terms {
-		for _, leaf := range t.leaves {
-			if leaf.Name == a.Node.Name {
-				namesakes++
-			}
-			if leaf == a.Node {
-				number = namesakes
+	return ""
+}
+
+// whyNoPeriod returns the reason why the data do not repeat with the learned
+// period of axis i, or "" if they do.
+func (s *search) whyNoPeriod(i int, values []float64, logLikelihood float64) string {
+	a := &s.space.axes[i]
+	valueOf := func(p *eval.Parameter) float64 {
+		if p.Index < 0 {
+			return p.Value
+		}
+		return values[p.Index]
+	}
+	if quality := a.leaf().Param(eval.KindQuality); quality != nil {
+		if valueOf(quality) < 0.5 {
+			return "with a quality under 1/2 the term does not oscillate"
+		}
+		return ""
+	}
+	for _, leaf := range s.space.termOf(a.leaf()).leaves {
+		for _, length := range parametersOf(leaf, eval.KindLength) {
+			// This is where an oscillator that faded as fast would have a quality of ½.
+			if slices.Equal(length.Inputs, a.parameter.Inputs) && valueOf(length) < values[i]/(2*math.Pi) {
+				return "the term fades long before it repeats"
 			}
 		}
 	}
-	if namesakes > 1 {
-		name = message.Format("%v number %v", name, number)
+	for _, j := range s.space.siblings(a, eval.KindPhaseLength) {
+		// A row is correlated with those within about 0.4 lengths of a cycle.
+		if 0.4*values[j]*float64(s.data.x.Rows) < 1 {
+			return "the length is so short that the term only picks out single readings"
+		}
+		if a.Inputs == 1 && s.unrolledLikelihood(i, j, values) > logLikelihood-handicap(a.Cycles(values[i])) {
+			return "the same kernel without repeats explains the data as well"
+		}
 	}
-	if len(a.Inputs) == 1 && s.problem.X.Cols > 1 && a.kind != variance {
-		name = message.Format("%v for input %v", name, a.Inputs[0]+1)
+	return ""
+}
+
+// unrolledLikelihood returns the log likelihood with a period made so long that it
+// never repeats, and the length of its leaf shortened to match. It is −∞ if that
+// cannot be had cheaply; so many rows leave no doubt about a period.
+func (s *search) unrolledLikelihood(period, length int, values []float64) float64 {
+	if s.cost > subsetFlops {
+		return math.Inf(-1)
 	}
-	return name
+	factor := max(longestScanned*s.space.axes[period].Cycles(values[period]), 1)
+	values = slices.Clone(values)
+	values[period], values[length] = values[period]*factor, values[length]/factor
+	s.spent += s.cost
+	logLikelihood, err := s.objective.Eval(s.ctx, nil, values)
+	if err != nil {
+		return math.Inf(-1)
+	}
+	return logLikelihood
+}
+
+// warning returns one about an axis, whose subject is such as "the length of se number 2".
+func (s *space) warning(kind WarningKind, a *axis, message string) Warning {
+	w := Warning{Kind: kind, Value: a.Name, Input: -1, Subject: a.Name, Message: message}
+	if a.Kind == param.NoiseVariance && len(s.noises) == 1 {
+		w.Subject = "the noise variance"
+	}
+	p := a.parameter
+	if p == nil || len(parametersOf(p.Node, p.Kind)) > 1 && p.Node.Form == eval.FormCategory {
+		return w
+	}
+	w.Subject = fmt.Sprintf("the %v of %v", p.Role, p.Node.Name)
+	var namesakes []*eval.Node
+	for _, leaf := range s.root.Leaves() {
+		if sameForm(leaf, p.Node) {
+			namesakes = append(namesakes, leaf)
+		}
+	}
+	if len(namesakes) > 1 {
+		w.Subject += fmt.Sprint(" number ", slices.Index(namesakes, p.Node)+1)
+	}
+	if len(p.Inputs) == 1 && s.data.x.Cols > 1 && a.Kind != param.Variance && p.Node.Param(eval.KindAngle) == nil {
+		w.Input = p.Inputs[0]
+	}
+	return w
+}
+
+// noiseLikelihood returns the greatest log likelihood of the data as independent
+// noise on top of their error bars. Each outlier has a variance of its own, and so
+// has each level of the given Category column, unless that is -1.
+func (d *Data) noiseLikelihood(column int) (sum float64) {
+	groups := [][]int{d.kept}
+	if column >= 0 {
+		groups = d.levelRows(column)
+	}
+	for _, i := range d.ignored {
+		groups = append(groups, []int{i})
+	}
+	for _, rows := range groups {
+		sum += d.whiteLikelihood(rows)
+	}
+	return sum
+}
+
+// whiteLikelihood is noiseLikelihood for rows that share one variance.
+func (d *Data) whiteLikelihood(rows []int) float64 {
+	unit := d.meanSquare
+	known := func(i int) float64 {
+		if d.yErr == nil {
+			return 0
+		}
+		return d.yErr[i] * d.yErr[i] / unit
+	}
+	level, steps := 1.0, 1 // the noise variance, in units
+	if d.yErr != nil {
+		steps = 8
+	}
+	for range steps {
+		// Fisher scoring: a weighted mean of what each square exceeds its bar by.
+		var excess, total float64
+		for _, i := range rows {
+			weight := 1 / ((level + known(i)) * (level + known(i)))
+			excess, total = excess+weight*(d.y[i]*d.y[i]/unit-known(i)), total+weight
+		}
+		level = max(excess/total, level/10)
+	}
+	sum := float64(len(rows)) * (math.Log(2*math.Pi) + math.Log(unit))
+	for _, i := range rows {
+		v := level + known(i)
+		sum += math.Log(v) + d.y[i]*d.y[i]/unit/v
+	}
+	return -sum / 2
 }

@@ -30,9 +30,9 @@ func TestWarnings(t *testing.T) {
 		x, y := synthetic(c.rows, c.inputs, c.noise, c.f)
 		p := newProblem(t, c.kernel, x, y)
 		if c.bar > 0 {
-			p.YErr = slices.Repeat([]float64{c.bar}, c.rows)
+			p.setErrorBars(slices.Repeat([]float64{c.bar}, c.rows))
 		}
-		got := strings.Join(maximize(t, p).Warnings, "\n")
+		got := texts(maximize(t, p).Warnings)
 		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s: got warnings %q, want %q", c.kernel, got, c.want)
 		}
@@ -45,9 +45,9 @@ func TestNoiseLikelihood(t *testing.T) {
 	copy(y, []float64{3, -3, 3, -3})
 	p := newProblem(t, "se", x, y)
 	want := -2 * (math.Log(2*math.Pi*9) + 1)
-	for _, p.YErr = range [][]float64{nil, {2, 2, 2, 2}} {
-		if got := newSearch(t.Context(), p).noiseLikelihood(); math.Abs(got-want) > 1e-12 {
-			t.Errorf("error bars %v: got %v, want %v", p.YErr, got, want)
+	for _, yErr := range [][]float64{nil, {2, 2, 2, 2}} {
+		if got := p.Data.With(y, yErr, nil).noiseLikelihood(-1); math.Abs(got-want) > 1e-12 {
+			t.Errorf("error bars %v: got %v, want %v", yErr, got, want)
 		}
 	}
 }
@@ -67,7 +67,7 @@ func TestWarnsOfNoConvergence(t *testing.T) {
 	x, y := synthetic(9, 1, 0.1, wave(5))
 	p := newProblem(t, "se(variance=1, length=1)", x, y)
 	p.Objective, p.Effort = func([]int) (Objective, error) { return new(treadmill), nil }, 0
-	if got := maximize(t, p).Warnings; len(got) != 1 || !strings.HasPrefix(got[0], "no convergence") {
-		t.Errorf("got warnings %q", got)
+	if got := maximize(t, p).Warnings; len(got) != 1 || got[0].Kind != NoConvergence {
+		t.Errorf("got warnings %q", texts(got))
 	}
 }

@@ -20,12 +20,12 @@ type waveform struct {
 // fit regresses the readings on the harmonics of a frequency. A normal prior
 // that shrinks with the harmonic keeps the fit sound where they alias or the
 // readings are few, and favours a frequency over its half and third.
-func (s *Series) fit(frequency float64) (w waveform) {
-	window, signal, total := s.sums(frequency)
+func (g *group) fit(frequency float64) (w waveform) {
+	window, signal, total := g.sums(frequency)
 	if total == 0 {
 		return w
 	}
-	n := float64(s.n)
+	n := float64(g.n)
 	for i := range terms {
 		h := (i + 1) / 2
 		ridge := priorRidge * math.Pow(priorDecay, float64(h-1)) / n
@@ -63,17 +63,17 @@ func (w *waveform) eliminate(row, from, to int) {
 }
 
 // sums returns Σ w·exp(2πi h f t) and Σ w·y·exp(2πi h f t) by h, and Σ w·y².
-func (s *Series) sums(frequency float64) (window [terms]complex128, signal [harmonics + 1]complex128, total float64) {
+func (g *group) sums(frequency float64) (window [terms]complex128, signal [harmonics + 1]complex128, total float64) {
 	const piece = 512
 	var sinSpace, cosSpace, weightedSpace [piece]float64
-	for i := 0; i < len(s.t); i += piece {
-		n := min(piece, len(s.t)-i)
+	for i := 0; i < len(g.t); i += piece {
+		n := min(piece, len(g.t)-i)
 		sin, cos, weighted := sinSpace[:n], cosSpace[:n], weightedSpace[:n]
-		simd.Mul(weighted, s.weight[i:], s.y[i:])
-		total += simd.Dot(weighted, s.y[i:])
+		simd.Mul(weighted, g.weight[i:], g.y[i:])
+		total += simd.Dot(weighted, g.y[i:])
 		for h := range window {
-			simd.SinCos(sin, cos, s.t[i:], float64(h)*frequency)
-			window[h] += complex(simd.Dot(cos, s.weight[i:]), simd.Dot(sin, s.weight[i:]))
+			simd.SinCos(sin, cos, g.t[i:], float64(h)*frequency)
+			window[h] += complex(simd.Dot(cos, g.weight[i:]), simd.Dot(sin, g.weight[i:]))
 			if h <= harmonics {
 				signal[h] += complex(simd.Dot(cos, weighted), simd.Dot(sin, weighted))
 			}
@@ -103,61 +103,49 @@ func product(window *[terms]complex128, i, j int) float64 {
 	return part(window[a+b]+window[a-b], i) / 2
 }
 
-// RemoveWave subtracts the best fit of a frequency's harmonics from the readings.
-func (s *Series) RemoveWave(frequency float64) {
-	// On uneven times the line and the wave have each taken a little of the
-	// other, which fitting them in turn gives back.
-	for range 3 {
-		s.subtractWave(frequency * s.span)
-		s.RemoveTrend(1)
-	}
-}
-
-func (s *Series) subtractWave(frequency float64) {
-	w := s.fit(frequency)
+// subtractWave subtracts the fit of a frequency from the readings.
+func (g *group) subtractWave(frequency float64) {
+	w := g.fit(frequency)
 	size := &w.factor[terms]
 	for i := terms - 1; i >= 0 && w.factor[i][i] > 0; i-- {
 		size[i] /= w.factor[i][i]
 		for j := range i {
 			size[j] -= size[i] * w.factor[i][j]
 		}
-		simd.SinCos(s.sin, s.cos, s.t, float64((i+1)/2)*frequency)
-		for k := range s.n {
-			s.y[k] -= size[i] * part(complex(s.cos[k], s.sin[k]), i)
+		simd.SinCos(g.sin, g.cos, g.t, float64((i+1)/2)*frequency)
+		for k := range g.n {
+			g.y[k] -= size[i] * part(complex(g.cos[k], g.sin[k]), i)
 		}
 	}
 }
 
-// RemoveTrend cuts the span into equal pieces, and subtracts from the readings
-// of each their best straight line. It returns the share of variance left.
-func (s *Series) RemoveTrend(pieces int) (left float64) {
-	before := s.variance()
+// subtractLines is [Series.RemoveTrend] for one group.
+func (g *group) subtractLines(pieces int) {
 	lines := make([]struct{ weight, t, y, tt, ty float64 }, pieces)
-	piece := func(i int) int { return min(int(s.t[i]*float64(pieces)), pieces-1) }
-	for i, w := range s.weight[:s.n] {
+	piece := func(i int) int { return min(int(g.t[i]*float64(pieces)), pieces-1) }
+	for i, w := range g.weight[:g.n] {
 		l := &lines[piece(i)]
 		l.weight += w
-		dt, dy := s.t[i]-l.t, s.y[i]-l.y
+		dt, dy := g.t[i]-l.t, g.y[i]-l.y
 		l.t += dt * (w / l.weight)
 		l.y += dy * (w / l.weight)
-		l.tt += w * dt * (s.t[i] - l.t)
-		l.ty += w * dy * (s.t[i] - l.t)
+		l.tt += w * dt * (g.t[i] - l.t)
+		l.ty += w * dy * (g.t[i] - l.t)
 	}
-	for i := range s.n {
+	for i := range g.n {
 		l := &lines[piece(i)]
-		s.y[i] -= l.y
+		g.y[i] -= l.y
 		if l.tt > 0 {
-			s.y[i] -= l.ty / l.tt * (s.t[i] - l.t)
+			g.y[i] -= l.ty / l.tt * (g.t[i] - l.t)
 		}
 	}
-	return s.variance() / (before + math.SmallestNonzeroFloat64)
 }
 
 // variance returns Σ w·y².
-func (s *Series) variance() float64 {
+func (g *group) variance() float64 {
 	var sum float64
-	for i, y := range s.y {
-		sum += s.weight[i] * y * y
+	for i, y := range g.y {
+		sum += g.weight[i] * y * y
 	}
 	return sum
 }

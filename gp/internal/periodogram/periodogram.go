@@ -17,39 +17,79 @@ import (
 
 const (
 	harmonics = 3
-	// Density is the number of frequencies scanned in each 1/span.
+	// Density is the number of frequencies that are told apart in each 1/span.
 	Density = 10
+	// scanDensity is the number that the scan tries. Half-way between two, the
+	// harmonics keep 97%, 87% and 74% of their power.
+	scanDensity = 5
 )
 
-// A Series is a set of weighted readings. It is not safe for concurrent use.
+// Readings are the values Y at the times T, which may come in any order. Weights
+// are positive, and only their ratios matter.
+type Readings struct{ T, Y, Weight []float64 }
+
+// A Series is one or more groups of readings that share their frequencies, each
+// with a waveform of its own. It is not safe for concurrent use.
 type Series struct {
-	n    int
-	span float64
-	// Padded to whole lines with weight 0. Times are in spans from the first,
-	// so frequencies inside the package are in cycles per span.
-	t, y, weight []float64
+	n      int
+	span   float64
+	groups []*group
+}
+
+// A group holds its vectors padded to whole lines with weight 0. Times are in
+// spans from the first, so frequencies inside the package are in cycles per span.
+type group struct {
+	n            int
+	t, y, weight []float64 // the weights add up to 1
 	sin, cos     []float64 // scratch
 }
 
-// New returns the readings y at the times t, less their best straight line.
-// The times may come in any order, and must not all be equal. Weights are
-// positive, and only their ratios matter.
-func New(t, y, weight []float64) *Series {
-	vector := func() []float64 { return make([]float64, simd.Pad(len(t))) }
-	first := slices.Min(t)
-	s := &Series{
-		n: len(t), span: slices.Max(t) - first,
-		t: vector(), y: vector(), weight: vector(), sin: vector(), cos: vector(),
+// New returns the series of the given groups, each less its best straight line.
+// No group may be empty, and the times must not all be equal.
+func New(groups ...Readings) *Series {
+	first, last := math.Inf(1), math.Inf(-1)
+	for _, r := range groups {
+		first, last = min(first, slices.Min(r.T)), max(last, slices.Max(r.T))
 	}
-	var total float64
-	for _, w := range weight {
-		total += w
-	}
-	for i := range t {
-		s.t[i], s.y[i], s.weight[i] = (t[i]-first)/s.span, y[i], weight[i]/total
+	s := &Series{span: last - first}
+	for _, r := range groups {
+		vector := func() []float64 { return make([]float64, simd.Pad(len(r.T))) }
+		g := &group{n: len(r.T), t: vector(), y: vector(), weight: vector(), sin: vector(), cos: vector()}
+		var total float64
+		for _, w := range r.Weight {
+			total += w
+		}
+		for i, t := range r.T {
+			g.t[i], g.y[i], g.weight[i] = (t-first)/s.span, r.Y[i], r.Weight[i]/total
+		}
+		s.n, s.groups = s.n+g.n, append(s.groups, g)
 	}
 	s.RemoveTrend(1)
 	return s
+}
+
+// RemoveWave subtracts the best fit of a frequency's harmonics from the readings.
+func (s *Series) RemoveWave(frequency float64) {
+	for _, g := range s.groups {
+		// On uneven times the line and the wave have each taken a little of the
+		// other, which fitting them in turn gives back.
+		for range 3 {
+			g.subtractWave(frequency * s.span)
+			g.subtractLines(1)
+		}
+	}
+}
+
+// RemoveTrend cuts the span into equal pieces, and subtracts from the readings
+// of each their best straight line. It returns the share of variance left.
+func (s *Series) RemoveTrend(pieces int) (left float64) {
+	before, after := math.SmallestNonzeroFloat64, 0.0
+	for _, g := range s.groups {
+		before += float64(g.n) * g.variance()
+		g.subtractLines(pieces)
+		after += float64(g.n) * g.variance()
+	}
+	return after / before
 }
 
 // A Peak is a frequency at which the readings may repeat.
@@ -65,12 +105,12 @@ type Peak struct {
 }
 
 // Peaks returns the best peaks of each octave from frequency lo to hi, by
-// falling score. Its time grows as (hi − lo)·span, which must be under 10⁸, and
+// falling score. Two may be the same. Its time grows as (hi − lo)·span, which must be under 10⁸, and
 // its memory only with the number of readings. The error is that of ctx.
 func (s *Series) Peaks(ctx context.Context, lo, hi float64) ([]Peak, error) {
 	lo, hi = lo*s.span, hi*s.span
 	list := shortlist{lo: lo, room: min(max(polishWork/s.n, 1), 64)}
-	if err := s.scan(ctx, lo, int((hi-lo)*Density)+1, list.add); err != nil {
+	if err := s.scan(ctx, lo, int((hi-lo)*scanDensity)+1, list.add); err != nil {
 		return nil, err
 	}
 	peaks := list.peaks()
@@ -81,15 +121,10 @@ func (s *Series) Peaks(ctx context.Context, lo, hi float64) ([]Peak, error) {
 		s.polish(&peaks[i], lo, hi)
 	}
 	slices.SortStableFunc(peaks, func(a, b Peak) int { return cmp.Compare(b.Score, a.Score) })
-	var distinct []Peak
-	for _, p := range peaks {
-		p.Frequency /= s.span
-		same := func(q Peak) bool { return math.Abs(p.Frequency-q.Frequency)*s.span < 1.0/Density }
-		if !slices.ContainsFunc(distinct, same) {
-			distinct = append(distinct, p)
-		}
+	for i := range peaks {
+		peaks[i].Frequency /= s.span
 	}
-	return distinct, nil
+	return peaks, nil
 }
 
 // polishWork is the number of readings times the peaks polished in an octave.
@@ -102,7 +137,8 @@ func (s *Series) polish(p *Peak, lo, hi float64) {
 		if f < lo || f > hi {
 			return math.Inf(-1)
 		}
-		return s.fit(f).score
+		score, _ := s.fit(f)
+		return score
 	}
 	f := min(p.Frequency, hi)
 	left, middle, right := score(f-step), score(f), score(f+step)
@@ -119,6 +155,15 @@ func (s *Series) polish(p *Peak, lo, hi float64) {
 	if shift := (right - left) / (2 * (2*middle - left - right)); math.Abs(shift) <= 0.5 && score(f+shift*step) > middle {
 		f += shift * step
 	}
-	w := s.fit(f)
-	p.Frequency, p.Score, p.Variance = f, w.score, w.explained
+	p.Frequency = f
+	p.Score, p.Variance = s.fit(f)
+}
+
+// fit returns a Peak's Score and Variance at a frequency.
+func (s *Series) fit(frequency float64) (score, variance float64) {
+	for _, g := range s.groups {
+		w := g.fit(frequency)
+		score, variance = score+w.score, variance+w.explained*float64(g.n)/float64(s.n)
+	}
+	return score, variance
 }

@@ -14,7 +14,8 @@ import (
 )
 
 // readings returns n synthetic readings of f, on random nights of so many.
-func readings(n, nights int, noise float64, f func(t float64) float64) (t, y, weight []float64) {
+func readings(n, nights int, noise float64, f func(t float64) float64) Readings {
+	var t, y, weight []float64
 	random := rand.New(rand.NewPCG(3, uint64(n)))
 	for i := range n {
 		t = append(t, 53000+float64(random.IntN(nights))+0.3*random.Float64())
@@ -22,7 +23,7 @@ func readings(n, nights int, noise float64, f func(t float64) float64) (t, y, we
 		y = append(y, f(t[i])+noise*sd*random.NormFloat64())
 		weight = append(weight, 1/(sd*sd))
 	}
-	return t, y, weight
+	return Readings{t, y, weight}
 }
 
 func sine(frequency float64) func(float64) float64 {
@@ -45,21 +46,23 @@ func peaksOf(t *testing.T, s *Series, lo, hi float64) []Peak {
 
 func TestScanMatchesDirectSums(t *testing.T) {
 	s := New(readings(37, 100, 0.3, sine(0.31)))
+	g := s.groups[0]
 	const lo, count = 12.34, 700
 	var powers []float64
 	if err := s.scan(t.Context(), lo, count, func(p []float64) { powers = append(powers, p...) }); err != nil || len(powers) != count {
 		t.Fatalf("got %d powers and error %v", len(powers), err)
 	}
 	var size float64
-	for i, y := range s.y {
-		size += s.weight[i] * math.Abs(y)
+	for i, y := range g.y {
+		size += g.weight[i] * math.Abs(y)
 	}
 	for k, got := range powers {
+		got *= g.variance() / float64(g.n)
 		var want float64
 		for h := 1.0; h <= harmonics; h++ {
 			var sum complex128
-			for i, y := range s.y {
-				sum += cmplx.Rect(s.weight[i]*y, 2*math.Pi*h*(lo+float64(k)/Density)*s.t[i])
+			for i, y := range g.y {
+				sum += cmplx.Rect(g.weight[i]*y, 2*math.Pi*h*(lo+float64(k)/scanDensity)*g.t[i])
 			}
 			want += real(sum*cmplx.Conj(sum)) / h
 		}
@@ -73,18 +76,18 @@ func TestScanMatchesDirectSums(t *testing.T) {
 // The score is the likelihood ratio of a Gaussian process, here written out.
 func TestScoreMatchesDenseLikelihood(t *testing.T) {
 	const n, frequency = 21, 3.7
-	s := New(readings(n, 50, 0.3, sine(0.07)))
+	g := New(readings(n, 50, 0.3, sine(0.07))).groups[0]
 	c := linalg.NewMatrix(n, n)
 	var plain, whitened float64
 	y := make([]float64, n)
 	for i := range n {
-		y[i] = s.y[i] * math.Sqrt(s.weight[i])
+		y[i] = g.y[i] * math.Sqrt(g.weight[i])
 		plain += y[i] * y[i]
 		c.Row(i)[i] = 1
 		for j := range n {
 			for h := 0.0; h <= harmonics; h++ {
 				prior := n / (priorRidge * math.Pow(priorDecay, h-1))
-				c.Row(i)[j] += prior * math.Sqrt(s.weight[i]*s.weight[j]) * math.Cos(2*math.Pi*h*frequency*(s.t[i]-s.t[j]))
+				c.Row(i)[j] += prior * math.Sqrt(g.weight[i]*g.weight[j]) * math.Cos(2*math.Pi*h*frequency*(g.t[i]-g.t[j]))
 			}
 		}
 	}
@@ -96,7 +99,7 @@ func TestScoreMatchesDenseLikelihood(t *testing.T) {
 		whitened += v * v
 	}
 	want := n/2.0*math.Log(plain/whitened) - factor.LogDet()/2
-	if got := s.fit(frequency).score; math.Abs(got-want) > 1e-9 {
+	if got := g.fit(frequency).score; math.Abs(got-want) > 1e-9 {
 		t.Errorf("score is %v, want %v", got, want)
 	}
 }
@@ -117,11 +120,11 @@ func TestFindsFrequency(t *testing.T) {
 }
 
 func TestWeightsSilenceBadReadings(t *testing.T) {
-	times, y, weight := readings(60, 100, 0.1, sine(0.3))
+	r := readings(60, 100, 0.1, sine(0.3))
 	for i := range 20 {
-		y[i], weight[i] = 100*sine(0.41)(times[i]), 1e-7
+		r.Y[i], r.Weight[i] = 100*sine(0.41)(r.T[i]), 1e-7
 	}
-	if best := peaksOf(t, New(times, y, weight), 0.01, 0.5)[0]; math.Abs(best.Frequency-0.3) > 1e-3 {
+	if best := peaksOf(t, New(r), 0.01, 0.5)[0]; math.Abs(best.Frequency-0.3) > 1e-3 {
 		t.Errorf("the best peak is %+v", best)
 	}
 }
@@ -139,7 +142,7 @@ func TestRemovalsUncoverWeakWave(t *testing.T) {
 }
 
 func TestDegenerateScans(t *testing.T) {
-	flat := New([]float64{0, 1}, []float64{3, 4}, []float64{1, 1})
+	flat := New(Readings{[]float64{0, 1}, []float64{3, 4}, []float64{1, 1}})
 	flat.RemoveWave(0.3)
 	peaksOf(t, flat, 0.25, 0.5)
 	s := New(readings(9, 10, 1, sine(1)))
@@ -162,7 +165,7 @@ func BenchmarkPeaks(b *testing.B) {
 			s := New(readings(n, 2500, 0.2, sine(1.7654)))
 			for b.Loop() {
 				// A million frequencies.
-				if _, err := s.Peaks(b.Context(), 0, 1e6/Density/s.span); err != nil {
+				if _, err := s.Peaks(b.Context(), 0, 1e6/scanDensity/s.span); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -26,7 +26,7 @@ type octave struct {
 
 type maximum struct{ frequency, power float64 }
 
-func (l *shortlist) frequency(index int) float64 { return l.lo + float64(index)/Density }
+func (l *shortlist) frequency(index int) float64 { return l.lo + float64(index)/scanDensity }
 
 // add takes the powers at the next frequencies.
 func (l *shortlist) add(powers []float64) {
@@ -52,7 +52,7 @@ func (l *shortlist) add(powers []float64) {
 func (l *shortlist) current() *octave {
 	if n := len(l.octaves); n == 0 || l.octaves[n-1].end == l.seen {
 		const samples = 256
-		width := int(min(max(l.frequency(l.seen), 1)*Density, 1<<29))
+		width := int(min(max(l.frequency(l.seen), 1)*scanDensity, 1<<29))
 		l.octaves = append(l.octaves, octave{end: l.seen + width, gap: min(width/samples+1, 1000)})
 	}
 	return &l.octaves[len(l.octaves)-1]

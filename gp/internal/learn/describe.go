@@ -1,0 +1,179 @@
+package learn
+
+import (
+	"math"
+	"slices"
+
+	"github.com/krige/krige/gp/internal/param"
+	"github.com/krige/krige/kernels/eval"
+)
+
+// An axis is one learned value of the search.
+type axis struct {
+	param.Value
+	parameter *eval.Parameter // nil unless it is the kernel's
+	start     float64         // the user's, or NaN
+	finest    float64         // the shortest length or period that the gaps resolve
+}
+
+// fewInputs is the most inputs that a few hundred rows fill densely.
+const fewInputs = 2
+
+// mostVariance is the upper bound of a noise variance, in mean squares of y.
+const mostVariance = 1e6
+
+// kinds gives the kind of value for each kind of parameter.
+var kinds = [...]param.Kind{
+	eval.KindShape: param.Shape, eval.KindLevelScale: param.Shape, eval.KindDecay: param.Shape,
+	eval.KindVariance: param.Variance, eval.KindLength: param.Length, eval.KindPhaseLength: param.Detail,
+	eval.KindPeriod: param.Period, eval.KindResonance: param.Resonance, eval.KindQuality: param.Quality,
+	eval.KindOffset: param.Offset, eval.KindAngle: param.Angle, eval.KindCorrelation: param.Correlation,
+	eval.KindUser: param.Unknown,
+}
+
+// kernelAxis describes a learned parameter of the kernel. A variance still lacks
+// its unit, which depends on the kernel around it.
+func (d *Data) kernelAxis(p *eval.Parameter, name string, effort float64) axis {
+	in := d.spreadFor(p)
+	scale := p.Scale(in.extent())
+	a := axis{parameter: p, start: math.NaN(), finest: scale.Finest, Value: param.Value{
+		Name: name, Kind: kinds[p.Kind], Domain: p.Domain, Inputs: len(p.Node.Inputs),
+		Unit: scale.Unit, Usual: scale.Usual, Lo: scale.Lo, Hi: scale.Hi, Least: scale.Finest,
+	}}
+	if p.HasStart {
+		a.start = p.Start
+	}
+	switch p.Kind {
+	case eval.KindPeriod, eval.KindResonance:
+		// Only on a grid is a period under two gaps the alias of a longer one.
+		a.Least = in.shortestPeriod(d.reachFor(&a, effort))
+		if a.Lo = 2 * in.step; in.step == 0 {
+			a.Lo = min(scale.Lo, a.Least)
+		}
+		if quality := p.Node.Param(eval.KindQuality); quality != nil && quality.Index >= 0 {
+			a.Partner = quality.Index - p.Index
+		} else if quality != nil {
+			a.Quality = quality.Value
+		}
+	case eval.KindLength:
+		if first := p.Node.Param(eval.KindLength); p.Node.Param(eval.KindAngle) != nil {
+			a.Partner = first.Index - p.Index
+		}
+	case eval.KindAngle:
+		a.Lo, a.Hi = -90, 90
+	case eval.KindLevelScale:
+		if len(p.Node.Inputs) == 1 {
+			// The scales are those of the last levels, relative to the first.
+			levels, scales := d.levelScatters(p.Node.Inputs[0]), parametersOf(p.Node, p.Kind)
+			ratio := math.Sqrt(levels[len(levels)-len(scales)+slices.Index(scales, p)].meanSquare / levels[0].meanSquare)
+			a.scale(ratio)
+		}
+	}
+	return a
+}
+
+// parametersOf returns a leaf's parameters of one kind.
+func parametersOf(leaf *eval.Node, kind eval.Kind) (parameters []*eval.Parameter) {
+	for i := range leaf.Params {
+		if leaf.Params[i].Kind == kind {
+			parameters = append(parameters, &leaf.Params[i])
+		}
+	}
+	return parameters
+}
+
+// noiseAxes describes the values that are not the kernel's.
+func (d *Data) noiseAxes(requests []param.Request) (axes []axis) {
+	scatters := d.noiseScatters(requests)
+	for _, r := range requests {
+		a := axis{start: math.NaN(), Value: param.Value{Name: r.Name, Kind: r.Kind, Width: r.Width, Unit: 1}}
+		switch r.Kind {
+		case param.NoiseVariance:
+			s := scatters[0]
+			if len(scatters) > 1 {
+				scatters = scatters[1:]
+			}
+			a.Unit = representable(s.variance)
+			a.Usual, a.Least = a.Unit/10, a.Unit*s.offLine/10
+			a.Lo, a.Hi = a.Unit*s.floor(), mostVariance*s.meanSquare
+		case param.BarScale:
+			a.Usual, a.Lo, a.Hi = 1, 1e-3, 1e3
+		case param.NoiseShape:
+			// Beyond these bounds the noise would vary more than a float64 has digits.
+			a.Domain, a.Lo, a.Hi = eval.Real, -min(10*r.Width, 40), min(10*r.Width, 40)
+		}
+		if start := r.Given.Values(); len(start) > 0 {
+			a.start = start[0]
+		}
+		axes = append(axes, a)
+	}
+	return axes
+}
+
+// noiseColumn returns the Category column whose levels each have a noise
+// variance among the requests, or -1.
+func (d *Data) noiseColumn(requests []param.Request) int {
+	variances := 0
+	for _, r := range requests {
+		if r.Kind == param.NoiseVariance {
+			variances++
+		}
+	}
+	input := slices.IndexFunc(d.columns, func(c eval.Column) bool { return c.Kind == eval.Category })
+	if input < 0 || d.columns[input].Levels != variances {
+		return -1
+	}
+	return input
+}
+
+// noiseScatters returns the scales of y for each noise variance, or one for all.
+func (d *Data) noiseScatters(requests []param.Request) []scatter {
+	if input := d.noiseColumn(requests); input >= 0 {
+		return d.levelScatters(input)
+	}
+	return []scatter{d.scatter}
+}
+
+// scale multiplies the unit, the usual start and the bounds.
+func (a *axis) scale(factor float64) {
+	factor = representable(factor)
+	a.Unit, a.Usual, a.Lo, a.Hi = representable(a.Unit*factor), a.Usual*factor, a.Lo*factor, a.Hi*factor
+}
+
+// setRange replaces the bounds with the user's.
+func (a *axis) setRange(lo, hi float64) {
+	a.Lo, a.Hi, a.Ranged = lo, hi, true
+	if a.isPeriod() {
+		a.Least = lo
+	}
+}
+
+// admit widens the default bounds to hold a start, unless that is NaN.
+func (a *axis) admit(start float64) {
+	if a.Ranged || a.Kind == param.Angle || !a.Domain.Holds(start) {
+		return
+	}
+	if a.isPeriod() && start < a.Least {
+		start *= 1 - startWindow
+		a.Least = start
+	}
+	a.Lo, a.Hi = min(a.Lo, start), max(a.Hi, start)
+}
+
+// settle keeps the numbers of a positive value finite, and its start within its bounds.
+func (a *axis) settle() {
+	if a.Domain == eval.Positive {
+		a.Lo, a.Hi, a.Least, a.Most = representable(a.Lo), representable(a.Hi), representable(a.Least), representable(a.Most)
+	}
+	a.Usual = clamp(a.Usual, a.Lo, a.Hi)
+}
+
+func (a *axis) isPeriod() bool { return a.Kind == param.Period || a.Kind == param.Resonance }
+
+// leaf returns the kernel's leaf that the axis belongs to, or nil.
+func (a *axis) leaf() *eval.Node {
+	if a.parameter == nil {
+		return nil
+	}
+	return a.parameter.Node
+}
