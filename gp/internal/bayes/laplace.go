@@ -1,0 +1,105 @@
+package bayes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+)
+
+const (
+	// A mode matters if its log density is within negligible of the best one's.
+	negligible, maxModes = 9, 8
+	// curvatureShare is the share of the budget that curvatures may cost.
+	curvatureShare = 0.4
+	// leastSubset is the fewest rows that stand in for all. Curvatures on so few are always affordable.
+	leastSubset = 400
+)
+
+var errNotFinite = errors.New("the likelihood is not finite at the most probable values")
+
+// Laplace approximates the posterior by a normal distribution at each mode that
+// matters. The error is that of ctx, or that of the objective at the best mode.
+func Laplace(ctx context.Context, p *Problem) (*Posterior, error) {
+	all, err := p.Objective(nil)
+	if err != nil {
+		return nil, err
+	}
+	q := &Posterior{space: newSpace(p.Vector), evalFlops: all.Flops()}
+	if p.Vector.Len() == 0 {
+		if q.logEvidence, err = q.space.logDensity(ctx, all, nil, nil); err != nil {
+			return nil, err
+		}
+		return q, nil
+	}
+
+	c, spreads := newCurvature(p, q.space, all), q.space.priorSpreads()
+	values, best := make([]float64, p.Vector.Len()), p.Modes[0]
+	var logMasses []float64
+	for k, m := range p.Modes {
+		if len(q.modes) == maxModes || m.LogLikelihood+m.LogPrior < best.LogLikelihood+best.LogPrior-negligible || q.covers(m.Z) {
+			continue
+		}
+		height, err := q.space.logDensity(ctx, all, values, m.Z)
+		q.spent += marginalCost * q.evalFlops
+		if err != nil && k == 0 {
+			return nil, err
+		} else if err != nil {
+			continue
+		}
+		var e ellipsoid
+		if k == 0 || p.Rows <= leastSubset || q.spent+c.flops() <= curvatureShare*p.Budget {
+			e = newEllipsoid(slices.Clone(m.Z), c.precision(ctx, m.Z), spreads)
+			q.spent += c.flops()
+		} else {
+			e = q.modes[0].ellipsoid
+			e.centre = slices.Clone(m.Z)
+		}
+		q.modes = append(q.modes, mode{ellipsoid: e, peak: q.peakFor(&e)})
+		logMasses = append(logMasses, height+e.logIntegral(q.space))
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	q.logEvidence = normalize(logMasses)
+	for k, weight := range logMasses {
+		q.modes[k].weight = weight
+	}
+	return q, nil
+}
+
+// logDensity returns the posterior's log density at z, but for the evidence. It overwrites values.
+func (s *space) logDensity(ctx context.Context, o Objective, values, z []float64) (float64, error) {
+	s.Values(values, z)
+	marginal, err := o.Marginal(ctx, values)
+	if sum := marginal + s.LogPrior(nil, z); err == nil && finite(sum) {
+		return sum, nil
+	}
+	return math.Inf(-1), cmp.Or(err, errNotFinite)
+}
+
+// covers reports whether z lies so near a mode that its mass is already counted.
+// Two normal densities have separate peaks only from two standard deviations apart.
+func (q *Posterior) covers(z []float64) bool {
+	y := make([]float64, len(z))
+	return slices.ContainsFunc(q.modes, func(m mode) bool { return m.whiten(q.space, y, z) < 2*2 })
+}
+
+// normalize replaces logarithms by their numbers' shares of the sum, and
+// returns the logarithm of that sum.
+func normalize(logs []float64) float64 {
+	top, sum := slices.Max(logs), 0.0
+	if math.IsInf(top, -1) {
+		clear(logs)
+		return top
+	}
+	for i := range logs {
+		logs[i] = math.Exp(logs[i] - top)
+		sum += logs[i]
+	}
+	for i := range logs {
+		logs[i] /= sum
+	}
+	return top + math.Log(sum)
+}
