@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/simd"
 )
 
 // A block holds the rows of one part of the file. Blocks spare a long column
@@ -41,12 +42,7 @@ func (b *block) addLine(line int) { b.lines = append(b.lines, int32(min(line, ma
 
 // isComplete reports whether row i has all its values.
 func (b *block) isComplete(i int) bool {
-	for j := range b.columns {
-		if math.IsNaN(b.columns[j].values[i]) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(b.columns, func(c cells) bool { return math.IsNaN(c.values[i]) })
 }
 
 // bytes returns the memory that b takes, together with its copy in a Table.
@@ -121,14 +117,16 @@ func (r *reader) table() *Table {
 // eachRow visits the rows in the file's order. A row's group is -1 if its label is missing.
 func (r *reader) eachRow(visit func(b *block, i, group int, kept bool)) {
 	for _, b := range r.blocks {
+		labels := b.columns[len(b.columns)-1].values
+		complete := !slices.ContainsFunc(b.columns, func(c cells) bool { return !simd.Finite(c.values) })
 		for i := range b.lines {
 			group := 0
-			if label := b.columns[len(b.columns)-1].values[i]; r.by != 0 && math.IsNaN(label) {
+			if r.by != 0 && math.IsNaN(labels[i]) {
 				group = -1
 			} else if r.by != 0 {
-				group = int(label)
+				group = int(labels[i])
 			}
-			visit(b, i, group, group >= 0 && r.options.KeepMissing || b.isComplete(i))
+			visit(b, i, group, complete || group >= 0 && r.options.KeepMissing || b.isComplete(i))
 		}
 	}
 }

@@ -18,6 +18,7 @@ func BenchmarkRead(b *testing.B) {
 	}{
 		{"17 digits", "x,y", Flags{}, func(int) string { return fmt.Sprintf("%.17g,%.17g", 1000*rng.Float64(), rng.NormFloat64()) }},
 		{"short", "x,y", Flags{}, func(i int) string { return fmt.Sprintf("%.2f,%.3f", float64(i)/100, 15+rng.NormFloat64()) }},
+		{"decimal commas", "x;y", Flags{}, func(i int) string { return fmt.Sprintf("%d,%02d;%d,%04d", i/100, i%100, rng.IntN(30), rng.IntN(1e4)) }},
 		{"integers", "x,y", Flags{}, func(i int) string { return fmt.Sprintf("%d,%d", i, rng.IntN(100)) }},
 		{"dates", "x,y", Flags{}, func(i int) string {
 			return fmt.Sprintf("%s,%.4f", time.Unix(61*int64(i), 0).UTC().Format(time.RFC3339), rng.NormFloat64())

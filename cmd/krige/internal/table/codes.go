@@ -102,6 +102,18 @@ func (t *Table) settlePackedDates() error {
 	return nil
 }
 
+// warnOfTotal warns of a last row whose first input and y are the sums of the other rows.
+func (t *Table) warnOfTotal() {
+	last, x, y := len(t.Y)-1, 0.0, 0.0
+	for i := range last {
+		x, y = x+t.X.Data[i*t.X.Stride], y+t.Y[i]
+	}
+	isNear := func(v, sum float64) bool { return math.Abs(v-sum) < 1e-3*math.Abs(sum) }
+	if last >= 4 && isNear(t.X.Row(last)[0], x) && isNear(t.Y[last], y) {
+		t.Warnings = append(t.Warnings, fmt.Sprintf("line %d is read as data, but looks like the total of the rows above it", t.Lines[last]))
+	}
+}
+
 // An extreme is the least or the greatest value of a column.
 type extreme struct {
 	value, next  float64 // next is the nearest other value

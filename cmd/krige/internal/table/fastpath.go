@@ -83,10 +83,8 @@ func (s *fastPath) addRow(b *block, in *scanner) bool {
 			continue
 		}
 		var r reading
-		if r, i = plainNumber(data, start); r.ways == 0 {
-			return false
-		}
-		if j == watched && r.ways != bothWays || j != watched && !s.columns[j].expects(r) {
+		r, i = plainNumber(data, start)
+		if r.ways == 0 || j == watched && r.ways != bothWays || j != watched && !s.columns[j].expects(r) {
 			return false
 		}
 		if j != watched {

@@ -117,7 +117,6 @@ func (f Fitted) fewest() int { return len(f.required()) }
 // would pass for a day in 1975.
 func (f Fitted) finish(t *Table) error {
 	noun := map[bool]string{false: "numbers", true: "dates"}
-	hint := map[bool]string{true: "; if they are like 20191125, pass --dates ymd"}
 	got := append(slices.Clone(t.Inputs), t.Target, t.Error)
 	for j, want := range f.required() {
 		switch {
@@ -128,8 +127,8 @@ func (f Fitted) finish(t *Table) error {
 				return err
 			}
 		default:
-			return fmt.Errorf("%s holds %s from line %d, but the model was fitted to %s%s",
-				got[j], noun[got[j].Date], t.FirstLine, noun[want.Date], hint[want.Date])
+			return fmt.Errorf("%s holds %s from line %d, but the model was fitted to %s; dates such as 20191125 need --dates ymd",
+				got[j], noun[got[j].Date], t.FirstLine, noun[want.Date])
 		}
 	}
 	return t.checkExtremes(f.Earlier)

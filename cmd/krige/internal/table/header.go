@@ -34,7 +34,7 @@ func (l *layout) headerAt(r row) header {
 func (l *layout) rowNamedBy(s Selection, clean int) (found int, h header) {
 	found = -1
 	for i, r := range l.rows[:min(clean+1, len(l.rows))] {
-		if r.figures {
+		if r.onlyDigits {
 			continue
 		}
 		if plain := l.headerAt(r); l.isFullWidth(r) && s.isNamedBy(plain) {
@@ -88,16 +88,14 @@ func (l *layout) lineOfNames(clean int) int {
 		if r.comment {
 			continue
 		}
-		if best >= 0 && clean < len(l.rows) && (r.values > 0 || r.wordy && !l.isFullWidth(r) || l.rows[i+1].afterBlank || lines >= headingLines) {
+		if best >= 0 && clean < len(l.rows) && (r.values > 0 || r.hasWord && !l.isFullWidth(r) || l.rows[i+1].afterBlank || lines >= headingLines) {
 			break
 		}
-		if r.values == 0 {
-			if n := l.countNames(r); n >= most {
-				best, most = i, n
-			}
+		if n := l.countNames(r); r.values == 0 && n >= most {
+			best, most = i, n
 		}
 		// Cells such as $12 may be unreadable data, with the header further up.
-		if best >= 0 && r.wordy {
+		if best >= 0 && r.hasWord {
 			lines++
 		}
 	}

@@ -51,8 +51,8 @@ func findLayout(in *scanner, parser *cellParser, s Selection) (*layout, error) {
 	switch {
 	case l.length > maxColumns:
 		return nil, fmt.Errorf("the table has more than the limit of %d columns", maxColumns)
-	case l.cut != nil && (l.firstRow == len(l.rows) || !slices.ContainsFunc(l.rows, row.hasValues)):
-		return nil, l.cut
+	case l.errIfNoData != nil && (l.firstRow == len(l.rows) || !slices.ContainsFunc(l.rows, row.hasValues)):
+		return nil, l.errIfNoData
 	case l.header.width == 0:
 		return nil, errors.New("the file is empty: it has no header and no rows")
 	}
@@ -172,7 +172,7 @@ func (l *layout) findData(clean int) int {
 	for i, r := range l.rows {
 		switch {
 		case r.comment || i < below && !l.header.inComment:
-		case i >= clean, r.figures:
+		case i >= clean, r.onlyDigits:
 			return i
 		case i < below || l.headerRow < 0 || l.isProse(r):
 		case r.values > 0 && (!l.header.inComment || l.isFullWidth(r)):

@@ -63,7 +63,7 @@ func (l *layout) findWideHeader(clean int, s Selection) {
 func (l *layout) findListedNames(clean int, s Selection) bool {
 	n := l.length
 	for start := range min(clean+2, len(l.rows)-n) {
-		counted := start > 0 && l.rows[start-1].figures && l.cells(l.rows[start-1])[0] == strconv.Itoa(n)
+		counted := start > 0 && l.rows[start-1].onlyDigits && l.cells(l.rows[start-1])[0] == strconv.Itoa(n)
 		if !counted && (start+n != clean || l.named) || !l.isClean(l.rows[start+n]) ||
 			slices.ContainsFunc(l.rows[start:start+n], func(r row) bool { return r.texts == 0 || l.isClean(r) }) {
 			continue

@@ -132,6 +132,8 @@ func TestValues(t *testing.T) {
 			x: []float64{1, 31.75, 2.5}, y: []float64{1, 2, 3}},
 		{name: "packed dates", text: "20191130,1\n20191201,2\n20191202,3\n", x: []float64{20191130, 20191201, 20191202}, y: []float64{1, 2, 3},
 			warning: "pass --dates ymd or --dates number"},
+		{name: "total", text: "id,x,y\na,1,5\nb,2,6\nc,3,7\nd,4,8\nTotal,10,26\n", flags: xy, x: []float64{1, 2, 3, 4, 10}, y: []float64{5, 6, 7, 8, 26},
+			warning: "line 6 is read as data, but looks like the total"},
 		{name: "no packed dates", text: "20191130,1\n20191131,2\n20191132,3\n", x: []float64{20191130, 20191131, 20191132}, y: []float64{1, 2, 3}},
 		{name: "missing", text: "x,y,z\n1,2,NA\n2,,1\nn/a,1,1\n#N/A,1,1\n3,nan,1\n4,NULL,1\n5,None,1\n6,***,1\n7,?,1\n8,9,\n", flags: xy,
 			x: []float64{1, 8}, y: []float64{2, 9}, skipped: 8},

@@ -30,8 +30,8 @@ type row struct {
 	comment       bool
 	marked        bool // its first cell is a mark, which kinds and cells leave out
 	afterBlank    bool
-	wordy         bool // some text in it has no digit
-	figures       bool // it has digits and no words, however it splits
+	hasWord       bool // some text in it has no digit
+	onlyDigits    bool // it has digits and no words, however it splits
 }
 
 // A sample is the top of a file as one separator splits it.
@@ -40,9 +40,9 @@ type sample struct {
 	parser    *cellParser
 	separator byte
 	rows      []row
-	// cut is nil if the rows are the whole file, and otherwise the error to
+	// errIfNoData is nil if the rows are the whole file, and otherwise the error to
 	// give should they hold no data.
-	cut error
+	errIfNoData error
 }
 
 // takeSample reads a sample from the given start of the file.
@@ -57,7 +57,7 @@ func takeSample(in *scanner, start mark, separator byte, parser *cellParser) (*s
 		case errors.Is(err, io.EOF):
 			return s, nil
 		case errors.As(err, new(rowTooLong)):
-			s.cut = err // another separator may see no open quote here
+			s.errIfNoData = err // another separator may see no open quote here
 			return s, nil
 		default:
 			return nil, err
@@ -74,7 +74,7 @@ func takeSample(in *scanner, start mark, separator byte, parser *cellParser) (*s
 			values += r.values
 		}
 	}
-	s.cut = fmt.Errorf("there is no number or date in the first %s, the last of which is %s; the data must start sooner",
+	s.errIfNoData = fmt.Errorf("there is no number or date in the first %s, the last of which is %s; the data must start sooner",
 		phrase.Plural(in.next.line-1, "line"), phrase.Quote(string(in.text)))
 	return s, nil
 }
@@ -88,10 +88,10 @@ func outline(in *scanner, parser *cellParser) row {
 			r.values++
 		} else if r.kinds[j] == textCell {
 			r.texts++
-			r.wordy = r.wordy || !slices.ContainsFunc(cell, isDigit)
+			r.hasWord = r.hasWord || !slices.ContainsFunc(cell, isDigit)
 		}
 	}
-	r.figures = r.values > 0 && r.texts == 0 ||
+	r.onlyDigits = r.values > 0 && r.texts == 0 ||
 		slices.ContainsFunc(in.text, isDigit) && len(bytes.TrimLeft(in.text, "0123456789+-eE.,;:/|\t \"")) == 0
 	return r
 }

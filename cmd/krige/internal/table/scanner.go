@@ -255,11 +255,6 @@ func (s *scanner) filled() int {
 	return n
 }
 
-func countLineBreaks(text []byte) (n int) {
-	for i, c := range text {
-		if c == '\r' || c == '\n' && (i == 0 || text[i-1] != '\r') {
-			n++
-		}
-	}
-	return n
+func countLineBreaks(text []byte) int {
+	return bytes.Count(text, []byte("\n")) + bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
 }

@@ -153,10 +153,8 @@ func (f Flags) isNamedBy(h header) bool {
 func (Flags) fewest() int { return 2 }
 
 func (Flags) finish(t *Table) error {
-	if err := t.settlePackedDates(); err != nil {
-		return err
-	}
-	return t.checkExtremes(Rows{})
+	t.warnOfTotal()
+	return cmp.Or(t.settlePackedDates(), t.checkExtremes(Rows{}))
 }
 
 // single returns the one position that a flag gives, or 0 if it is absent.
@@ -165,10 +163,7 @@ func (h header) single(flag, text string) (int, error) {
 	if len(positions) > 1 {
 		return 0, h.errorf("%s takes one column, not %s", flag, phrase.Quote(text))
 	}
-	if positions == nil {
-		return 0, err
-	}
-	return positions[0], nil
+	return append(positions, 0)[0], err
 }
 
 // list returns the positions that a flag gives.

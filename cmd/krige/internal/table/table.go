@@ -40,9 +40,14 @@ type Notation struct {
 
 // The values in a [Notation], spelt as for the command's flags.
 const (
-	Point, Comma          = "point", "comma"
-	DMY, MDY, YMD, Number = "dmy", "mdy", "ymd", "number"
-	Hash, None            = "#", "none"
+	Point  = "point"
+	Comma  = "comma"
+	DMY    = "dmy"
+	MDY    = "mdy"
+	YMD    = "ymd"
+	Number = "number"
+	Hash   = "#"
+	None   = "none"
 )
 
 // Options settle what a file cannot say for itself.
