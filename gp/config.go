@@ -55,11 +55,15 @@ func (c *Config) compile(inputs int) (*eval.Evaluator, kernels.Param, error) {
 	if err != nil {
 		return nil, noise, &wrapped{err.Error(), []error{ErrConfig, err}}
 	}
-	if white, ok := kernel.Noise(); ok {
+	for _, term := range kernels.Terms(c.Kernel) {
+		white, ok := term.(kernels.White)
+		if !ok {
+			continue
+		}
 		if noise != (kernels.Param{}) {
 			return nil, noise, configError("white is another spelling of the noise variance: give one or the other")
 		}
-		noise = white
+		noise = white.Variance
 	}
 	return kernel, noise, nil
 }

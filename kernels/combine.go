@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/krige/krige/kernels/eval"
 )
 
 // Limits on the size of a kernel, whether it is parsed or built in Go.
@@ -48,11 +50,14 @@ func split(name string, k Kernel) []Kernel {
 // canonical returns k as a value of this package's own types. A pointer to one
 // is a Kernel too, as is a struct that embeds one, but those may change.
 func canonical(k Kernel) Kernel {
-	if _, ok := k.(combination); ok || k == nil {
+	if _, ok := k.(combination); ok {
 		return k
 	}
-	s := k.spec()
-	return s.kernel(s)
+	if eval.IsNil(k) {
+		return nil
+	}
+	s := k.Spec()
+	return s.Build(s)
 }
 
 // A combination is a sum or product. It chains its parts, since a slice of them
@@ -93,28 +98,37 @@ func (c combination) parts() []Kernel {
 	return parts
 }
 
-func (c combination) spec() *spec {
-	s := &spec{name: c.name, join: (*Evaluator).join, visit: Visitor.Combination, kernel: func(*spec) Kernel { return c }}
+func (c combination) MarshalText() ([]byte, error) { return marshal(c) }
+
+func (c combination) Spec() *eval.Spec {
+	s := &eval.Spec{Name: c.name, Op: eval.OpSum}
 	for _, part := range c.parts() {
-		s.parts = append(s.parts, part.spec())
+		s.Parts = append(s.Parts, part.Spec())
 	}
-	if s.op = OpSum; c.name == productName {
-		s.op = OpProduct
-		keepOneVariance(s.parts)
+	if c.name == productName {
+		s.Op = eval.OpProduct
+		keepOneVariance(s.Parts)
+	}
+	s.Build = func(s *eval.Spec) eval.Kernel {
+		parts := make([]Kernel, len(s.Parts))
+		for i, part := range s.Parts {
+			parts[i] = part.Build(part)
+		}
+		return combine(s.Name, parts)
 	}
 	return s
 }
 
 // keepOneVariance fixes at 1 the variances that a product does not need.
-func keepOneVariance(factors []*spec) {
-	isLeftOut := func(f *spec) bool { return f.parts == nil && f.params[RoleVariance].mode == leftOut }
-	scaled := slices.ContainsFunc(factors, func(f *spec) bool {
-		return !isLeftOut(f) && (f.parts == nil || f.learnsVariance())
+func keepOneVariance(factors []*eval.Spec) {
+	isLeftOut := func(f *eval.Spec) bool { return f.Op == eval.OpLeaf && varianceOf(f) == Param{} }
+	scaled := slices.ContainsFunc(factors, func(f *eval.Spec) bool {
+		return !isLeftOut(f) && (f.Op == eval.OpLeaf || learnsVariance(f))
 	})
 	for _, f := range factors {
 		if isLeftOut(f) {
 			if scaled {
-				f.params[RoleVariance] = Fixed(1)
+				f.Args[0] = Fixed(1).asVariance()
 			}
 			scaled = true
 		}
@@ -122,11 +136,11 @@ func keepOneVariance(factors []*spec) {
 }
 
 // learnsVariance reports whether a variance in or under s is free.
-func (s *spec) learnsVariance() bool {
-	if s.parts == nil {
-		return !s.params[RoleVariance].IsFixed()
+func learnsVariance(s *eval.Spec) bool {
+	if s.Op == eval.OpLeaf {
+		return !varianceOf(s).IsFixed()
 	}
-	return slices.ContainsFunc(s.parts, (*spec).learnsVariance)
+	return slices.ContainsFunc(s.Parts, learnsVariance)
 }
 
 func combine(name string, kernels []Kernel) Kernel {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 func TestFree(t *testing.T) {
@@ -41,15 +42,12 @@ func TestFree(t *testing.T) {
 
 func TestSetAndKernel(t *testing.T) {
 	e := compile(t, parse(t, "white(variance=1:2) + se(variance=4:16, length=~[5, 6]) * matern12(isotropic)"), 2)
-	if noise, ok := e.Noise(); !ok || noise != kernels.Range(1, 2) {
-		t.Errorf("Noise() = %v, %v", noise, ok)
-	}
 	if free := e.Free(); free[0].Lo != 4 || free[0].Hi != 16 || free[0].Start != 0 || free[2].Start != 6 {
 		t.Errorf("Free() = %+v", free)
 	}
 	clone := e.Clone()
 	e.Set([]float64{2, 3, 4, 5})
-	for e, want := range map[*kernels.Evaluator]string{
+	for e, want := range map[*eval.Evaluator]string{
 		clone:     "se(variance=8, length=[5, 6]) * matern12(variance=1, length=1)",
 		e:         "se(variance=2, length=[3, 4]) * matern12(variance=1, length=5)",
 		e.Clone(): "se(variance=2, length=[3, 4]) * matern12(variance=1, length=5)",
@@ -123,7 +121,7 @@ func TestCompileErrors(t *testing.T) {
 		{kernels.Func{}, 1, "needs a Cov"},
 		{kernels.Func{Cov: tilted, Params: []kernels.Param{kernels.Start(-1)}}, 1, "func: param must be positive"},
 	} {
-		if _, err := kernels.Compile(c.kernel, c.inputs); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := eval.Compile(c.kernel, eval.Numbers(c.inputs)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%v: got the error %v, want %q", c.kernel, err, c.want)
 		}
 	}

@@ -1,5 +1,7 @@
 package kernels
 
+import "github.com/krige/krige/kernels/eval"
+
 // Constant is the kernel of an unknown level, constant in text:
 //
 //	k = variance
@@ -10,29 +12,20 @@ type Constant struct {
 // String returns the text form.
 func (k Constant) String() string { return format(k) }
 
-func (k Constant) spec() *spec {
-	return &spec{
-		name: "constant", level: true, form: FormConstant, visit: Visitor.Constant, params: params{RoleVariance: k.Variance},
-		formula: func(n *Node, _ *layout) formula { return constant{n} },
-		kernel:  func(s *spec) Kernel { return Constant{s.params[RoleVariance]} },
+// MarshalText returns the text form.
+func (k Constant) MarshalText() ([]byte, error) { return marshal(k) }
+
+// UnmarshalText reads the text form.
+func (k *Constant) UnmarshalText(text []byte) error { return unmarshal(k, text) }
+
+// Spec describes k to package eval.
+func (k Constant) Spec() *eval.Spec {
+	return &eval.Spec{
+		Name: "constant", Formula: eval.NewConstant, Form: eval.FormConstant, Uniform: true, NoInputs: true,
+		Args:  []eval.Arg{k.Variance.asVariance()},
+		Build: func(s *eval.Spec) eval.Kernel { return Constant{varianceOf(s)} },
 	}
 }
-
-type constant struct{ node *Node }
-
-func (constant) update() {}
-
-func (constant) tapeLen() int { return 0 }
-
-func (f constant) forward(_ *Workspace, k, _ []float64) { fill(k, f.node.variance) }
-
-func (f constant) backward(w *Workspace, weights, k, _ []float64) {
-	w.contract(&f.node.Params[0], weights, k)
-}
-
-func (constant) slope(_ *Workspace, _, _, _ []float64) {}
-
-const whiteName = "white"
 
 // White is another way to state the noise of a model, white in text. It may
 // stand once, in the outermost sum.
@@ -46,9 +39,17 @@ type White struct {
 // String returns the text form.
 func (k White) String() string { return format(k) }
 
-func (k White) spec() *spec {
-	return &spec{
-		name: whiteName, params: params{RoleVariance: k.Variance}, standIn: Constant{Fixed(0)},
-		kernel: func(s *spec) Kernel { return White{s.params[RoleVariance]} },
+// MarshalText returns the text form.
+func (k White) MarshalText() ([]byte, error) { return marshal(k) }
+
+// UnmarshalText reads the text form.
+func (k *White) UnmarshalText(text []byte) error { return unmarshal(k, text) }
+
+// Spec describes k to package eval.
+func (k White) Spec() *eval.Spec {
+	return &eval.Spec{
+		Name: "white", Alone: Constant{Fixed(0)}, NoInputs: true,
+		Args:  []eval.Arg{k.Variance.asVariance()},
+		Build: func(s *eval.Spec) eval.Kernel { return White{varianceOf(s)} },
 	}
 }

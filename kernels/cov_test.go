@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
 
 func TestCovFollowsTheFormulas(t *testing.T) {
-	forExamples(t, func(t *testing.T, ex example, e *kernels.Evaluator) {
+	forExamples(t, func(t *testing.T, ex example, e *eval.Evaluator) {
 		checkCov(t, e.Kernel(), ex.want, random(1, 5, ex.inputs), random(1, 19, ex.inputs))
 	})
 }
@@ -63,7 +64,7 @@ func TestCovErrors(t *testing.T) {
 }
 
 func TestCovIsSymmetric(t *testing.T) {
-	forExamples(t, func(t *testing.T, ex example, e *kernels.Evaluator) {
+	forExamples(t, func(t *testing.T, ex example, e *eval.Evaluator) {
 		x := random(1, 11, ex.inputs)
 		k := cov(t, e.Kernel(), x, x)
 		for i := range x.Rows {

@@ -11,7 +11,12 @@
 // Isotropic is set. One that is given has a value for each input, or one that
 // serves all.
 //
-// [Cov] evaluates a kernel. That is all a user needs: [Compile], [Evaluator],
-// [Node], [Parameter], [Role], [Points], [Workspace] and [Visitor] are exported
-// for package gp, and are no stable API.
+// On two inputs, a kernel of r² may have an Angle: its first length then lies so
+// many degrees anticlockwise from the first input's axis, and its second at right
+// angles to that. Rotated learns the angle. With Sphere, the inputs are longitude
+// and latitude in degrees, and r is the chord on a sphere of 6,371 km, over one
+// length in km.
+//
+// [Cov] evaluates a kernel. Kernels and parameters are encoded as their text, in
+// JSON too; see [Text].
 package kernels

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/simd"
 	"github.com/krige/krige/linalg/simd/simdtest"
@@ -13,7 +14,7 @@ import (
 
 func TestOtherBackEnds(t *testing.T) { simdtest.Rerun(t) }
 
-func forExamples(t *testing.T, test func(t *testing.T, ex example, e *kernels.Evaluator)) {
+func forExamples(t *testing.T, test func(t *testing.T, ex example, e *eval.Evaluator)) {
 	for _, ex := range examples(t) {
 		t.Run(ex.kernel.String(), func(t *testing.T) { test(t, ex, compile(t, ex.kernel, ex.inputs)) })
 	}
@@ -31,10 +32,10 @@ func checkValue(t *testing.T, what string, got, want float64) {
 const long = 523
 
 func TestValues(t *testing.T) {
-	forExamples(t, func(t *testing.T, ex example, e *kernels.Evaluator) {
+	forExamples(t, func(t *testing.T, ex example, e *eval.Evaluator) {
 		xa, xb := random(1, 70, ex.inputs), random(1, long, ex.inputs)
 		a, b := prepare(e, xa), prepare(e, xb)
-		var w kernels.Workspace
+		var w eval.Workspace
 
 		for _, j := range []int{8, long &^ 7} {
 			panel := make([]float64, 8*69)
@@ -56,7 +57,7 @@ func TestValues(t *testing.T) {
 	})
 }
 
-func freeValues(e *kernels.Evaluator) []float64 {
+func freeValues(e *eval.Evaluator) []float64 {
 	var values []float64
 	for _, p := range e.Free() {
 		values = append(values, p.Value)
@@ -77,7 +78,7 @@ func checkDerivative(t *testing.T, what string, got float64, f func(h float64) f
 
 // Both sides have the same seed, so each test of derivatives meets repeated x.
 func TestContract(t *testing.T) {
-	forExamples(t, func(t *testing.T, ex example, e *kernels.Evaluator) {
+	forExamples(t, func(t *testing.T, ex example, e *eval.Evaluator) {
 		xa, xb := random(1, 70, ex.inputs), random(1, 13, ex.inputs)
 		weights := random(2, 1, 8*69).Row(0)
 		for c := range weights {
@@ -85,7 +86,7 @@ func TestContract(t *testing.T) {
 				weights[c] = 0
 			}
 		}
-		var w kernels.Workspace
+		var w eval.Workspace
 		grad := slices.Repeat([]float64{1}, len(e.Free()))
 		e.Contract(&w, grad, weights, prepare(e, xa), 1, prepare(e, xb), 8)
 
@@ -103,12 +104,12 @@ func TestContract(t *testing.T) {
 }
 
 func TestSlopes(t *testing.T) {
-	forExamples(t, func(t *testing.T, ex example, e *kernels.Evaluator) {
+	forExamples(t, func(t *testing.T, ex example, e *eval.Evaluator) {
 		const i = 10
 		xa, xb := random(1, 12, ex.inputs), random(1, long, ex.inputs)
 		a := prepare(e, xa)
 		weights := append(random(2, 1, long).Row(0), math.NaN())
-		var w kernels.Workspace
+		var w eval.Workspace
 		slope, diagonal := make([]float64, ex.inputs), make([]float64, ex.inputs)
 		e.Slope(&w, slope, weights, a, i, prepare(e, xb))
 		e.DiagonalSlope(&w, diagonal, a, i)
@@ -132,11 +133,11 @@ func TestSlopes(t *testing.T) {
 }
 
 func TestSteadyStateDoesNotAllocate(t *testing.T) {
-	forExamples(t, func(t *testing.T, ex example, e *kernels.Evaluator) {
+	forExamples(t, func(t *testing.T, ex example, e *eval.Evaluator) {
 		x, values := random(1, 16, ex.inputs), freeValues(e)
 		dst, grad := make([]float64, 8*16), make([]float64, len(values)+ex.inputs)
-		var w kernels.Workspace
-		var p kernels.Points
+		var w eval.Workspace
+		var p eval.Points
 		allocs := testing.AllocsPerRun(1, func() {
 			e.Set(values)
 			e.Prepare(&p, x, 0)
@@ -156,8 +157,8 @@ func TestSteadyStateDoesNotAllocate(t *testing.T) {
 func TestPrepareAppends(t *testing.T) {
 	e := compile(t, parse(t, "periodic(inputs=[2]) * se(inputs=[3, 1])"), 3)
 	x := random(1, 75, 3)
-	var w kernels.Workspace
-	var grown kernels.Points
+	var w eval.Workspace
+	var grown eval.Points
 	from := 0
 	for _, rows := range []int{0, 1, 2, 8, 9, 9, 30, 75} {
 		head := x
@@ -179,7 +180,7 @@ func TestPrepareAppends(t *testing.T) {
 
 func TestPrepareTakesNoRows(t *testing.T) {
 	e := compile(t, kernels.SquaredExp{}, 2)
-	var w kernels.Workspace
+	var w eval.Workspace
 	grad := make([]float64, 2)
 	e.Slope(&w, grad, nil, prepare(e, random(1, 1, 2)), 0, prepare(e, linalg.Matrix{Cols: 2, Stride: 2}))
 	if grad[0] != 0 || grad[1] != 0 {
@@ -188,10 +189,10 @@ func TestPrepareTakesNoRows(t *testing.T) {
 }
 
 func TestTermsAddUp(t *testing.T) {
-	forExamples(t, func(t *testing.T, ex example, e *kernels.Evaluator) {
+	forExamples(t, func(t *testing.T, ex example, e *eval.Evaluator) {
 		x := random(1, 8, ex.inputs)
 		p := prepare(e, x)
-		var w kernels.Workspace
+		var w eval.Workspace
 		var total, row [8]float64
 		for _, term := range e.Terms() {
 			term.Row(&w, row[:], p, 2, p)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/simd"
 )
@@ -17,7 +18,7 @@ func atPair(t *testing.T, k kernels.Kernel, xa, xb float64) (value float64, grad
 	t.Helper()
 	e := compile(t, k, 1)
 	a, b := prepare(e, linalg.Column([]float64{xa})), prepare(e, linalg.Column([]float64{xb}))
-	var w kernels.Workspace
+	var w eval.Workspace
 	row, weights, slopes := make([]float64, 8), []float64{0: 1, 7: 0}, []float64{0}
 	grad = make([]float64, len(e.Free()))
 	e.Row(&w, row, a, 0, b)

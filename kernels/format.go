@@ -2,67 +2,75 @@ package kernels
 
 import (
 	"strconv"
+	"strings"
 
-	"github.com/krige/krige/linalg/message"
+	"github.com/krige/krige/kernels/eval"
 )
+
+const inputsKey = "inputs"
+
+// options lists the words that stand without a value in a leaf's text.
+var options = [...]struct {
+	key    string
+	option eval.Option
+}{{"isotropic", eval.Isotropic}, {"rotated", eval.Rotated}, {"sphere", eval.Sphere}}
 
 // format returns the text of a leaf.
 func format(k Kernel) string {
-	s, arguments := k.spec(), ""
-	for role := range RoleUser {
-		if p := s.params[role]; p.mode != leftOut {
-			arguments += message.Format(", %v=%v", role.String(), p.String())
+	s := k.Spec()
+	var arguments []string
+	for i, arg := range s.Args {
+		key := arg.Role.String()
+		if arg.Role == eval.RoleUser {
+			key += strconv.Itoa(i)
+		}
+		if arg.Given.Mode != eval.LeftOut {
+			arguments = append(arguments, key+"="+Param{arg.Given}.String())
 		}
 	}
-	for i, p := range s.user {
-		if p.mode != leftOut {
-			arguments += message.Format(", %v%v=%v", RoleUser.String(), i+1, p.String())
+	if s.Whole.Value != 0 {
+		arguments = append(arguments, s.Whole.Key+"="+strconv.Itoa(s.Whole.Value))
+	}
+	for _, o := range options {
+		if s.Has(o.option) {
+			arguments = append(arguments, o.key)
 		}
 	}
-	if s.degree != 0 {
-		arguments += message.Format(", "+degreeKey+"=%v", s.degree)
+	if s.Inputs != nil {
+		arguments = append(arguments, inputsKey+"="+formatList(s.Inputs, func(column int) string { return strconv.Itoa(column + 1) }))
 	}
-	if s.isotropic {
-		arguments += ", " + isotropicKey
+	if arguments == nil {
+		return s.Name
 	}
-	if s.inputs.chosen {
-		arguments += ", " + inputsKey + "=" + formatList(s.inputs.numbers, formatInput)
-	}
-	if arguments == "" {
-		return s.name
-	}
-	return message.Format("%v(%v)", s.name, arguments[len(", "):])
+	return s.Name + "(" + strings.Join(arguments, ", ") + ")"
 }
 
 // String returns p as it stands in a kernel's text: 2, [1, 2], ~2 or 1:2. The
 // zero value, which that text leaves out, gives "".
 func (p Param) String() string {
 	var text string
-	switch {
-	case p.mode == leftOut:
-	case p.mode == ranged:
-		text = message.Format("%v:%v", p.numbers.at(0), p.numbers.at(1))
-	case p.count() == 1:
-		text = formatNumber(p.numbers.at(0))
+	switch list := p.given.List; {
+	case p.given.Mode == eval.LeftOut:
+	case p.given.Mode == eval.Ranged:
+		text = formatNumber(list.At(0)) + ":" + formatNumber(list.At(1))
+	case list.Len() == 1:
+		text = formatNumber(list.At(0))
 	default:
-		text = formatList(p.numbers, formatNumber)
+		text = formatList(list.Values(), formatNumber)
 	}
-	if p.mode == started {
+	if p.given.Mode == eval.Started {
 		return "~" + text
 	}
 	return text
 }
 
-func formatList(list numbers, item func(float64) string) string {
-	text, separator := []byte("["), ""
-	for i := range list.len() {
-		text, separator = append(text, separator+item(list.at(i))...), ", "
+func formatList[T any](list []T, item func(T) string) string {
+	texts := make([]string, len(list))
+	for i, v := range list {
+		texts[i] = item(v)
 	}
-	return string(text) + "]"
+	return "[" + strings.Join(texts, ", ") + "]"
 }
 
 // formatNumber returns the shortest text that reads back to the same bits.
 func formatNumber(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
-
-// formatInput counts a column from 1.
-func formatInput(column float64) string { return strconv.FormatFloat(column+1, 'f', 0, 64) }

@@ -1,11 +1,20 @@
 package kernels
 
-import "github.com/krige/krige/linalg/simd"
+import (
+	"github.com/krige/krige/kernels/eval"
+	"github.com/krige/krige/linalg/simd"
+)
 
 const (
 	sqrt3 = 1.73205080756887729352744634150587237
 	sqrt5 = 2.23606797749978969640917366873127624
 )
+
+// ofOrder declares that s is a Matérn kernel whose functions have so many derivatives.
+func ofOrder(order int, s *eval.Spec) *eval.Spec {
+	s.Form, s.Order = eval.FormMatern, order
+	return s
+}
 
 // Matern12 is the Matérn 1/2 or Ornstein-Uhlenbeck kernel, matern12 in text:
 //
@@ -16,24 +25,30 @@ type Matern12 struct {
 	Variance, Length Param
 	Isotropic        bool // learn one length for all inputs
 	Inputs           Inputs
+	Angle            Param // of the first length, in degrees anticlockwise from the first input
+	Rotated          bool  // learn the angle
+	Sphere           bool  // the inputs are longitude and latitude, and the length is in km
 }
 
 // String returns the text form.
 func (k Matern12) String() string { return format(k) }
 
-func (k Matern12) spec() *spec {
-	s := plainSpec("matern12", k, matern12)
-	s.visit, s.form = Visitor.Matern12, FormMatern
-	return s
-}
+// MarshalText returns the text form.
+func (k Matern12) MarshalText() ([]byte, error) { return marshal(k) }
 
-func matern12(_ *Workspace, c curve) {
-	r := c.r2
-	simd.Sqrt(r, c.r2)
-	simd.Exp(c.k, r, -1, c.variance)
-	if c.slope != nil { // −k/2r
+// UnmarshalText reads the text form.
+func (k *Matern12) UnmarshalText(text []byte) error { return unmarshal(k, text) }
+
+// Spec describes k to package eval.
+func (k Matern12) Spec() *eval.Spec { return ofOrder(0, plainSpec("matern12", k, matern12)) }
+
+func matern12(c eval.Curve) {
+	r := c.R2
+	simd.Sqrt(r, c.R2)
+	simd.Exp(c.K, r, -1, c.Variance)
+	if c.Slope != nil { // −k/2r
 		affine(r, r, -2, -kinkFloor)
-		simd.Div(c.slope, c.k, r)
+		simd.Div(c.Slope, c.K, r)
 	}
 }
 
@@ -46,25 +61,31 @@ type Matern32 struct {
 	Variance, Length Param
 	Isotropic        bool // learn one length for all inputs
 	Inputs           Inputs
+	Angle            Param // of the first length, in degrees anticlockwise from the first input
+	Rotated          bool  // learn the angle
+	Sphere           bool  // the inputs are longitude and latitude, and the length is in km
 }
 
 // String returns the text form.
 func (k Matern32) String() string { return format(k) }
 
-func (k Matern32) spec() *spec {
-	s := plainSpec("matern32", k, matern32)
-	s.visit, s.form, s.order = Visitor.Matern32, FormMatern, 1
-	return s
-}
+// MarshalText returns the text form.
+func (k Matern32) MarshalText() ([]byte, error) { return marshal(k) }
 
-func matern32(_ *Workspace, c curve) {
-	r := c.r2
-	simd.Sqrt(r, c.r2)
-	simd.Exp(c.k, r, -sqrt3, c.variance)
-	if c.slope != nil {
-		affine(c.slope, c.k, -1.5, 0)
+// UnmarshalText reads the text form.
+func (k *Matern32) UnmarshalText(text []byte) error { return unmarshal(k, text) }
+
+// Spec describes k to package eval.
+func (k Matern32) Spec() *eval.Spec { return ofOrder(1, plainSpec("matern32", k, matern32)) }
+
+func matern32(c eval.Curve) {
+	r := c.R2
+	simd.Sqrt(r, c.R2)
+	simd.Exp(c.K, r, -sqrt3, c.Variance)
+	if c.Slope != nil {
+		affine(c.Slope, c.K, -1.5, 0)
 	}
-	simd.MulCubic(c.k, r, c.k, 1, sqrt3, 0, 0)
+	simd.MulCubic(c.K, r, c.K, 1, sqrt3, 0, 0)
 }
 
 // Matern52 is the Matérn 5/2 kernel, matern52 in text:
@@ -76,23 +97,29 @@ type Matern52 struct {
 	Variance, Length Param
 	Isotropic        bool // learn one length for all inputs
 	Inputs           Inputs
+	Angle            Param // of the first length, in degrees anticlockwise from the first input
+	Rotated          bool  // learn the angle
+	Sphere           bool  // the inputs are longitude and latitude, and the length is in km
 }
 
 // String returns the text form.
 func (k Matern52) String() string { return format(k) }
 
-func (k Matern52) spec() *spec {
-	s := plainSpec("matern52", k, matern52)
-	s.form, s.order = FormMatern, 2
-	return s
-}
+// MarshalText returns the text form.
+func (k Matern52) MarshalText() ([]byte, error) { return marshal(k) }
 
-func matern52(_ *Workspace, c curve) {
-	r := c.r2
-	simd.Sqrt(r, c.r2)
-	simd.Exp(c.k, r, -sqrt5, c.variance)
-	if c.slope != nil {
-		simd.MulCubic(c.slope, r, c.k, -5.0/6, -5*sqrt5/6, 0, 0)
+// UnmarshalText reads the text form.
+func (k *Matern52) UnmarshalText(text []byte) error { return unmarshal(k, text) }
+
+// Spec describes k to package eval.
+func (k Matern52) Spec() *eval.Spec { return ofOrder(2, plainSpec("matern52", k, matern52)) }
+
+func matern52(c eval.Curve) {
+	r := c.R2
+	simd.Sqrt(r, c.R2)
+	simd.Exp(c.K, r, -sqrt5, c.Variance)
+	if c.Slope != nil {
+		simd.MulCubic(c.Slope, r, c.K, -5.0/6, -5*sqrt5/6, 0, 0)
 	}
-	simd.MulCubic(c.k, r, c.k, 1, sqrt5, 5.0/3, 0)
+	simd.MulCubic(c.K, r, c.K, 1, sqrt5, 5.0/3, 0)
 }

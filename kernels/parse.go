@@ -2,22 +2,32 @@ package kernels
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/krige/krige/linalg/message"
+	"github.com/krige/krige/kernels/eval"
 )
 
 // maxText is the most bytes that Parse reads.
 const maxText = 16 << 20
 
-// The keys that are no Role.
-const (
-	degreeKey    = "degree"
-	isotropicKey = "isotropic"
-	inputsKey    = "inputs"
-)
+// A ParseError says why a text is no valid kernel. It matches [ErrInvalid].
+type ParseError struct {
+	Character int // where the fault lies, counted from 1; 0 if in the text as a whole
+	Reason    string
+}
+
+func (e *ParseError) Error() string {
+	if e.Character == 0 {
+		return "kernels: " + e.Reason
+	}
+	return fmt.Sprintf("kernels: at character %d: %s", e.Character, e.Reason)
+}
+
+// Unwrap returns [ErrInvalid].
+func (e *ParseError) Unwrap() error { return ErrInvalid }
 
 // Parse reads a kernel from its text form:
 //
@@ -31,13 +41,21 @@ const (
 //	(se + linear) * periodic + white  sums, products and parentheses
 //
 // The text may have up to 16 MiB, within the limits of [Sum]. Parse checks all
-// that does not depend on the data.
-func Parse(text string) (Kernel, error) {
-	if len(text) > maxText {
-		return nil, errors.New("kernels: the text is too long: it has more than " + strconv.Itoa(maxText>>20) + " MiB")
+// that does not depend on the data. An error is a *[ParseError].
+func Parse(text string) (Kernel, error) { return ParseNamed(text, nil) }
+
+// ParseNamed is [Parse] for inputs that have the given names, which may stand in
+// place of their numbers:
+//
+//	se(inputs=[lon, lat]) * matern12(inputs="depth (m)")
+//
+// A name needs quotes, single or double, if it is a whole number or holds a comma
+// or a closing bracket. The kernel that results prints with numbers.
+func ParseNamed(text string, names []string) (Kernel, error) {
+	p, err := newParser(text, names)
+	if err != nil {
+		return nil, err
 	}
-	p := parser{scanner: scanner{text: text}}
-	p.next()
 	k, err := p.sum(0)
 	if err != nil {
 		return nil, err
@@ -45,15 +63,43 @@ func Parse(text string) (Kernel, error) {
 	if p.token != "" {
 		return nil, p.expected(`"+", "*" or the end of the text`)
 	}
-	if err := check(k.spec(), unknownInputs); err != nil {
-		return nil, err
+	if reason := whyInvalid(k); reason != "" {
+		return nil, &ParseError{Reason: reason}
 	}
 	return k, nil
 }
 
+// whyInvalid returns why k is invalid whatever the data, or "".
+func whyInvalid(k Kernel) string {
+	var err *eval.KernelError
+	if errors.As(eval.Validate(k), &err) {
+		return err.Text()
+	}
+	return ""
+}
+
 type parser struct {
 	scanner
-	leaves int
+	columns map[string]int // by name; -1 for a name that several have
+	leaves  int
+}
+
+// newParser returns a parser at the first token of a text.
+func newParser(text string, names []string) (*parser, error) {
+	if len(text) > maxText {
+		return nil, &ParseError{Reason: fmt.Sprintf("the text is too long: it has more than %d MiB", maxText>>20)}
+	}
+	p := &parser{scanner: scanner{text: text}, columns: map[string]int{}}
+	for column, name := range names {
+		if _, taken := p.columns[name]; taken {
+			column = -1
+		}
+		if name != "" {
+			p.columns[name] = column
+		}
+	}
+	p.next()
+	return p, nil
 }
 
 // sum reads terms, inside the given number of parentheses.
@@ -80,7 +126,7 @@ func (p *parser) factor(nesting int) (Kernel, error) {
 		return p.leaf()
 	}
 	if nesting == maxNesting {
-		return nil, faultAt(p.at, tooDeep())
+		return nil, p.errorAt(p.at, tooDeep())
 	}
 	p.next()
 	k, err := p.sum(nesting + 1)
@@ -93,9 +139,9 @@ func (p *parser) factor(nesting int) (Kernel, error) {
 func (p *parser) leaf() (Kernel, error) {
 	start := p.at
 	if p.leaves++; p.leaves > maxLeaves {
-		return nil, faultAt(start, tooManyLeaves())
+		return nil, p.errorAt(start, tooManyLeaves())
 	}
-	s, err := p.name()
+	s, err := p.kernelName()
 	if err != nil {
 		return nil, err
 	}
@@ -104,62 +150,66 @@ func (p *parser) leaf() (Kernel, error) {
 			return nil, err
 		}
 	}
-	if err := s.check(unknownInputs); err != nil {
-		return nil, faultAt(start, err.Error())
+	k := s.Build(s)
+	if reason := whyInvalid(k); reason != "" {
+		return nil, p.errorAt(start, reason)
 	}
-	return s.kernel(s), nil
+	return k, nil
 }
 
-func (p *parser) name() (*spec, error) {
+// kernelName reads the name of a leaf, and returns its description.
+func (p *parser) kernelName() (*eval.Spec, error) {
 	var names []string
 	for _, k := range named() {
-		s := k.spec()
-		if p.accept(s.name) {
+		s := k.Spec()
+		if p.accept(s.Name) {
 			return s, nil
 		}
-		names = append(names, s.name)
+		names = append(names, s.Name)
 	}
 	known := strings.Join(names, ", ")
 	switch {
 	case p.token == radialName || p.token == funcName:
-		return nil, faultAt(p.at, p.token+" holds a Go function, so it cannot be read from text")
-	case p.atWord():
-		return nil, faultAt(p.at, "unknown kernel "+message.Quote(p.token)+"; the kernels are "+known)
-	default:
+		return nil, p.errorAt(p.at, p.token+" holds a Go function, so it cannot be read from text")
+	case !p.atWord():
 		return nil, p.expected("a kernel (" + known + ")")
 	}
+	if own := equivalent(p.token, names); own != "" {
+		return nil, p.errorAt(p.at, fmt.Sprintf("unknown kernel %s; here it is called %s. The kernels are %s", quote(p.token), own, known))
+	}
+	return nil, p.errorAt(p.at, fmt.Sprintf("unknown kernel %s; the kernels are %s", quote(p.token), known))
 }
 
-// keys lists what may stand between the leaf's parentheses.
-func (s *spec) keys() []string {
+// keysOf lists what may stand between a leaf's parentheses.
+func keysOf(s *eval.Spec) []string {
 	var keys []string
-	for role := range RoleUser {
-		if s.takes(role) {
-			keys = append(keys, role.String())
+	for _, arg := range s.Args {
+		keys = append(keys, arg.Role.String())
+	}
+	if s.Whole.Key != "" {
+		keys = append(keys, s.Whole.Key)
+	}
+	for _, o := range options {
+		if s.Options&o.option != 0 {
+			keys = append(keys, o.key)
 		}
 	}
-	if s.takesDegree {
-		keys = append(keys, degreeKey)
-	}
-	if s.takes(RoleLength) {
-		keys = append(keys, isotropicKey)
-	}
-	if s.takesInputs {
+	if !s.NoInputs {
 		keys = append(keys, inputsKey)
 	}
 	return keys
 }
 
 // arguments reads up to and including a leaf's closing parenthesis.
-func (p *parser) arguments(s *spec) error {
-	keys := s.keys()
+func (p *parser) arguments(s *eval.Spec) error {
+	keys := keysOf(s)
 	for seen := []string(nil); ; {
 		key := p.token
 		switch {
 		case slices.Contains(seen, key):
-			return faultAt(p.at, s.name+" has "+key+" twice")
+			return p.errorAt(p.at, s.Name+" has "+key+" twice")
 		case !slices.Contains(keys, key):
-			return p.expected("a parameter of " + s.name + " (" + strings.Join(keys, ", ") + ")")
+			return p.expected("a parameter of " + s.Name + " (" + strings.Join(keys, ", ") + ")")
 		}
 		seen = append(seen, key)
 		p.next()
@@ -176,32 +226,47 @@ func (p *parser) arguments(s *spec) error {
 }
 
 // argument reads what follows a key.
-func (p *parser) argument(s *spec, key string) (err error) {
-	if key == isotropicKey {
-		s.isotropic = true
-		return nil
+func (p *parser) argument(s *eval.Spec, key string) (err error) {
+	for _, o := range options {
+		if key == o.key {
+			s.Chosen |= o.option
+			return nil
+		}
 	}
 	if !p.accept("=") {
 		return p.expected(`"=" after ` + key)
 	}
 	switch key {
-	case degreeKey:
-		s.degree, err = p.whole(key)
+	case s.Whole.Key:
+		s.Whole.Value, err = p.whole(key)
 	case inputsKey:
-		var columns []int
-		columns, err = list(p, func() (int, error) {
-			input, err := p.whole(key)
-			return input - 1, err
-		})
-		s.inputs = On(columns...)
+		s.Inputs, err = list(p, p.column)
 	default:
-		role := RoleVariance
-		for role.String() != key {
-			role++
-		}
-		s.params[role], err = p.param(key)
+		var value Param
+		value, err = p.param(key)
+		i := slices.IndexFunc(s.Args, func(arg eval.Arg) bool { return arg.Role.String() == key })
+		s.Args[i].Given = value.given
 	}
 	return err
+}
+
+// column reads an input's number or name, and returns its place from 0.
+func (p *parser) column() (int, error) {
+	start := p.scanner
+	name, ok := p.name()
+	if _, err := strconv.Atoi(name); !ok || len(p.columns) == 0 || err == nil && strings.HasPrefix(start.text[start.at:], name) {
+		p.scanner = start
+		input, err := p.whole(inputsKey)
+		return input - 1, err
+	}
+	switch column, found := p.columns[name]; {
+	case !found:
+		return 0, p.errorAt(start.at, "no input is named "+quote(name))
+	case column < 0:
+		return 0, p.errorAt(start.at, "several inputs are named "+quote(name)+"; give a number")
+	default:
+		return column, nil
+	}
 }
 
 func (p *parser) param(key string) (Param, error) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 func TestParse(t *testing.T) {
@@ -46,7 +47,7 @@ func TestParse(t *testing.T) {
 
 func TestFittedKernelsReadBackToTheSameBits(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	forExamples(t, func(t *testing.T, _ example, e *kernels.Evaluator) {
+	forExamples(t, func(t *testing.T, _ example, e *eval.Evaluator) {
 		if e.HasFunc() {
 			return
 		}
@@ -84,7 +85,7 @@ func TestParseErrors(t *testing.T) {
 		{"(se", `expected "+", "*" or ")"`},
 		{"se)", `found ")"`},
 		{"radial", "holds a Go function"},
-		{"se(scale=1)", `character 4: expected a parameter of se (variance, length, isotropic, inputs), found "scale"`},
+		{"se(scale=1)", `character 4: expected a parameter of se (variance, length, angle, isotropic, rotated, sphere, inputs), found "scale"`},
 		{"constant(inputs=1)", "a parameter of constant (variance)"},
 		{"se(length=1", `expected "," or ")", found the end`},
 		{"se(length=1,)", "expected a parameter"},

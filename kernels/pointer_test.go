@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
 
@@ -11,7 +12,7 @@ import (
 func TestPointerToKernel(t *testing.T) {
 	k := &kernels.Constant{Variance: kernels.Fixed(1)}
 	sum := kernels.Sum(k, k)
-	compiled, err := kernels.Compile(k, 1)
+	compiled, err := eval.Compile(k, eval.Numbers(1))
 	if err != nil {
 		t.Fatal(err)
 	}

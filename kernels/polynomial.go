@@ -1,6 +1,6 @@
 package kernels
 
-import "github.com/krige/krige/linalg/simd"
+import "github.com/krige/krige/kernels/eval"
 
 // Linear is the kernel of planes through the origin, linear in text:
 //
@@ -13,16 +13,20 @@ type Linear struct {
 // String returns the text form.
 func (k Linear) String() string { return format(k) }
 
-func (k Linear) spec() *spec {
-	return &spec{
-		name: "linear", takesInputs: true,
-		params: params{RoleVariance: k.Variance}, inputs: k.Inputs,
-		formula: newPolynomial,
-		kernel:  func(s *spec) Kernel { return Linear{s.params[RoleVariance], s.inputs} },
+// MarshalText returns the text form.
+func (k Linear) MarshalText() ([]byte, error) { return marshal(k) }
+
+// UnmarshalText reads the text form.
+func (k *Linear) UnmarshalText(text []byte) error { return unmarshal(k, text) }
+
+// Spec describes k to package eval.
+func (k Linear) Spec() *eval.Spec {
+	return &eval.Spec{
+		Name: "linear", Formula: eval.NewPolynomial, Inputs: k.Inputs.Columns(),
+		Args:  []eval.Arg{k.Variance.asVariance()},
+		Build: func(s *eval.Spec) eval.Kernel { return Linear{varianceOf(s), inputsOf(s)} },
 	}
 }
-
-const maxDegree = 100
 
 // Polynomial is the kernel of polynomials, polynomial in text:
 //
@@ -36,79 +40,23 @@ type Polynomial struct {
 // String returns the text form.
 func (k Polynomial) String() string { return format(k) }
 
-func (k Polynomial) spec() *spec {
-	return &spec{
-		name: "polynomial", roles: 1 << RoleOffset, takesInputs: true, takesDegree: true,
-		params: params{RoleVariance: k.Variance, RoleOffset: k.Offset}, inputs: k.Inputs, degree: k.Degree,
-		formula: newPolynomial,
-		kernel: func(s *spec) Kernel {
-			return Polynomial{s.params[RoleVariance], s.params[RoleOffset], s.degree, s.inputs}
+// MarshalText returns the text form.
+func (k Polynomial) MarshalText() ([]byte, error) { return marshal(k) }
+
+// UnmarshalText reads the text form.
+func (k *Polynomial) UnmarshalText(text []byte) error { return unmarshal(k, text) }
+
+// Spec describes k to package eval.
+func (k Polynomial) Spec() *eval.Spec {
+	return &eval.Spec{
+		Name: "polynomial", Formula: eval.NewPolynomial, Inputs: k.Inputs.Columns(),
+		Args: []eval.Arg{
+			k.Variance.asVariance(),
+			k.Offset.as(eval.RoleOffset, eval.KindOffset, eval.PerLeaf),
 		},
-	}
-}
-
-// polynomial also serves Linear, as degree 1 with no offset. Its tape holds
-// variance·(offset + x·x′)^(degree−1).
-type polynomial struct {
-	node   *Node
-	offset *Parameter
-	degree int
-	first  int // feature
-}
-
-func newPolynomial(n *Node, features *layout) formula {
-	f := &polynomial{node: n, offset: &Parameter{Index: -1}, degree: 1, first: features.adjacent(n.Inputs)}
-	if n.Degree = max(n.Degree, 1); n.spec.takesDegree {
-		f.offset, f.degree = &n.Params[1], n.Degree
-	}
-	return f
-}
-
-func (f *polynomial) update() {}
-
-func (f *polynomial) tapeLen() int { return 1 }
-
-func (f *polynomial) forward(w *Workspace, k, tape []float64) {
-	defer w.release(w.mark())
-	pairs, inputs := w.pairs(f.first), len(f.node.Inputs)
-	if f.degree == 1 && tape == nil {
-		simd.Inner(k, pairs, inputs, f.node.variance, f.node.variance*f.offset.Value)
-		return
-	}
-	lower, base := tape, k
-	if lower == nil {
-		lower = w.take(len(k))
-	}
-	simd.Inner(base, pairs, inputs, 1, f.offset.Value)
-	fill(lower, f.node.variance)
-	square, squares := base, w.take(len(k))
-	for power := f.degree - 1; power > 0; power /= 2 {
-		if power%2 == 1 {
-			simd.Mul(lower, lower, square)
-		}
-		if power > 1 {
-			simd.Mul(squares, square, square)
-			square = squares
-		}
-	}
-	simd.Mul(k, base, lower)
-}
-
-func (f *polynomial) backward(w *Workspace, weights, k, lower []float64) {
-	w.contract(&f.node.Params[0], weights, k)
-	if w.learns(f.offset) {
-		w.grad[f.offset.Index] += float64(f.degree) * f.offset.Value * simd.Dot(weights, lower)
-	}
-}
-
-func (f *polynomial) slope(w *Workspace, weights, k, lower []float64) {
-	defer w.release(w.mark())
-	simd.Mul(lower, lower, weights)
-	column := w.take(len(k))
-	for _, input := range f.node.Inputs {
-		// An inner product with 1 picks out this input of the second points.
-		pairs := w.pairs(input)
-		simd.Inner(column, &simd.Pairs{A: []float64{1}, B: pairs.B, BStep: pairs.BStep}, 1, 1, 0)
-		w.grad[input] += float64(f.degree) * simd.Dot(lower, column)
+		Whole: eval.Whole{Key: "degree", Value: k.Degree, Most: 100},
+		Build: func(s *eval.Spec) eval.Kernel {
+			return Polynomial{varianceOf(s), paramOf(s, eval.RoleOffset), s.Whole.Value, inputsOf(s)}
+		},
 	}
 }

@@ -3,6 +3,7 @@ package kernels
 import (
 	"math"
 
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -25,45 +26,53 @@ type Radial struct {
 	Variance, Length Param
 	Isotropic        bool // learn one length for all inputs
 	Inputs           Inputs
+	Angle            Param // of the first length, in degrees anticlockwise from the first input
+	Rotated          bool  // learn the angle
+	Sphere           bool  // the inputs are longitude and latitude, and the length is in km
 }
 
-// String returns the text form, which leaves out the profile.
+// String returns the text form, which leaves out the Go code.
 func (k Radial) String() string { return format(k) }
 
-func (k Radial) spec() *spec {
+// MarshalText returns an error, since Go code has no text form.
+func (k Radial) MarshalText() ([]byte, error) { return marshal(k) }
+
+// Spec describes k to package eval.
+func (k Radial) Spec() *eval.Spec {
 	f := userProfile(k.Profile)
-	s := stationarySpec(radialName, plain{k.Variance, k.Length, k.Isotropic, k.Inputs}, f.evaluate)
-	s.level = false // f(0) need not be 1
-	s.kernel = func(s *spec) Kernel {
-		return Radial{f, s.params[RoleVariance], s.params[RoleLength], s.isotropic, s.inputs}
+	s := stationarySpec(radialName, plain{k.Variance, k.Length, k.Isotropic, k.Inputs, k.Angle, k.Rotated, k.Sphere}, f.evaluate)
+	s.HasFunc, s.Uniform = true, false // f(0) need not be 1
+	s.Build = func(s *eval.Spec) eval.Kernel {
+		p := plainOf(s)
+		return Radial{f, p.Variance, p.Length, p.Isotropic, p.Inputs, p.Angle, p.Rotated, p.Sphere}
 	}
 	if f == nil {
-		s.fault = "a Radial needs a Profile"
+		s.Fault = "a Radial needs a Profile"
 	}
 	return s
 }
 
 type userProfile func(k, slope, r2 []float64)
 
-func (f userProfile) evaluate(w *Workspace, c curve) {
-	slope := c.slope
+func (f userProfile) evaluate(c eval.Curve) {
+	slope := c.Slope
 	if slope == nil {
-		slope = w.take(len(c.k))
+		slope = c.Scratch
 	}
-	n := len(c.k)
-	f(c.k[:n:n], slope[:n:n], c.r2)
-	for i, r2 := range c.r2 {
+	n := len(c.K)
+	f(c.K[:n:n], slope[:n:n], c.R2)
+	for i, r2 := range c.R2 {
 		switch {
 		case r2 >= simd.MaxSquare:
-			c.k[i], slope[i] = 0, 0
+			c.K[i], slope[i] = 0, 0
 		case r2 == 0:
 			slope[i] = 0
-		case math.Abs(c.k[i]) < negligible:
-			c.k[i] = 0
+		case math.Abs(c.K[i]) < eval.Negligible:
+			c.K[i] = 0
 		}
 	}
-	affine(c.k, c.k, c.variance, 0)
-	if c.slope != nil {
-		affine(slope, slope, c.variance, 0)
+	affine(c.K, c.K, c.Variance, 0)
+	if c.Slope != nil {
+		affine(slope, slope, c.Variance, 0)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
 
@@ -183,17 +184,17 @@ func parse(t testing.TB, text string) kernels.Kernel {
 	return k
 }
 
-func compile(t testing.TB, k kernels.Kernel, inputs int) *kernels.Evaluator {
+func compile(t testing.TB, k kernels.Kernel, inputs int) *eval.Evaluator {
 	t.Helper()
-	e, err := kernels.Compile(k, inputs)
+	e, err := eval.Compile(k, eval.Numbers(inputs))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return e
 }
 
-func prepare(e *kernels.Evaluator, x linalg.Matrix) *kernels.Points {
-	p := new(kernels.Points)
+func prepare(e *eval.Evaluator, x linalg.Matrix) *eval.Points {
+	p := new(eval.Points)
 	e.Prepare(p, x, 0)
 	return p
 }

@@ -1,12 +1,9 @@
 package kernels
 
 import (
-	"errors"
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/krige/krige/linalg/message"
 )
 
 // A scanner splits a kernel's text into tokens: words, which are names and
@@ -17,9 +14,11 @@ type scanner struct {
 	token string // "" at the end of the text
 }
 
+const spaces = " \t\r\n"
+
 // next moves on by one token.
 func (s *scanner) next() {
-	rest := strings.TrimLeft(s.text[s.at+len(s.token):], " \t\r\n")
+	rest := strings.TrimLeft(s.text[s.at+len(s.token):], spaces)
 	s.at = len(s.text) - len(rest)
 	n := 0
 	for n < len(rest) && isWordByte(rest[n]) {
@@ -59,17 +58,47 @@ func (s *scanner) accept(token string) bool {
 	return true
 }
 
+// name reads the name of a column: what stands between two quotes, or else all
+// up to the next comma or closing bracket. It reports false if there is none.
+func (s *scanner) name() (name string, ok bool) {
+	rest := s.text[s.at:]
+	if s.token == `"` || s.token == "'" {
+		if name, _, ok = strings.Cut(rest[1:], s.token); !ok {
+			return "", false
+		}
+		s.token = rest[:len(name)+2]
+	} else {
+		if end := strings.IndexAny(rest, ",])"); end >= 0 {
+			rest = rest[:end]
+		}
+		if name = strings.TrimRight(rest, spaces); name == "" {
+			return "", false
+		}
+		s.token = name
+	}
+	s.next()
+	return name, true
+}
+
 // expected returns the error that something else should stand at the token.
 func (s *scanner) expected(what string) error {
 	found := "the end of the text"
 	if s.token != "" {
-		found = message.Quote(s.token)
+		found = quote(s.token)
 	}
-	return faultAt(s.at, "expected "+what+", found "+found)
+	return s.errorAt(s.at, "expected "+what+", found "+found)
 }
 
-// faultAt returns an error at an offset in the text. All that can be read
-// before an error is ASCII, so bytes are characters.
-func faultAt(offset int, text string) error {
-	return errors.New("kernels: at character " + strconv.Itoa(offset+1) + ": " + text)
+// errorAt returns an error at an offset in the text.
+func (s *scanner) errorAt(offset int, reason string) error {
+	return &ParseError{utf8.RuneCountInString(s.text[:offset]) + 1, reason}
+}
+
+// quote quotes a user's text, cut to a length that suits a message.
+func quote(text string) string {
+	const most = 40
+	if len(text) > most {
+		text = text[:most] + "..."
+	}
+	return strconv.Quote(text)
 }

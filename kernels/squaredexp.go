@@ -1,6 +1,9 @@
 package kernels
 
-import "github.com/krige/krige/linalg/simd"
+import (
+	"github.com/krige/krige/kernels/eval"
+	"github.com/krige/krige/linalg/simd"
+)
 
 // SquaredExp is the squared exponential kernel, se in text:
 //
@@ -11,16 +14,26 @@ type SquaredExp struct {
 	Variance, Length Param
 	Isotropic        bool // learn one length for all inputs
 	Inputs           Inputs
+	Angle            Param // of the first length, in degrees anticlockwise from the first input
+	Rotated          bool  // learn the angle
+	Sphere           bool  // the inputs are longitude and latitude, and the length is in km
 }
 
 // String returns the text form.
 func (k SquaredExp) String() string { return format(k) }
 
-func (k SquaredExp) spec() *spec { return plainSpec("se", k, squaredExp) }
+// MarshalText returns the text form.
+func (k SquaredExp) MarshalText() ([]byte, error) { return marshal(k) }
 
-func squaredExp(_ *Workspace, c curve) {
-	simd.Exp(c.k, c.r2, -0.5, c.variance)
-	if c.slope != nil {
-		affine(c.slope, c.k, -0.5, 0)
+// UnmarshalText reads the text form.
+func (k *SquaredExp) UnmarshalText(text []byte) error { return unmarshal(k, text) }
+
+// Spec describes k to package eval.
+func (k SquaredExp) Spec() *eval.Spec { return plainSpec("se", k, squaredExp) }
+
+func squaredExp(c eval.Curve) {
+	simd.Exp(c.K, c.R2, -0.5, c.Variance)
+	if c.Slope != nil {
+		affine(c.Slope, c.K, -0.5, 0)
 	}
 }

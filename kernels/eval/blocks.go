@@ -1,4 +1,4 @@
-package kernels
+package eval
 
 import "github.com/krige/krige/linalg/simd"
 
@@ -23,7 +23,7 @@ func (e *Evaluator) Row(w *Workspace, dst []float64, a *Points, i int, b *Points
 
 // Diagonal sets dst[r] = k(p[i+r], p[i+r]).
 func (e *Evaluator) Diagonal(w *Workspace, dst []float64, p *Points, i int) {
-	if e.root.level {
+	if e.root.uniform {
 		for i := range dst {
 			dst[i] = e.root.variance
 		}
@@ -42,11 +42,11 @@ func (e *Evaluator) Diagonal(w *Workspace, dst []float64, p *Points, i int) {
 	}
 }
 
-// Contract adds Σ weights[8r+c]·∂k(a[i+r], b[j+c])/∂ln θ to the element of grad
-// for each parameter θ of Free. The weights are laid out as for Panel, and are
-// 0 past the end of a or b.
+// Contract adds Σ weights[8r+c]·∂k(a[i+r], b[j+c])/∂z to the element of grad for
+// each parameter of Free, where z is its coordinate in its [Domain]. The weights
+// are laid out as for Panel, and are 0 past the end of a or b.
 func (e *Evaluator) Contract(w *Workspace, grad, weights []float64, a *Points, i int, b *Points, j int) {
-	w.grad, w.byInput, w.reverse = grad, false, formula.backward
+	w.grad, w.byInput, w.reverse = grad, false, Formula.backward
 	for at := 0; at < len(weights); at += stripLen {
 		w.down(a, i+at/simd.Lanes, b, j)
 		e.differentiate(w, strip(weights, at))
@@ -58,7 +58,7 @@ func (e *Evaluator) Contract(w *Workspace, grad, weights []float64, a *Points, i
 // distance 0 counts as a slope of 0.
 func (e *Evaluator) Slope(w *Workspace, grad, weights []float64, a *Points, i int, b *Points) {
 	defer w.release(w.mark())
-	w.grad, w.byInput, w.reverse = grad, true, formula.slope
+	w.grad, w.byInput, w.reverse = grad, true, Formula.slope
 	padded := w.take(min(simd.Pad(b.count), stripLen))
 	for at := 0; at < b.count; at += stripLen {
 		n := copy(padded, weights[at:b.count])
@@ -70,11 +70,11 @@ func (e *Evaluator) Slope(w *Workspace, grad, weights []float64, a *Points, i in
 
 // DiagonalSlope adds the derivative of k(x, x) by x at x = p[i] to grad.
 func (e *Evaluator) DiagonalSlope(w *Workspace, grad []float64, p *Points, i int) {
-	if e.root.level {
+	if e.root.uniform {
 		return
 	}
 	defer w.release(w.mark())
-	w.grad, w.byInput, w.reverse = grad, true, formula.slope
+	w.grad, w.byInput, w.reverse = grad, true, Formula.slope
 	// A kernel is symmetric, so both of its arguments contribute alike.
 	weights, lane := w.take(simd.Lanes), i%simd.Lanes
 	clear(weights)

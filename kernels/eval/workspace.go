@@ -1,4 +1,4 @@
-package kernels
+package eval
 
 import (
 	"math/bits"
@@ -21,7 +21,7 @@ type Workspace struct {
 
 	grad    []float64 // where derivatives are summed
 	byInput bool
-	reverse func(f formula, w *Workspace, weights, k, tape []float64) // slope if byInput, else backward
+	reverse func(f Formula, w *Workspace, weights, k, tape []float64) // slope if byInput, else backward
 
 	stack []float64
 	used  int

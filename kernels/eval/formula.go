@@ -1,12 +1,12 @@
-package kernels
+package eval
 
 import "github.com/krige/krige/linalg/simd"
 
-// A formula evaluates a Node on the strip of pairs that a Workspace is at.
+// A Formula evaluates a Node on the strip of pairs that a Workspace is at.
 //
 // Derivatives go in reverse mode: forward leaves on a tape what backward needs,
 // so nothing costly is worked out twice, and no matrix of derivatives is formed.
-type formula interface {
+type Formula interface {
 	// update follows a change in the values of the node's parameters.
 	update()
 	// tapeLen returns the length of the tape, in strips.
@@ -14,43 +14,44 @@ type formula interface {
 	// forward sets k to the kernel's values. The tape is nil unless backward
 	// or slope is to follow.
 	forward(w *Workspace, k, tape []float64)
-	// backward adds Σ weights·∂k to w.grad, by the logarithms of the free
+	// backward adds Σ weights·∂k to w.grad, by the coordinates of the free
 	// parameters. It may overwrite the tape, but not the weights or k.
 	backward(w *Workspace, weights, k, tape []float64)
 	// slope is backward by the inputs of the first point, which all pairs share.
 	slope(w *Workspace, weights, k, tape []float64)
 }
 
-// A fold is the formula of a sum or product. Its tape holds, for each child,
+// A combination is what the formulas of a sum and a product share.
+// Its tape holds, for each child,
 // the child's values and then the child's own tape.
-type fold struct {
+type combination struct {
 	node   *Node
 	starts []int // of each child on the tape, in strips, and then its end
 }
 
-func newFold(n *Node) formula {
-	f := fold{n, make([]int, len(n.Children)+1)}
+func newCombination(n *Node) Formula {
+	f := combination{n, make([]int, len(n.Children)+1)}
 	for i, child := range n.Children {
 		f.starts[i+1] = f.starts[i] + 1 + child.formula.tapeLen()
 	}
-	if n.Name == sumName {
+	if n.Op == OpSum {
 		return &sum{f}
 	}
 	return &product{f}
 }
 
-func (f *fold) update() {}
+func (f *combination) update() {}
 
-func (f *fold) tapeLen() int { return f.starts[len(f.starts)-1] }
+func (f *combination) tapeLen() int { return f.starts[len(f.starts)-1] }
 
 // child returns the values and the tape of child i, for a strip of n pairs.
-func (f *fold) child(i int, tape []float64, n int) (k, own []float64) {
+func (f *combination) child(i int, tape []float64, n int) (k, own []float64) {
 	tape = tape[n*f.starts[i] : n*f.starts[i+1]]
 	return tape[:n], tape[n:]
 }
 
 // evaluate sets k to the children's values, joined by op.
-func (f *fold) evaluate(w *Workspace, k, tape []float64, op func(dst, x, y []float64)) {
+func (f *combination) evaluate(w *Workspace, k, tape []float64, op func(dst, x, y []float64)) {
 	children := f.node.Children
 	if tape == nil {
 		children[0].formula.forward(w, k, nil)
@@ -79,14 +80,14 @@ func (f *fold) evaluate(w *Workspace, k, tape []float64, op func(dst, x, y []flo
 }
 
 // pass hands weights on to child i.
-func (f *fold) pass(w *Workspace, i int, weights, tape []float64) {
+func (f *combination) pass(w *Workspace, i int, weights, tape []float64) {
 	if child := f.node.Children[i]; w.wants(child) {
 		k, own := f.child(i, tape, len(weights))
 		w.reverse(child.formula, w, weights, k, own)
 	}
 }
 
-type sum struct{ fold }
+type sum struct{ combination }
 
 func (s *sum) forward(w *Workspace, k, tape []float64) { s.evaluate(w, k, tape, add) }
 
@@ -99,11 +100,11 @@ func (s *sum) backward(w *Workspace, weights, _, tape []float64) {
 
 func (s *sum) slope(w *Workspace, weights, k, tape []float64) { s.backward(w, weights, k, tape) }
 
-type product struct{ fold }
+type product struct{ combination }
 
 func (p *product) forward(w *Workspace, k, tape []float64) {
 	p.evaluate(w, k, tape, simd.Mul)
-	if tape == nil && p.node.level {
+	if tape == nil && p.node.uniform {
 		flush(w, k, p.node.variance)
 	}
 }

@@ -1,24 +1,23 @@
-package kernels
+package eval
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/krige/krige/linalg"
-	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
 
-// Cov sets dst[i][j] = k(row i of a, row j of b). Every parameter of k must be
-// given, and dst must not overlap a or b. A value that is not finite, in a, b or
-// the result, is an error. Large jobs use up to GOMAXPROCS goroutines.
+// Cov is kernels.Cov.
 func Cov(dst linalg.Matrix, k Kernel, a, b linalg.Matrix) error {
 	if err := checkShapes(dst, a, b); err != nil {
-		return wrap("kernels", err)
+		return fmt.Errorf("kernels: %w", err)
 	}
 	if dst.Rows == 0 || dst.Cols == 0 {
-		return check(specOf(k), unknownInputs)
+		return Validate(k)
 	}
 	job := covJobs.Get().(*covJob)
 	err := job.run(dst, k, a, b)
@@ -30,46 +29,62 @@ func Cov(dst linalg.Matrix, k Kernel, a, b linalg.Matrix) error {
 	return err
 }
 
-func (job *covJob) run(dst linalg.Matrix, k Kernel, a, b linalg.Matrix) (err error) {
-	// For a small matrix, compiling would cost as much as all the rest.
-	if job.e == nil || job.kernel != k || len(job.e.columns) != a.Cols {
-		job.kernel = nil
-		if job.e, err = Compile(k, a.Cols); err != nil {
-			return err
-		}
-		if !job.e.HasFunc() {
-			job.kernel = canonical(k)
-		}
+// compile makes job.e the evaluator of k. It keeps the last one if that serves,
+// since for a small matrix compiling would cost as much as all the rest.
+func (job *covJob) compile(k Kernel, a, b linalg.Matrix) (err error) {
+	if job.e != nil && job.kernel == k && len(job.e.Columns()) == a.Cols {
+		return nil
+	}
+	job.kernel = nil
+	if job.e, err = Compile(k, Infer(k, a, b)); err != nil {
+		return err
+	}
+	hasLevels := slices.ContainsFunc(job.e.Columns(), func(c Column) bool { return c.Kind == Category })
+	if s := job.e.source; !job.e.HasFunc() && !hasLevels {
+		job.kernel = s.Build(s) // k itself may be a pointer to what later changes
+	}
+	return nil
+}
+
+func (job *covJob) run(dst linalg.Matrix, k Kernel, a, b linalg.Matrix) error {
+	if err := job.compile(k, a, b); err != nil {
+		return err
 	}
 	e := job.e
 	if len(e.free) > 0 {
 		p := e.free[0]
-		return message.Error("kernels: Cov needs every value given, but the %v of %v is not", p.Role.String(), p.Node.Name)
+		return invalid("Cov needs every value given, but the %v of %s is not", p.Role, p.Node.Name)
+	}
+	if err := e.Check(a); err != nil {
+		return fmt.Errorf("kernels: a: %w", err)
+	}
+	if err := e.Check(b); err != nil {
+		return fmt.Errorf("kernels: b: %w", err)
 	}
 	workers := packed.Workers(float64(dst.Rows) * float64(dst.Cols) * e.PairFlops())
 	job.dst, job.a, job.workers = dst, a, packed.Lengthen(job.workers, workers)
 	e.Prepare(&job.b, b, 0)
 	if packed.Run(context.Background(), job, (a.Rows+covRows-1)/covRows, workers) != nil {
-		return wrap("kernels: the kernel is not finite", dst.CheckFinite()) // which counts rows from the top
+		return fmt.Errorf("kernels: the kernel is not finite: %w", dst.CheckFinite()) // which counts rows from the top
 	}
 	return nil
 }
 
 func checkShapes(dst, a, b linalg.Matrix) error {
 	if err := a.CheckFinite(); err != nil {
-		return wrap("a", err)
+		return fmt.Errorf("a: %w", err)
 	}
 	if err := b.CheckFinite(); err != nil {
-		return wrap("b", err)
+		return fmt.Errorf("b: %w", err)
 	}
 	if err := dst.Check(); err != nil {
-		return wrap("dst", err)
+		return fmt.Errorf("dst: %w", err)
 	}
 	if a.Cols != b.Cols {
-		return message.Error("a has %v column(s), but b has %v", a.Cols, b.Cols)
+		return fmt.Errorf("a has %s, but b has %d", counted(a.Cols, "column"), b.Cols)
 	}
 	if dst.Rows != a.Rows || dst.Cols != b.Rows {
-		return message.Error("dst is %v×%v, but must be %v×%v", dst.Rows, dst.Cols, a.Rows, b.Rows)
+		return fmt.Errorf("dst is %v×%v, but must be %v×%v", dst.Rows, dst.Cols, a.Rows, b.Rows)
 	}
 	return nil
 }
@@ -79,7 +94,7 @@ const covRows = 8 * simd.Lanes
 
 type covJob struct {
 	e       *Evaluator
-	kernel  Kernel // that of e, or nil if it cannot be compared
+	kernel  Kernel // that of e, or nil if e is not to be used again
 	dst, a  linalg.Matrix
 	b       Points
 	workers []covWorker
@@ -107,7 +122,7 @@ func (job *covJob) Do(worker, task int) error {
 		job.byRows(w, dst, inPlace, run)
 	}
 	job.byPanels(w, dst, inPlace)
-	if e.root.level && e.root.variance < simd.MaxSquare { // which bounds all values
+	if e.root.uniform && e.root.variance < simd.MaxSquare { // which bounds all values
 		return nil
 	}
 	return dst.CheckFinite()

@@ -1,4 +1,4 @@
-package kernels
+package eval
 
 import (
 	"slices"
@@ -22,10 +22,14 @@ type Points struct {
 
 func (p *Points) row(i int) []float64 { return p.rows[i*p.width:][:p.width] }
 
-// A layout assigns the features their places.
-type layout struct {
-	width  int
-	makers []featureMaker
+// A Layout assigns the features of a point their places, as the formulas of a
+// kernel ask for them.
+type Layout struct {
+	columns []Column
+	width   int
+	makers  []featureMaker
+	limits  []limit // on the values of the inputs
+	spheres [][]int // the pairs of inputs that are a longitude and a latitude
 }
 
 type featureMaker interface {
@@ -34,14 +38,14 @@ type featureMaker interface {
 }
 
 // reserve returns the first of n new features, which maker is to fill.
-func (l *layout) reserve(n int, maker featureMaker) int {
+func (l *Layout) reserve(n int, maker featureMaker) int {
 	l.makers = append(l.makers, maker)
 	l.width += n
 	return l.width - n
 }
 
 // adjacent returns the first of a run of features that are the given inputs.
-func (l *layout) adjacent(inputs []int) int {
+func (l *Layout) adjacent(inputs []int) int {
 	for d, input := range inputs {
 		if input != inputs[0]+d {
 			return l.gather(inputs)
@@ -50,7 +54,7 @@ func (l *layout) adjacent(inputs []int) int {
 	return inputs[0]
 }
 
-func (l *layout) gather(inputs []int) int {
+func (l *Layout) gather(inputs []int) int {
 	for _, maker := range l.makers {
 		if g, ok := maker.(*gathered); ok && slices.Equal(g.inputs, inputs) {
 			return g.first

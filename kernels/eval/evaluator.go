@@ -1,32 +1,46 @@
-package kernels
+package eval
 
-// An Evaluator is a kernel compiled for a count of inputs, with a current value
+import "strconv"
+
+// An Evaluator is a kernel compiled for the columns of x, with a current value
 // for each parameter. It works on blocks of pairs, and checks no arguments.
 //
 // Its methods may run concurrently, each with its own [Workspace], except Set.
 // Set, Prepare and those that take a Workspace allocate nothing in steady state.
 type Evaluator struct {
-	source   *spec
-	columns  []int // 0, 1, …: all inputs
-	kinds    []Column
-	features layout
+	source   *Spec
+	checked  *checker // which knows the columns
+	features Layout
 	root     *Node
 	terms    []*Node // the root's children if it is a sum, else the root
 	free     []*Parameter
-	white    *spec // may be nil
 }
 
-// Noise returns the variance of the kernel's [White] term, if it has one.
-func (e *Evaluator) Noise() (variance Param, ok bool) {
-	if e.white == nil {
-		return Param{}, false
-	}
-	return e.white.params[RoleVariance], true
-}
+// Columns returns the columns that e was compiled for. The caller must not
+// change them.
+func (e *Evaluator) Columns() []Column { return e.checked.columns }
 
 // Free returns the parameters to learn, in the order of the kernel's text. The
 // caller must not change them.
 func (e *Evaluator) Free() []*Parameter { return e.free }
+
+// Names returns the names of Free, such as se.length[2] and se#2.variance.
+func (e *Evaluator) Names() []string {
+	names := make([]string, 0, len(e.free))
+	seen := map[string]int{}
+	for _, leaf := range e.root.Leaves() {
+		prefix := leaf.Name
+		if seen[leaf.Name]++; seen[leaf.Name] > 1 {
+			prefix += "#" + strconv.Itoa(seen[leaf.Name])
+		}
+		for i := range leaf.Params {
+			if p := &leaf.Params[i]; p.Index >= 0 {
+				names = append(names, prefix+"."+p.Name())
+			}
+		}
+	}
+	return names
+}
 
 // Set gives each parameter of Free a value. Points must then be prepared again.
 func (e *Evaluator) Set(values []float64) {
@@ -38,8 +52,7 @@ func (e *Evaluator) Set(values []float64) {
 
 // Clone returns an evaluator with the same values, which can be set on its own.
 func (e *Evaluator) Clone() *Evaluator {
-	c := compile(e.source, len(e.columns))
-	c.kinds = e.kinds
+	c := compile(e.source, e.checked)
 	for i, p := range e.free {
 		c.free[i].Value = p.Value
 	}
@@ -47,10 +60,13 @@ func (e *Evaluator) Clone() *Evaluator {
 	return c
 }
 
-// Kernel returns the kernel, without [White], fixed at the current values.
-func (e *Evaluator) Kernel() Kernel { return e.root.kernel() }
+// Kernel returns the kernel, without its noise, fixed at the current values.
+func (e *Evaluator) Kernel() Kernel {
+	s := e.root.fixed()
+	return s.Build(s)
+}
 
-// Root returns the structure of the kernel, without [White].
+// Root returns the structure of the kernel, without its noise.
 func (e *Evaluator) Root() *Node { return e.root }
 
 // PairFlops returns about how many flops of a factorisation take as long as one
@@ -59,18 +75,21 @@ func (e *Evaluator) PairFlops() float64 {
 	return float64(40*len(e.terms) + 4*e.features.width)
 }
 
-// HasFunc reports whether the kernel holds a [Radial] or a [Func].
-func (e *Evaluator) HasFunc() bool { return e.root.hasFunc() }
+// HasFunc reports whether the kernel calls a user's Go function.
+func (e *Evaluator) HasFunc() (found bool) {
+	e.source.eachLeaf(func(s *Spec) { found = found || s.HasFunc })
+	return found
+}
 
 // Terms returns an evaluator for each term of the outermost sum, fixed at the
 // current values. They accept the Points of e, though their clones do not.
 func (e *Evaluator) Terms() []*Evaluator {
 	// The layout depends on the structure alone, so whole has that of e.
-	whole := compile(e.Kernel().spec(), len(e.columns))
+	whole := compile(e.root.fixed(), e.checked)
 	terms := make([]*Evaluator, len(whole.terms))
 	for i, n := range whole.terms {
 		terms[i] = &Evaluator{
-			source: n.spec, kinds: e.kinds, columns: whole.columns, features: whole.features,
+			source: n.spec, checked: e.checked, features: whole.features,
 			root: n, terms: whole.terms[i : i+1],
 		}
 	}

@@ -1,4 +1,4 @@
-package kernels
+package eval
 
 import (
 	"math"
@@ -6,9 +6,9 @@ import (
 	"github.com/krige/krige/linalg/simd"
 )
 
-// negligible is the share of the variance under which a value becomes 0. It is
+// Negligible is the share of the variance under which a value becomes 0. It is
 // about where simd.Exp cuts off, and for the same reason.
-const negligible = 1e-70
+const Negligible = 1e-70
 
 // affine sets dst = a·x + c.
 func affine(dst, x []float64, a, c float64) { simd.Combine(dst, x, x, a, 0, c) }
@@ -26,7 +26,7 @@ func fill(dst []float64, v float64) { affine(dst, zeros[:], 0, v) }
 func flush(w *Workspace, k []float64, variance float64) {
 	defer w.release(w.mark())
 	small := w.take(len(k))
-	simd.Clamp(small, k, -negligible*variance, negligible*variance)
+	simd.Clamp(small, k, -Negligible*variance, Negligible*variance)
 	simd.Combine(k, k, small, 1, -1, 0)
 }
 
