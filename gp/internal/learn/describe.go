@@ -46,7 +46,7 @@ func (d *Data) kernelAxis(p *eval.Parameter, name string, effort float64) axis {
 	switch p.Kind {
 	case eval.KindPeriod, eval.KindResonance:
 		// Only on a grid is a period under two gaps the alias of a longer one.
-		a.Least = in.shortestPeriod(d.reachFor(&a, effort))
+		a.Least = d.shortestPeriod(in, d.reachFor(&a, effort), effort)
 		if a.Lo = 2 * in.step; in.step == 0 {
 			a.Lo = min(scale.Lo, a.Least)
 		}

@@ -74,7 +74,7 @@ func (s *search) scanFor(i, input int, known []float64) ([]Period, error) {
 	limited := func(shortest, longest float64) band {
 		return band{input, max(shortest, 1/(1/longest+reach/in.span)), longest}
 	}
-	b := band{input, in.shortestPeriod(reach), longestScanned * in.span}
+	b := band{input, s.data.shortestPeriod(in, reach, s.problem.Effort), longestScanned * in.span}
 	if a.Ranged {
 		b = limited(a.Lo, clamp(b.longest, a.Lo, a.Hi))
 	}
@@ -168,6 +168,9 @@ func (s *space) periodMoves() (moves []move) {
 				moves = append(moves, s.multiplyPeriod(i, factor))
 			}
 			moves = append(moves, s.addCycles(i, 0.5), s.addCycles(i, -0.5))
+			for _, cycles := range [...]float64{0.6, 1, 1.6} {
+				moves = append(moves, s.longPeriod(i, cycles))
+			}
 		}
 	}
 	return moves
@@ -184,6 +187,21 @@ func (s *space) multiplyPeriod(i int, factor float64) move {
 			z[j] -= math.Log(factor)
 		}
 		return a.Lo <= value && value <= a.Hi && a.Cycles(value) > 1./longestScanned
+	}
+}
+
+// longPeriod resets a term with a period that fits the span only so many times.
+// The periodogram misses such a wave, most of which it takes for a trend.
+func (s *space) longPeriod(i int, cycles float64) move {
+	a := &s.axes[i]
+	period := a.Unit / cycles
+	return func(z []float64) bool {
+		s.reset(z, s.termOf(a.leaf()))
+		for _, j := range s.noises {
+			z[j] = max(z[j], s.usual[j])
+		}
+		z[i] = a.Coordinate(period)
+		return a.Lo/2 < period && period < 2*a.Hi
 	}
 }
 

@@ -14,6 +14,9 @@ const (
 	// maxCycles is the most cycles in the span that a kernel's scans cover at
 	// effort 1, unless there are more rows than that.
 	maxCycles = 4e5
+	// cyclesPerRow limits a scan that the user gave no range for. Few rows cannot
+	// pick one period out of very many.
+	cyclesPerRow = 2000
 	// How many peaks are tried for their score, and for their contrast.
 	strongPeaks, sharpPeaks = 6, 3
 	// maxSeparateGroups is the most groups that each get a waveform of their own.
@@ -41,7 +44,7 @@ type Period struct {
 // or y does not vary. The error is that of ctx.
 func (d *Data) Periods(ctx context.Context, input int, effort float64) ([]Period, error) {
 	in := d.spreadOf([]int{input})
-	b := band{input: input, longest: longestScanned * in.span, shortest: in.shortestPeriod(d.reach(effort, 1))}
+	b := band{input: input, longest: longestScanned * in.span, shortest: d.shortestPeriod(in, d.reach(effort, 1), effort)}
 	return d.likelyPeriods(ctx, b, nil, true)
 }
 
@@ -60,9 +63,11 @@ func (d *Data) reach(effort float64, inputs int) float64 {
 	return max(maxCycles*clamp(effort, 1, 100)/float64(inputs), float64(d.x.Rows))
 }
 
-// shortestPeriod returns the end of a scan of the given reach. On a grid, every
-// period under two steps has a longer alias.
-func (s spread) shortestPeriod(reach float64) float64 { return max(2*s.step, s.span/reach) }
+// shortestPeriod returns the end of a scan that has the given reach and no range.
+// On a grid, every period under two steps has a longer alias.
+func (d *Data) shortestPeriod(in spread, reach, effort float64) float64 {
+	return max(2*in.step, in.span/min(reach, cyclesPerRow*max(effort, 1)*float64(d.x.Rows)))
+}
 
 // likelyPeriods returns the best peaks of a band, once the waves of the known
 // periods are taken out. If other kernels will explain slow changes, whose power
@@ -78,9 +83,12 @@ func (d *Data) likelyPeriods(ctx context.Context, b band, known []float64, backg
 	if err != nil || !background {
 		return likely, err
 	}
+	// Slow changes hide little among the shortest periods, which cost most to scan.
+	b.shortest = max(b.shortest, 1/(1/b.longest+d.reach(1, 1)/8/span))
 	detrended, err := d.scan(ctx, b, known, true)
 	if detrended != nil {
-		peaks = detrended
+		peaks = slices.DeleteFunc(slices.Clone(peaks), func(p Period) bool { return p.Period >= b.shortest })
+		peaks = append(peaks, detrended...)
 	}
 	return appendBest(likely, peaks, sharpPeaks, func(p Period) float64 { return p.Contrast }), err
 }

@@ -80,7 +80,7 @@ func (s *search) warnings(values []float64, logLikelihood float64) (warnings []W
 		if s.space.axes[i].isPeriod() {
 			reason := s.whyNoPeriod(i, values, logLikelihood)
 			if reason != "" {
-				note(NoPeriod, "is no period that was found: "+reason)
+				note(NoPeriod, "is not one that the data repeat with: "+reason)
 			}
 			note(ShortScan, s.scanMessage(i, reason != "" || gain < significant))
 		}
@@ -128,7 +128,7 @@ func (s *search) scanMessage(i int, foundNothing bool) string {
 	a := &s.space.axes[i]
 	b, scanned := s.scanned[i]
 	switch {
-	case !scanned || a.Kind != param.Period || b.shortest <= a.Lo && (a.Ranged || s.data.spreads[b.input].step > 0):
+	case !scanned || a.Kind != param.Period || b.shortest <= a.Lo && (a.Ranged || s.data.spreadOf([]int{b.input}).step > 0):
 		return ""
 	case a.Ranged:
 		return fmt.Sprintf("has a range that is too wide to scan: periods under %.4g were not tried; narrow it, or raise the effort", b.shortest)
@@ -148,10 +148,12 @@ func (s *search) whyNoPeriod(i int, values []float64, logLikelihood float64) str
 		}
 		return values[p.Index]
 	}
-	if quality := a.leaf().Param(eval.KindQuality); quality != nil {
-		if valueOf(quality) < 0.5 {
-			return "with a quality under 1/2 the term does not oscillate"
-		}
+	switch quality := a.leaf().Param(eval.KindQuality); {
+	case quality != nil && valueOf(quality) < 0.5:
+		return "with a quality under 1/2 the term does not oscillate"
+	case a.Cycles(values[i]) < 0.5:
+		return "the data span less than half of it"
+	case quality != nil:
 		return ""
 	}
 	for _, leaf := range s.space.termOf(a.leaf()).leaves {
@@ -181,7 +183,7 @@ func (s *search) unrolledLikelihood(period, length int, values []float64) float6
 	if s.cost > subsetFlops {
 		return math.Inf(-1)
 	}
-	factor := max(longestScanned*s.space.axes[period].Cycles(values[period]), 1)
+	factor := longestScanned * s.space.axes[period].Cycles(values[period])
 	values = slices.Clone(values)
 	values[period], values[length] = values[period]*factor, values[length]/factor
 	s.spent += s.cost

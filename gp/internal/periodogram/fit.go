@@ -65,21 +65,42 @@ func (w *waveform) eliminate(row, from, to int) {
 // sums returns Σ w·exp(2πi h f t) and Σ w·y·exp(2πi h f t) by h, and Σ w·y².
 func (g *group) sums(frequency float64) (window [terms]complex128, signal [harmonics + 1]complex128, total float64) {
 	const piece = 512
-	var sinSpace, cosSpace, weightedSpace [piece]float64
+	var space [7][piece]float64
 	for i := 0; i < len(g.t); i += piece {
 		n := min(piece, len(g.t)-i)
-		sin, cos, weighted := sinSpace[:n], cosSpace[:n], weightedSpace[:n]
-		simd.Mul(weighted, g.weight[i:], g.y[i:])
-		total += simd.Dot(weighted, g.y[i:])
+		weight, y, twiceCos, scratch := g.weight[i:i+n], g.y[i:i+n], space[0][:n], space[1][:n]
+		// These hold w·cos and w·sin of harmonic h, and of the one before.
+		cos, sin, lastCos, lastSin := space[2][:n], space[3][:n], space[4][:n], space[5][:n]
+		ones := space[6][:n]
+		simd.Combine(ones, weight, weight, 0, 0, 1)
+		simd.Mul(scratch, weight, y)
+		total += simd.Dot(scratch, y)
+		simd.SinCos(scratch, twiceCos, g.t[i:], -frequency)
+		simd.Mul(lastCos, weight, twiceCos)
+		simd.Mul(lastSin, weight, scratch)
+		simd.Combine(twiceCos, twiceCos, twiceCos, 1, 1, 0)
+		copy(cos, weight)
+		clear(sin)
 		for h := range window {
-			simd.SinCos(sin, cos, g.t[i:], float64(h)*frequency)
-			window[h] += complex(simd.Dot(cos, g.weight[i:]), simd.Dot(sin, g.weight[i:]))
+			if h > 0 {
+				cos, lastCos = nextHarmonic(lastCos, cos, twiceCos, scratch), cos
+				sin, lastSin = nextHarmonic(lastSin, sin, twiceCos, scratch), sin
+			}
+			window[h] += complex(simd.Dot(cos, ones), simd.Dot(sin, ones))
 			if h <= harmonics {
-				signal[h] += complex(simd.Dot(cos, weighted), simd.Dot(sin, weighted))
+				signal[h] += complex(simd.Dot(cos, y), simd.Dot(sin, y))
 			}
 		}
 	}
 	return window, signal, total
+}
+
+// nextHarmonic overwrites last by Chebyshev's recurrence, which holds for sines
+// too: cos (h+1)φ = 2 cos φ · cos hφ − cos (h−1)φ.
+func nextHarmonic(last, present, twiceCos, scratch []float64) []float64 {
+	simd.Mul(scratch, twiceCos, present)
+	simd.Combine(last, scratch, last, 1, -1, 0)
+	return last
 }
 
 // isSine reports whether a term is a sine. The constant is a cosine.

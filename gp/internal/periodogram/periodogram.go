@@ -113,7 +113,7 @@ func (s *Series) Peaks(ctx context.Context, lo, hi float64) ([]Peak, error) {
 	if err := s.scan(ctx, lo, int((hi-lo)*scanDensity)+1, list.add); err != nil {
 		return nil, err
 	}
-	peaks := list.peaks()
+	peaks := list.peaks(max(maxPolishWork/s.n, 4))
 	for i := range peaks {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -127,8 +127,9 @@ func (s *Series) Peaks(ctx context.Context, lo, hi float64) ([]Peak, error) {
 	return peaks, nil
 }
 
-// polishWork is the number of readings times the peaks polished in an octave.
-const polishWork = 6000
+// These limit the number of readings times the peaks that are polished: in an
+// octave, and in all for each of power and contrast.
+const polishWork, maxPolishWork = 6000, 1_000_000
 
 // polish climbs from a peak of the scan to the nearest one of the true fit.
 func (s *Series) polish(p *Peak, lo, hi float64) {

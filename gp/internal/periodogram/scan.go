@@ -65,10 +65,12 @@ func (g *group) spread(grid []complex128, frequency, h float64) {
 		v := 1 - u
 		size := g.weight[i] * g.y[i] * scale
 		re, im := size*g.cos[i], size*g.sin[i]
+		b0, b1, b2, b3 := v*v*v, 4-3*u*u*(1+v), 4-3*v*v*(1+u), u*u*u
 		near := grid[cell : cell+4]
-		for j, b := range [4]float64{v * v * v, 4 - 3*u*u*(1+v), 4 - 3*v*v*(1+u), u * u * u} {
-			near[j] += complex(b*re, b*im)
-		}
+		near[0] += complex(b0*re, b0*im)
+		near[1] += complex(b1*re, b1*im)
+		near[2] += complex(b2*re, b2*im)
+		near[3] += complex(b3*re, b3*im)
 	}
 }
 

@@ -70,12 +70,14 @@ func (l *shortlist) offerLast(o *octave) {
 	}
 }
 
-// peaks ends the list and returns its maxima, without scores.
-func (l *shortlist) peaks() []Peak {
+// peaks ends the list and returns, without scores, those of its maxima that are
+// among the count highest in power or in contrast.
+func (l *shortlist) peaks(count int) []Peak {
 	if !l.falling {
 		l.offerLast(&l.octaves[len(l.octaves)-1])
 	}
 	var peaks []Peak
+	var powers, contrasts []float64
 	for _, o := range l.octaves {
 		usual := math.Inf(1)
 		if len(o.sample) > 0 {
@@ -84,7 +86,16 @@ func (l *shortlist) peaks() []Peak {
 		}
 		for _, m := range o.maxima {
 			peaks = append(peaks, Peak{Frequency: m.frequency, Contrast: m.power / usual})
+			powers, contrasts = append(powers, m.power), append(contrasts, m.power/usual)
 		}
 	}
-	return peaks
+	least := func(v []float64) float64 { return slices.Sorted(slices.Values(v))[max(len(v)-count, 0)] }
+	leastPower, leastContrast := least(powers), least(contrasts)
+	kept := peaks[:0]
+	for i, p := range peaks {
+		if !(powers[i] < leastPower && p.Contrast < leastContrast) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
 }
