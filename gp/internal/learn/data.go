@@ -136,29 +136,15 @@ func standardize(v []float64) (sd float64) {
 	return sd
 }
 
-// levelRows returns the kept rows of each level of a Category column.
-func (d *Data) levelRows(input int) [][]int {
-	rows := make([][]int, d.columns[input].Levels)
-	for _, i := range d.kept {
-		level := int(d.x.Row(i)[input])
-		rows[level] = append(rows[level], i)
-	}
-	return rows
-}
-
-// levelScatters returns the scales of each level of a Category column. A level
-// with too few rows to have any takes those of all.
-func (d *Data) levelScatters(input int) (scatters []scatter) {
-	for _, rows := range d.levelRows(input) {
-		s := d.scatter
-		if len(rows) > 2 {
-			if own := d.scatterOf(rows); !own.constant && own.inRange {
-				s = own
-			}
+// levelScatter returns the scales of the kept rows of one level. With too few rows
+// to have any, it takes those of all.
+func (d *Data) levelScatter(rows []int) scatter {
+	if 2 < len(rows) && len(rows) < len(d.kept) {
+		if own := d.scatterOf(rows); !own.constant && own.inRange {
+			return own
 		}
-		scatters = append(scatters, s)
 	}
-	return scatters
+	return d.scatter
 }
 
 // spreadOf describes the given columns together.

@@ -62,12 +62,10 @@ func (d *Data) kernelAxis(p *eval.Parameter, name string, effort float64) axis {
 	case eval.KindAngle:
 		a.Lo, a.Hi = -90, 90
 	case eval.KindLevelScale:
-		if len(p.Node.Inputs) == 1 {
-			// The scales are those of the last levels, relative to the first.
-			levels, scales := d.levelScatters(p.Node.Inputs[0]), parametersOf(p.Node, p.Kind)
-			ratio := math.Sqrt(levels[len(levels)-len(scales)+slices.Index(scales, p)].meanSquare / levels[0].meanSquare)
-			a.scale(ratio)
-		}
+		scales := parametersOf(p.Node, p.Kind)
+		levels := split(d.kept, len(scales), func(i int) int { return p.Node.Levels.Of(d.x.Row(i)) })
+		first, own := d.levelScatter(levels[0]), d.levelScatter(levels[slices.Index(scales, p)])
+		a.scale(scales[0].Value * math.Sqrt(own.meanSquare/first.meanSquare))
 	}
 	return a
 }
@@ -84,14 +82,14 @@ func parametersOf(leaf *eval.Node, kind eval.Kind) (parameters []*eval.Parameter
 
 // noiseAxes describes the values that are not the kernel's.
 func (d *Data) noiseAxes(requests []param.Request) (axes []axis) {
-	scatters := d.noiseScatters(requests)
+	levels := d.noiseRows(requests)
 	for _, r := range requests {
 		a := axis{start: math.NaN(), Value: param.Value{Name: r.Name, Kind: r.Kind, Width: r.Width, Unit: 1}}
 		switch r.Kind {
 		case param.NoiseVariance:
-			s := scatters[0]
-			if len(scatters) > 1 {
-				scatters = scatters[1:]
+			s := d.levelScatter(levels[0])
+			if len(levels) > 1 {
+				levels = levels[1:]
 			}
 			a.Unit = representable(s.variance)
 			a.Usual, a.Least = a.Unit/10, a.Unit*s.offLine/10
@@ -110,9 +108,9 @@ func (d *Data) noiseAxes(requests []param.Request) (axes []axis) {
 	return axes
 }
 
-// noiseColumn returns the Category column whose levels each have a noise
-// variance among the requests, or -1.
-func (d *Data) noiseColumn(requests []param.Request) int {
+// noiseRows returns the kept rows of each level that has a noise variance of its
+// own among the requests, or else all of them as one.
+func (d *Data) noiseRows(requests []param.Request) [][]int {
 	variances := 0
 	for _, r := range requests {
 		if r.Kind == param.NoiseVariance {
@@ -120,18 +118,10 @@ func (d *Data) noiseColumn(requests []param.Request) int {
 		}
 	}
 	input := slices.IndexFunc(d.columns, func(c eval.Column) bool { return c.Kind == eval.Category })
-	if input < 0 || d.columns[input].Levels != variances {
-		return -1
+	if variances < 2 || input < 0 || d.columns[input].Levels != variances {
+		return [][]int{d.kept}
 	}
-	return input
-}
-
-// noiseScatters returns the scales of y for each noise variance, or one for all.
-func (d *Data) noiseScatters(requests []param.Request) []scatter {
-	if input := d.noiseColumn(requests); input >= 0 {
-		return d.levelScatters(input)
-	}
-	return []scatter{d.scatter}
+	return split(d.kept, variances, func(i int) int { return int(d.x.Row(i)[input]) })
 }
 
 // scale multiplies the unit, the usual start and the bounds.

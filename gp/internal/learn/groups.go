@@ -51,14 +51,15 @@ func (g *grouping) group(row int) int {
 	return g.of[row]
 }
 
-// split returns those of the given rows that are in each group.
-func (g *grouping) split(rows []int) [][]int {
-	if g == nil {
+// split sorts rows into count groups.
+func split(rows []int, count int, groupOf func(row int) int) [][]int {
+	if count == 1 {
 		return [][]int{rows}
 	}
-	groups := make([][]int, g.count)
+	groups := make([][]int, count)
 	for _, i := range rows {
-		groups[g.of[i]] = append(groups[g.of[i]], i)
+		group := groupOf(i)
+		groups[group] = append(groups[group], i)
 	}
 	return groups
 }

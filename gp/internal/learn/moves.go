@@ -204,12 +204,13 @@ func (s *space) signMoves() (moves []move) {
 	return moves
 }
 
-// reverseLevel takes correlations that run by rows of the lower triangle.
+// reverseLevel takes a loading for each level, or else correlations that run by
+// rows of the lower triangle.
 func reverseLevel(correlations []*eval.Parameter, level int) move {
 	return func(z []float64) bool {
 		row, column := 1, 0
-		for _, p := range correlations {
-			if row == level || column == level {
+		for k, p := range correlations {
+			if loading := p.Role == eval.RoleLoading; loading && k == level || !loading && (row == level || column == level) {
 				z[p.Index] = -z[p.Index]
 			}
 			if column++; column == row {

@@ -156,7 +156,7 @@ func (d *Data) series(input int) []*periodogram.Series {
 	const scatter = 0.02
 	var groups []periodogram.Readings
 	var pooled periodogram.Readings
-	for _, rows := range d.groups.split(d.kept) {
+	for _, rows := range split(d.kept, d.groups.size(), d.groups.group) {
 		if len(rows) == 0 {
 			continue
 		}

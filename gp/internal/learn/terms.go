@@ -112,12 +112,11 @@ func (s *space) size(node *eval.Node) (size float64) {
 func (s *space) leafSize(leaf *eval.Node) float64 {
 	size := leaf.Size(s.data.spreadOf(leaf.Inputs).extent())
 	if scales := parametersOf(leaf, eval.KindLevelScale); len(scales) > 0 {
-		levels := max(leaf.Levels.Count(), len(scales))
-		sum := float64(levels - len(scales))
+		var sum float64
 		for _, p := range scales {
 			sum += s.usualValue(p) * s.usualValue(p)
 		}
-		size *= sum / float64(levels)
+		size *= sum / float64(len(scales))
 	}
 	return size
 }

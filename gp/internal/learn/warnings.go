@@ -52,7 +52,7 @@ func (s *search) warnings(values []float64, logLikelihood float64) (warnings []W
 	add := func(kind WarningKind, message string) {
 		warnings = append(warnings, Warning{Kind: kind, Input: -1, Message: message})
 	}
-	gain := logLikelihood - s.space.handicap(s.best.X()) - s.data.noiseLikelihood(s.data.noiseColumn(s.problem.Noise))
+	gain := logLikelihood - s.space.handicap(s.best.X()) - s.data.noiseLikelihood(s.data.noiseRows(s.problem.Noise))
 	// The penalty on the noise's shape settles that.
 	learned := len(slices.DeleteFunc(slices.Clone(s.space.axes), func(a axis) bool { return a.Kind == param.NoiseShape }))
 	switch rows := s.data.x.Rows; {
@@ -222,17 +222,13 @@ func (s *space) warning(kind WarningKind, a *axis, message string) Warning {
 
 // noiseLikelihood returns the greatest log likelihood of the data as independent
 // noise on top of their error bars. Each outlier has a variance of its own, and so
-// has each level of the given Category column, unless that is -1.
-func (d *Data) noiseLikelihood(column int) (sum float64) {
-	groups := [][]int{d.kept}
-	if column >= 0 {
-		groups = d.levelRows(column)
-	}
-	for _, i := range d.ignored {
-		groups = append(groups, []int{i})
-	}
+// has each of the given groups of kept rows.
+func (d *Data) noiseLikelihood(groups [][]int) (sum float64) {
 	for _, rows := range groups {
 		sum += d.whiteLikelihood(rows)
+	}
+	for k := range d.ignored {
+		sum += d.whiteLikelihood(d.ignored[k : k+1])
 	}
 	return sum
 }
@@ -246,18 +242,16 @@ func (d *Data) whiteLikelihood(rows []int) float64 {
 		}
 		return d.yErr[i] * d.yErr[i] / unit
 	}
-	level, steps := 1.0, 1 // the noise variance, in units
-	if d.yErr != nil {
-		steps = 8
-	}
-	for range steps {
+	level, settled := 1.0, false // the noise variance, in units
+	for step := 0; step < 8 && !settled; step++ {
 		// Fisher scoring: a weighted mean of what each square exceeds its bar by.
 		var excess, total float64
 		for _, i := range rows {
 			weight := 1 / ((level + known(i)) * (level + known(i)))
 			excess, total = excess+weight*(d.y[i]*d.y[i]/unit-known(i)), total+weight
 		}
-		level = max(excess/total, level/10)
+		next := max(excess/total, level/10)
+		level, settled = next, math.Abs(next-level) < 1e-6*level
 	}
 	sum := float64(len(rows)) * (math.Log(2*math.Pi) + math.Log(unit))
 	for _, i := range rows {

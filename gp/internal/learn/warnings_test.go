@@ -46,7 +46,7 @@ func TestNoiseLikelihood(t *testing.T) {
 	p := newProblem(t, "se", x, y)
 	want := -2 * (math.Log(2*math.Pi*9) + 1)
 	for _, yErr := range [][]float64{nil, {2, 2, 2, 2}} {
-		if got := p.Data.With(y, yErr, nil).noiseLikelihood(-1); math.Abs(got-want) > 1e-12 {
+		if got := p.Data.With(y, yErr, nil).noiseLikelihood([][]int{p.Data.kept}); math.Abs(got-want) > 1e-12 {
 			t.Errorf("error bars %v: got %v, want %v", yErr, got, want)
 		}
 	}
