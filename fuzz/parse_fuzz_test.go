@@ -20,19 +20,29 @@ func FuzzParse(f *testing.F) {
 		"(rq(variance=1, length=[1, 1e-300], alpha=1e300) + constant(variance=2)) * linear(variance=3)",
 		"periodic(variance=1, length=0.5, period=5e-324) + spherical(variance=1, length=2)",
 		"sho(variance=1, period=2, quality=0.5, inputs=1) * polynomial(offset=0, degree=3)",
+		"cycle(variance=1, period=3, decay=-1e300, harmonics=9, inputs=a) + nugget(variance=2)",
+		"se(variance=1, length=[1e-300, 2], angle=-1e300) * rq(variance=1, length=9, alpha=2, sphere)",
+		"matern32(rotated, inputs=['b (m)', a])",
+		"category(variance=1, scale=[1, 1e-9, 3], correlation=[1, -1, -1]) * se(variance=1, length=1)",
+		"category(scale=~[1, 2], correlation=-1:1, inputs=2)",
 		"periodic(period=0.05:2",
 	} {
 		f.Add(text)
 	}
-	x := linalg.Matrix{Rows: 4, Cols: 2, Data: []float64{0, 0, 1, -1, 1 + 1e-9, -1, 1.7e9, 0.25}, Stride: 2}
+	// The second column serves as a number, a latitude or a level.
+	x := linalg.Matrix{Rows: 4, Cols: 2, Data: []float64{0, 0, 1, 2, 1 + 1e-9, 2, 1.7e9, 1}, Stride: 2}
 	f.Fuzz(func(t *testing.T, text string) {
-		k, err := kernels.Parse(text)
+		k, err := kernels.ParseNamed(text, []string{"a", "b (m)"})
 		if err != nil {
 			checkMessage(t, err)
 			return
 		}
 		if again := parse(t, k.String()); again != k {
 			t.Fatalf("%v reads back as %v", k, again)
+		}
+		var decoded kernels.Text
+		if encoded, err := k.MarshalText(); err != nil || decoded.UnmarshalText(encoded) != nil || decoded.Kernel != k {
+			t.Fatalf("%v is decoded as %v, with the error %v", k, decoded.Kernel, err)
 		}
 		cov := linalg.NewMatrix(x.Rows, x.Rows)
 		if err := kernels.Cov(cov, k, x, x); err != nil {

@@ -1,6 +1,7 @@
 package kernels_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -98,6 +99,11 @@ func TestCompileErrors(t *testing.T) {
 		want   string
 	}{
 		{nil, 1, "nil"},
+		{(*se)(nil), 1, "nil"},
+		{kernels.Sum(se{}, (*kernels.Linear)(nil)), 1, "a sum holds a nil kernel"},
+		{kernels.Category{}, 2, "no input is a category"},
+		{se{Sphere: true}, 3, "sphere takes 2 inputs"},
+		{se{Rotated: true}, 1, "an angle needs 2 inputs"},
 		{se{}, 0, "at least 1 input"},
 		{kernels.Constant{}, math.MaxInt, "too many inputs"},
 		{kernels.Sum(se{}, se{}), 125_001, "too many inputs"},
@@ -121,7 +127,7 @@ func TestCompileErrors(t *testing.T) {
 		{kernels.Func{}, 1, "needs a Cov"},
 		{kernels.Func{Cov: tilted, Params: []kernels.Param{kernels.Start(-1)}}, 1, "func: param must be positive"},
 	} {
-		if _, err := eval.Compile(c.kernel, eval.Numbers(c.inputs)); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := eval.Compile(c.kernel, eval.Numbers(c.inputs)); !errors.Is(err, kernels.ErrInvalid) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%v: got the error %v, want %q", c.kernel, err, c.want)
 		}
 	}

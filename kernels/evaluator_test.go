@@ -86,21 +86,32 @@ func TestContract(t *testing.T) {
 				weights[c] = 0
 			}
 		}
-		var w eval.Workspace
-		grad := slices.Repeat([]float64{1}, len(e.Free()))
-		e.Contract(&w, grad, weights, prepare(e, xa), 1, prepare(e, xb), 8)
-
-		moved, panel := e.Clone(), make([]float64, len(weights))
-		for f, p := range e.Free() {
-			checkDerivative(t, p.Node.Name+" "+p.Role.String(), grad[f]-1, func(h float64) float64 {
-				values := freeValues(e)
-				values[f] *= math.Exp(h)
-				moved.Set(values)
-				moved.Panel(&w, panel, prepare(moved, xa), 1, prepare(moved, xb), 8)
-				return simd.Dot(weights, panel)
-			})
-		}
+		checkContract(t, e, weights, xa, xb)
 	})
+}
+
+// movedValues returns the free values with the coordinate of one moved by h.
+func movedValues(e *eval.Evaluator, f int, h float64) []float64 {
+	values, domain := freeValues(e), e.Free()[f].Domain
+	values[f] = domain.Value(domain.Coordinate(values[f]) + h)
+	return values
+}
+
+// checkContract pairs xa from its second row on with the second panel of xb.
+func checkContract(t *testing.T, e *eval.Evaluator, weights []float64, xa, xb linalg.Matrix) {
+	t.Helper()
+	var w eval.Workspace
+	grad := slices.Repeat([]float64{1}, len(e.Free()))
+	e.Contract(&w, grad, weights, prepare(e, xa), 1, prepare(e, xb), 8)
+
+	moved, panel := e.Clone(), make([]float64, len(weights))
+	for f, name := range e.Names() {
+		checkDerivative(t, name, grad[f]-1, func(h float64) float64 {
+			moved.Set(movedValues(e, f, h))
+			moved.Panel(&w, panel, prepare(moved, xa), 1, prepare(moved, xb), 8)
+			return simd.Dot(weights, panel)
+		})
+	}
 }
 
 func TestSlopes(t *testing.T) {

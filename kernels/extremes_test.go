@@ -87,7 +87,7 @@ func TestFarPointsGiveZero(t *testing.T) {
 }
 
 func TestRepeatedPointsDependOnTheVarianceAlone(t *testing.T) {
-	for _, format := range append(decaying(), "periodic(length=~%v)", "periodic(period=~%v)", "rq(alpha=~%v)", "sho(quality=~%v)") {
+	for _, format := range append(decaying(), "periodic(length=~%v)", "periodic(period=~%v)", "cycle(period=~%v, harmonics=1)", "rq(alpha=~%v)", "sho(quality=~%v)") {
 		for _, value := range []float64{5e-324, 1e-300, 1, 1e300, math.MaxFloat64} {
 			for _, x := range []float64{0, 1.7e9, -math.MaxFloat64} {
 				text := fmt.Sprintf(format, value)

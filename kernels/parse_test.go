@@ -1,6 +1,8 @@
 package kernels_test
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -27,6 +29,12 @@ func TestParse(t *testing.T) {
 		{"sho(period=2, quality=1e-05)", "", kernels.Oscillator{Period: fixed(2), Quality: fixed(1e-5)}},
 		{"polynomial(offset=0, degree=3)", "", kernels.Polynomial{Offset: fixed(0), Degree: 3}},
 		{"constant + white(variance=0)", "", kernels.Sum(kernels.Constant{}, kernels.White{Variance: fixed(0)})},
+		{"cycle(period=1, decay=-2, harmonics=6)", "", kernels.Cycle{Period: fixed(1), Decay: fixed(-2), Harmonics: 6}},
+		{"nugget(inputs=[2])", "", kernels.Nugget{Inputs: kernels.On(1)}},
+		{"category(scale=[1, 2], correlation=-1:0)", "", kernels.Category{Scale: fixed(1, 2), Correlation: kernels.Range(-1, 0)}},
+		{"se(angle=-30)", "", kernels.SquaredExp{Angle: fixed(-30)}},
+		{"rq(rotated)", "", kernels.RationalQuadratic{Rotated: true}},
+		{"matern12(sphere, length=5)", "matern12(length=5, sphere)", kernels.Matern12{Length: fixed(5), Sphere: true}},
 		{"se + linear * se", "", kernels.Sum(se, kernels.Product(linear, se))},
 		{"(se + linear) * se", "", kernels.Product(kernels.Sum(se, linear), se)},
 		{"se+(linear+(se))", "se + linear + se", kernels.Sum(kernels.Sum(se, linear), se)},
@@ -113,6 +121,28 @@ func TestParseErrors(t *testing.T) {
 		{"polynomial", "degree must be given"},
 		{"polynomial(degree=1.5)", "a whole number"},
 		{"polynomial(degree=101)", "from 1 to 100"},
+		{"RBF", `unknown kernel "RBF"; here it is called se.`},
+		{"gaussian", "called se"},
+		{"exponential", "called matern12"},
+		{"matern", "called matern12, matern32 or matern52"},
+		{"Matern_52", "called matern52"},
+		{"cycle(harmonics=101)", "from 1 to 100"},
+		{"cycle(inputs=[1, 2])", "at most 1 input"},
+		{"periodic(sphere)", "a parameter of periodic"},
+		{"se(sphere, rotated)", "cannot be rotated"},
+		{"se(sphere, length=[1, 2])", "sphere takes one length"},
+		{"se(sphere, inputs=1)", "sphere takes 2 inputs"},
+		{"se(angle=3, inputs=[1, 2, 3])", "an angle needs 2 inputs"},
+		{"se(rotated, isotropic)", "no angle to learn"},
+		{"se(rotated, length=2)", "no angle to learn"},
+		{"se(inputs=[lon])", "a whole number from 1 for inputs"},
+		{"category(correlation=1.5)", "from -1 to 1"},
+		{"category(correlation=~1)", "between -1 and 1"},
+		{"category(correlation=[0, 0])", "among 3 levels it takes 3"},
+		{"category(scale=[1, 2], correlation=[0, 0, 0])", "among 2 levels it takes 1"},
+		{"category(correlation=[0.9, 0.9, -0.9])", "contradict each other"},
+		{"category(correlation=~[0.5, 0.5, -0.6])", "positive definite"},
+		{"category(scale=[1, 1, 1], correlation=-0.6)", "cannot all share a correlation under -0.5"},
 		{"se * white", "white is the noise, so it may stand only in the outermost sum"},
 		{"se * (se + white)", "only in the outermost sum"},
 		{"white + se + white", "only once"},
@@ -121,8 +151,35 @@ func TestParseErrors(t *testing.T) {
 		{strings.Repeat(" ", 16<<20) + "se", "too long"},
 		{strings.Repeat("x", 1000), `xxx..."`},
 	} {
-		if _, err := kernels.Parse(c[0]); err == nil || !strings.Contains(err.Error(), c[1]) {
+		if _, err := kernels.Parse(c[0]); !isParseError(err) || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("%.40q: got the error %v, want %q", c[0], err, c[1])
+		}
+	}
+}
+
+func isParseError(err error) bool {
+	var parseErr *kernels.ParseError
+	return errors.As(err, &parseErr) && errors.Is(err, kernels.ErrInvalid)
+}
+
+func TestParseNamed(t *testing.T) {
+	names := []string{"lon", "höhe über NN", "depth (m)", "1", "twin", "twin", "2-theta"}
+	for text, want := range map[string]string{
+		"se(inputs=[höhe über NN , lon])": "se(inputs=[2, 1])",
+		`se(inputs="depth (m)") * linear`: "se(inputs=[3]) * linear",
+		"se(inputs=[1, '1', 2-theta])":    "se(inputs=[1, 4, 7])",
+		"se(inputs=lon, length=2)":        "se(length=2, inputs=[1])",
+		"se(inputs=[höhe über NN, lat])":  `kernels: at character 26: no input is named "lat"`,
+		"se(inputs=twin)":                 `kernels: at character 11: several inputs are named "twin"; give a number`,
+		`se(inputs="lon)`:                 `kernels: at character 11: expected a whole number from 1 for inputs, found "\""`,
+	} {
+		k, err := kernels.ParseNamed(text, names)
+		got := fmt.Sprint(k)
+		if err != nil {
+			got = err.Error()
+		}
+		if got != want {
+			t.Errorf("%s gives %s, want %s", text, got, want)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package kernels_test
 
 import (
 	"math"
+	"math/cmplx"
 	"math/rand/v2"
 	"testing"
 
@@ -77,6 +78,35 @@ func polynomial(variance, offset, degree float64) reference {
 			base += a[d] * b[d]
 		}
 		return variance * math.Pow(base, degree)
+	}
+}
+
+func cycle(variance, period, decay float64, harmonics int) reference {
+	return func(a, b []float64) float64 {
+		var sum, total float64
+		for j := 1.0; j <= float64(harmonics); j++ {
+			sum += math.Pow(j, -decay) * math.Cos(2*math.Pi*j*(a[0]-b[0])/period)
+			total += math.Pow(j, -decay)
+		}
+		return variance * sum / total
+	}
+}
+
+// turned takes the difference of two points along and across an angle in degrees.
+func (k reference) turned(angle float64) reference {
+	return func(a, b []float64) float64 {
+		d := complex(a[0]-b[0], a[1]-b[1]) / cmplx.Rect(1, angle*math.Pi/180)
+		return k([]float64{real(d), imag(d)}, []float64{0, 0})
+	}
+}
+
+// onEarth takes the chord between two places, by the haversine formula.
+func (k reference) onEarth() reference {
+	return func(a, b []float64) float64 {
+		const radian = math.Pi / 180
+		east, north := math.Sin((a[0]-b[0])*radian/2), math.Sin((a[1]-b[1])*radian/2)
+		chord := 2 * 6371 * math.Sqrt(north*north+math.Cos(a[1]*radian)*math.Cos(b[1]*radian)*east*east)
+		return k([]float64{chord}, []float64{0})
 	}
 }
 
@@ -156,6 +186,14 @@ func examples(t *testing.T) []example {
 		text("sho(variance=~2, period=~1.3, quality=~0.498)", 1, stationary(2, sho(0.498), 1.3)),
 		text("sho(variance=~2, period=~1.3, quality=~0.497)", 1, stationary(2, sho(0.497), 1.3)),
 		text("sho(variance=~2, period=~1.3, quality=~0.1, inputs=[2])", 2, stationary(2, sho(0.1), 1.3).on(1)),
+		text("cycle(variance=~2, period=~3.3, decay=~1.5)", 1, cycle(2, 3.3, 1.5, 4)),
+		text("cycle(variance=~2, period=~1.3, harmonics=1, inputs=[2])", 2, cycle(2, 1.3, 0, 1).on(1)),
+		text("cycle(variance=~1, period=~9, decay=~-0.5, harmonics=7)", 1, cycle(1, 9, -0.5, 7)),
+		text("matern32(variance=~2, length=~[3, 0.7], angle=~-20)", 2, stationary(2, matern32, 3, 0.7).turned(-20)),
+		text("rq(variance=1, length=[1, 2], angle=~0, alpha=~2, inputs=[3, 1])", 3, stationary(1, rq(2), 1, 2).turned(0).on(2, 0)),
+		text("spherical(variance=1, length=~[4, 2], angle=400)", 2, stationary(1, spherical, 4, 2).turned(40)),
+		text("matern52(variance=~2, length=~900, sphere)", 2, stationary(2, matern52, 900).onEarth()),
+		text("rq(variance=1, length=~500, alpha=~2, sphere, inputs=[3, 2])", 3, stationary(1, rq(2), 500).onEarth().on(2, 1)),
 		text("linear(variance=~0.4)", 3, polynomial(0.4, 0, 1)),
 		text("polynomial(variance=~0.4, offset=~2, degree=1, inputs=[3, 1])", 3, polynomial(0.4, 2, 1).on(2, 0)),
 		text("polynomial(variance=~0.4, offset=~2, degree=2)", 2, polynomial(0.4, 2, 2)),

@@ -34,7 +34,7 @@ func check(k kernels.Kernel, x linalg.Matrix) error {
 	if x.Rows < 2 || x.Rows > maxRows {
 		return fmt.Errorf("x needs 2 to %d rows, not %d", maxRows, x.Rows)
 	}
-	e, err := eval.Compile(k, eval.Numbers(x.Cols))
+	e, err := eval.Compile(k, eval.Infer(k, x))
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ const (
 	rounding        = 1e-9 // allowed in the values
 	differenceError = 1e-6 // allowed in a derivative, for each pair
 
-	step = 1e-6 // in the logarithm of a parameter
+	step = 1e-6 // in a parameter's coordinate, as a rule its logarithm
 )
 
 // checkMatrix overwrites cov.
@@ -98,18 +98,22 @@ func checkGradient(e *eval.Evaluator, x linalg.Matrix, scale float64) error {
 		for i := range x.Rows {
 			got, want := grads.Row(i)[f], (up[i]-down[i])/(2*step)
 			if !(math.Abs(got-want) <= differenceError*(float64(x.Rows)*scale+math.Abs(want))) {
+				if param.Domain == eval.Positive { // as the user's own gradient has it
+					got, want = got/values[f], want/values[f]
+				}
 				return fmt.Errorf("wrong derivative by free parameter %d (%s of %s): row %d sums to %.6g, but differences give %.6g",
-					f, param.Role, param.Node.Name, i, got/values[f], want/values[f])
+					f, param.Role, param.Node.Name, i, got, want)
 			}
 		}
 	}
 	return nil
 }
 
-// rowSums adds up each row of the matrix, with the logarithm of value f moved.
+// rowSums adds up each row of the matrix, with the coordinate of value f moved.
 func rowSums(e *eval.Evaluator, x linalg.Matrix, values []float64, f int, by float64) []float64 {
 	moved := slices.Clone(values)
-	moved[f] *= math.Exp(by)
+	domain := e.Free()[f].Domain
+	moved[f] = domain.Value(domain.Coordinate(values[f]) + by)
 	e.Set(moved)
 	var p eval.Points
 	var w eval.Workspace
