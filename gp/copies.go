@@ -2,45 +2,97 @@ package gp
 
 import (
 	"context"
+	"encoding/binary"
+	"hash/maphash"
 	"math"
 	"math/bits"
 	"slices"
 )
 
-// originalRows returns the rows that repeat no earlier x, if there are others
-// and all of those repeat the y as well. Otherwise, or if ctx ends, it returns nil.
-func originalRows(ctx context.Context, d *Data) []int {
+// findCopies returns, for each row, the first row that it is a copy of, or the
+// row itself. It returns nil if no row is a copy, or if ctx ends.
+//
+// Rows with the same x and y are copies in two cases. Either no x has two
+// different y, or nearly every distinct row occurs equally often, as in a table
+// that was pasted twice. Counts and ratings repeat exactly too, but unevenly.
+func findCopies(ctx context.Context, d *Data) []int {
 	if ascends(d) {
 		return nil
 	}
-	originals, count := make([]int, d.X.Rows), 0
+	firstAtX := firstEqual(ctx, d, false)
+	if firstAtX == nil {
+		return nil
+	}
+	conflict := false
+	for i, first := range firstAtX {
+		conflict = conflict || d.Y[i] != d.Y[first]
+	}
+	if !conflict {
+		return firstAtX
+	}
+	first := firstEqual(ctx, d, true)
+	if first == nil || !repeatsEvenly(first) {
+		return nil
+	}
+	return first
+}
+
+// repeatsEvenly reports whether nearly all distinct rows occur the same number
+// of times, and more than once.
+func repeatsEvenly(first []int) bool {
+	const nearlyAll = 0.9
+	occurrences := make([]int, len(first))
+	for _, row := range first {
+		occurrences[row]++
+	}
+	distinct, rowsWith := 0, map[int]int{}
+	for _, count := range occurrences {
+		if count > 0 {
+			distinct++
+			rowsWith[count]++
+		}
+	}
+	for count, rows := range rowsWith {
+		if count > 1 && float64(rows) >= nearlyAll*float64(distinct) {
+			return true
+		}
+	}
+	return false
+}
+
+// firstEqual returns for each row the first that has the same x and, if withY is
+// true, the same y. It returns nil if all rows differ, or if ctx ends.
+func firstEqual(ctx context.Context, d *Data, withY bool) []int {
+	first, repeats := make([]int, d.X.Rows), false
 	slots := make([]int, 1<<bits.Len(uint(d.X.Rows+d.X.Rows/2))) // each 0, or a row plus 1
-	mask := uint64(len(slots) - 1)
+	mask, seed := uint64(len(slots)-1), maphash.MakeSeed()
+	var key []byte
 	for i, y := range d.Y {
 		if i%(1<<16) == 0 && ctx.Err() != nil {
 			return nil
 		}
-		x, hash := d.X.Row(i), uint64(0)
+		x := d.X.Row(i)
+		key = key[:0]
 		for _, v := range x {
-			// Adding 0 turns −0 into 0. Package maphash would add 130 KB to a purego build.
-			hi, lo := bits.Mul64(hash^math.Float64bits(v+0), 0x9e3779b97f4a7c15)
-			hash = hi ^ lo
+			key = binary.LittleEndian.AppendUint64(key, math.Float64bits(v+0)) // adding 0 turns −0 into 0
 		}
-		for slots[hash&mask] != 0 && !slices.Equal(x, d.X.Row(slots[hash&mask]-1)) {
-			hash++
+		if withY {
+			key = binary.LittleEndian.AppendUint64(key, math.Float64bits(y+0))
 		}
-		switch slot := &slots[hash&mask]; {
-		case *slot == 0:
-			*slot, originals[count] = i+1, i
-			count++
-		case d.Y[*slot-1] != y:
-			return nil
+		at := maphash.Bytes(seed, key) & mask
+		for slots[at] != 0 && (!slices.Equal(x, d.X.Row(slots[at]-1)) || withY && y != d.Y[slots[at]-1]) {
+			at = (at + 1) & mask
 		}
+		if slots[at] == 0 {
+			slots[at] = i + 1
+		}
+		first[i] = slots[at] - 1
+		repeats = repeats || first[i] != i
 	}
-	if count == d.X.Rows {
+	if !repeats {
 		return nil
 	}
-	return originals[:count]
+	return first
 }
 
 // ascends reports whether the first input strictly ascends, as in most series.

@@ -1,10 +1,11 @@
 package gp
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/krige/krige/linalg"
-	"github.com/krige/krige/linalg/message"
 )
 
 // Data are observations, one for each row of X.
@@ -15,11 +16,11 @@ type Data struct {
 }
 
 func (d *Data) check() error {
-	if err := d.X.CheckFinite(); err != nil {
-		return wrap("X", err)
+	if err := checkFinite("X", d.X); err != nil {
+		return err
 	}
 	if d.X.Cols == 0 {
-		return message.Error("gp: X has no columns: even without rows, X.Cols must count the inputs")
+		return errorf("X has no columns: even without rows, X.Cols must count the inputs")
 	}
 	if err := checkLength("Y", d.Y, d.X.Rows, "row"); err != nil {
 		return err
@@ -27,15 +28,52 @@ func (d *Data) check() error {
 	if err := checkOptional("YErr", d.YErr, d.X.Rows, "row"); err != nil {
 		return err
 	}
-	if err := linalg.Column(d.Y).CheckFinite(); err != nil {
-		return wrap("Y", err)
+	if err := checkFinite("Y", linalg.Column(d.Y)); err != nil {
+		return err
+	}
+	if err := checkFinite("YErr", linalg.Column(d.YErr)); err != nil {
+		return err
 	}
 	for i, bar := range d.YErr {
-		if !(bar >= 0 && bar*bar <= math.MaxFloat64) {
-			return message.Error("gp: the error bar in row %v is %v, but must not be negative, and its square must be finite", i, bar)
+		if err := checkBar(i, bar); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func checkBar(row int, bar float64) error {
+	if bar < 0 || bar*bar > math.MaxFloat64 {
+		return rowError(row, "the error bar is %v, but must not be negative, and its square must be finite", bar)
+	}
+	return nil
+}
+
+// checkFinite refuses a matrix of an impossible shape, or with a value that is not finite.
+func checkFinite(name string, x linalg.Matrix) error {
+	if x.CheckFinite() == nil {
+		return nil
+	}
+	if err := x.Check(); err != nil {
+		return wrap(name, err)
+	}
+	for i := 0; ; i++ {
+		if j := slices.IndexFunc(x.Row(i), func(v float64) bool { return !finite(v) }); j >= 0 {
+			if x.Cols > 1 {
+				name = fmt.Sprintf("column %d of %s", j, name)
+			}
+			return &Error{Row: i, Reason: fmt.Sprintf("%s is %v", name, x.Row(i)[j]), causes: []error{ErrNotFinite}}
+		}
+	}
+}
+
+// blank returns no rows of the kind that d has, with room for so many.
+func (d *Data) blank(room int) Data {
+	b := Data{X: linalg.Matrix{Cols: d.X.Cols, Stride: d.X.Cols, Data: make([]float64, 0, room*d.X.Cols)}, Y: make([]float64, 0, room)}
+	if d.YErr != nil {
+		b.YErr = make([]float64, 0, room)
+	}
+	return b
 }
 
 // push appends the rows of src from lo up to hi. The X of d has no gaps. Copies
@@ -55,12 +93,58 @@ func (d *Data) push(src *Data, lo, hi int) {
 	}
 }
 
+// clone copies all rows.
+func (d *Data) clone() Data {
+	room := d.X.Rows
+	if d.X.Stride == d.X.Cols {
+		room = 0 // one append takes all rows, and need not zero what it allocates
+	}
+	c := d.blank(room)
+	c.push(d, 0, d.X.Rows)
+	return c
+}
+
+// clipped returns d without its spare room, so that pushing to it copies it first.
+func (d *Data) clipped() Data {
+	c := Data{d.X, slices.Clip(d.Y), slices.Clip(d.YErr)}
+	c.X.Data = slices.Clip(c.X.Data)
+	return c
+}
+
+// pick copies the given rows.
+func (d *Data) pick(rows []int) Data {
+	p := d.blank(len(rows))
+	for _, i := range rows {
+		p.push(d, i, i+1)
+	}
+	return p
+}
+
+// without copies all but the given rows, which ascend.
+func (d *Data) without(rows []int) Data {
+	left := d.X.Rows - len(rows)
+	w := d.blank(min(d.X.Rows, 2*left)) // a sliding window fills the room again
+	from := 0
+	for _, i := range rows {
+		w.push(d, from, i)
+		from = i + 1
+	}
+	w.push(d, from, d.X.Rows)
+	return w
+}
+
+// varies reports whether y has two different values.
+func varies(y []float64) bool {
+	return slices.ContainsFunc(y, func(v float64) bool { return v != y[0] })
+}
+
 // rowsOf returns a view of up to n rows of x, from a row that x has.
 func rowsOf(x linalg.Matrix, from, n int) linalg.Matrix {
 	x.Rows, x.Data = min(n, x.Rows-from), x.Data[from*x.Stride:]
 	return x
 }
 
-func oneRow(x []float64) linalg.Matrix {
-	return linalg.Matrix{Rows: 1, Cols: len(x), Data: x, Stride: len(x)}
+// shaped returns a view of v as a matrix without gaps.
+func shaped(v []float64, rows, cols int) linalg.Matrix {
+	return linalg.Matrix{Rows: rows, Cols: cols, Data: v[:rows*cols], Stride: cols}
 }

@@ -3,58 +3,93 @@ package gp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
-	"github.com/krige/krige/linalg/message"
+	"github.com/krige/krige/gp/internal/phrase"
 )
 
-// ErrConfig is wrapped by the error for a [Config] that is wrong in itself, or
-// for the number of inputs.
-var ErrConfig = errors.New("gp: wrong configuration")
-
+// The errors of this package wrap one of these where it applies.
 var (
-	errNoModel    = errors.New("gp: the model is not fitted: use the one that Fit returns")
-	errNoContext  = errors.New("gp: the context is nil")
-	errOverflow   = errors.New("gp: the result overflows: rescale the data or the kernel")
-	errNoDiagonal = errors.New("gp: the kernel overflows or is not a number on these inputs")
-	errWeights    = errors.New("gp: the linear mean cannot be estimated: its inputs are collinear in the rows that carry weight")
-	errSingular   = errors.New("gp: the covariance matrix is not positive definite, even with jitter of " +
-		"1e-4 of its mean diagonal: give more noise, or check that the kernel is a covariance")
+	// ErrConfig marks a [Config] that is wrong in itself, or for the number of inputs.
+	ErrConfig = errors.New("gp: wrong configuration")
+	// ErrNotFinite marks data or points that hold a NaN or an infinity.
+	ErrNotFinite = errors.New("gp: a value is not finite")
 )
 
-// A wrapped error has a text of its own, and matches each of its causes.
-type wrapped struct {
-	text   string
+// An Error is any error of this package but a [SizeError].
+type Error struct {
+	Row    int    // of the data or points at fault, counted from 0, or −1
+	Reason string // the message, without the package's name and the row
+
 	causes []error
 }
 
-func (e *wrapped) Error() string   { return e.text }
-func (e *wrapped) Unwrap() []error { return e.causes }
-
-// wrap says what an error is about.
-func wrap(subject string, err error) error {
-	cause := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "linalg: "), "gp: ")
-	return &wrapped{message.Format("gp: %v: %v", subject, cause), []error{err}}
+// Error gives the row, if there is one, and the reason.
+func (e *Error) Error() string {
+	if e.Row >= 0 {
+		return fmt.Sprintf("gp: row %d: %s", e.Row, e.Reason)
+	}
+	return "gp: " + e.Reason
 }
 
-// interrupted wraps the error of a context.
-func interrupted(err error) error { return wrap("interrupted", err) }
+// Unwrap returns the errors that caused e.
+func (e *Error) Unwrap() []error { return e.causes }
+
+var (
+	errNoModel    = errorf("the model is not fitted: use the one that Fit returns")
+	errNoContext  = errorf("the context is nil")
+	errOverflow   = errorf("the result overflows: rescale the data or the kernel")
+	errNoDiagonal = errorf("the kernel overflows or is not a number on these inputs")
+	errWeights    = errorf("the mean cannot be estimated: its inputs are collinear in the rows that carry weight")
+	errSingular   = errorf("the covariance matrix is not positive definite, even with jitter of " +
+		"1e-4 of its mean diagonal: give more noise, or check that the kernel is a covariance")
+)
+
+func errorf(format string, args ...any) error { return rowError(-1, format, args...) }
+
+func rowError(row int, format string, args ...any) error {
+	return &Error{Row: row, Reason: fmt.Sprintf(format, args...)}
+}
+
+// configError is errorf for an error that wraps ErrConfig.
+func configError(format string, args ...any) error {
+	return &Error{Row: -1, Reason: fmt.Sprintf(format, args...), causes: []error{ErrConfig}}
+}
+
+// wrap says what an error of another package is about.
+func wrap(subject string, err error) error {
+	return &Error{Row: -1, Reason: subject + ": " + reasonOf(err), causes: []error{err}}
+}
+
+// reasonOf returns the text of an error without the name of its package.
+func reasonOf(err error) string {
+	text := err.Error()
+	for _, name := range []string{"gp: ", "linalg: ", "kernels: "} {
+		text = strings.TrimPrefix(text, name)
+	}
+	return text
+}
+
+// solverError words an error of a solver, or returns nil if there is none.
+func solverError(ctx context.Context, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return checkContext(ctx)
+	}
+	return wrap("the solver failed", err)
+}
 
 func checkContext(ctx context.Context) error {
 	if ctx == nil {
 		return errNoContext
 	}
 	if err := ctx.Err(); err != nil {
-		return interrupted(err)
+		return wrap("interrupted", err)
 	}
 	return nil
-}
-
-// configError is [message.Error] for an error that wraps ErrConfig.
-//
-//go:noinline
-func configError(format string, args ...any) error {
-	return &wrapped{message.Format("gp: "+format, args...), []error{ErrConfig}}
 }
 
 // checkLength refuses a slice that has not one value for each of some things.
@@ -62,7 +97,7 @@ func checkLength(name string, s []float64, want int, thing string) error {
 	if len(s) == want {
 		return nil
 	}
-	return message.Error("gp: %v has %v value(s) for %v %v(s)", name, len(s), want, thing)
+	return errorf("%s has %s for %s", name, phrase.Count(len(s), "value"), phrase.Count(want, thing))
 }
 
 // checkOptional is checkLength for a slice that may be nil.

@@ -42,17 +42,17 @@ func TestBadConfig(t *testing.T) {
 func TestBadData(t *testing.T) {
 	two, column := []float64{1, 2}, linalg.Column([]float64{1, 2})
 	for words, d := range map[string]gp.Data{
-		"X has no columns":                 {},
-		"no rows":                          {X: linalg.Column(nil)},
-		"X: a 3×1 matrix":                  {X: linalg.Matrix{Rows: 3, Cols: 1, Stride: 1, Data: two}, Y: two},
-		"X: the value in row 1, column 0":  {X: linalg.Column([]float64{0, math.Inf(1)}), Y: two},
-		"Y: the value in row 0":            {X: column, Y: []float64{math.NaN(), 0}},
-		"Y has 0 values for 2 rows":        {X: column},
-		"YErr has 0 values for 2 rows":     {X: column, Y: two, YErr: []float64{}},
-		"row 1 is -1, but must not be neg": {X: column, Y: two, YErr: []float64{0, -1}},
-		"row 0 is 1e+200":                  {X: column, Y: two, YErr: []float64{1e200, 0}},
-		"overflows":                        {X: column, Y: []float64{-1.5e308, 1.5e308}},
-		"learning failed":                  {X: column, Y: []float64{-1e300, 1e300}},
+		"X has no columns":               {},
+		"no rows":                        {X: linalg.Column(nil)},
+		"X: a 3×1 matrix":                {X: linalg.Matrix{Rows: 3, Cols: 1, Stride: 1, Data: two}, Y: two},
+		"row 1: X is +Inf":               {X: linalg.Column([]float64{0, math.Inf(1)}), Y: two},
+		"row 0: Y is NaN":                {X: column, Y: []float64{math.NaN(), 0}},
+		"Y has 0 values for 2 rows":      {X: column},
+		"YErr has 0 values for 2 rows":   {X: column, Y: two, YErr: []float64{}},
+		"row 1: the error bar is -1":     {X: column, Y: two, YErr: []float64{0, -1}},
+		"row 0: the error bar is 1e+200": {X: column, Y: two, YErr: []float64{1e200, 0}},
+		"overflows":                      {X: column, Y: []float64{-1.5e308, 1.5e308}},
+		"learning failed":                {X: column, Y: []float64{-1e300, 1e300}},
 	} {
 		_, err := gp.Fit(t.Context(), d, gp.Config{})
 		refused(t, err, words)
@@ -70,7 +70,7 @@ func TestBadArguments(t *testing.T) {
 		"mean has 0 values for 2 points":    m.Predict(nil, two, x),
 		"variance has 1 value for 2 points": m.Predict(two, two[:1], x),
 		"1 input, but x has 2":              m.Predict(two, nil, linalg.NewMatrix(2, 2)),
-		"row 1, column 0 is NaN":            m.Predict(two, nil, linalg.Column([]float64{0, math.NaN()})),
+		"row 1: x is NaN":                   m.Predict(two, nil, linalg.Column([]float64{0, math.NaN()})),
 		"but x has 0":                       third(m.At()),
 		"is +Inf":                           third(m.At(math.Inf(1))),
 		"dMean has 2 values":                m.Gradient(two, nil, 1),
@@ -127,8 +127,8 @@ func TestOverflowIsAnError(t *testing.T) {
 		refused(t, err, "overflows")
 	}
 	cfg.Mean = gp.MeanFunc(func(x []float64) float64 { return 1 / (x[0] - 7) })
-	refused(t, third(fit(t, stream(5), cfg).At(7)), "MeanFunc gives +Inf in row 0")
-	refused(t, fit(t, stream(5), cfg).Add(series([]float64{6, 7}, []float64{0, 0})), "MeanFunc gives +Inf in row 1")
+	refused(t, third(fit(t, stream(5), cfg).At(7)), "row 0: the MeanFunc gives +Inf")
+	refused(t, fit(t, stream(5), cfg).Add(series([]float64{6, 7}, []float64{0, 0})), "row 1: the MeanFunc gives +Inf")
 }
 
 func TestMaxBytes(t *testing.T) {

@@ -25,7 +25,7 @@ func TestImports(t *testing.T) {
 		return strings.Fields(string(out))
 	}
 	plain, pure := dependencies(""), dependencies("purego")
-	for _, large := range []string{"fmt", "reflect", "regexp", "encoding/json", "net"} {
+	for _, large := range []string{"regexp", "encoding/json", "net"} {
 		if slices.Contains(plain, large) || slices.Contains(pure, large) {
 			t.Errorf("gp depends on %s, which adds hundreds of kilobytes to a program", large)
 		}

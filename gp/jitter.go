@@ -14,6 +14,7 @@ type jitter struct {
 	variance float64
 	share    float64 // of C's mean diagonal
 	trace    float64 // of C; known only if there is jitter
+	work     *traceWork
 }
 
 // traceWork is the storage of [posterior.trace].
@@ -26,7 +27,7 @@ type traceWork struct {
 // factorize conditions the solver with the first jitter that succeeds, passing
 // over those well under least.
 func (p *posterior) factorize(ctx context.Context, least float64) error {
-	p.jitter = jitter{}
+	p.jitter = jitter{work: p.jitter.work}
 	for _, share := range [...]float64{0, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4} {
 		if share > 0 {
 			if p.jitter.share == 0 {
@@ -44,25 +45,25 @@ func (p *posterior) factorize(ctx context.Context, least float64) error {
 		case err == nil:
 			return nil
 		case !errors.Is(err, solver.ErrSingular):
-			return interrupted(err)
+			return solverError(ctx, err)
 		}
 	}
 	return errSingular
 }
 
 // trace sums the diagonal of C, without jitter, from a row on. Unless grad is
-// nil, it adds to it weight times the derivatives of that sum by the logarithms
+// nil, it adds to it weight times the derivatives of that sum by the coordinates
 // of the kernel's free values.
 func (p *posterior) trace(from int, grad []float64, weight float64) (sum float64) {
-	if p.work == nil {
-		p.work = new(traceWork)
+	if p.jitter.work == nil {
+		p.jitter.work = new(traceWork)
 	}
-	w := p.work
+	w := p.jitter.work
 	for ; from < p.X.Rows; from += len(w.values) {
 		x := rowsOf(p.X, from, len(w.values))
 		p.kernel.Prepare(&w.points, x, 0)
 		p.kernel.Diagonal(&w.kernel, w.values[:x.Rows], &w.points, 0)
-		block := p.noise * float64(x.Rows)
+		block := p.common * float64(x.Rows)
 		for i, k := range w.values[:x.Rows] {
 			block += k
 			if p.rowNoise != nil {

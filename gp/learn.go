@@ -1,121 +1,136 @@
 package gp
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
-	"github.com/krige/krige/gp/internal/learn"
-	"github.com/krige/krige/gp/internal/param"
+	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/linalg/message"
-	"github.com/krige/krige/linalg/simd"
 )
 
 // Relearn learns again what the fit learned, now from all rows that the model
-// holds. It descends from the present values and makes no restarts, which suits
-// a model that has had a few rows added.
+// holds. It does what [Fit] would, and tries the present values as one more
+// start, so it costs about as much and never ends worse.
 func (m *Model) Relearn(ctx context.Context) error {
 	if !m.fitted() {
 		return errNoModel
 	}
-	if err := checkContext(ctx); err != nil || m.free() == 0 {
+	if err := checkContext(ctx); err != nil || !m.config.learns(m.best()) {
 		return err
 	}
-	// The present model stays whole until the next one is.
-	plan := m.p.plan()
-	if err := plan.refuse(solver.Gradient, 0, plan.bytes(solver.Condition, 0), m.config.MaxBytes); err != nil {
+	return m.learnAgain(ctx, &m.data, &m.config)
+}
+
+// learns reports whether a fit of p has anything to learn.
+func (c *Config) learns(p *posterior) bool {
+	return len(p.values) > 0 || c.findsOutliers() && p.X.Rows > 0
+}
+
+// learnAgain replaces the model by a fit of data. The present one stays whole
+// until the next is.
+func (m *Model) learnAgain(ctx context.Context, data *Data, cfg *Config) error {
+	next := new(Model)
+	p, err := next.begin(data, cfg, solver.Gradient)
+	if err != nil {
 		return err
 	}
-	var values []float64
-	for _, p := range m.p.kernel.Free() {
-		values = append(values, p.Value)
-	}
-	next := *m
-	next.p = m.p.afresh(m.p.solver)
-	next.p.kernel = m.p.kernel.Clone()
-	if err := next.learn(ctx, append(values, m.p.noise)[:m.free()]); err != nil {
+	if err := p.plan().refuse(solver.Gradient, 0, m.bytesBeside(nil), cfg.MaxBytes); err != nil {
 		return err
 	}
-	if err := next.p.condition(ctx, 0); err != nil {
+	if err := next.learn(ctx, &p, m); err != nil {
 		return err
 	}
-	*m = next
+	m.state = next.state
 	return nil
 }
 
-// learn sets the values that the config leaves out, and the warnings. If resume
-// is not nil, it is the only start.
-func (m *Model) learn(ctx context.Context, resume []float64) error {
-	all := m.p.table
-	if all.X.Rows == 0 {
-		return message.Error("gp: there are no rows to learn from: add data, or give all values of the kernel and the noise")
+// learn sets the members and the findings. plain is the posterior of the form
+// that the config gives. The previous model, which may be nil, offers a start.
+func (m *Model) learn(ctx context.Context, plain *posterior, previous *Model) error {
+	if m.data.X.Rows == 0 {
+		return errorf("there are no rows to learn from: add data, or give all values of the kernel and the noise")
 	}
-	if originals := originalRows(ctx, &all.Data); originals != nil {
-		all = all.pick(originals)
-		if err := all.setMean(m.p.mean); err != nil {
+	l := &learner{ctx: ctx, cfg: &m.config, data: m.data, evaluations: new(int)}
+	if previous != nil {
+		l.previous, l.held = &previous.best().process, previous.bytesBeside(nil)
+	}
+	first := &candidate{process: plain.process, table: plain.table}
+	var warnings []Warning
+	if copied := l.dropCopies(); copied > 0 {
+		var err error
+		if first.table, err = first.table.rebuilt(&l.data); err != nil {
 			return err
 		}
+		warnings = append(warnings, Warning{CopiedRows,
+			fmt.Sprintf("the table has %s; copies count once in learning", phrase.Count(copied, "copied row"))})
 	}
-	if err := checkContext(ctx); err != nil {
+	candidates, reserve, err := l.search(first)
+	if err != nil {
+		return l.failure(err)
+	}
+	members, found, err := l.average(candidates, m.data.X.Rows)
+	if err != nil {
+		return l.failure(err)
+	}
+	found.reserve, found.warnings, found.learnedRows = reserve, append(warnings, found.warnings...), m.data.X.Rows
+	m.findings = found
+	held := l.held // the learner's solver is garbage from here on
+	return m.assemble(ctx, members, held)
+}
+
+// search returns the fitted candidates that the data allow, the best first, and
+// what to turn to should a chosen logarithm have to give way.
+func (l *learner) search(plain *candidate) (candidates []*candidate, reserve *Member, err error) {
+	if l.choosesForm() {
+		return l.chooseForm(plain)
+	}
+	best, err := l.fitWithOutliers(plain, descent{effort: l.cfg.effort(), start: l.previousValues(plain)})
+	return []*candidate{best}, nil, err
+}
+
+// failure words an error of the search.
+func (l *learner) failure(err error) error {
+	switch {
+	case l.ctx.Err() != nil:
+		return checkContext(l.ctx)
+	case errors.Is(err, ErrConfig), errors.As(err, new(*SizeError)):
 		return err
 	}
-	residuals, subsetMean := all.Data, Mean(Zero)
-	residuals.Y = make([]float64, all.X.Rows)
-	for i, y := range all.target {
-		residuals.Y[i] = y - all.offset
-	}
-	if trend, ok := all.mean.(estimated); ok {
-		subsetMean = trend.detrend(residuals.Y, all)
-	}
-	if !simd.Finite(residuals.Y) {
-		return errOverflow
-	}
-	problem := &learn.Problem{
-		Data: learn.NewData(ctx, all.X, m.p.kernel.Columns(), residuals.Y, all.YErr, nil), Kernel: m.p.kernel,
-		Effort: max(0, cmp.Or(m.config.Effort, 1)),
-		Objective: func(rows []int) (learn.Objective, error) {
-			if rows == nil {
-				return m.objective(all), nil
-			}
-			subset := residuals.pick(rows)
-			return m.objective(subset), subset.setMean(subsetMean)
-		},
-	}
-	if !m.noise.IsFixed() {
-		problem.Noise = []param.Request{{Name: "noise_var", Kind: param.NoiseVariance, Given: m.noise}}
-	}
-	if resume != nil {
-		problem.Starts, problem.Resume = [][]float64{resume}, true
-	}
-	if report := m.config.Progress; report != nil {
-		problem.Progress = func(evaluations int, best float64) { report(Progress{evaluations, best}) }
-	}
-	result, err := learn.Maximize(ctx, problem)
-	if err != nil {
-		return cmp.Or(checkContext(ctx), wrap("learning failed", err))
-	}
-	m.p.set(result.Values)
-	m.warnings = nil
-	for _, w := range result.Warnings {
-		m.warnings = append(m.warnings, w.Text(func(input int) string { return fmt.Sprint("input ", input+1) }))
-	}
-	return nil
+	return wrap("learning failed", err)
 }
 
-// An objective is a posterior in the service of learning.
-type objective posterior
-
-func (m *Model) objective(t *table) *objective {
-	o := &objective{table: t, noise: m.p.noise}
-	o.kernel, o.solver = m.p.kernel.Clone(), chooseSolver(m.p.kernel, t.X.Cols, t.X.Rows)
-	return o
+// dropCopies leaves the learner with one row of each set of copies, and returns
+// how many rows it dropped.
+func (l *learner) dropCopies() int {
+	first := findCopies(l.ctx, &l.data)
+	if first == nil {
+		return 0
+	}
+	var originals []int
+	for row, original := range first {
+		if original == row {
+			first[row], originals = len(originals), append(originals, row)
+		} else {
+			first[row] = first[original]
+		}
+	}
+	l.data, l.standsFor = l.data.pick(originals), first
+	return len(first) - len(originals)
 }
 
-func (o *objective) Eval(ctx context.Context, grad, values []float64) (float64, error) {
-	return (*posterior)(o).evaluate(ctx, grad, values)
-}
-
-func (o *objective) Flops() float64 {
-	return o.solver.Flops(solver.Gradient, &(*posterior)(o).plan().outline)
+// describe returns a candidate as a member of the model, at its most probable values.
+func (l *learner) describe(c *candidate) Member {
+	described := Member{Form: *c.form, Values: c.result.Values, Spans: c.spans}
+	if l.standsFor == nil {
+		described.Outliers = c.table.outliers
+	}
+	wild := c.table.outlierRows()
+	for row := 0; len(wild) > 0 && row < len(l.standsFor); row++ {
+		if k, ok := slices.BinarySearch(wild, l.standsFor[row]); ok {
+			described.Outliers = append(described.Outliers, Outlier{Row: row, Variance: c.table.outliers[k].Variance})
+		}
+	}
+	return described
 }

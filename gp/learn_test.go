@@ -96,7 +96,8 @@ func TestLearnAndRelearn(t *testing.T) {
 	for _, mean := range means {
 		var last gp.Progress
 		m := fit(t, span(d, 0, 30), gp.Config{
-			Kernel: kernels.SquaredExp{}, Mean: mean, Effort: gp.SingleStart, Progress: func(p gp.Progress) { last = p },
+			Kernel: kernels.SquaredExp{}, Mean: mean, Estimate: gp.MaxLikelihood,
+			Effort: gp.SingleStart, Progress: func(p gp.Progress) { last = p },
 		})
 		checkOptimum(t, m)
 		near(t, "the last progress", last.LogLikelihood, m.LogLikelihood(), tolerance)

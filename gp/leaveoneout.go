@@ -4,56 +4,134 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/linalg"
-	"github.com/krige/krige/linalg/message"
 	"github.com/krige/krige/linalg/simd"
 )
 
 // LeaveOneOut sets mean and variance, either of which may be nil, to those of
 // each observation given all the others, noise included. It returns the sum of
-// the logarithms of those densities, and costs about as much as the fit.
+// the logarithms of those densities, and costs about as much as a fit with every
+// value given.
 //
 // The coefficients of [Constant] and [Linear] are estimated without the row in
-// question. The kernel, the noise, and an Average or Median stay as fitted.
+// question, and the members are weighed as if they had not seen it. Their values,
+// an outlier's own variance, and an Average or Median stay as fitted.
 func (m *Model) LeaveOneOut(mean, variance []float64) (score float64, err error) {
 	if !m.fitted() {
 		return 0, errNoModel
 	}
-	p, n, k := &m.p, m.p.X.Rows, len(m.p.basis)
-	if err := cmp.Or(checkOptional("mean", mean, n, "row"), checkOptional("variance", variance, n, "row")); err != nil || n == 0 {
+	n := m.data.X.Rows
+	if err := cmp.Or(checkOptional("mean", mean, n, "row"), checkOptional("variance", variance, n, "row")); err != nil {
 		return 0, err
 	}
-	if err := p.plan().refuse(solver.Inverse, 0, 8*float64(n)*float64(k+2), m.config.MaxBytes); err != nil {
-		return 0, err
-	}
-	precision, weights := make([]float64, n), linalg.NewMatrix(k+1, n)
-	_ = p.solver.Inverse(context.Background(), precision, weights)
-	// With W = C⁻¹H, the precision matrix is P = C⁻¹ − W(RᵀR)⁻¹Wᵀ. Row i then
-	// has the variance 1/Pᵢᵢ, and lies (Py)ᵢ/Pᵢᵢ above its mean.
-	w := make([]float64, k)
-	for i, whole := range precision {
-		for j := range w {
-			w[j] = weights.Row(j + 1)[i]
-		}
-		alpha := weights.Data[i] - simd.Dot(w, p.beta)
-		p.trend.SolveTransposed(w)
-		left := whole - simd.Dot(w, w)
-		if k > 0 && (n == k || left < 1e-10*whole) {
-			return 0, message.Error("gp: the %v mean cannot be estimated without row %v", p.mean.String(), i)
-		}
-		miss := alpha / left
-		score -= (alpha*miss + math.Log(2*math.Pi/left)) / 2
+	err = m.eachHeldOut(context.Background(), func(row int, d Distribution) {
+		score += d.LogDensity(m.data.Y[row])
 		if mean != nil {
-			mean[i] = p.Y[i] - miss
+			mean[row] = d.Mean()
 		}
 		if variance != nil {
-			variance[i] = 1 / left
+			variance[row] = d.Variance()
 		}
-	}
-	if !finite(score) || !simd.Finite(mean) {
+	})
+	switch {
+	case err != nil:
+		return 0, err
+	case !finite(score) || !simd.Finite(mean) || !simd.Finite(variance):
 		return 0, errOverflow
 	}
 	return score, nil
+}
+
+// HeldOut returns the whole distributions of which [Model.LeaveOneOut] gives the moments.
+func (m *Model) HeldOut(ctx context.Context) ([]Distribution, error) {
+	if !m.fitted() {
+		return nil, errNoModel
+	}
+	if err := checkContext(ctx); err != nil {
+		return nil, err
+	}
+	all := make([]Distribution, m.data.X.Rows)
+	if err := m.eachHeldOut(ctx, func(row int, d Distribution) { all[row].parts = slices.Clone(d.parts) }); err != nil {
+		return nil, err
+	}
+	return all, nil
+}
+
+// eachHeldOut calls visit with the distribution of each row given the others,
+// which is valid only during the call.
+func (m *Model) eachHeldOut(ctx context.Context, visit func(row int, d Distribution)) error {
+	type heldOut struct {
+		*posterior
+		logWeight      float64
+		miss, variance []float64
+	}
+	var members []heldOut
+	n := m.data.X.Rows
+	for p, weight := range m.weighted() {
+		further := 8*float64(n)*float64(p.targets()+1+2*len(members)) + m.bytesBeside(p)
+		if err := p.plan().refuse(solver.Inverse, 0, further, m.config.MaxBytes); err != nil || n == 0 {
+			return err
+		}
+		miss, variance, err := p.leaveOneOut(ctx)
+		if err != nil {
+			return err
+		}
+		if row := slices.Index(variance, math.Inf(1)); row >= 0 {
+			return rowError(row, "the %v mean cannot be estimated without this row", p.mean)
+		}
+		members = append(members, heldOut{p, math.Log(weight), miss, variance})
+	}
+	parts, weights := make([]part, len(members)), make([]float64, len(members))
+	for row := range n {
+		for k := range members {
+			h := &members[k]
+			parts[k] = part{1, h.Y[row] - h.miss[row], math.Sqrt(h.variance[row]), h.log}
+		}
+		if len(parts) > 1 {
+			// A member's weight holds the density that it gives this row. Take that out.
+			for k := range parts {
+				weights[k] = members[k].logWeight - parts[k].logDensity(m.data.Y[row])
+			}
+			normalize(weights)
+			for k := range parts {
+				parts[k].weight = weights[k]
+			}
+		}
+		visit(row, Distribution{parts})
+	}
+	return nil
+}
+
+// leaveOneOut returns by how much each row of the table lies above its
+// prediction from the others, and the variance of that. The variance is infinite,
+// and the miss 0, for a row without which the mean cannot be estimated.
+func (p *posterior) leaveOneOut(ctx context.Context) (miss, variance []float64, err error) {
+	n, k := p.X.Rows, len(p.basis)
+	variance, weights := make([]float64, n), linalg.NewMatrix(k+1, n)
+	if err := p.solver.Inverse(ctx, variance, weights); err != nil {
+		return nil, nil, solverError(ctx, err)
+	}
+	// With W = C⁻¹H, the precision matrix is P = C⁻¹ − W(RᵀR)⁻¹Wᵀ. Row i then
+	// has the variance 1/Pᵢᵢ, and lies (Py)ᵢ/Pᵢᵢ above its mean.
+	miss, w, r := weights.Row(0), make([]float64, k), &p.solver.Summary().R
+	for i, whole := range variance {
+		for j := range w {
+			w[j] = weights.Data[(j+1)*n+i]
+			miss[i] -= w[j] * p.beta[j]
+		}
+		r.SolveTransposed(w)
+		precision := whole
+		for _, v := range w {
+			precision -= v * v
+		}
+		if k > 0 && (n == k || precision < 1e-10*whole) {
+			miss[i], variance[i] = 0, math.Inf(1)
+			continue
+		}
+		miss[i], variance[i] = miss[i]/precision, 1/precision
+	}
+	return miss, variance, nil
 }

@@ -3,13 +3,9 @@ package gp
 import (
 	"cmp"
 	"context"
-	"errors"
-	"slices"
-	"strconv"
 
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/kernels/eval"
-	"github.com/krige/krige/linalg/message"
+	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -17,26 +13,29 @@ import (
 // [Config] leaves out, for an optimiser or a sampler of your own.
 //
 // It serves one goroutine at a time.
-type Likelihood struct {
-	p         posterior
-	freeNoise bool
-}
+type Likelihood struct{ o objective }
 
 // NewLikelihood returns the likelihood of data, of which it keeps its own copy.
-// Every row counts, copied or not. Starts and ranges in cfg mark values as left
-// out, and do no more.
+//
+// Its form is the one that [MaxLikelihood] would fit, and every row counts,
+// copied or not. Starts and ranges in cfg mark values as left out, and do no more.
 func NewLikelihood(data Data, cfg Config) (*Likelihood, error) {
-	m, err := newModel(&data, &cfg, solver.Gradient)
+	if err := checkArguments(&data, &cfg); err != nil {
+		return nil, err
+	}
+	cfg.Estimate = MaxLikelihood
+	m := new(Model)
+	p, err := m.begin(&data, &cfg, solver.Gradient)
 	if err != nil {
 		return nil, err
 	}
-	return &Likelihood{m.p, !m.noise.IsFixed()}, nil
+	return &Likelihood{objective{posterior: p}}, nil
 }
 
-func (l *Likelihood) made() bool { return l != nil && l.p.kernel != nil }
+func (l *Likelihood) made() bool { return l != nil && l.o.kernel != nil }
 
 // Names returns the names of the values, in the order that Eval takes them:
-// those of the kernel as in its text, then noise_var.
+// those of the kernel as in its text, then noise_var, then yerr_scale.
 //
 // The name se.length[2] is that of the length for input 2, and se#2.variance
 // that of the variance of the second se. Both count from 1, as the text does.
@@ -44,106 +43,71 @@ func (l *Likelihood) Names() []string {
 	if !l.made() {
 		return nil
 	}
-	var names []string
-	seen := map[string]int{}
-	for _, leaf := range appendLeaves(nil, l.p.kernel.Root()) {
-		prefix := leaf.Name
-		if seen[leaf.Name]++; seen[leaf.Name] > 1 {
-			prefix += "#" + strconv.Itoa(seen[leaf.Name])
-		}
-		users := 0
-		for _, p := range leaf.Params {
-			name := prefix + "." + p.Role.String()
-			if p.Role == eval.RoleUser {
-				users++
-				name += "[" + strconv.Itoa(users) + "]"
-			} else if len(p.Inputs) < len(leaf.Inputs) {
-				name += "[" + strconv.Itoa(p.Inputs[0]+1) + "]"
-			}
-			if p.Index >= 0 {
-				names = append(names, name)
-			}
-		}
-	}
-	if l.freeNoise {
-		names = append(names, "noise_var")
-	}
-	return names
+	return l.o.names()
 }
 
-func appendLeaves(leaves []*eval.Node, n *eval.Node) []*eval.Node {
-	if len(n.Children) == 0 {
-		return append(leaves, n)
-	}
-	for _, child := range n.Children {
-		leaves = appendLeaves(leaves, child)
-	}
-	return leaves
-}
-
-// Eval returns the log likelihood at values, which are positive and in the
-// units of the data. Unless grad is nil, it sets it to the derivatives by the
-// logarithms of the values. On one worker, only its first call allocates.
+// Eval returns the log likelihood at values, which are in the units of the data.
+// On one worker, only its first call allocates.
+//
+// Unless grad is nil, it sets it to the derivatives: by the logarithm of a
+// positive value, by an angle in radians, by the inverse hyperbolic tangent of a
+// correlation, and by any other value itself.
 func (l *Likelihood) Eval(ctx context.Context, grad, values []float64) (float64, error) {
 	if !l.made() {
-		return 0, errors.New("gp: the likelihood is not set up: use the one that NewLikelihood returns")
+		return 0, errorf("the likelihood is not set up: use the one that NewLikelihood returns")
 	}
-	p, free := &l.p, freeValues(l.p.kernel, l.freeNoise)
-	if err := cmp.Or(checkContext(ctx), checkLength("values", values, free, "name"), checkOptional("grad", grad, free, "name")); err != nil {
+	if err := cmp.Or(checkContext(ctx), l.o.checkValues(values), checkOptional("grad", grad, len(values), "name")); err != nil {
 		return 0, err
 	}
-	if i := slices.IndexFunc(values, func(v float64) bool { return !positive(v) }); i >= 0 {
-		return 0, message.Error("gp: %v is %v, but must be positive and finite", l.Names()[i], values[i])
-	}
-	return p.evaluate(ctx, grad, values)
+	return l.o.Eval(ctx, grad, values)
 }
 
-// evaluate is [Likelihood.Eval] for arguments that are known to be valid.
-func (p *posterior) evaluate(ctx context.Context, grad, values []float64) (float64, error) {
-	p.set(values)
-	if err := p.condition(ctx, 0); err != nil {
+// An objective is a posterior whose values change from one evaluation to the next.
+type objective struct {
+	posterior
+	byRow []float64 // the derivative by each row's noise
+	prior meanPrior
+}
+
+// Eval is [Likelihood.Eval] for arguments that are known to be valid.
+func (o *objective) Eval(ctx context.Context, grad, values []float64) (float64, error) {
+	o.set(values)
+	if err := o.condition(ctx, 0); err != nil {
 		return 0, err
 	}
 	if len(grad) > 0 {
-		if err := p.gradient(ctx, grad); err != nil {
+		if err := o.gradient(ctx, grad); err != nil {
 			return 0, err
 		}
 	}
-	return p.logLikelihood(), nil
+	return o.logLikelihood(), nil
 }
 
-// freeValues counts the values to learn.
-func freeValues(kernel *eval.Evaluator, freeNoise bool) int {
-	if freeNoise {
-		return len(kernel.Free()) + 1
+// Flops returns the cost of an Eval with its gradient.
+func (o *objective) Flops() float64 { return o.plan().flops(solver.Gradient) }
+
+// gradient differentiates the log likelihood. That is flat in β, which stands at
+// its best, so β may be held still.
+func (o *objective) gradient(ctx context.Context, grad []float64) error {
+	byKernel, byNoise := grad[:len(o.kernel.Free())], grad[len(o.kernel.Free()):]
+	if o.noise.NeedsRows() {
+		o.byRow = packed.Resize(o.byRow, o.X.Rows)
 	}
-	return len(kernel.Free())
-}
-
-// set takes the kernel's free values and then, if there is one more, the noise.
-func (p *posterior) set(values []float64) {
-	free := len(p.kernel.Free())
-	p.kernel.Set(values[:free])
-	if len(values) > free {
-		p.noise = values[free]
-	}
-}
-
-// gradient differentiates the log likelihood by the logarithms of what set
-// takes. It is flat in β, which stands at its best, so β may be held still.
-func (p *posterior) gradient(ctx context.Context, grad []float64) error {
-	free := len(p.kernel.Free())
-	byNoise, err := p.solver.Gradient(ctx, grad[:free], nil, p.beta)
+	sum, err := o.solver.Gradient(ctx, byKernel, o.byRow, o.beta)
 	if err != nil {
-		return interrupted(err)
+		return solverError(ctx, err)
 	}
 	// Jitter is a share of the mean diagonal, so it moves with the values too.
-	if p.jitter.share > 0 {
-		p.trace(0, grad[:free], byNoise*p.jitter.share/float64(p.X.Rows))
+	if share := o.jitter.share; share > 0 {
+		byDiagonal := sum * share / float64(o.X.Rows)
+		o.trace(0, byKernel, byDiagonal)
+		for i := range o.byRow {
+			o.byRow[i] += byDiagonal
+		}
+		sum *= 1 + share
 	}
-	if len(grad) > free {
-		grad[free] = byNoise * p.noise * (1 + p.jitter.share)
-	}
+	rows := o.noiseRows()
+	o.noise.Gradient(byNoise, o.noiseValues(), &rows, o.byRow, sum)
 	if !simd.Finite(grad) {
 		return errOverflow
 	}

@@ -4,24 +4,28 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/krige/krige/linalg/message"
+	"github.com/krige/krige/gp/internal/mean"
 	"github.com/krige/krige/linalg/packed"
 )
 
 // A Mean is the mean function m(x) of the model. It is one of
 //
-//   - a [Centre]: [Average], [Median] or [Zero];
 //   - a [Trend], which is estimated: [Constant] or [Linear];
+//   - a [Centre]: [Average], [Median] or [Zero];
 //   - a [Level], which is a given number;
 //   - a [MeanFunc], which is a given function.
+//
+// Under [Log] it is the mean of ln y.
 type Mean interface {
 	// String returns the text that [ParseMean] reads, except for a MeanFunc.
 	String() string
 
 	// checked returns the mean if it is valid. That of a pointer to one is a copy.
 	checked() (Mean, error)
-	// derive sets the target, offset and basis of t, for the rows from a given one on.
-	derive(t *table, from int) error
+	// subtract sets the target and the offset of t, for the rows from a given one on.
+	subtract(t *table, from int) error
+	// basis returns the functions whose coefficients are estimated from the rows of t.
+	basis(t *table) mean.Basis
 }
 
 // A Centre is a constant mean that follows from y alone. Predictions take it
@@ -30,7 +34,7 @@ type Centre string
 
 // The centres. That of no rows is 0.
 const (
-	Average Centre = "average" // of all y that the model holds; the default
+	Average Centre = "average" // of all y that the model holds
 	Median  Centre = "median"  // of the same; the midpoint for an even count
 	Zero    Centre = "zero"
 )
@@ -45,7 +49,9 @@ func (c Centre) checked() (Mean, error) {
 	return c, nil
 }
 
-func (c Centre) derive(t *table, _ int) error {
+func (Centre) basis(*table) mean.Basis { return nil }
+
+func (c Centre) subtract(t *table, _ int) error {
 	t.target = t.Y
 	switch c {
 	case Average:
@@ -60,7 +66,7 @@ func (c Centre) derive(t *table, _ int) error {
 type Level float64
 
 // String returns the number.
-func (l Level) String() string { return message.Format("%v", float64(l)) }
+func (l Level) String() string { return strconv.FormatFloat(float64(l), 'g', -1, 64) }
 
 func (l Level) checked() (Mean, error) {
 	if !finite(float64(l)) {
@@ -69,7 +75,9 @@ func (l Level) checked() (Mean, error) {
 	return l, nil
 }
 
-func (l Level) derive(t *table, _ int) error {
+func (Level) basis(*table) mean.Basis { return nil }
+
+func (l Level) subtract(t *table, _ int) error {
 	t.target, t.offset = t.Y, float64(l)
 	return nil
 }
@@ -88,7 +96,9 @@ func (f MeanFunc) checked() (Mean, error) {
 	return f, nil
 }
 
-func (f MeanFunc) derive(t *table, from int) error {
+func (MeanFunc) basis(*table) mean.Basis { return nil }
+
+func (f MeanFunc) subtract(t *table, from int) error {
 	t.target = packed.Lengthen(t.target, t.X.Rows)
 	x := make([]float64, t.X.Cols) // f could change the model's own row
 	for i := from; i < t.X.Rows; i++ {
@@ -102,7 +112,7 @@ func (f MeanFunc) derive(t *table, from int) error {
 }
 
 func meanFuncError(value float64, row int) error {
-	return message.Error("gp: the MeanFunc gives %v in row %v", value, row)
+	return rowError(row, "the MeanFunc gives %v", value)
 }
 
 // ParseMean reads average, median, zero, constant, linear or a number.
@@ -111,10 +121,10 @@ func ParseMean(text string) (Mean, error) {
 	if level, err := strconv.ParseFloat(text, 64); err == nil {
 		return Level(level).checked()
 	}
-	for _, mean := range []Mean{Average, Median, Zero, Constant, Linear} {
-		if strings.EqualFold(text, mean.String()) {
-			return mean, nil
+	for _, m := range []Mean{Constant, Linear, Average, Median, Zero} {
+		if strings.EqualFold(text, m.String()) {
+			return m, nil
 		}
 	}
-	return nil, configError("unknown mean %v: use average, median, zero, constant, linear or a number", message.Quote(text))
+	return nil, configError("unknown mean %.40q: use constant, linear, average, median, zero or a number", text)
 }

@@ -5,32 +5,63 @@ import (
 	"slices"
 
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/kernels"
-	"github.com/krige/krige/linalg/message"
 )
 
 // A Model is a Gaussian process conditioned on data. [Fit] makes one.
 //
+// Where the data leave values or the form open, it is a weighted average of a
+// few such processes, its members. Kernel, NoiseVar and their like then describe
+// the most probable one.
+//
 // Its methods may run concurrently, except for those that change it: Add,
 // Remove, Relearn and Refit. The first three leave it as it was if they fail.
+// A Model must not be copied by assignment; use [Model.Clone].
 type Model struct {
-	p        posterior
-	config   Config
-	noise    kernels.Param // as the config or its white term asks for it
-	warnings []string      // of learning
+	_ noCopy
+	state
 }
+
+// noCopy makes go vet report a copy of the struct that holds it.
+type noCopy struct{}
+
+func (*noCopy) Lock()   {}
+func (*noCopy) Unlock() {}
+
+// A state is all that a model holds.
+type state struct {
+	config Config
+	data   Data
+	place  *place // nil unless two inputs are a longitude and a latitude
+
+	// The first member has the most probable values of the most probable form.
+	// Where others are drawn around it, its weight is 0.
+	members []member
+	findings
+}
+
+// A member is one of the posteriors that a model averages. The weights sum to 1.
+type member struct {
+	posterior
+	weight float64
+}
+
+// negligible is a weight under which a member is left out of averages.
+const negligible = 1e-10
 
 // Fit learns what cfg leaves out, and conditions the process on data. Without
 // rows it gives the prior, for which the kernel and the noise must be given.
 //
-// It changes no argument, and keeps its own copy of the data. If ctx ends, the
-// error wraps ctx.Err().
+// It changes no argument, and keeps its own copy of the data. The same arguments
+// give the same model. If ctx ends, the error wraps ctx.Err().
 //
-// Where every repeated x repeats its y exactly, the copies count once in
-// learning, since they would drive the noise to nothing. All rows condition the
-// model.
+// Rows that are copies of others count once in learning, since they would drive
+// the noise to nothing. All rows condition the model.
 func Fit(ctx context.Context, data Data, cfg Config) (*Model, error) {
-	return fit(ctx, &data, &cfg, engine{})
+	m := new(Model)
+	if err := m.Refit(ctx, data, cfg); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // Refit makes m what [Fit] would return, reusing its storage, which spares the
@@ -40,154 +71,134 @@ func (m *Model) Refit(ctx context.Context, data Data, cfg Config) error {
 	if m == nil {
 		return errNoModel
 	}
-	spare := m.p.solver
-	*m = Model{}
-	next, err := fit(ctx, &data, &cfg, spare)
-	if err == nil {
-		*m = *next
+	spare := m.members
+	m.state = state{}
+	err := m.fit(ctx, &data, &cfg, spare)
+	if err != nil {
+		m.state = state{}
 	}
 	return err
 }
 
-// fit uses the spare solver, if there is one and it is of the right kind.
-func fit(ctx context.Context, data *Data, cfg *Config, spare engine) (*Model, error) {
+// fit may reuse the storage of the spare members.
+func (m *Model) fit(ctx context.Context, data *Data, cfg *Config, spare []member) error {
 	if err := checkContext(ctx); err != nil {
-		return nil, err
+		return err
 	}
-	m, err := newModel(data, cfg, solver.Gradient)
+	if err := checkArguments(data, cfg); err != nil {
+		return err
+	}
+	p, err := m.begin(data, cfg, solver.Gradient, spare...)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if spare.Kind != nil && isSeries(spare) == isSeries(m.p.solver) {
-		m.p.solver = spare
+	if cfg.learns(&p) {
+		return m.learn(ctx, &p, nil)
 	}
-	if m.free() > 0 {
-		if err := m.learn(ctx, nil); err != nil {
-			return nil, err
-		}
+	if err := p.condition(ctx, 0); err != nil {
+		return err
 	}
-	if err := m.p.condition(ctx, 0); err != nil {
-		return nil, err
-	}
-	return m, nil
+	clear(spare)
+	m.members = append(spare[:0], member{p, 1})
+	return nil
 }
 
-// newModel returns a model that is not yet conditioned. It copies no data until
-// it has checked the memory: that of job if cfg leaves values out.
-func newModel(data *Data, cfg *Config, job solver.Job) (*Model, error) {
+func checkArguments(data *Data, cfg *Config) error {
 	if err := data.check(); err != nil {
-		return nil, err
+		return err
 	}
-	rows, inputs := data.X.Rows, data.X.Cols
-	kernel, noise, err := cfg.compile(inputs)
+	return cfg.check(data)
+}
+
+// begin gives m a checked config and a copy of the data, and returns the
+// posterior of the plain form, not yet conditioned. It copies nothing until it
+// has checked the memory: that of job if the form has values to learn.
+func (m *Model) begin(data *Data, cfg *Config, job solver.Job, spare ...member) (posterior, error) {
+	form := cfg.plainForm(data.X)
+	pr, err := newProcess(cfg, &form, data, nil)
 	if err != nil {
-		return nil, err
+		return posterior{}, err
 	}
-	m := &Model{config: *cfg, noise: noise}
-	m.p.kernel, m.p.solver = kernel, chooseSolver(kernel, inputs, rows)
-	if noise.IsFixed() {
-		m.p.noise = noise.Values()[0]
+	if err := pr.checkPoints(data.X); err != nil {
+		return posterior{}, err
 	}
-	if m.free() == 0 {
+	if len(pr.values) == 0 {
 		job = solver.Condition
 	}
-	if err := planFor(m.p.solver, kernel, data, cfg.Mean, rows).refuse(job, 0, 0, cfg.MaxBytes); err != nil {
-		return nil, err
+	plan := newPlan(&pr, cfg.Inputs, data, data.X.Rows)
+	if err := plan.refuse(job, 0, 0, cfg.MaxBytes); err != nil {
+		return posterior{}, err
 	}
-	m.p.table = data.clone()
-	return m, m.p.setMean(cfg.Mean)
+	m.adopt(data, cfg)
+	p := posterior{process: pr, kind: plan.kind}
+	if len(spare) > 0 && spare[0].kind == plan.kind {
+		p.solver = spare[0].solver
+	} else {
+		p.solver = plan.kind.New()
+	}
+	p.table, err = newTable(&m.data, cfg.Inputs, &form)
+	return p, err
 }
 
-// free returns the number of values that the config leaves out.
-func (m *Model) free() int { return freeValues(m.p.kernel, !m.noise.IsFixed()) }
+// adopt gives m a checked config and its own copy of the data.
+func (m *Model) adopt(data *Data, cfg *Config) {
+	m.config, m.data, m.place = *cfg, data.clone(), findPlace(cfg, data.X)
+	m.place.wrap(m.data.X)
+}
 
-func (m *Model) fitted() bool { return m != nil && m.p.kernel != nil }
+func (m *Model) fitted() bool { return m != nil && len(m.members) > 0 }
 
-// LogLikelihood returns ln N(y; m(X), C) in the units of the data, where C is
-// the kernel matrix plus noise, squared error bars and jitter. Coefficients of
-// the mean stand at their estimates.
-func (m *Model) LogLikelihood() float64 {
+// best returns the most probable member.
+func (m *Model) best() *posterior { return &m.members[0].posterior }
+
+// Clone returns a model that can be changed while others use m. It may run
+// beside any method that does not change m, and costs a copy of its factorisations.
+func (m *Model) Clone() *Model {
 	if !m.fitted() {
-		return 0
+		return new(Model)
 	}
-	return m.p.logLikelihood()
+	return m.withMembers(m.members)
 }
 
-// Kernel returns the kernel with every value given, and without white.
-func (m *Model) Kernel() kernels.Kernel {
-	if !m.fitted() {
-		return nil
+// Members returns the processes that the model averages, each as a model of its
+// own, and their weights, which sum to 1. It costs what [Model.Clone] does.
+func (m *Model) Members() (members []*Model, weights []float64) {
+	for i := 0; m.fitted() && i < len(m.members); i++ {
+		if one := m.members[i]; one.weight > negligible {
+			weights = append(weights, one.weight)
+			one.weight = 1
+			alone := m.withMembers([]member{one})
+			alone.findings = findings{reserve: m.reserve}
+			members = append(members, alone)
+		}
 	}
-	return m.p.kernel.Kernel()
+	return members, weights
 }
 
-// NoiseVar returns the variance of the noise. Added to that of a prediction, it
-// gives the variance of a new observation.
-func (m *Model) NoiseVar() float64 {
-	if !m.fitted() {
-		return 0
+// withMembers returns a copy of m that holds copies of the given members. It
+// shares only storage that neither model will write to.
+func (m *Model) withMembers(members []member) *Model {
+	c := &Model{state: m.state}
+	c.data, c.members = m.data.clipped(), slices.Clone(members)
+	tables := map[*table]*table{}
+	for i := range c.members {
+		p := &c.members[i].posterior
+		if tables[p.table] == nil {
+			tables[p.table] = p.table.clipped()
+		}
+		p.table, p.rowNoise, p.jitter.work = tables[p.table], slices.Clip(p.rowNoise), nil
+		if cloner, ok := p.solver.(solver.Cloner); ok {
+			p.solver = cloner.Clone(p.problem())
+		} else {
+			p.restart()
+		}
 	}
-	return m.p.noise
+	return c
 }
 
-// Jitter returns the variance that was added to each row so that C factorises:
-// the first of 0, 10⁻¹⁰, 10⁻⁹ … 10⁻⁴ times its mean diagonal with which it does.
-func (m *Model) Jitter() float64 {
-	if !m.fitted() {
-		return 0
-	}
-	return m.p.jitter.variance
-}
-
-// Mean returns the mean that the model was fitted with.
-func (m *Model) Mean() Mean {
-	if !m.fitted() {
-		return nil
-	}
-	return m.p.mean
-}
-
-// Data returns a copy of the rows that the model holds.
-func (m *Model) Data() Data {
-	if !m.fitted() {
-		return Data{}
-	}
-	return m.p.clone().Data
-}
-
-// Dims returns the number of rows that the model holds, and of their inputs.
-func (m *Model) Dims() (rows, inputs int) {
-	if !m.fitted() {
-		return 0, 0
-	}
-	return m.p.X.Rows, m.p.X.Cols
-}
-
-// Solver returns the name of the solver in use: dense or statespace.
-func (m *Model) Solver() string {
-	if !m.fitted() {
-		return ""
-	}
-	return m.p.solver.Name
-}
-
-// Warnings returns reasons to doubt the fit: a learned value at its bound, no
-// convergence, all noise, too few points, or jitter.
-func (m *Model) Warnings() []string {
-	if !m.fitted() {
-		return nil
-	}
-	warnings := slices.Clone(m.warnings)
-	if jitter := m.Jitter(); jitter > 0 {
-		warnings = append(warnings, message.Format("the covariance matrix is nearly singular, so jitter of %r was added to the noise variance", jitter))
-	}
-	return warnings
-}
-
-// checkInputs refuses points that have not the model's number of inputs.
-func (m *Model) checkInputs(inputs int) error {
-	if inputs == m.p.X.Cols {
-		return nil
-	}
-	return message.Error("gp: the model has %v input(s), but x has %v", m.p.X.Cols, inputs)
+// restart conditions p again on a new solver. That succeeded before, on the same
+// rows with the same jitter, so it has no error to report.
+func (p *posterior) restart() {
+	twin, _ := p.twin(context.Background(), p.kind)
+	*p = *twin
 }

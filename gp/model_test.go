@@ -39,7 +39,7 @@ func TestRefit(t *testing.T) {
 
 func TestFewRows(t *testing.T) {
 	eachTrial(t, func(t *testing.T, tr *trial) {
-		least := map[string]int{"constant": 1, "linear": tr.inputs + 1}[tr.config.Mean.String()]
+		least := map[string]int{"linear": tr.inputs + 1}[tr.config.Mean.String()]
 		for rows := range least {
 			_, err := gp.Fit(t.Context(), span(tr.data, 0, rows), tr.config)
 			refused(t, err, "mean needs at least")
@@ -193,7 +193,7 @@ func TestParseMean(t *testing.T) {
 			t.Errorf("got %v and %v, want %v", got, err, want)
 		}
 	}
-	for text, words := range map[string]string{"": "use average", "mode": `"mode"`, "nan": "finite", "-inf": "finite", "1e999": "1e999"} {
+	for text, words := range map[string]string{"": "use constant", "mode": `"mode"`, "nan": "finite", "-inf": "finite", "1e999": "1e999"} {
 		_, err := gp.ParseMean(text)
 		refused(t, err, words)
 	}
@@ -216,6 +216,7 @@ func TestRestore(t *testing.T) {
 		func(s *gp.Snapshot) { s.Jitter = 1e9 },
 	} {
 		s := m.Snapshot()
+		s.Members = nil
 		change(&s)
 		_, err := gp.Restore(t.Context(), s)
 		refused(t, err, "gp: ")

@@ -4,9 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/krige/krige/gp/internal/qr"
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
@@ -15,66 +13,113 @@ import (
 // A posterior is a Gaussian process of given values, conditioned on a table.
 //
 // This file is Algorithm 2.1 of Rasmussen and Williams, Gaussian Processes for
-// Machine Learning. Only a [Trend] has basis functions; trend.go holds their part.
+// Machine Learning, with the estimated mean of their section 2.7. C is the
+// kernel matrix plus the noise, L its Cholesky factor, H the mean's basis at the
+// rows, and β the mean's coefficients. The solver holds L, and the triangle R of
+// the QR factorisation of L⁻¹[H y].
 type posterior struct {
 	*table
-	kernel *eval.Evaluator
-	noise  float64
-	jitter jitter
-	work   *traceWork // nil until there is jitter
-	solver engine
-	misfit float64      // yᵀα, with y less its mean
-	trend  *qr.Triangle // of L\H and L\y
-	beta   []float64
+	process
+	common   float64   // the noise variance that every row has
+	rowNoise []float64 // what each row has beyond it, or nil
+	jitter   jitter
+	kind     *solver.Kind
+	solver   solver.Solver
+
+	beta   []float64 // minimises |L⁻¹(y − Hβ)|²
+	misfit float64   // that minimum
 }
 
 // condition starts from nothing. Its jitter is no less than the one given.
 func (p *posterior) condition(ctx context.Context, leastJitter float64) error {
-	if err := p.factorize(ctx, leastJitter); err != nil { // L = cholesky(K + σ²I)
+	p.updateNoise(0)
+	if err := p.factorize(ctx, leastJitter); err != nil {
 		return err
 	}
-	return p.estimate()
+	return p.estimateMean()
 }
 
-// estimate updates the misfit and the mean's coefficients from the solver.
-func (p *posterior) estimate() error {
-	p.trend = &p.solver.Summary().R
+// estimateMean sets β by generalised least squares, once the solver is conditioned.
+func (p *posterior) estimateMean() error {
+	r := &p.solver.Summary().R
 	p.beta = packed.Resize(p.beta, len(p.basis))
-	p.misfit = p.trend.LeastSquares(p.beta) // |L\(y − Hβ)|² = (y − Hβ)ᵀα
-	if p.trend.Singular(len(p.basis)) {
+	p.misfit = r.LeastSquares(p.beta)
+	switch {
+	case r.Singular(len(p.basis)):
 		return errWeights
-	}
-	if !finite(p.misfit) || !simd.Finite(p.beta) {
+	case !finite(p.misfit) || !simd.Finite(p.beta):
 		return errOverflow
 	}
 	return nil
 }
 
-// logLikelihood is −½yᵀα − Σ ln Lᵢᵢ − (n/2) ln 2π.
+// logLikelihood is ln N(y; Hβ, C), carried over to y where the table holds ln y.
 func (p *posterior) logLikelihood() float64 {
-	return 0 - (p.misfit+p.solver.Summary().LogDet+float64(p.X.Rows)*math.Log(2*math.Pi))/2
+	n, logDet := float64(p.X.Rows), p.solver.Summary().LogDet
+	return p.logJacobian - (p.misfit+logDet+n*math.Log(2*math.Pi))/2
 }
 
-// predict sets mean and, unless it is nil, variance at the rows of x. It needs
-// a row of work for each, with a column for each target.
-func (p *posterior) predict(mean, variance []float64, x, work linalg.Matrix) {
-	_ = p.solver.Predict(context.Background(), work, variance, x) // k⁎ᵀα, and k⁎⁎ − vᵀv with v = L\k⁎
+// predict sets mean and, unless it is nil, variance to those of the process at
+// the rows of x. With k the kernel between a point and the rows, h the basis at
+// the point, and u = h − HᵀC⁻¹k,
+//
+//	mean     = kᵀC⁻¹y + uᵀβ
+//	variance = k(x, x) − kᵀC⁻¹k + |R⁻ᵀu|²
+//
+// It needs a row of work for each point, with a column for y and one for each
+// basis function. It leaves R⁻ᵀu in the latter.
+func (p *posterior) predict(ctx context.Context, mean, variance []float64, x, work linalg.Matrix) error {
+	if err := p.solver.Predict(ctx, work, variance, x); err != nil {
+		return solverError(ctx, err)
+	}
+	r := &p.solver.Summary().R
 	for i := range mean {
-		mean[i] = work.Data[i*work.Stride] + p.offset
-	}
-	if len(p.basis) > 0 {
-		p.mean.(estimated).addTo(mean, variance, p, x, work)
-	}
-	for i, v := range variance {
-		if v < 0 && finite(v) {
-			variance[i] = 0
+		point, row := x.Row(i), work.Row(i)
+		m, u := row[0], row[1:]
+		for j, h := range p.basis {
+			u[j] = h.At(point) - u[j]
+			m += u[j] * p.beta[j]
+		}
+		mean[i] = p.offset + m
+		r.SolveTransposed(u)
+		if variance == nil {
+			continue
+		}
+		v := variance[i]
+		for _, spread := range u {
+			v += spread * spread
+		}
+		if variance[i] = v; v < 0 && finite(v) {
+			variance[i] = 0 // from rounding
 		}
 	}
+	return p.addGivenMean(mean, x)
 }
+
+// addGivenMean adds any MeanFunc to the means at the rows of x.
+func (p *posterior) addGivenMean(mean []float64, x linalg.Matrix) error {
+	f, ok := p.mean.(MeanFunc)
+	for i := 0; ok && i < len(mean); i++ {
+		m := f(x.Row(i))
+		if !finite(m) {
+			return meanFuncError(m, i)
+		}
+		mean[i] += m
+	}
+	return nil
+}
+
+// updateNoise works out the noise of the rows from a given one on.
+func (p *posterior) updateNoise(from int) {
+	rows := p.noiseRows()
+	p.common, p.rowNoise = p.noise.Variances(p.rowNoise, p.noiseValues(), &rows, from)
+}
+
+func (p *posterior) targets() int { return 1 + len(p.basis) }
 
 func (p *posterior) problem() solver.Problem {
 	return solver.Problem{
-		Kernel: p.kernel, X: p.X, Noise: p.noise + p.jitter.variance, RowNoise: p.rowNoise,
-		Y: p.target, Offset: p.offset, Basis: p.basis,
+		Kernel: p.kernel, X: p.X, Noise: p.common + p.jitter.variance, RowNoise: p.rowNoise,
+		Y: p.target, Offset: p.offset, Basis: p.design, Neighbours: p.neighbours,
 	}
 }

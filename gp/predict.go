@@ -1,13 +1,14 @@
 package gp
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"iter"
 
+	"github.com/krige/krige/gp/internal/phrase"
+	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg"
-	"github.com/krige/krige/linalg/message"
+	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -20,15 +21,21 @@ func (m *Model) Predict(mean, variance []float64, x linalg.Matrix) error {
 	if err := checkLength("mean", mean, x.Rows, "point"); err != nil {
 		return err
 	}
-	if err := checkOptional("variance", variance, x.Rows, "point"); err != nil || x.Rows == 0 {
+	if err := checkOptional("variance", variance, x.Rows, "point"); err != nil {
 		return err
 	}
-	if len(m.p.basis) == 0 {
-		m.p.predict(mean, variance, x, linalg.Column(mean))
-	} else {
-		m.p.mean.(estimated).predict(mean, variance, &m.p, x)
+	s := borrow()
+	defer s.release()
+	for from, block := range m.blocks(x) {
+		v := variance
+		if v != nil {
+			v = v[from:][:block.Rows]
+		}
+		if err := m.moments(mean[from:][:block.Rows], v, block, s.numbers(m.momentsRoom(block.Rows))); err != nil {
+			return err
+		}
 	}
-	return m.p.finish(mean, variance, x)
+	return nil
 }
 
 // At is [Model.Predict] for one point. It allocates nothing in steady state.
@@ -38,29 +45,70 @@ func (m *Model) At(x ...float64) (mean, variance float64, err error) {
 	}
 	s := borrow()
 	defer s.release()
-	targets := 1 + len(m.p.basis)
-	room := s.numbers(len(x) + targets + 2)
-	point, work, means, variances := oneRow(cut(&room, len(x))), oneRow(cut(&room, targets)), room[:1], room[1:]
+	room := s.numbers(len(x) + 2 + m.momentsRoom(1))
+	point, result := shaped(cut(&room, len(x)), 1, len(x)), cut(&room, 2)
 	copy(point.Data, x) // or x would escape, and the caller allocate it
 	if err := m.checkPoints(point); err != nil {
 		return 0, 0, err
 	}
-	m.p.predict(means, variances, point, work)
-	if err := m.p.finish(means, variances, point); err != nil {
+	m.place.wrap(point)
+	if err := m.moments(result[:1], result[1:], point, room); err != nil {
 		return 0, 0, err
 	}
-	return means[0], variances[0], nil
+	return result[0], result[1], nil
 }
 
-// finish adds any MeanFunc to a prediction, and refuses one that overflowed.
-func (p *posterior) finish(mean, variance []float64, x linalg.Matrix) error {
-	if f, ok := p.mean.(MeanFunc); ok {
-		for i := range mean {
-			m := f(x.Row(i))
-			if !finite(m) {
-				return meanFuncError(m, i)
+// blocks yields the rows of x a block at a time, which bounds the memory of a
+// prediction, each with the number of its first row. No block is shorter than
+// the table, since a solver may pass over that in each call.
+func (m *Model) blocks(x linalg.Matrix) iter.Seq2[int, linalg.Matrix] {
+	return func(yield func(int, linalg.Matrix) bool) {
+		size := max(m.data.X.Rows, 64*packed.BandRows)
+		for from := 0; from < x.Rows; from += size {
+			if !yield(from, m.place.wrapped(rowsOf(x, from, size))) {
+				return
 			}
-			mean[i] += m
+		}
+	}
+}
+
+// momentsRoom returns how many numbers moments needs for so many points.
+func (m *Model) momentsRoom(points int) int {
+	targets := 0
+	for i := range m.members {
+		targets = max(targets, m.members[i].targets())
+	}
+	return points * (targets + 2)
+}
+
+// moments sets mean and, unless it is nil, variance to those of the mixture of
+// the members at the rows of x.
+func (m *Model) moments(mean, variance []float64, x linalg.Matrix, room []float64) error {
+	ownMean, ownVariance := cut(&room, x.Rows), cut(&room, x.Rows)
+	total := 0.0
+	for p, weight := range m.weighted() {
+		v := ownVariance
+		if variance == nil && !p.log {
+			v = nil
+		}
+		if err := p.predict(context.Background(), ownMean, v, x, shaped(room, x.Rows, p.targets())); err != nil {
+			return err
+		}
+		for i := 0; p.log && i < x.Rows; i++ {
+			ownMean[i], v[i] = logNormalMoments(ownMean[i]+p.scatterAt(x.Row(i))/2, v[i])
+		}
+		if total += weight; total == weight {
+			copy(mean, ownMean)
+			copy(variance, v)
+			continue
+		}
+		share := weight / total
+		for i, own := range ownMean {
+			gap := own - mean[i]
+			mean[i] += share * gap
+			if variance != nil {
+				variance[i] = (1-share)*(variance[i]+share*gap*gap) + share*v[i]
+			}
 		}
 	}
 	if !simd.Finite(mean) || !simd.Finite(variance) {
@@ -69,59 +117,35 @@ func (p *posterior) finish(mean, variance []float64, x linalg.Matrix) error {
 	return nil
 }
 
-// Gradient sets dMean and dVariance to the derivatives, by each input, of what
-// [Model.At] returns. Either may be nil, and dMean must be if the mean is a
-// [MeanFunc]. A kernel's kink, as of Matérn 1/2 at a row, counts as flat.
-func (m *Model) Gradient(dMean, dVariance []float64, x ...float64) error {
-	if !m.fitted() {
-		return errNoModel
+// weighted yields the members that count in an average, with their weights.
+func (m *Model) weighted() iter.Seq2[*posterior, float64] {
+	return func(yield func(*posterior, float64) bool) {
+		for i := range m.members {
+			if one := &m.members[i]; one.weight > negligible && !yield(&one.posterior, one.weight) {
+				return
+			}
+		}
 	}
-	if _, ok := m.p.mean.(MeanFunc); ok && dMean != nil {
-		return errors.New("gp: the gradient of a MeanFunc is unknown: subtract it from Y and fit with the mean Zero")
-	}
-	s := borrow()
-	defer s.release()
-	p, inputs, targets := &m.p, m.p.X.Cols, 1+len(m.p.basis)
-	room := s.numbers(len(x) + targets*inputs + inputs + targets + 1)
-	point := oneRow(cut(&room, len(x)))
-	copy(point.Data, x)
-	if err := cmp.Or(m.checkPoints(point), checkOptional("dMean", dMean, inputs, "input"),
-		checkOptional("dVariance", dVariance, inputs, "input")); err != nil {
-		return err
-	}
-	slopes := linalg.Matrix{Rows: targets, Cols: inputs, Data: cut(&room, targets*inputs), Stride: inputs}
-	ofMean, ofVariance := slopes.Row(0), cut(&room, inputs)[:len(dVariance)]
-	if dVariance == nil {
-		ofVariance = nil
-	}
-	_ = p.solver.Slopes(slopes, ofVariance, point.Data)
-	if targets > 1 {
-		work := oneRow(cut(&room, targets))
-		p.predict(room, nil, point, work)
-		p.addTrendSlopes(ofMean, ofVariance, slopes, work.Data[1:])
-	}
-	if !simd.Finite(ofMean) || !simd.Finite(ofVariance) {
-		return errOverflow
-	}
-	copy(dMean, ofMean)
-	copy(dVariance, ofVariance)
-	return nil
 }
 
-// addTrendSlopes adds the derivatives of uᵀβ and of |R⁻ᵀu|², given the solver's
-// slopes and R⁻ᵀu, both of which it overwrites.
-func (p *posterior) addTrendSlopes(ofMean, ofVariance []float64, slopes linalg.Matrix, w []float64) {
-	p.trend.Solve(w)
-	for j, beta := range p.beta {
-		minusU := slopes.Row(j + 1)
-		if j > 0 {
-			minusU[j-1] -= 1 / p.scale[j-1]
+// membersOfBestForm is weighted for the most probable form alone, with weights
+// that sum to 1 again.
+func (m *Model) membersOfBestForm() iter.Seq2[*posterior, float64] {
+	return func(yield func(*posterior, float64) bool) {
+		total := 0.0
+		for p, weight := range m.weighted() {
+			if p.form == m.best().form {
+				total += weight
+			}
 		}
-		for d := range ofMean {
-			ofMean[d] -= beta * minusU[d]
+		if total == 0 { // rows that were added since have favoured other forms
+			yield(m.best(), 1)
+			return
 		}
-		for d := range ofVariance {
-			ofVariance[d] -= 2 * w[j] * minusU[d]
+		for p, weight := range m.weighted() {
+			if p.form == m.best().form && !yield(p, weight/total) {
+				return
+			}
 		}
 	}
 }
@@ -132,25 +156,62 @@ func (m *Model) Terms() []kernels.Kernel {
 	if !m.fitted() {
 		return nil
 	}
-	var terms []kernels.Kernel
-	for _, term := range m.p.kernel.Terms() {
-		terms = append(terms, term.Kernel())
-	}
-	return terms
+	return kernels.Terms(m.Kernel())
 }
 
 // PredictTerms sets dst, which has a row for each row of x and a column for each
 // of [Model.Terms], to each term's share of the predicted mean: the trend apart
-// from the season, say. With the mean function they add up to the prediction.
+// from the season, say. With the mean function they add up to the prediction of
+// the most probable form, which under [Log] is that of ln y.
 func (m *Model) PredictTerms(dst, x linalg.Matrix) error {
 	if err := m.checkPoints(x); err != nil {
 		return err
 	}
-	if err := checkDestination(dst, x.Rows, len(m.p.kernel.Terms())); err != nil || x.Rows == 0 {
+	if err := checkDestination(dst, x.Rows, len(m.Terms())); err != nil || x.Rows == 0 {
 		return err
 	}
-	_ = m.p.solver.Terms(context.Background(), dst, x, m.p.beta)
+	ctx, x := context.Background(), m.place.wrapped(x)
+	sum := weightedSum{dst: dst}
+	for p, weight := range m.membersOfBestForm() {
+		splitter, err := capable[solver.Splitter](ctx, p, m.config.MaxBytes)
+		if err != nil {
+			return err
+		}
+		if err := splitter.Terms(ctx, sum.next(), x, p.beta); err != nil {
+			return solverError(ctx, err)
+		}
+		sum.add(weight)
+	}
 	return checkResult(dst)
+}
+
+// A weightedSum averages matrices in dst. The first needs no room of its own.
+type weightedSum struct {
+	dst, spare linalg.Matrix
+	total      float64
+}
+
+// next returns the matrix to fill before add.
+func (s *weightedSum) next() linalg.Matrix {
+	if s.total == 0 {
+		return s.dst
+	}
+	if s.spare.Rows == 0 {
+		s.spare = linalg.NewMatrix(s.dst.Rows, s.dst.Cols)
+	}
+	return s.spare
+}
+
+// add takes in the matrix that next returned.
+func (s *weightedSum) add(weight float64) {
+	first := s.total == 0
+	s.total += weight
+	for i := 0; !first && i < s.dst.Rows; i++ {
+		row := s.dst.Row(i)
+		for j, v := range s.spare.Row(i) {
+			row[j] += weight / s.total * (v - row[j])
+		}
+	}
 }
 
 // checkPoints refuses a model that is not fitted, and points that it cannot take.
@@ -158,10 +219,28 @@ func (m *Model) checkPoints(x linalg.Matrix) error {
 	if !m.fitted() {
 		return errNoModel
 	}
-	if err := x.CheckFinite(); err != nil {
-		return wrap("x", err)
+	if err := checkFinite("x", x); err != nil {
+		return err
 	}
-	return m.checkInputs(x.Cols)
+	if err := m.checkPlaces(x); err != nil || m.config.Inputs == nil {
+		return err
+	}
+	if err := inputs(m.config.Inputs).checkLevels(x); err != nil {
+		return err
+	}
+	return m.best().checkCovered(x)
+}
+
+// checkPlaces refuses finite points that have not the model's number of inputs,
+// or lie nowhere, as a latitude of 120 does.
+func (m *Model) checkPlaces(x linalg.Matrix) error {
+	if x.Cols != m.data.X.Cols {
+		return errorf("the model has %s, but x has %d", phrase.Count(m.data.X.Cols, "input"), x.Cols)
+	}
+	if err := m.place.check(x); err != nil {
+		return err
+	}
+	return m.best().checkPoints(x)
 }
 
 func checkDestination(dst linalg.Matrix, rows, cols int) error {
@@ -169,7 +248,7 @@ func checkDestination(dst linalg.Matrix, rows, cols int) error {
 		return wrap("dst", err)
 	}
 	if dst.Rows != rows || dst.Cols != cols {
-		return message.Error("gp: dst is %v×%v, but must be %v×%v", dst.Rows, dst.Cols, rows, cols)
+		return errorf("dst is %d×%d, but must be %d×%d", dst.Rows, dst.Cols, rows, cols)
 	}
 	return nil
 }

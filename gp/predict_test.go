@@ -183,9 +183,9 @@ func TestLeaveOneOut(t *testing.T) {
 func TestLeaveOutARowThatTheMeanNeeds(t *testing.T) {
 	d := series([]float64{0, 0, 1, 0}, []float64{1, 2, 3, 4})
 	_, err := fit(t, d, given(t, "se(variance=1, length=1)", noise, gp.Linear)).LeaveOneOut(nil, nil)
-	refused(t, err, "without row 2")
+	refused(t, err, "row 2: the linear mean cannot be estimated without")
 	_, err = fit(t, span(d, 0, 1), given(t, "se(variance=1, length=1)", noise, gp.Constant)).LeaveOneOut(nil, nil)
-	refused(t, err, "without row 0")
+	refused(t, err, "row 0: the constant mean cannot be estimated without")
 }
 
 // readAll calls every method that only reads.

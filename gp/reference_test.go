@@ -65,6 +65,9 @@ type reference struct {
 
 func newReference(k covariance, noise float64, mean gp.Mean, d gp.Data) *reference {
 	r, n := &reference{k: k, data: d, mean: mean}, d.X.Rows
+	if n == 0 && mean == gp.Constant {
+		r.mean = gp.Zero
+	}
 	size := n + len(r.basis(make([]float64, d.X.Cols)))
 	bordered, y := make([][]float64, size), make([]float64, size)
 	for i := range n {

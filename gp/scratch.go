@@ -23,7 +23,7 @@ func (s *scratch) numbers(n int) []float64 {
 }
 
 // cut takes the first n values off a slice.
-func cut(from *[]float64, n int) []float64 {
+func cut[T any](from *[]T, n int) []T {
 	head := (*from)[:n:n]
 	*from = (*from)[n:]
 	return head

@@ -2,12 +2,11 @@ package gp
 
 import (
 	"cmp"
+	"fmt"
 	"math"
-	"strconv"
 
+	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/kernels/eval"
-	"github.com/krige/krige/linalg/message"
 )
 
 // DefaultMaxBytes is the limit on memory where Config.MaxBytes is 0.
@@ -18,84 +17,128 @@ const DefaultMaxBytes int64 = 8 << 30
 type SizeError struct {
 	Need, Limit int64  // in bytes
 	Work        string // what was refused, such as "a fit of 90000 rows"
-	Advice      string // the ways out, other than a higher limit
+	Advice      string // the ways out, other than a higher limit and Neighbours
+
+	// Approximable says that Config.Neighbours is a way out too.
+	Approximable bool
 }
 
 // Error gives the amounts and the ways out.
-func (e *SizeError) Error() string {
-	return message.Format("gp: %v needs %v of memory, over the limit of %v: %v, or raise the limit (MaxBytes)",
-		e.Work, formatBytes(e.Need), formatBytes(e.Limit), e.Advice)
+func (e *SizeError) Error() string { return "gp: " + e.Explain("Neighbours", "MaxBytes") }
+
+// Explain words the error for a program that has its own names for the settings
+// Config.Neighbours and Config.MaxBytes.
+func (e *SizeError) Explain(neighbours, maxBytes string) string {
+	advice := e.Advice
+	if e.Approximable {
+		advice = "approximate with " + neighbours + ", " + advice
+	}
+	return fmt.Sprintf("%s needs %s of memory, over the limit of %s: %s, or raise the limit (%s)",
+		e.Work, formatBytes(e.Need), formatBytes(e.Limit), advice, maxBytes)
 }
 
 func formatBytes(n int64) string {
 	if n < 1024 {
-		return message.Format("%v B", int(n))
+		return fmt.Sprintf("%d B", n)
 	}
 	size, prefixes := float64(n)/1024, "KMGTPE"
 	for size >= 1024 {
 		size, prefixes = size/1024, prefixes[1:]
 	}
-	return strconv.FormatFloat(size, 'f', 1, 64) + " " + prefixes[:1] + "iB"
+	return fmt.Sprintf("%.1f %ciB", size, prefixes[0])
 }
 
-// A plan is the outline of a posterior, from which its memory follows.
+// A plan is the outline of a posterior, from which its solver, memory and time follow.
 type plan struct {
-	solver  engine
+	kind    *solver.Kind // nil if no solver accepts the outline
 	outline solver.Problem
 	columns int // numbers for each row of the table
 }
 
-// planFor outlines a posterior of so many rows that are like those of d.
-func planFor(s engine, kernel *eval.Evaluator, d *Data, mean Mean, rows int) *plan {
-	inputs, terms := d.X.Cols, 0
-	if trend, ok := mean.(estimated); ok {
-		terms = trend.coefficients(inputs)
-	}
-	p := &plan{solver: s, columns: inputs + 2 + terms}
+// newPlan outlines a process on so many rows that are like those of d.
+func newPlan(pr *process, in inputs, d *Data, rows int) *plan {
+	p := outline(pr, in, d, rows)
+	p.kind = cheapestSolver(&p.outline)
+	return p
+}
+
+// outline is newPlan without the choice of a solver.
+func outline(pr *process, in inputs, d *Data, rows int) *plan {
+	functions := mostFunctions(pr.form.Mean, in, d.X.Cols)
+	p := &plan{columns: d.X.Cols + 2 + functions}
 	o := &p.outline
-	o.Kernel, o.X.Rows, o.X.Cols, o.RowNoise, o.Basis = kernel, rows, inputs, d.YErr, make([][]float64, terms)
-	if d.YErr != nil {
-		p.columns += 2
+	o.Kernel, o.X.Rows, o.X.Cols, o.Basis, o.Neighbours = pr.kernel, rows, d.X.Cols, make([][]float64, functions), pr.neighbours
+	if d.YErr != nil || !pr.noise.Uniform() {
+		o.RowNoise = []float64{}
+		p.columns += 3
 	}
 	return p
 }
 
 // plan outlines p as it is.
-func (p *posterior) plan() *plan { return planFor(p.solver, p.kernel, &p.Data, p.mean, p.X.Rows) }
+func (p *posterior) plan() *plan {
+	plan := outline(&p.process, p.inputs, &p.Data, p.X.Rows)
+	plan.kind = p.kind
+	return plan
+}
 
 // bytes returns the memory of the posterior at the peak of a job.
 func (p *plan) bytes(job solver.Job, points int) float64 {
 	targets := float64(p.outline.Targets())
-	return p.solver.Bytes(job, &p.outline, points) + 8*float64(p.outline.X.Rows)*float64(p.columns) + 8*targets*targets
+	return p.kind.Bytes(job, &p.outline, points) + 8*float64(p.outline.X.Rows)*float64(p.columns) + 8*targets*targets
 }
 
-// refuse returns an error if a job would pass the limit, with further bytes
-// held beside it.
+// flops returns the cost of a job, which is Condition or Gradient.
+func (p *plan) flops(job solver.Job) float64 { return p.kind.Flops(job, &p.outline) }
+
+// memoryLimit returns the limit that a MaxBytes stands for.
+func memoryLimit(maxBytes int64) int64 { return min(cmp.Or(maxBytes, DefaultMaxBytes), math.MaxInt) }
+
+// refuse returns an error if no solver can do a job, or if it would pass the
+// limit with further bytes held beside it.
 func (p *plan) refuse(job solver.Job, points int, further float64, maxBytes int64) error {
-	need, limit := p.bytes(job, points)+further, min(cmp.Or(maxBytes, DefaultMaxBytes), math.MaxInt)
+	if p.kind == nil {
+		return configError("no solver can condition each row on %d neighbours", p.outline.Neighbours)
+	}
+	need, limit := p.bytes(job, points)+further, memoryLimit(maxBytes)
 	if need <= float64(limit) {
 		return nil
 	}
-	var work string
-	count, advice := p.outline.X.Rows, "use fewer rows"
-	if !isSeries(p.solver) {
-		advice = "use fewer rows, use one input with a kernel made of matern12, matern32, matern52, sho and constant"
-	}
-	switch job {
-	case solver.Condition:
-		work = "a fit of %v row(s)"
-	case solver.Gradient:
-		work, advice = "learning from %v row(s)", advice+", give the kernel's values and the noise"
-	case solver.Inverse:
-		work = "leave-one-out on %v row(s)"
-	case solver.Covariance:
-		work, count, advice = "the covariance of %v point(s)", points, "ask for fewer points"
-	case solver.Draw:
-		work, count, advice = "drawing at %v point(s)", points, "ask for fewer points or draws"
-	}
-	e := &SizeError{Need: math.MaxInt64, Limit: limit, Work: message.Format(work, count), Advice: advice}
+	e := &SizeError{Need: math.MaxInt64, Limit: limit, Advice: "use fewer rows"}
 	if need < math.MaxInt64 {
 		e.Need = int64(math.Ceil(need))
 	}
+	if p.kind == fallback {
+		e.Approximable = job != solver.Covariance
+		for _, kind := range solvers {
+			if kind != fallback && kind.Advice != "" {
+				e.Advice += ", " + kind.Advice
+			}
+		}
+	}
+	switch rows, at := phrase.Count(p.outline.X.Rows, "row"), phrase.Count(points, "point"); job {
+	case solver.Condition:
+		e.Work = "a fit of " + rows
+	case solver.Gradient:
+		e.Work = "learning from " + rows
+		e.Advice += ", give the kernel's values and the noise"
+	case solver.Inverse:
+		e.Work = "leave-one-out on " + rows
+	case solver.Covariance:
+		e.Work, e.Advice = "the covariance of "+at, "ask for fewer points"
+	case solver.Draw:
+		e.Work, e.Advice = "drawing at "+at, "ask for fewer points or draws"
+	}
 	return e
+}
+
+// bytesBeside returns the memory that the model holds outside one of its
+// posteriors, or all of it if that is nil.
+func (m *Model) bytesBeside(p *posterior) (bytes float64) {
+	for i := range m.members {
+		if other := &m.members[i].posterior; other != p {
+			bytes += other.plan().bytes(solver.Condition, 0)
+		}
+	}
+	return bytes
 }

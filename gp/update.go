@@ -2,20 +2,24 @@ package gp
 
 import (
 	"context"
-	"errors"
+	"math"
 	"slices"
 
+	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/linalg/message"
 )
 
 // Add conditions the model on more rows, which need error bars exactly if the
-// fit had them. It learns nothing anew, but works out the mean again: the model
-// then equals, up to rounding, a fit of all rows with its kernel and noise given.
+// fit had them. It learns no value anew, but works out the mean again, and
+// weighs each member by how well it predicted the new rows. A member then equals,
+// up to rounding, a fit of all rows with its kernel and noise given.
 //
 // A row costs O(n²) on the dense solver. On the state-space solver, a reading
-// after the last one costs O(1) unless the mean is Average or Median. Where the
-// jitter has to change, Add costs as much as a fit.
+// after the last one costs O(1) unless the mean is Average or Median.
+//
+// Add costs as much as a fit where the jitter has to change, and where a y that
+// is not positive makes a chosen logarithm give way. A new level of a category
+// has no values yet, so it makes the model learn again.
 func (m *Model) Add(data Data) error {
 	if !m.fitted() {
 		return errNoModel
@@ -23,37 +27,94 @@ func (m *Model) Add(data Data) error {
 	if err := data.check(); err != nil {
 		return err
 	}
-	if err := m.checkInputs(data.X.Cols); err != nil || data.X.Rows == 0 {
+	if err := m.checkPlaces(data.X); err != nil || data.X.Rows == 0 {
 		return err
 	}
-	p, from := &m.p, m.p.X.Rows
 	switch {
-	case data.YErr == nil && p.YErr != nil:
-		return errors.New("gp: the model was fitted with error bars, so new rows need them too")
-	case data.YErr != nil && p.YErr == nil:
-		return errors.New("gp: the model was fitted without error bars, so new rows cannot have them")
+	case data.YErr == nil && m.data.YErr != nil:
+		return errorf("the model was fitted with error bars, so new rows need them too")
+	case data.YErr != nil && m.data.YErr == nil:
+		return errorf("the model was fitted without error bars, so new rows cannot have them")
 	}
-	e := p.solverFor(from + data.X.Rows)
-	if err := planFor(e, p.kernel, &p.Data, p.mean, from+data.X.Rows).refuse(solver.Condition, 0, 0, m.config.MaxBytes); err != nil {
-		return err
-	}
-	next, err := p.with(&data)
-	if err == nil && p.mean == Linear && !isSeries(e) {
-		// A far row can make several inputs collinear, which a fit would refuse.
-		err = (&table{Data: next.Data}).setMean(Linear)
-	}
+	described, err := describeInputs(m.config.Inputs, data.X)
 	if err != nil {
 		return err
 	}
-	return m.moveTo(next, e, func() (touched, done bool) {
-		done = p.extendJitter(from) && p.solver.Extend(context.Background(), p.problem()) == nil
-		return done, done
-	})
+	ctx, all, from := context.Background(), m.data, m.data.X.Rows
+	if err := m.refuseRows(from + data.X.Rows); err != nil {
+		return err
+	}
+	all.push(&data, 0, data.X.Rows)
+	m.place.wrap(rowsOf(all.X, from, data.X.Rows))
+	switch {
+	case !slices.Equal(described, m.config.Inputs):
+		cfg := m.config
+		cfg.Inputs = described
+		return m.learnAgain(ctx, &all, &cfg)
+	case m.config.Transform == "" && slices.Min(data.Y) <= 0 && slices.ContainsFunc(m.members, func(one member) bool { return one.log }):
+		return m.dropLogarithm(ctx, &all)
+	}
+	return m.extend(ctx, &all)
 }
 
-// Remove takes out the given rows, which count from 0 as in [Model.Data]. The
-// model then equals, up to rounding, a fit of the others with its kernel and
-// noise given.
+// refuseRows returns an error if the members would pass the limit on memory with so many rows.
+func (m *Model) refuseRows(rows int) error {
+	held := 0.0
+	for i := range m.members {
+		plan := newPlan(&m.members[i].process, m.config.Inputs, &m.data, rows)
+		if i == len(m.members)-1 {
+			return plan.refuse(solver.Condition, 0, held, m.config.MaxBytes)
+		}
+		held += plan.bytes(solver.Condition, 0)
+	}
+	return nil
+}
+
+// extend moves the model to data that hold its rows and then more.
+func (m *Model) extend(ctx context.Context, all *Data) error {
+	from := m.data.X.Rows
+	return m.moveTo(ctx, all,
+		func(t *table) (*table, bool, error) { return t.extended(all) },
+		func(p *posterior) (touched, done bool) {
+			extender, ok := p.solver.(solver.Extender)
+			if !ok {
+				return false, false
+			}
+			p.updateNoise(from)
+			done = p.extendJitter(from) && extender.Extend(ctx, p.problem()) == nil
+			return done, done
+		})
+}
+
+// dropLogarithm moves the model to data that hold a y with no logarithm. It keeps
+// the members that model y itself or, if there are none, turns to the reserve.
+func (m *Model) dropLogarithm(ctx context.Context, all *Data) error {
+	members := slices.DeleteFunc(m.describeMembers(), func(one Member) bool { return one.Transform == Log || one.Weight == 0 })
+	next := &Model{state: m.state}
+	if m.best().log {
+		next.findings = findings{learnedRows: m.learnedRows} // they spoke of the logarithm
+		if m.reserve != nil {
+			members = slices.Insert(members, 0, *m.reserve)
+		}
+	} else if m.members[0].weight == 0 {
+		members = slices.Insert(members, 0, m.members[0].describe())
+	}
+	if len(members) == 0 {
+		return m.learnAgain(ctx, all, &m.config)
+	}
+	if !slices.ContainsFunc(members, func(one Member) bool { return one.Weight > 0 }) {
+		members[0].Weight = 1
+	}
+	next.data, next.reserve = *all, nil
+	if err := next.assemble(ctx, members, m.bytesBeside(nil)); err != nil {
+		return err
+	}
+	m.state = next.state
+	return nil
+}
+
+// Remove takes out the given rows, which count from 0 as in [Model.Data]. It is
+// the reverse of [Model.Add].
 //
 // A row costs O(n²) on the dense solver, and a call O(n) on the state-space
 // solver. A model with jitter is fitted again, since it may now need less.
@@ -64,57 +125,94 @@ func (m *Model) Remove(rows ...int) error {
 	if len(rows) == 0 {
 		return nil
 	}
-	p, sorted := &m.p, slices.Clone(rows)
-	slices.Sort(sorted)
+	sorted := slices.Sorted(slices.Values(rows))
 	for i, row := range sorted {
-		if row < 0 || row >= p.X.Rows {
-			return message.Error("gp: cannot remove row %v from a model of %v row(s)", row, p.X.Rows)
+		if row < 0 || row >= m.data.X.Rows {
+			return errorf("cannot remove row %d from a model of %s", row, phrase.Count(m.data.X.Rows, "row"))
 		}
 		if i > 0 && row == sorted[i-1] {
-			return message.Error("gp: cannot remove row %v twice", row)
+			return errorf("cannot remove row %d twice", row)
 		}
 	}
-	next := p.without(sorted)
-	if err := next.setMean(p.mean); err != nil {
-		return err
+	ctx, left := context.Background(), m.data.without(sorted)
+	err := m.moveTo(ctx, &left,
+		func(t *table) (*table, bool, error) {
+			next, err := t.shortened(&left, sorted)
+			return next, true, err
+		},
+		func(p *posterior) (touched, done bool) {
+			remover, ok := p.solver.(solver.Remover)
+			if !ok || p.jitter.share > 0 {
+				return false, false
+			}
+			p.rowNoise = nil // the old one must outlast a failure
+			p.updateNoise(0)
+			return true, remover.Remove(ctx, p.problem(), sorted) == nil
+		})
+	if err == nil && m.reserve != nil {
+		reserve := *m.reserve
+		reserve.Outliers = withoutRows(reserve.Outliers, sorted)
+		m.reserve = &reserve
 	}
-	return m.moveTo(next, p.solverFor(next.X.Rows), func() (touched, done bool) {
-		touched = p.jitter.share == 0
-		return touched, touched && p.solver.Remove(context.Background(), p.problem(), sorted) == nil
-	})
+	return err
 }
 
-// moveTo makes next the model's table. If e is its own solver, update may bring
-// that there. Otherwise a
-// new solver starts from nothing, beside the old one.
+// A tableChange returns the table that takes the place of t, and whether a
+// solver can be updated from one to the other.
+type tableChange func(t *table) (next *table, updatable bool, err error)
+
+// A solverChange brings the solver of p to its new table. It reports whether it
+// altered the solver, and whether it succeeded.
+type solverChange func(p *posterior) (touched, done bool)
+
+// moveTo gives the model other data, and weighs its members again. Where a
+// solver cannot be updated, a new one starts from nothing, beside the old one.
 //
 // After an error, or a panic in a user's kernel, the model is as it was.
-func (m *Model) moveTo(next *table, e engine, update func() (touched, done bool)) error {
-	p, old := &m.p, m.p
-	var touched, done, moved bool
+func (m *Model) moveTo(ctx context.Context, data *Data, change tableChange, update solverChange) (err error) {
+	moved, touched, finished := slices.Clone(m.members), make([]bool, len(m.members)), false
 	defer func() {
-		if moved {
-			return
-		}
-		if *p = old; touched {
-			*p = old.afresh(old.solver)
-			_ = p.condition(context.Background(), old.jitter.variance) // it did before
+		for i := 0; !finished && i < len(touched); i++ {
+			if touched[i] {
+				m.members[i].restart()
+			}
 		}
 	}()
-	p.table = next
-	if e == old.solver {
-		touched = true // should update panic
-		touched, done = update()
+	logWeights := make([]float64, len(moved))
+	var next *table
+	var updatable bool
+	for i := range moved {
+		p := &moved[i].posterior
+		if i == 0 || p.table != m.members[i-1].table { // members that share a table stand together
+			if next, updatable, err = change(p.table); err != nil {
+				return err
+			}
+		}
+		logWeights[i] = math.Log(moved[i].weight) - p.restrictedLikelihood()
+		plan := newPlan(&p.process, p.inputs, data, data.X.Rows)
+		p.table, p.beta = next, nil
+		done := false
+		if updatable && plan.kind == p.kind {
+			touched[i] = true // should update panic
+			touched[i], done = update(p)
+		}
+		if done {
+			err = p.estimateMean()
+		} else if err = plan.refuse(solver.Condition, 0, m.bytesBeside(nil), m.config.MaxBytes); err == nil {
+			*p = unconditioned(&p.process, next, plan.kind)
+			err = p.condition(ctx, 0)
+		}
+		if err != nil {
+			return err
+		}
+		logWeights[i] += p.restrictedLikelihood()
 	}
-	var err error
-	if done {
-		err = p.estimate()
-	} else {
-		*p = p.afresh(e)
-		if err = p.plan().refuse(solver.Condition, 0, old.plan().bytes(solver.Condition, 0), m.config.MaxBytes); err == nil {
-			err = p.condition(context.Background(), 0)
+	if len(moved) > 1 {
+		normalize(logWeights)
+		for i := range moved {
+			moved[i].weight = logWeights[i]
 		}
 	}
-	moved = err == nil
-	return err
+	m.data, m.members, finished = *data, moved, true
+	return nil
 }

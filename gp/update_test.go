@@ -44,7 +44,7 @@ func TestRemoveAllThenAdd(t *testing.T) {
 	eachTrial(t, func(t *testing.T, tr *trial) {
 		m := fit(t, span(tr.data, 0, 5), tr.config)
 		err := m.Remove(0, 1, 2, 3, 4)
-		if tr.config.Mean == gp.Constant || tr.config.Mean == gp.Linear {
+		if tr.config.Mean == gp.Linear {
 			refused(t, err, "mean needs at least")
 			tr.check(t, m, span(tr.data, 0, 5))
 			return
@@ -142,11 +142,11 @@ func TestFailedChangeChangesNothing(t *testing.T) {
 		m := fit(t, tr.data, tr.config)
 		before := answers(t, m, tr.query)
 		for words, spoil := range map[string]func(*gp.Data){
-			"row 1, column 0 is NaN": func(d *gp.Data) { d.Y[1] = math.NaN() },
-			"overflows":              func(d *gp.Data) { d.Y[1] = 1e300 },
-			"Y has 1 value":          func(d *gp.Data) { d.Y = d.Y[:1] },
-			"but x has 4":            func(d *gp.Data) { d.X = linalg.NewMatrix(2, 4) },
-			"error bars":             func(d *gp.Data) { d.YErr = map[bool][]float64{false: {1, 1}}[tr.bars] },
+			"row 1: Y is NaN": func(d *gp.Data) { d.Y[1] = math.NaN() },
+			"overflows":       func(d *gp.Data) { d.Y[1] = 1e300 },
+			"Y has 1 value":   func(d *gp.Data) { d.Y = d.Y[:1] },
+			"but x has 4":     func(d *gp.Data) { d.X = linalg.NewMatrix(2, 4) },
+			"error bars":      func(d *gp.Data) { d.YErr = map[bool][]float64{false: {1, 1}}[tr.bars] },
 		} {
 			d := span(tr.data, 0, 2)
 			spoil(&d)

@@ -1,0 +1,176 @@
+package gp
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/krige/krige/gp/internal/bayes"
+	"github.com/krige/krige/gp/internal/learn"
+	"github.com/krige/krige/gp/internal/solver"
+)
+
+const (
+	// mostDraws is the number of members where the rows settle little. More did no better.
+	mostDraws = 16
+	// Under leastDraws, the members' own scatter would outweigh what they add.
+	leastDraws = 6
+	// drawsPerShare, times the learned values for each row, is the number of
+	// members. What the values leave open adds about that share to a variance.
+	drawsPerShare = 400
+	// memberFlops is the most that conditioning all members but one may cost, at effort 1.
+	memberFlops = 2e9
+
+	// A form is averaged if it has at least this weight, and is among the best few.
+	leastWeight, mostForms = 0.03, 4
+
+	keptDraws = 128 // for Model.ValueDraws
+)
+
+// weigh works out the evidence of a fitted candidate, by Laplace's approximation.
+func (l *learner) weigh(c *candidate) (err error) {
+	if c.posterior != nil {
+		return nil
+	}
+	problem, err := l.inference(c)
+	if err != nil {
+		return err
+	}
+	c.posterior, err = bayes.Laplace(l.ctx, problem)
+	return err
+}
+
+// inference returns the problem of finding the posterior of a candidate's values.
+func (l *learner) inference(c *candidate) (*bayes.Problem, error) {
+	v, err := l.viewOf(c.table)
+	if err != nil {
+		return nil, err
+	}
+	return &bayes.Problem{
+		Vector: c.result.Vector, Modes: c.result.Modes, Rows: c.table.X.Rows, Subset: v.scales.Subset,
+		Objective: func(rows []int) (bayes.Objective, error) { return l.objective(c, rows) },
+		Budget:    c.result.Flops, Effort: l.cfg.effort(),
+	}, nil
+}
+
+// evidence returns the logarithm of the probability of a weighed candidate, but for a constant.
+func (c *candidate) evidence() float64 { return c.posterior.LogEvidence() + c.logPrior() }
+
+// rank sorts weighed candidates, the most probable first. It returns those that
+// deserve a place in the average, and their weights.
+func rank(candidates []*candidate) ([]*candidate, []float64) {
+	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(b.evidence(), a.evidence()) })
+	weights := make([]float64, min(len(candidates), mostForms))
+	for i := range weights {
+		weights[i] = candidates[i].evidence()
+	}
+	normalize(weights)
+	for len(weights) > 1 && weights[len(weights)-1] < leastWeight {
+		weights = weights[:len(weights)-1]
+	}
+	return candidates[:len(weights)], weights
+}
+
+// average returns the members that stand for fitted candidates in a model of so
+// many rows, and what else was found.
+func (l *learner) average(candidates []*candidate, rows int) ([]Member, findings, error) {
+	if best := candidates[0]; l.cfg.Estimate == MaxLikelihood || len(best.values) == 0 {
+		only := l.describe(best)
+		only.Weight = 1
+		return []Member{only}, findings{warnings: l.warnings(best)}, nil
+	}
+	for _, c := range candidates {
+		problem, err := l.inference(c)
+		if err = cmp.Or(err, l.weigh(c)); err != nil {
+			return nil, findings{}, err
+		}
+		if err := c.posterior.Refine(l.ctx, problem); err != nil {
+			return nil, findings{}, err
+		}
+	}
+	candidates, weights := rank(candidates)
+	return l.members(candidates, weights, rows), l.findings(candidates, weights), nil
+}
+
+// members draws from each candidate in proportion to its weight, as far as time
+// and memory allow. One whose values are settled has just its most probable ones.
+func (l *learner) members(candidates []*candidate, weights []float64, rows int) (members []Member) {
+	bytes, flops := float64(memoryLimit(l.cfg.MaxBytes))-l.held, memberFlops*max(1, l.cfg.effort())
+	for i, c := range candidates {
+		plan := newPlan(&c.process, l.cfg.Inputs, &l.data, rows)
+		size, cost := plan.bytes(solver.Condition, 0), plan.flops(solver.Condition)
+		mode := l.describe(c)
+		if i == 0 {
+			bytes -= plan.bytes(solver.Inverse, 0) // it holds the mode, and room for leave-one-out
+		}
+		room := int(min(bytes/size, flops/cost, mostDraws))
+		count := min(drawsPerShare*len(c.values)/l.data.X.Rows, mostDraws)
+		if count >= leastDraws {
+			count = int(math.Round(float64(count) * weights[i]))
+		} else {
+			count = 0
+		}
+		if count = min(count, room); count < 2 {
+			if i == 0 || room > 0 {
+				mode.Weight = weights[i]
+				members = append(members, mode)
+				bytes, flops = bytes-size, flops-cost
+			}
+			continue
+		}
+		if i == 0 {
+			members = append(members, mode)
+		}
+		for _, values := range c.posterior.Draws(count) {
+			mode.Values, mode.Weight = values, weights[i]/float64(count)
+			members = append(members, mode)
+		}
+		bytes, flops = bytes-float64(count)*size, flops-float64(count)*cost
+	}
+	return members
+}
+
+// findings reports on ranked candidates.
+func (l *learner) findings(candidates []*candidate, weights []float64) findings {
+	best := candidates[0]
+	f := findings{warnings: l.warnings(best)}
+	for _, interval := range best.posterior.Intervals() {
+		f.intervals = append(f.intervals, Interval(interval))
+	}
+	f.draws = shaped(slices.Concat(best.posterior.Draws(keptDraws)...), keptDraws, len(best.values))
+	for i, c := range candidates {
+		own := weights[i]
+		for _, rival := range c.posterior.Rivals() {
+			own -= weights[i] * rival.Weight
+			if weight := weights[i] * rival.Weight; weight >= leastWeight/3 {
+				f.alternatives = append(f.alternatives, c.alternative(rival.Values, weight))
+			}
+		}
+		if i > 0 {
+			f.alternatives = append(f.alternatives, c.alternative(c.result.Values, max(own, 0)))
+		}
+	}
+	slices.SortStableFunc(f.alternatives, func(a, b Alternative) int { return cmp.Compare(b.Weight, a.Weight) })
+	return f
+}
+
+func (c *candidate) alternative(values []float64, weight float64) Alternative {
+	at := c.process.clone()
+	at.set(values)
+	a := Alternative{*c.form, weight}
+	a.Kernel = at.kernel.Kernel()
+	return a
+}
+
+// warningKinds gives the names that users know the search's warnings by.
+var warningKinds = map[learn.WarningKind]WarningKind{
+	learn.FewRows: FewRows, learn.ConstantY: ConstantY, learn.AllNoise: AllNoise, learn.NoConvergence: NoConvergence,
+	learn.AtBound: AtBound, learn.ShortScan: ShortScan, learn.NoPeriod: NoPeriod,
+}
+
+func (l *learner) warnings(c *candidate) (warnings []Warning) {
+	for _, w := range c.result.Warnings {
+		warnings = append(warnings, Warning{warningKinds[w.Kind], w.Text(inputs(l.cfg.Inputs).name)})
+	}
+	return warnings
+}

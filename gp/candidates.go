@@ -1,0 +1,206 @@
+package gp
+
+import (
+	"slices"
+
+	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/linalg"
+)
+
+// A recipe is one of the forms that can be chosen: an answer to each question.
+// The zero recipe is the plain form.
+type recipe [len(questions)]int
+
+// The questions, in the order in which the search asks them.
+const (
+	askCycles = iota
+	askLogarithm
+	askLinear
+	askGeometry
+	askRoughness
+	askNugget
+	askDrift
+	askSecondScale
+	askVaryingNoise
+)
+
+// A question is one way in which forms differ.
+type question struct {
+	// costs has, for each answer, the log evidence that it must gain over the first.
+	costs []float64
+	// open reports whether an answer other than the first can be given on some
+	// data, beside the rest of a recipe.
+	open func(d *layout, answer int) bool
+}
+
+// questions is the table of candidates. To extend it, add a row here and let
+// layout.form heed it.
+var questions = [...]question{
+	askCycles:       {[]float64{0, 3, 8}, func(d *layout, cycles int) bool { return len(d.numbers) == 1 && d.rows >= 12*cycles }},
+	askLogarithm:    {[]float64{0, 1}, func(d *layout, _ int) bool { return d.positive && d.unitsOpen() }},
+	askLinear:       {[]float64{0, 1}, func(d *layout, _ int) bool { return d.cfg.Mean == nil && d.place == nil }},
+	askGeometry:     {[]float64{0, 0, 0, 0}, (*layout).allowsGeometry},
+	askRoughness:    {[]float64{0, 0, 0, 0}, func(*layout, int) bool { return true }},
+	askNugget:       {[]float64{0, 0}, func(d *layout, _ int) bool { return d.repeats }},
+	askDrift:        {[]float64{0, 0}, func(d *layout, _ int) bool { return len(d.numbers) == 1 }},
+	askSecondScale:  {[]float64{0, 1, 1}, func(d *layout, _ int) bool { return d.rows >= 10*(len(d.numbers)+1) }},
+	askVaryingNoise: {[]float64{0, 3}, func(d *layout, _ int) bool { return d.rows >= 30 && !d.cfg.VaryingNoise && !d.cfg.noiseVar().IsFixed() }},
+}
+
+// The answers on geometry. The first is a length for each input or, on the
+// Earth, one length on the sphere.
+const (
+	oneLength = iota + 1
+	ellipse
+	plane // a length each for longitude and latitude
+)
+
+// A stationary is the fields that the kernels of roughnesses share.
+type stationary = kernels.Matern52
+
+// roughnesses are the answers on roughness, and secondScales those on a second term.
+var (
+	roughnesses = []func(stationary) kernels.Kernel{
+		func(k stationary) kernels.Kernel { return k },
+		func(k stationary) kernels.Kernel { return kernels.Matern32(k) },
+		func(k stationary) kernels.Kernel { return kernels.Matern12(k) },
+		func(k stationary) kernels.Kernel { return kernels.SquaredExp(k) },
+	}
+	secondScales = []func(stationary) kernels.Kernel{nil, roughnesses[0], roughnesses[2]}
+)
+
+// harmonics is enough for a monthly season and for the sawtooth of a pulsating star.
+const harmonics = 6
+
+// A layout is what decides which forms suit some data.
+type layout struct {
+	cfg                 *Config
+	rows                int
+	numbers, categories []int // inputs; only categories of several levels count
+	place               *place
+	small               bool // the place is a region that a plane can stand for
+
+	positive, repeats bool // y is positive; some x occurs twice
+}
+
+// newLayout describes x. The fields that only the choice of form reads are left to it.
+func newLayout(cfg *Config, x linalg.Matrix) *layout {
+	in := inputs(cfg.Inputs)
+	d := &layout{cfg: cfg, rows: x.Rows, numbers: in.ofKind(Number, x.Cols), place: findPlace(cfg, x)}
+	for _, j := range in.ofKind(Category, x.Cols) {
+		if in[j].Levels > 1 {
+			d.categories = append(d.categories, j)
+		}
+	}
+	return d
+}
+
+// unitsOpen reports whether the config gives nothing in the units of y.
+func (d *layout) unitsOpen() bool {
+	switch d.cfg.Mean {
+	case nil, Constant, Linear, Average, Median:
+		return d.cfg.Transform == "" && d.cfg.NoiseVar == kernels.Param{}
+	}
+	return false
+}
+
+func (d *layout) allowsGeometry(answer int) bool {
+	if d.place != nil {
+		return d.small && (answer == plane || answer == ellipse && len(d.numbers) == 2)
+	}
+	return len(d.numbers) == 2 && answer != plane
+}
+
+// allows reports whether a recipe suits the data, and its answers each other.
+func (d *layout) allows(r recipe) bool {
+	for q, answer := range r {
+		if answer > 0 && !questions[q].open(d, answer) {
+			return false
+		}
+	}
+	return r[askCycles] > 0 || r[askDrift] == 0
+}
+
+// logOdds returns the logarithm of the prior odds of a recipe against the plain one.
+func (r recipe) logOdds() (sum float64) {
+	for q, answer := range r {
+		sum -= questions[q].costs[answer]
+	}
+	return sum
+}
+
+// form returns the form of a recipe, given the plain one.
+func (d *layout) form(plain Form, r recipe) Form {
+	plain.Kernel = d.kernel(r)
+	if r[askLogarithm] > 0 {
+		plain.Transform = Log
+	}
+	if r[askLinear] > 0 {
+		plain.Mean = Linear
+	}
+	plain.VaryingNoise = plain.VaryingNoise || r[askVaryingNoise] > 0
+	return plain
+}
+
+// A term is one of the sum that a recipe's kernel is made of. Its role lets it
+// hand its values on to its like in another recipe.
+type term struct {
+	role   string
+	kernel kernels.Kernel
+}
+
+// terms returns those of a recipe, before any category.
+func (d *layout) terms(r recipe) []term {
+	if len(d.numbers) == 0 {
+		return []term{{"main", kernels.Constant{}}}
+	}
+	terms := []term{{"main", d.measured(roughnesses[r[askRoughness]], r[askGeometry])}}
+	if second := secondScales[r[askSecondScale]]; second != nil {
+		terms = append(terms, term{"second", d.measured(second, r[askGeometry])})
+	}
+	for _, role := range []string{"cycle", "other cycle"}[:r[askCycles]] {
+		var cycle kernels.Kernel = kernels.Cycle{Harmonics: harmonics}
+		if r[askDrift] > 0 {
+			cycle = kernels.Product(cycle, kernels.Matern12{})
+		}
+		terms = append(terms, term{role, cycle})
+	}
+	if r[askNugget] > 0 {
+		terms = append(terms, term{"nugget", kernels.Nugget{}})
+	}
+	return terms
+}
+
+// kernel returns that of a recipe.
+func (d *layout) kernel(r recipe) kernels.Kernel {
+	var sum []kernels.Kernel
+	for _, t := range d.terms(r) {
+		sum = append(sum, t.kernel)
+	}
+	factors := []kernels.Kernel{kernels.Sum(sum...)}
+	for _, j := range d.categories {
+		var category kernels.Category
+		if len(inputs(d.cfg.Inputs).ofKind(Category, len(d.cfg.Inputs))) > 1 {
+			category.Inputs = kernels.On(j)
+		}
+		factors = append(factors, category)
+	}
+	return kernels.Product(factors...)
+}
+
+// measured returns a kernel of some roughness that measures distance by a geometry.
+func (d *layout) measured(roughness func(stationary) kernels.Kernel, geometry int) kernels.Kernel {
+	if d.place == nil || geometry > 0 {
+		return roughness(stationary{Isotropic: geometry == oneLength, Rotated: geometry == ellipse})
+	}
+	globe := []int{d.place.lon, d.place.lat}
+	if slices.Equal(d.numbers, globe) {
+		return roughness(stationary{Sphere: true})
+	}
+	onGlobe := roughness(stationary{Sphere: true, Inputs: kernels.On(globe...)})
+	others := slices.DeleteFunc(slices.Clone(d.numbers), func(j int) bool { return slices.Contains(globe, j) })
+	if len(others) == 0 {
+		return onGlobe
+	}
+	return kernels.Product(onGlobe, roughness(stationary{Inputs: kernels.On(others...)}))
+}

@@ -1,0 +1,295 @@
+package gp
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
+)
+
+const (
+	// leastRowsToChoose is the fewest rows on which a form is chosen.
+	leastRowsToChoose = 5
+
+	// At effort 1, forms are compared on at most so many rows, and on so few that
+	// an evaluation of the plain form costs at most so many flops.
+	choiceRows, choiceFlops = 30_000, 3e9
+	// choiceBudget is the flops, at effort 1, after which no further form is tried.
+	choiceBudget = 6e11
+	// Where an evaluation costs more than cheapFlops, a form gets no start but the
+	// values of the best so far. Otherwise it gets restartShare of the effort.
+	cheapFlops, restartShare = 2e7, 0.003
+
+	// comparing is the gain in log likelihood that cannot matter to the choice.
+	comparing = 0.05
+	// hopeless is how far below the best form's height another's may lie, and its
+	// evidence still be worth working out.
+	hopeless = 12
+)
+
+// choosesForm reports whether the config leaves the form to the data, and they can tell.
+func (l *learner) choosesForm() bool {
+	return l.cfg.Kernel == nil && l.cfg.Estimate == Bayes && l.cfg.effort() > 0 &&
+		l.data.X.Rows >= leastRowsToChoose && varies(l.data.Y) && len(inputs(l.cfg.Inputs).ofKind(Number, l.data.X.Cols)) > 0
+}
+
+// A chooser looks for the recipes of greatest evidence. From the plain one it
+// changes one answer at a time, and keeps a change that gains.
+type chooser struct {
+	*learner
+	layout *layout
+	plain  Form
+	tried  []trial // in order
+	best   trial
+}
+
+// A trial is a recipe and its fit, which is nil if it failed.
+type trial struct {
+	recipe recipe
+	*candidate
+}
+
+// chooseForm is search where the form is left out.
+func (l *learner) chooseForm(plain *candidate) (candidates []*candidate, reserve *Member, err error) {
+	ch := &chooser{learner: l, layout: l.layout(), plain: *plain.form}
+	if ch.learner, err = l.forChoice(plain); err != nil {
+		return nil, nil, err
+	}
+	if ch.learner != l {
+		if plain, err = ch.newCandidate(ch.plain, nil); err != nil {
+			return nil, nil, err
+		}
+	}
+	if err := ch.run(plain); err != nil {
+		return nil, nil, err
+	}
+	var weighed []*candidate
+	var withoutLog *candidate
+	for _, t := range ch.tried {
+		if t.candidate == nil {
+			continue
+		}
+		if t.posterior != nil {
+			weighed = append(weighed, t.candidate)
+		}
+		if !t.table.log && (withoutLog == nil || t.height() > withoutLog.height()) {
+			withoutLog = t.candidate
+		}
+	}
+	if withoutLog != nil && slices.ContainsFunc(weighed, func(c *candidate) bool { return c.table.log }) {
+		described := ch.describe(withoutLog)
+		reserve = &described
+	}
+	if candidates, _ = rank(weighed); ch.learner == l {
+		return candidates, reserve, nil
+	}
+	best, err := l.fitAllRows(candidates[0])
+	return []*candidate{best}, reserve, err
+}
+
+// layout describes the learner's rows for the choice.
+func (l *learner) layout() *layout {
+	const smallRegion = 30 // degrees
+	x := l.data.X
+	d := newLayout(l.cfg, x)
+	d.positive = slices.Min(l.data.Y) > 0
+	d.repeats = !ascends(&l.data) && firstEqual(l.ctx, &l.data, false) != nil
+	if d.place != nil {
+		d.small = !slices.ContainsFunc(spansOf(x, []int{d.place.lon, d.place.lat}), func(s NoiseSpan) bool { return s.Hi-s.Lo > smallRegion })
+	}
+	return d
+}
+
+// forChoice returns l, or a learner of fewer rows if it has too many to try many forms on.
+func (l *learner) forChoice(plain *candidate) (*learner, error) {
+	effort, all := max(1, l.cfg.effort()), l.data.X.Rows
+	size := int(min(float64(all), choiceRows*effort))
+	for l.evaluationFlops(plain, size) > choiceFlops*effort && size > 1000 {
+		size -= size / 10
+	}
+	if size == all {
+		return l, nil
+	}
+	v, err := l.viewOf(plain.table)
+	if err != nil {
+		return nil, err
+	}
+	rows := v.scales.Subset(size)
+	few := &learner{ctx: l.ctx, cfg: l.cfg, data: l.data.pick(rows), previous: l.previous, held: l.held, evaluations: l.evaluations}
+	few.standsFor = make([]int, max(all, len(l.standsFor)))
+	places := slices.Repeat([]int{-1}, all)
+	for place, row := range rows {
+		places[row] = place
+	}
+	for row := range few.standsFor {
+		if few.standsFor[row] = row; l.standsFor != nil {
+			few.standsFor[row] = l.standsFor[row]
+		}
+		few.standsFor[row] = places[few.standsFor[row]]
+	}
+	return few, nil
+}
+
+// evaluationFlops returns the cost of a candidate's likelihood and gradient on so many rows.
+func (l *learner) evaluationFlops(c *candidate, rows int) float64 {
+	return newPlan(&c.process, l.cfg.Inputs, &l.data, rows).flops(solver.Gradient)
+}
+
+// fitAllRows fits the form of a candidate that was chosen on fewer rows.
+func (l *learner) fitAllRows(chosen *candidate) (*candidate, error) {
+	c, err := l.newCandidate(*chosen.form, nil)
+	if err != nil {
+		return nil, err
+	}
+	return l.fitWithOutliers(c, descent{start: chosen.result.Values, resume: true, tolerance: comparing})
+}
+
+// run fits the plain form, and then asks each question in turn until none gains.
+func (ch *chooser) run(plain *candidate) error {
+	plain, err := ch.fitWithOutliers(plain, ch.descentFor(plain, nil))
+	if err != nil {
+		return err
+	}
+	ch.best = trial{candidate: plain}
+	ch.tried = []trial{ch.best}
+	if err := ch.weigh(plain); err != nil {
+		return err
+	}
+	for q, unchanged := 0, 0; unchanged < len(questions); q, unchanged = (q+1)%len(questions), unchanged+1 {
+		before := ch.best.recipe
+		for answer := range questions[q].costs {
+			r := ch.best.recipe
+			if r[q] = answer; ch.worthTrying(r) {
+				ch.try(r)
+			}
+			if err := ch.ctx.Err(); err != nil {
+				return err
+			}
+		}
+		if ch.best.recipe != before {
+			unchanged = 0
+		}
+	}
+	return nil
+}
+
+// worthTrying reports whether a recipe is new, suits the data, and can be paid for.
+func (ch *chooser) worthTrying(r recipe) bool {
+	return ch.layout.allows(r) && r[askCycles] <= ch.best.recipe[askCycles]+1 &&
+		ch.spent < choiceBudget*ch.cfg.effort() &&
+		!slices.ContainsFunc(ch.tried, func(t trial) bool { return t.recipe == r })
+}
+
+// try fits a recipe, and makes it the best if it is. A form that cannot be
+// fitted, as a linear mean on collinear inputs cannot, is passed over.
+func (ch *chooser) try(r recipe) {
+	c, err := ch.fitRecipe(r)
+	if err != nil {
+		c = nil
+	}
+	ch.tried = append(ch.tried, trial{r, c})
+	if c != nil && c.posterior != nil && c.evidence() > ch.best.evidence() {
+		ch.best = trial{r, c}
+	}
+}
+
+// fitRecipe returns the fit of a recipe, which is weighed unless it is hopeless,
+// or nil if it would cost too much.
+func (ch *chooser) fitRecipe(r recipe) (*candidate, error) {
+	const dearest = 30 // times the flops of the best form, where an evaluation is not cheap
+	c, err := ch.newCandidate(ch.layout.form(ch.plain, r), ch.best.candidate)
+	if err != nil {
+		return nil, err
+	}
+	rows := max(ch.data.X.Rows, len(ch.standsFor))
+	if ch.evaluationFlops(c, rows) > max(cheapFlops, dearest*ch.evaluationFlops(ch.best.candidate, rows)) {
+		return nil, nil
+	}
+	c.logOdds = r.logOdds()
+	how := ch.descentFor(c, ch.inheritedValues(trial{r, c}))
+	if r[askCycles] > ch.best.recipe[askCycles] {
+		how.resume = false // a new period has to be sought
+	}
+	if err := ch.fit(c, how); err != nil {
+		return nil, err
+	}
+	// Without its outliers a form could gain back at most what they cost.
+	if c.height()+outlierCharge(c.table) < ch.best.height()-hopeless {
+		return c, nil
+	}
+	if c, err = ch.reviseOutliers(c, how); err != nil || c.height() < ch.best.height()-hopeless {
+		return c, err
+	}
+	return c, ch.weigh(c)
+}
+
+// descentFor returns how to fit a candidate, given the values that it inherits, if any.
+func (ch *chooser) descentFor(c *candidate, inherited []float64) descent {
+	how := descent{effort: restartShare * ch.cfg.effort(), start: inherited, tolerance: comparing}
+	if previous := ch.previousValues(c); previous != nil {
+		how.start = previous
+	} else {
+		how.resume = inherited != nil && ch.evaluationFlops(c, ch.data.X.Rows) > cheapFlops*ch.cfg.effort()
+	}
+	return how
+}
+
+// inheritedValues returns a start for a trial from the best one so far: the value
+// of the same role where there is one, and otherwise NaN.
+func (ch *chooser) inheritedValues(t trial) []float64 {
+	known := map[string]float64{}
+	for i, role := range slices.Backward(ch.roles(ch.best)) {
+		whole, _, _ := strings.Cut(role, "[") // one length may become several, and several one
+		known[role], known[whole] = ch.best.result.Values[i], ch.best.result.Values[i]
+	}
+	rescale := 1.0
+	if t.table.log != ch.best.table.log {
+		rescale = math.Pow(newMeanPrior(t.table).sd/newMeanPrior(ch.best.table).sd, 2)
+	}
+	start := make([]float64, len(t.values))
+	for i, role := range ch.roles(t) {
+		whole, _, _ := strings.Cut(role, "[")
+		value, ok := known[role]
+		if !ok {
+			value, ok = known[whole]
+		}
+		switch {
+		case !ok:
+			value = math.NaN()
+		case strings.HasSuffix(whole, ".variance") || whole == "noise_var":
+			value *= rescale
+		}
+		start[i] = value
+	}
+	return start
+}
+
+// roles names the values of a trial by the part that they play, whatever the
+// kernel that plays it: "main/0.length[2]" in place of "matern32.length[2]".
+func (ch *chooser) roles(t trial) []string {
+	var leaves []string // the role of each leaf, in the order of the text
+	for _, term := range ch.layout.terms(t.recipe) {
+		for i := range kernels.Factors(term.kernel) {
+			leaves = append(leaves, term.role+"/"+strconv.Itoa(i))
+		}
+	}
+	for i := range ch.layout.categories {
+		leaves = append(leaves, "category/"+strconv.Itoa(i))
+	}
+	roles, leaf := t.names(), -1
+	var last *eval.Node
+	for _, p := range parameters(nil, t.kernel.Root()) {
+		if p.Node != last {
+			last, leaf = p.Node, leaf+1
+		}
+		if p.Index >= 0 {
+			_, own, _ := strings.Cut(roles[p.Index], ".")
+			roles[p.Index] = leaves[leaf] + "." + own
+		}
+	}
+	return roles
+}

@@ -1,0 +1,92 @@
+package gp
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/krige/krige/linalg"
+)
+
+// A place is a pair of inputs that are a longitude and a latitude. A model keeps
+// all longitudes within half a turn of one meridian, so that every spelling of
+// one gets the same answer, whatever the kernel, mean and noise.
+type place struct {
+	lon, lat int
+	meridian float64
+}
+
+// findPlace returns the place that the names of the inputs announce, or nil if
+// there is none, the kernel is given, or x does not hold degrees.
+func findPlace(cfg *Config, x linalg.Matrix) *place {
+	if cfg.Kernel != nil || cfg.Estimate != Bayes || x.Rows == 0 {
+		return nil
+	}
+	named := func(names ...string) int {
+		return slices.IndexFunc(cfg.Inputs, func(in Input) bool {
+			return in.Kind == Number && slices.Contains(names, strings.ToLower(in.Name))
+		})
+	}
+	lon, lat := named("lon", "long", "lng", "longitude"), named("lat", "latitude")
+	if lon < 0 || lat < 0 {
+		return nil
+	}
+	within := func(v []float64, limit float64) bool { return slices.Min(v) >= -limit && slices.Max(v) <= limit }
+	longitudes := x.Col(lon)
+	if !within(longitudes, 720) || !within(x.Col(lat), 90) {
+		return nil
+	}
+	return &place{lon, lat, centralMeridian(longitudes)}
+}
+
+// centralMeridian returns the middle of the longitudes as they are written,
+// unless they lie far closer together across the cut in that range, as 179 and
+// −179 do. It overwrites them.
+func centralMeridian(longitudes []float64) float64 {
+	lo, hi := slices.Min(longitudes), slices.Max(longitudes)
+	if hi-lo <= 180 {
+		return (lo + hi) / 2
+	}
+	for i, lon := range longitudes {
+		longitudes[i] = lo + math.Mod(lon-lo, 360)
+	}
+	slices.Sort(longitudes)
+	widest, meridian := max(90, 360-(longitudes[len(longitudes)-1]-lo)), (lo+longitudes[len(longitudes)-1])/2
+	for i, lon := range longitudes[1:] {
+		if gap := lon - longitudes[i]; gap > widest {
+			widest, meridian = gap, lon-gap/2+180
+		}
+	}
+	return meridian
+}
+
+// wrap brings the longitudes of x within half a turn of the meridian, in place.
+func (p *place) wrap(x linalg.Matrix) {
+	for i := 0; p != nil && i < x.Rows; i++ {
+		lon := &x.Row(i)[p.lon]
+		*lon -= 360 * math.Floor((*lon-p.meridian+180)/360)
+	}
+}
+
+// wrapped returns x, or a wrapped copy of it.
+func (p *place) wrapped(x linalg.Matrix) linalg.Matrix {
+	if p == nil {
+		return x
+	}
+	c := linalg.NewMatrix(x.Rows, x.Cols)
+	for i := range x.Rows {
+		copy(c.Row(i), x.Row(i))
+	}
+	p.wrap(c)
+	return c
+}
+
+// check refuses a latitude past a pole.
+func (p *place) check(x linalg.Matrix) error {
+	for i := 0; p != nil && i < x.Rows; i++ {
+		if lat := x.Row(i)[p.lat]; math.Abs(lat) > 90 {
+			return rowError(i, "the latitude is %v, but must lie within ±90", lat)
+		}
+	}
+	return nil
+}
