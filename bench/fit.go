@@ -46,7 +46,7 @@ func fitJob(ctx context.Context, p *Problem) (*Job, error) {
 
 func learnJob(ctx context.Context, p *Problem) (*Job, error) {
 	k, err := kernels.Parse(p.Kernel)
-	cfg := gp.Config{Kernel: k}
+	cfg := gp.Config{Kernel: k, Mean: gp.Average, Estimate: gp.MaxLikelihood}
 	if p.Single {
 		cfg.Effort = gp.SingleStart
 	}
