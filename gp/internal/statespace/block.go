@@ -16,47 +16,47 @@ const blockSteps = 128
 // for the state after the last step, and keeps tracks off one another's cache sets.
 type track [blockSteps + simd.Lanes]float64
 
-// unobserved stands for the noise of a step that has no reading.
+// ones is only ever read.
+var ones = func() (t track) {
+	for i := range t {
+		t[i] = 1
+	}
+	return t
+}()
+
+// unobserved stands for the noise of a query, which is a step without a reading.
 const unobserved = -1
 
 // A block is the workspace of one goroutine: a run of steps, and what the
 // filter and the smoother make of it. A step moves the state by dt, then reads y.
 type block struct {
-	dt, y, noise track
+	transitions
+	noise track
+	h     []track // the loadings, and what they are made from
+	y     []track // for each target
 
-	// The filter's results, which without a reading are 0, 0 and 1.
-	precision  track // 1/S, where S is the variance of the innovation
-	innovation track // y less its prediction
-	kept       track // noise/S
+	// The filter's results. A query has no precision.
+	precision  track   // 1/S, where S is the variance of the innovation
+	innovation []track // y less its prediction, for each target
 
 	// The smoother's results.
-	weight  track // C⁻¹y
-	inverse track // the diagonal of C⁻¹
+	weight  []track // C⁻¹y, for each target
+	inverse track   // the diagonal of C⁻¹
 
-	scratch scratch
-	factorQ [6]track
-	idle    track // zeros, for the state that a pair lacks
+	// Each method uses one of these.
+	stepwiseWork
+	chunkWork
 
-	model *model
-	steps int
-	lanes int // steps, rounded up to whole lines
+	// The last state that is known before a step, and the next, are joined to it by
+	// these. A batch uses them for its queries.
+	since, until transitions
 
-	a        []track     // τ and A of each factor, and A of each product, by rows
-	q        []track     // the lower triangle of each term's Q
-	gain     []track     // the Kalman gain K
-	filtered []track     // (m, P) before step i in column i, and so after it in column i+1
-	adjoint  []track     // (r, N) of the state that step i predicts
-	tracks   []track     // the storage of all these
-	spare    []track     // the gradient's
-	columns  [][]float64 // the whitened targets, in the order of the summary
-
-	carry  []float64 // a moment on its way between blocks
-	moment []float64 // a spare one
-	square []float64 // an unpacked one
-	u, v   []float64 // vectors of the size of the state
-
-	pairs []pair
-	cells []cell
+	carry         []float64 // moments on their way between blocks
+	before, after []float64 // (m, P) and (r, N) at one place
+	u, v          []float64 // vectors of the size of the state
+	spare         []track
+	columns       [][]float64
+	byRoot        []float64
 
 	source [blockSteps]int // the row of each step, in the problem or among the queries
 }
@@ -64,41 +64,48 @@ type block struct {
 // blocks serves all solvers, since a new block costs more than a small fit.
 var blocks = sync.Pool{New: func() any { return new(block) }}
 
-// borrow returns a workspace for m, to be released.
-func (m *model) borrow() *block {
+// borrow returns a workspace for m and so many targets, to be released.
+func (m *model) borrow(targets int) *block {
+	b := m.borrowBare()
+	b.y, b.innovation, b.weight = resize(b.y, targets), resize(b.innovation, targets), resize(b.weight, targets)
+	size := m.momentsLen(targets)
+	b.carry, b.before, b.after = resize(b.carry, size), resize(b.before, size), resize(b.after, size)
+	m.method.fit(b)
+	return b
+}
+
+// borrowBare is borrow for a workspace that neither filters nor smooths.
+func (m *model) borrowBare() *block {
 	b, _ := blocks.Get().(*block)
-	b.fit(m)
+	b.transitions.fit(m)
+	if b.h == nil {
+		b.h = []track{ones}
+	}
+	b.h, b.u, b.v = resize(b.h, m.hTracks), resize(b.u, m.states), resize(b.v, m.states)
 	return b
 }
 
 func (b *block) release() { blocks.Put(b) }
 
-// fit makes b a workspace for m, reusing its storage.
-func (b *block) fit(m *model) {
-	if b.model == nil {
-		fill(b.scratch.ones[:], 1)
+// resize returns s with length n. It keeps the first elements.
+func resize[T any](s []T, n int) []T {
+	if n <= cap(s) {
+		return s[:n]
 	}
-	b.model = m
-	d, moment := m.states, m.momentLen()
-	b.tracks = packed.Lengthen(b.tracks, m.blockTracks())
-	rest := b.tracks
-	b.a, rest = cut(rest, m.aTracks)
-	b.q, rest = cut(rest, m.qTracks)
-	b.gain, rest = cut(rest, d)
-	b.filtered, b.adjoint = cut(rest, moment)
-	b.carry, b.moment, b.square = packed.Lengthen(b.carry, moment), packed.Lengthen(b.moment, moment), packed.Lengthen(b.square, (d+1)*d)
-	b.u, b.v = packed.Lengthen(b.u, d), packed.Lengthen(b.v, d)
-	if m.prepare != nil {
-		m.prepare(b)
-	}
+	grown := make([]T, n)
+	copy(grown, s[:cap(s)])
+	return grown
 }
 
-func (m *model) blockTracks() int {
-	return m.aTracks + m.qTracks + m.states + 2*m.momentLen()
+// spareTracks returns n tracks of undefined content, valid until the next call.
+func (b *block) spareTracks(n int) []track {
+	b.spare = packed.Resize(b.spare, n)
+	return b.spare
 }
 
 // getColumn sets dst to the values of the first tracks at step i.
 func getColumn(dst []float64, tracks []track, i int) {
+	tracks = tracks[:len(dst)]
 	for k := range dst {
 		dst[k] = tracks[k][i]
 	}
@@ -106,15 +113,22 @@ func getColumn(dst []float64, tracks []track, i int) {
 
 // setColumn is the reverse of getColumn.
 func setColumn(tracks []track, i int, src []float64) {
+	tracks = tracks[:len(src)]
 	for k, v := range src {
 		tracks[k][i] = v
 	}
 }
 
-func cut(tracks []track, n int) (head, rest []track) { return tracks[:n], tracks[n:] }
-
-func fill(dst []float64, v float64) {
-	for i := range dst {
-		dst[i] = v
+// clearTracks zeroes the first n steps of each track.
+func clearTracks(tracks []track, n int) {
+	for k := range tracks {
+		clear(tracks[k][:n])
 	}
+}
+
+// cut takes the first n elements off a slice.
+func cut[T any](from *[]T, n int) []T {
+	head := (*from)[:n:n]
+	*from = (*from)[n:]
+	return head
 }

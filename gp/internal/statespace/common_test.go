@@ -45,6 +45,25 @@ func misfit(s solver.Solver) (sum float64) {
 	return sum
 }
 
+func modelOf(k *eval.Evaluator) *model {
+	m := new(model)
+	m.set(k.Root())
+	return m
+}
+
+// largestPrior returns the largest variance of f at the rows of p, or at the origin.
+func largestPrior(p solver.Problem) float64 {
+	x := p.X
+	if x.Rows == 0 {
+		x = linalg.NewMatrix(1, x.Cols)
+	}
+	var points eval.Points
+	prior := make([]float64, x.Rows)
+	p.Kernel.Prepare(&points, x, 0)
+	p.Kernel.Diagonal(new(eval.Workspace), prior, &points, 0)
+	return slices.Max(prior)
+}
+
 func TestBackEnds(t *testing.T) { simdtest.Rerun(t) }
 
 // compile returns the evaluator of a kernel whose free parameters are at their
@@ -182,8 +201,8 @@ func withRows(p solver.Problem, rows []int) solver.Problem {
 	return p
 }
 
-// head returns a problem of the first n rows of p, in the same storage.
-func head(p solver.Problem, n int) solver.Problem {
+// firstRows returns a problem of the first n rows of p, in the same storage.
+func firstRows(p solver.Problem, n int) solver.Problem {
 	p.X, p.Y = linalg.Column(p.X.Data[:n]), p.Y[:n]
 	if p.RowNoise != nil {
 		p.RowNoise = p.RowNoise[:n]

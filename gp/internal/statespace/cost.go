@@ -1,86 +1,73 @@
 package statespace
 
 import (
-	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/kernels/eval"
-)
+	"sync"
 
-// flopsPerNanosecond is the speed of the dense solver on the core where the
-// times below were measured.
-const flopsPerNanosecond = 110
+	"github.com/krige/krige/gp/internal/qr"
+	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/linalg/simd"
+)
 
 // Kind describes the state-space solver.
 var Kind = solver.Kind{
 	Name:    "statespace",
-	Advice:  "use one input with a kernel made of matern12, matern32, matern52, sho and constant",
+	Advice:  "use one input with a kernel made of matern12, matern32, matern52, sho, cycle, nugget, category and constant",
 	New:     func() solver.Solver { return &stateSpace{filtering: filtering{model: new(model)}} },
-	Accepts: accepts,
+	Accepts: func(p *solver.Problem) bool { return p.Neighbours == 0 && representable(p.Kernel.Root()) },
 	Flops:   flops,
 	Bytes:   bytes,
 }
 
-func accepts(p *solver.Problem) bool {
-	return p.Neighbours == 0 && p.X.Cols == 1 && measure(p.Kernel.Root()).states <= maxStates
-}
+// flopsPerNanosecond is the speed of the dense solver on the core where the
+// methods' step times were measured.
+const flopsPerNanosecond = 110
 
-func modelOf(k *eval.Evaluator) *model {
-	m := new(model)
-	m.set(k.Root())
-	return m
-}
-
-func (m *model) unrolledTime() float64 {
-	return 4 + 4*float64(len(m.factors)) + 1.3*float64(m.states*m.states)
-}
-
-func (m *model) pairedTime() float64 {
-	terms := float64(len(m.terms))
-	return 10*terms + 2.2*terms*terms
-}
-
-func (m *model) generalTime() float64 {
-	time := float64(30 + 5*len(m.factors) + m.states*m.states)
-	for _, t := range m.terms {
-		for i := range t.factors {
-			time += 0.3 * float64(t.size*t.size*t.factors[i].states)
-		}
-	}
-	return time
-}
+// outlines holds models that serve only to be measured.
+var outlines = sync.Pool{New: func() any { return new(model) }}
 
 func flops(job solver.Job, p *solver.Problem) float64 {
 	const (
 		margin    = 2500 // nanoseconds; on very few rows the dense solver predicts sooner
 		setUpRows = 20
 	)
-	m, n := modelOf(p.Kernel), float64(p.X.Rows)
+	m, _ := outlines.Get().(*model)
+	defer outlines.Put(m)
+	m.set(p.Kernel.Root())
+	n, step := float64(p.X.Rows), m.method.stepTime(m)
 	if job == solver.Gradient { // That adds a replay, the smoother, and vector work.
-		return n * m.stepTime(m) * (3.4 + 0.4*float64(len(p.Basis))) * flopsPerNanosecond
+		return n * step * (3.4 + 0.4*float64(len(p.Basis))) * flopsPerNanosecond
 	}
-	return (margin + (n+setUpRows)*m.stepTime(m)) * flopsPerNanosecond
+	return (margin + (n+setUpRows)*step) * flopsPerNanosecond
 }
 
-// bytes is an upper bound, since it must assume that rows and queries come in
-// no order.
+// bytes is an upper bound, since it must assume that rows and queries come in no order.
 func bytes(job solver.Job, p *solver.Problem, points int) float64 {
-	const (
-		fixedTracks = 23  // the fields of a block
-		sorting     = 3.5 // numbers for each row or query
-	)
-	m, n, queries := modelOf(p.Kernel), float64(p.X.Rows), float64(points)
-	moment := float64(m.momentLen())
-	workspace := float64((3*(fixedTracks+m.blockTracks()) + m.gradientTracks()) * len(track{})) // a batch takes three blocks
-	filtering := n * moment / blockSteps
-	smoothing := n * 2 * moment / float64(m.legRows())
+	const fixedTracks = 52 // the fields of a block
+	m, _ := outlines.Get().(*model)
+	defer outlines.Put(m)
+	m.set(p.Kernel.Root())
+	n, queries, targets := float64(p.X.Rows), float64(points), p.Targets()
+	moments := float64(m.momentsLen(targets))
 
-	numbers := workspace + n*sorting + float64(p.Targets())*(filtering+smoothing)
+	// A batch takes two blocks, and the pool may hand out either for either use.
+	tracks := fixedTracks + 3*m.aTracks + 2*m.qTracks + m.hTracks + 3*targets
+	perBlock := float64(tracks*len(track{})+m.method.numbers(m, targets)+blockSteps*p.X.Cols) + 3*moments
+	workspace := 2 * (perBlock + blockSteps*p.Kernel.PointBytes()/8)
+
+	sorting := 3.5 // numbers for each row or query
+	if p.X.Cols > 1 {
+		sorting++
+	}
+	filtering := (n/blockSteps + 3) * moments
+	smoothing := (n/float64(m.legRows()) + 1) * 2 * moments
+	numbers := workspace + n*sorting + filtering + smoothing
 	switch job {
 	case solver.Covariance:
-		numbers += queries * (sorting + 2*float64(m.states))
+		numbers += queries*(sorting+2*float64(m.states)) + float64(m.states*simd.Pad(m.states))
 	case solver.Draw:
 		numbers += queries*sorting + n + filtering
-	default: // a prediction sorts as many queries at a time as there are rows
-		numbers += n * sorting
+	default:
+		numbers += float64(sortedTogether(p.X.Rows)) * sorting
 	}
-	return 8 * numbers
+	return 8*numbers + 2*qr.Bytes(targets, blockSteps)
 }

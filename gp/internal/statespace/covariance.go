@@ -14,35 +14,36 @@ func (s *stateSpace) Covariance(ctx context.Context, dst, x linalg.Matrix) error
 	if x.Rows == 0 {
 		return nil
 	}
-	b := s.model.borrow()
+	queries, err := newTimeline(ctx, x, s.model.column)
+	if err != nil {
+		return err
+	}
+	b := s.model.borrow(s.problem.Targets())
 	defer b.release()
 	d := s.model.states
-	queries := queriesAt(x, 0, x.Rows)
 	crosses, residuals := linalg.NewMatrix(x.Rows, d), linalg.NewMatrix(x.Rows, d)
 	for rank, step := 0, 0; rank < x.Rows; rank++ {
-		step = s.visit(b, &queries, rank, step, 0)
-		b.cross(crosses.Row(rank), step)
-		b.residual(residuals.Row(rank), crosses.Row(rank), step)
+		step = s.visit(b, &queries, rank, step)
+		copy(crosses.Row(rank), b.u)
+		copy(residuals.Row(rank), b.v)
 	}
 
 	// Row j of carried is what has become of the j-th unit vector.
-	carried := linalg.NewMatrix(d, d)
-	done := 0
-	first := min(s.rankAfter(queries.times[0]), max(len(s.times)-1, 0)) / blockSteps
-	s.model.stationary(b.carry)
-	if first > 0 {
-		copy(b.carry, s.moment(0, first*blockSteps))
+	carried := make([][]float64, d)
+	for j := range carried {
+		carried[j] = make([]float64, d)
 	}
-	for c := s.newCursor(first*blockSteps, s.rankAfter(queries.times[x.Rows-1]), &queries, 0, x.Rows); s.loadMerged(b, &c, 0); {
+	done, first := 0, min(s.rankAfter(queries.times[0]), max(len(s.times)-1, 0))&^(blockSteps-1)
+	copy(b.before, s.momentsBefore(first))
+	for c := s.newCursor(first, s.rankAfter(queries.times[x.Rows-1]), &queries, 0, x.Rows); s.loadMerged(b, &c, b.model.method.mostQueries()); {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		setColumn(b.filtered, 0, b.carry)
-		b.model.filterThrough(b)
-		getColumn(b.carry, b.filtered, b.steps)
+		b.model.method.filter(b, b.before)
+		b.model.method.filtered(b, b.before, b.steps)
 		for step := range b.steps {
 			if done > 0 {
-				b.carryOver(carried, step)
+				b.model.method.carryOver(b, carried, step)
 			}
 			if b.noise[step] != unobserved {
 				continue
@@ -56,48 +57,20 @@ func (s *stateSpace) Covariance(ctx context.Context, dst, x linalg.Matrix) error
 				dst.Row(row)[other], dst.Row(other)[row] = v, v
 			}
 			done++
-			clear(carried.Data)
-			for j := range d {
-				carried.Row(j)[j] = 1
+			for j, unit := range carried {
+				clear(unit)
+				unit[j] = 1
 			}
 		}
 	}
 	return nil
 }
 
-// moveVector sets x to A·x with the A of a step.
-func (b *block) moveVector(x []float64, step int) {
-	copy(b.u, x)
-	for k := range b.model.terms {
-		t := &b.model.terms[k]
-		a, _ := b.termTracks(t)
-		for i := range t.size {
-			sum := 0.0
-			for j, v := range b.u[t.at:][:t.size] {
-				sum += a[i*t.size+j][step] * v
-			}
-			x[t.at+i] = sum
-		}
-	}
-}
-
-// carryOver takes each row x of m to T·A·x.
-func (b *block) carryOver(m linalg.Matrix, step int) {
-	for j := range m.Rows {
-		x := m.Row(j)
-		b.moveVector(x, step)
-		f := b.model.observe(x)
-		for i := range x {
-			x[i] = flush(x[i] - b.gain[i][step]*f)
-		}
-	}
-}
-
 // multiply sets the row vector x to x·m, using scratch of its length.
-func multiply(x []float64, m linalg.Matrix, scratch []float64) {
+func multiply(x []float64, m [][]float64, scratch []float64) {
 	clear(scratch)
 	for j, v := range x {
-		for i, e := range m.Row(j) {
+		for i, e := range m[j] {
 			scratch[i] += v * e
 		}
 	}

@@ -25,7 +25,7 @@ func forRandomProblems(t *testing.T, count int, test func(*testing.T, *rand.Rand
 	for seed := range count {
 		rng := rand.New(rand.NewPCG(uint64(seed), 1))
 		kernel, noisy := randomKernel(rng, seed%3), seed%4 > 0
-		for measure(compile(t, kernel).Root()).states > 18 {
+		for new(model).measure(compile(t, kernel).Root()).states > 18 {
 			kernel = randomKernel(rng, 2)
 		}
 		p := randomProblem(t, rng, kernel, sizes[seed%len(sizes)], noisy)
@@ -129,14 +129,14 @@ func TestExtendAndRemoveAgreeWithDense(t *testing.T) {
 		}
 		p = withRows(p, order)
 		held := rng.IntN(n + 1)
-		s := condition(t, Kind.New(), head(p, held))
+		s := condition(t, Kind.New(), firstRows(p, held))
 		for held < n {
 			predict(s, p.Targets(), randomQueries(rng, p, 3)) // leaves a smoothing to go stale
 			held = min(held+1+rng.IntN(40), n)
 			if rng.IntN(4) == 0 {
 				p.Offset++
 			}
-			if err := s.Extend(ctx, head(p, held)); err != nil {
+			if err := s.Extend(ctx, firstRows(p, held)); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -150,7 +150,7 @@ func TestExtendAndRemoveAgreeWithDense(t *testing.T) {
 					copy(c[1:], c[2:])
 				}
 			}
-			p = head(p, n-1)
+			p = firstRows(p, n-1)
 			if err := s.Remove(ctx, p, []int{1}); err != nil {
 				t.Fatal(err)
 			}
@@ -166,8 +166,7 @@ func compareWithDense(t *testing.T, rng *rand.Rand, s fullSolver, p solver.Probl
 	n, targets := p.X.Rows, p.Targets()
 	both := func(what string, size int, tolerance float64, eval func(s fullSolver, dst []float64)) {
 		t.Helper()
-		a, b := make([]float64, size), make([]float64, size)
-		fill(a, math.NaN())
+		a, b := slices.Repeat([]float64{math.NaN()}, size), make([]float64, size)
 		eval(s, a)
 		eval(want, b)
 		largest := 1.0
@@ -184,7 +183,7 @@ func compareWithDense(t *testing.T, rng *rand.Rand, s fullSolver, p solver.Probl
 	for _, v := range inverse {
 		trace += v
 	}
-	tolerance := 100 * epsilon * (1 + modelOf(p.Kernel).prior) * trace
+	tolerance := 100 * epsilon * (1 + largestPrior(p)) * trace
 
 	near(t, "LogDet", s.Summary().LogDet, want.Summary().LogDet, tolerance*float64(n))
 	both("Inverse", n*(targets+1), tolerance, func(s fullSolver, dst []float64) {

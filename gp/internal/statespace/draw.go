@@ -16,25 +16,27 @@ func (s *stateSpace) Draw(ctx context.Context, dst, x linalg.Matrix, rng *rand.R
 	if x.Rows == 0 {
 		return nil
 	}
-	queries, p := queriesAt(x, 0, x.Rows), s.problem
+	queries, err := newTimeline(ctx, x, s.model.column)
+	if err != nil {
+		return err
+	}
+	p := s.problem
 	p.Y, p.Offset, p.Basis = make([]float64, len(s.times)), 0, nil
 	twin := filtering{model: s.model, timeline: s.timeline}
 	for draw := range dst.Cols {
 		column := dst.Data[draw:]
 		s.simulate(p.Y, column, dst.Stride, &queries, rng)
-		if len(s.times) == 0 {
-			continue
-		}
 		if err := twin.restart(ctx, &p); err != nil {
 			return err
 		}
-		q := batch{rows: &twin, queries: queries}
-		for q.begin(); q.next(); {
-			for i, mean := range q.mean() {
+		q := batch{filtering: &twin, queries: &queries}
+		if err := q.each(ctx, func() {
+			for i, mean := range q.means(0, allSummands) {
 				column[queries.row(q.first+i)*dst.Stride] -= mean
 			}
+		}); err != nil {
+			return err
 		}
-		q.release()
 	}
 	return nil
 }
@@ -42,21 +44,27 @@ func (s *stateSpace) Draw(ctx context.Context, dst, x linalg.Matrix, rng *rand.R
 // simulate draws from the prior: noisy readings of the rows, and f at the
 // queries, whose values lie stride apart.
 func (f *filtering) simulate(readings, values []float64, stride int, queries *timeline, rng *rand.Rand) {
-	b := f.model.borrow()
+	b := f.model.borrowBare()
 	defer b.release()
-	state := b.v
-	for _, t := range f.model.terms {
-		for i := range t.size {
-			state[t.at+i] = math.Sqrt(t.variance) * rng.NormFloat64()
+	b.y = b.y[:0]
+	state, sum := b.v, &b.inverse
+	for k := range f.model.terms {
+		t := &f.model.terms[k]
+		for i := t.at; i < t.end(); i++ {
+			state[i] = math.Sqrt(t.variance) * rng.NormFloat64()
 		}
 	}
-	for c := f.newCursor(0, len(f.times), queries, 0, len(queries.times)); f.loadMerged(b, &c, 0); {
-		clear(b.y[:b.lanes])
+	for c := f.newCursor(0, len(f.times), queries, 0, len(queries.times)); f.loadMerged(b, &c, blockSteps); {
+		b.compute(true)
+		clear(sum[:b.lanes])
 		for k := range f.model.terms {
 			t := &f.model.terms[k]
-			b.simulateTerm(state[t.at:][:t.size], t, rng)
+			b.factorize(b.q[t.qAt:], t.size)
+			for n := range t.copies {
+				simd.MulAdd(sum[:b.lanes], b.h[t.hAt+n][:], b.simulateCopy(state[t.at+n*t.size:][:t.size], t, rng))
+			}
 		}
-		for step, value := range b.y[:b.steps] {
+		for step, value := range sum[:b.steps] {
 			if row, noise := b.source[step], b.noise[step]; noise == unobserved {
 				values[row*stride] = value
 			} else {
@@ -66,16 +74,14 @@ func (f *filtering) simulate(readings, values []float64, stride int, queries *ti
 	}
 }
 
-// simulateTerm moves a term's state through the block, and adds its share of f to y.
-func (b *block) simulateTerm(state []float64, t *term, rng *rand.Rand) {
-	a, root := b.termTracks(t)
-	b.factorize(root, t.size)
-	path, normals := b.filtered[:t.size], &b.scratch.values[0]
+// simulateCopy moves the state of a copy of a term through the block, and returns
+// its first coordinate at each step. The term's Q has been factorised.
+func (b *block) simulateCopy(state []float64, t *term, rng *rand.Rand) []float64 {
+	a, root := b.a[t.aAt:], b.q[t.qAt:]
+	path, normals := b.spareTracks(t.size), &b.scratch.values[0]
 	// Column i+1 of the path starts as the process noise of step i.
-	for j := range path {
-		clear(path[j][:])
-		path[j][0] = state[j]
-	}
+	clearTracks(path, b.lanes+1)
+	setColumn(path, 0, state)
 	for j := range path {
 		for step := range b.steps {
 			normals[step] = rng.NormFloat64()
@@ -94,13 +100,16 @@ func (b *block) simulateTerm(state []float64, t *term, rng *rand.Rand) {
 		}
 	}
 	getColumn(state, path, b.steps)
-	add(b.y[:b.lanes], path[0][1:])
+	return path[0][1:]
 }
+
+// lostPivot is the share of its diagonal element under which a pivot of a
+// matrix that may be singular is taken for zero.
+const lostPivot = 1e-14
 
 // factorize replaces a matrix by its Cholesky factor at every step. A pivot
 // that is lost in rounding leaves a column of zeros.
 func (b *block) factorize(q []track, size int) {
-	const lost = 1e-14
 	n, s := b.lanes, &b.scratch
 	sum, inverse, margin := s.values[0][:n], s.values[1][:n], s.values[2][:n]
 	for j := range size {
@@ -113,9 +122,9 @@ func (b *block) factorize(q []track, size int) {
 			simd.Combine(e, e, sum, 1, -1, 0)
 			if i == j {
 				simd.Sqrt(inverse, e)
-				simd.Div(inverse, s.ones[:], inverse)
-				simd.Combine(margin, e, sum, 1, -lost, 0)
-				simd.Patch(inverse, margin, s.ones[:], []float64{0, 0}, 0)
+				simd.Div(inverse, ones[:], inverse)
+				simd.Combine(margin, e, sum, 1, -lostPivot, 0)
+				simd.Patch(inverse, margin, ones[:], []float64{0, 0}, 0)
 			}
 			simd.Mul(e, e, inverse)
 		}

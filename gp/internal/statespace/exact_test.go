@@ -92,13 +92,14 @@ func TestTransitionsAreAccurate(t *testing.T) {
 		growth = 30
 	}
 	for kernel, drift := range drifts {
-		m, w, steps := modelOf(compile(t, kernel)), new(block), 0
+		m, w, steps := modelOf(compile(t, kernel)), new(transitions), 0
 		w.fit(m)
 		for dt := 1e-9; dt < 1e3; dt *= growth {
 			w.dt[steps] = dt
 			steps++
 		}
-		w.transitions(steps)
+		w.setSteps(steps)
+		w.compute(true)
 		taus, got := w.factorTracks(&m.factors[0])
 		for step, tau := range taus[:steps] {
 			a, d := drift.exp(wide(tau)), len(drift)

@@ -7,26 +7,22 @@ import (
 	"github.com/krige/krige/linalg/simd"
 )
 
-// A factor is a leaf of the kernel. Its time τ is the input times its rate,
-// and over a step of that length A = exp(F·τ). Its coordinates are chosen so
-// that the stationary covariance is I, which makes Q = I − A·Aᵀ. Computed that
-// way, Q would cancel to nothing for short steps.
+// A factor is the Markov process of a leaf of the kernel. Its time τ is the
+// input times its rate, and over a step of that length A = exp(F·τ). Its
+// coordinates are chosen so that the stationary covariance is I, which makes
+// Q = I − A·Aᵀ. Computed that way, Q would cancel to nothing for short steps.
 type factor struct {
+	form    eval.Form
 	states  int
-	drift   [3][3]float64 // F
+	drift   [maxFactorStates][maxFactorStates]float64 // F
 	rate    float64
 	horizon float64 // a step after which A is zero
 	aAt     int     // its first track of A, which follows that of τ
-	sweeps  []sweep
 
-	variance, scale, quality *eval.Parameter // the scale is a length or a period
+	scale, quality *eval.Parameter // nil if it has none; the scale is a length or a period
 
-	matern *matern // nil for an oscillator
-
-	// An oscillator comes with its methods, which only oscillate links in.
+	matern     *matern
 	oscillator oscillator
-	swing      func(o *oscillator, a, q []track, tau []float64, variance float64, s *scratch)
-	byQuality  func(o *oscillator, dst, a []track, tau []float64, s *scratch)
 }
 
 // maxFactorStates is the size of the largest factor.
@@ -35,24 +31,29 @@ const maxFactorStates = 3
 // forgotten is a number of e-foldings that simd.Exp flushes to zero.
 const forgotten = -1.25 * simd.ExpCutoff
 
-// absent stands for a parameter that a leaf does not have.
-var absent = eval.Parameter{Value: 1, Index: -1}
+// constantLeaf is the factor of a term that has no other.
+var constantLeaf = eval.Node{Form: eval.FormConstant}
 
-// set gives a new factor the parameters of a leaf. A builder completes it.
-func (f *factor) set(leaf *eval.Node, aAt int) {
-	f.aAt, f.variance, f.scale, f.quality = aAt, &leaf.Params[0], &absent, &absent
-	if len(leaf.Params) > 1 {
-		f.scale = &leaf.Params[1]
+// set makes a new factor the process of a leaf or, of a cycle, that of harmonic k+1.
+func (f *factor) set(leaf *eval.Node, k int) {
+	switch f.form, f.states = leaf.Form, 1; leaf.Form {
+	case eval.FormMatern:
+		f.matern, f.scale = &materns[leaf.Order], leaf.Param(eval.KindLength)
+		f.states, f.drift = f.matern.states, f.matern.drift
+		f.setRate(f.matern.rate, 1)
+	case eval.FormOscillator:
+		f.scale, f.quality = leaf.Param(eval.KindResonance), leaf.Param(eval.KindQuality)
+		f.oscillator = newOscillator(f.quality.Value)
+		f.states, f.drift = 2, f.oscillator.drift()
+		f.setRate(2*math.Pi, f.oscillator.decay)
+	case eval.FormCycle:
+		f.scale, f.states = leaf.Param(eval.KindPeriod), 2
+		f.drift[0][1], f.drift[1][0] = 1, -1
+		f.setRate(2*math.Pi*float64(k+1), forgotten/simd.MaxDistance)
+	case eval.FormNugget: // It forgets over any step at all.
+	default:
+		f.horizon = math.MaxFloat64
 	}
-}
-
-// oscillate completes the factor of an oscillator.
-func (f *factor) oscillate(leaf *eval.Node) {
-	f.quality = &leaf.Params[2]
-	f.oscillator = newOscillator(f.quality.Value)
-	f.states, f.drift = oscillatorStates, f.oscillator.drift()
-	f.swing, f.byQuality = (*oscillator).transition, (*oscillator).byQuality
-	f.setRate(2*math.Pi, f.oscillator.decay)
 }
 
 // setRate takes the rate at scale 1, and that at which A decays with τ.
@@ -63,20 +64,39 @@ func (f *factor) setRate(rate, decay float64) {
 }
 
 // factorTracks returns τ and A of a factor.
-func (b *block) factorTracks(f *factor) (tau []float64, a []track) {
-	return b.a[f.aAt-1][:b.lanes], b.a[f.aAt:]
+func (tr *transitions) factorTracks(f *factor) (tau []float64, a []track) {
+	return tr.a[f.aAt-1][:tr.lanes], tr.a[f.aAt:]
 }
 
 // factorTransition computes τ and A of a factor, and sets q to variance·Q
 // unless it is nil.
-func (b *block) factorTransition(q []track, f *factor, variance float64) {
-	tau, a := b.factorTracks(f)
-	simd.Clamp(tau, b.dt[:], 0, f.horizon)
+func (tr *transitions) factorTransition(q []track, f *factor, variance float64) {
+	tau, a := tr.factorTracks(f)
+	n := len(tau)
+	simd.Clamp(tau, tr.dt[:], 0, f.horizon)
 	scale(tau, tau, f.rate)
-	if f.matern != nil {
-		f.matern.transition(a, q, tau, variance, &b.scratch)
-	} else {
-		f.swing(&f.oscillator, a, q, tau, variance, &b.scratch)
+	switch f.form {
+	case eval.FormMatern:
+		f.matern.transition(a, q, tau, variance, &tr.scratch)
+	case eval.FormOscillator:
+		f.oscillator.transition(a, q, tau, variance, &tr.scratch)
+	case eval.FormCycle:
+		simd.SinCos(a[1][:n], a[0][:], tau, 1/(2*math.Pi))
+		scale(a[2][:n], a[1][:], -1)
+		copy(a[3][:n], a[0][:])
+		if q != nil {
+			clearTracks(q[:triangle(2)], n)
+		}
+	default:
+		if f.form == eval.FormNugget {
+			clear(a[0][:n])
+			simd.Patch(a[0][:n], tr.dt[:], ones[:], []float64{1, 0}, 0)
+		} else {
+			copy(a[0][:n], ones[:])
+		}
+		if q != nil {
+			simd.Combine(q[0][:n], a[0][:], a[0][:], -variance, 0, variance)
+		}
 	}
 }
 

@@ -29,13 +29,10 @@ const (
 	c02 = c01 * c12
 )
 
-var (
-	// A constant is Matérn 1/2 with time standing still.
-	constant = matern{states: 1, a: []cubic{{1}}, gamma: &gamma1}
-
-	matern12 = matern{states: 1, rate: 1, drift: [3][3]float64{{-1}}, a: []cubic{{1}}, gamma: &gamma1}
-
-	matern32 = matern{
+// materns holds the kernels by their number of derivatives.
+var materns = [...]matern{
+	{states: 1, rate: 1, drift: [3][3]float64{{-1}}, a: []cubic{{1}}, gamma: &gamma1},
+	{
 		states: 2,
 		rate:   sqrt3,
 		drift:  [3][3]float64{{0, 1}, {-1, -2}},
@@ -48,9 +45,8 @@ var (
 			{0, 2}, {4},
 		},
 		gamma: &gamma3,
-	}
-
-	matern52 = matern{
+	},
+	{
 		states: 3,
 		rate:   sqrt5,
 		drift:  [3][3]float64{{0, c01, 0}, {-c01, 0, c12}, {0, -c12, -3}},
@@ -65,8 +61,8 @@ var (
 			{0, 0, c02, -c02}, {0, 3 * c12, -3 * c12, c12}, {6, -6, 20. / 3, -2. / 3},
 		},
 		gamma: &gamma5,
-	}
-)
+	},
+}
 
 // transition sets a to A and, unless it is nil, q to variance·Q.
 func (m *matern) transition(a, q []track, tau []float64, variance float64, s *scratch) {

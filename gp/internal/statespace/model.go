@@ -1,238 +1,311 @@
 package statespace
 
-import "github.com/krige/krige/kernels/eval"
+import (
+	"math"
+	"slices"
+
+	"github.com/krige/krige/kernels/eval"
+)
 
 // maxStates bounds the size of the state, which grows exponentially with the
-// number of factors in a product, while a step costs up to its cube.
-const maxStates = 64
+// number of factors in a product, while a step costs its square or more.
+const maxStates = 128
 
 // A model is a kernel multiplied out into a sum of products. Its state is
 // those of its terms end to end, so A and Q are block diagonal.
 type model struct {
-	terms   []term   // the largest first
-	factors []factor // of all terms
-	sweeps  []sweep  // of all factors
-	states  int
-	prior   float64 // the variance of f
+	terms  []term // the largest first
+	heads  []head
+	states int
+	column int // of x, which holds the time
+	method method
 
-	aTracks, qTracks int // the lengths of a block's a and q
+	// rotates says whether each harmonic of a cycle is a term whose state turns,
+	// which suits the stepwise method. Otherwise a cycle is a loading.
+	rotates bool
 
-	*routines
-	// These are the methods of block, if the kernel is a sum or a product.
-	kronecker       func(b *block, dst []track, t *term, swapped *factor, standIn []track)
-	multiplyFactors func(b *block, q []track, t *term)
+	aTracks, qTracks, hTracks int // how many tracks A, Q and the loadings take
+
+	// The terms' slices lie in these.
+	factors  []factor
+	loadings []loading
+	scalings []scaling
+	roots    []float64
 }
 
-// A term is a product of factors, and its state is the Kronecker product of
-// theirs. The stationary covariance of that is variance·I, and its first
-// coordinate is the term's share of f.
+// A term is a Markov process, which is the Kronecker product of its factors and
+// has the stationary covariance variance·I. The state holds independent copies
+// of it, one for each loading, which weighs the copy's first coordinate in f.
 type term struct {
 	factors  []factor
+	loadings []loading // whose Kronecker product gives the loadings
+	scalings []scaling
 	variance float64
 	summand  int // of the kernel's outermost sum
-	at, size int // its place in the state
-	aAt, qAt int // its first tracks of A and of Q
+
+	at, size, copies int // its place in the state
+	aAt, qAt, hAt    int // its first tracks of A, of Q and of the loadings
+}
+
+// A head is a coordinate of the state that f sees, and the track of its loading.
+type head struct{ state, track int }
+
+// A scaling is a learned value that the variance of a term depends on.
+type scaling struct {
+	index int     // in the gradient
+	slope float64 // of the logarithm of the variance
 }
 
 // A stateSize describes a kernel once it is multiplied out.
 type stateSize struct{ terms, states int }
 
-// measure returns the size of a kernel's model. If it has none, or too large
-// a one, the count of states exceeds maxStates.
-func measure(node *eval.Node) stateSize {
-	tooLarge := stateSize{states: maxStates + 1}
-	var total stateSize
-	switch node.Name {
-	case "sum":
-	case "product":
-		total = stateSize{1, 1}
-	case "constant", "matern12":
-		return stateSize{1, 1}
-	case "matern32", "sho":
-		return stateSize{1, 2}
-	case "matern52":
-		return stateSize{1, 3}
-	default:
-		return tooLarge
+// measure returns the size of a node's model. If it has none, or too large a
+// one, the count of states exceeds maxStates.
+func (m *model) measure(node *eval.Node) stateSize {
+	if node.Op == eval.OpLeaf {
+		return m.measureLeaf(node)
 	}
-	for _, child := range node.Children {
-		if c := measure(child); node.Name == "sum" {
+	total := m.measure(node.Children[0])
+	for _, child := range node.Children[1:] {
+		if total.states > maxStates {
+			break
+		}
+		if c := m.measure(child); node.Op == eval.OpSum {
 			total = stateSize{total.terms + c.terms, total.states + c.states}
 		} else {
 			total = stateSize{total.terms * c.terms, total.states * c.states}
-		}
-		if total.states > maxStates {
-			return tooLarge
 		}
 	}
 	return total
 }
 
+func (m *model) measureLeaf(leaf *eval.Node) stateSize {
+	size := stateSize{terms: 1, states: 1}
+	switch leaf.Form {
+	case eval.FormConstant, eval.FormNugget:
+	case eval.FormMatern:
+		size.states = leaf.Order + 1
+	case eval.FormOscillator:
+		size.states = 2
+	case eval.FormCycle:
+		if size.states = 2 * len(leaf.Harmonics); m.rotates {
+			size.terms = len(leaf.Harmonics)
+		}
+	case eval.FormCategory:
+		size.states = max(leaf.Levels.Count(), 1)
+	case eval.FormNone:
+		size.states = maxStates + 1
+	}
+	return size
+}
+
+// noColumn stands for the time of a kernel that sees none.
+const noColumn = -1
+
+// timeColumn returns the column of x that the leaves under a node see, apart
+// from categories, and whether they agree on it with each other and with known.
+func timeColumn(node *eval.Node, known int) (column int, ok bool) {
+	if node.Op == eval.OpLeaf && node.Form != eval.FormConstant && node.Form != eval.FormCategory {
+		if len(node.Inputs) != 1 {
+			return known, false
+		}
+		return node.Inputs[0], known == noColumn || known == node.Inputs[0]
+	}
+	for _, child := range node.Children {
+		if known, ok = timeColumn(child, known); !ok {
+			return known, false
+		}
+	}
+	return known, true
+}
+
+// representable reports whether a kernel has a model.
+func representable(root *eval.Node) bool {
+	_, ok := timeColumn(root, noColumn)
+	return ok && new(model).measure(root).states <= maxStates
+}
+
 // set makes m the model of a kernel at its current values, reusing its storage.
 func (m *model) set(root *eval.Node) {
-	*m = model{terms: m.terms[:0], factors: m.factors[:0], sweeps: m.sweeps[:0]}
-	if root.Children != nil {
-		_ = root.Accept((*builder)(m))
-		return
+	if m.measure(root).states <= mostUnrolled {
+		m.build(root, true)
+		if routines := unrolled(m.shape()); routines != nil {
+			m.method = routines
+			return
+		}
 	}
-	t := term{variance: 1, size: 1}
-	m.multiply(&t, root)
-	m.addTerm(&t, 0)
+	m.build(root, false)
+	m.method = chunked{}
 }
 
-// A builder is a model as a [eval.Visitor], which never fails. Only through
-// it is the code for each kind of kernel reached, so that the linker drops that
-// of the kinds which a program does not have.
-//
-// The method of a leaf completes the last factor, and sets the routines that
-// serve it if it stands alone.
-type builder model
-
-func (*builder) Periodic(*eval.Node) error { return nil }
-
-func (v *builder) Constant(*eval.Node) error { return v.matern(&constant, &unrolled1) }
-func (v *builder) Matern12(*eval.Node) error { return v.matern(&matern12, &unrolled1) }
-func (v *builder) Matern32(*eval.Node) error { return v.matern(&matern32, &unrolled2) }
-
-func (v *builder) matern(m *matern, alone *routines) error {
-	f := &v.factors[len(v.factors)-1]
-	f.states, f.drift, f.matern, v.routines = m.states, m.drift, m, alone
-	f.setRate(m.rate, 1)
-	return nil
-}
-
-func (v *builder) Oscillator(leaf *eval.Node) error {
-	v.factors[len(v.factors)-1].oscillate(leaf)
-	v.routines = &unrolled2
-	return nil
-}
-
-// Combination builds the whole model.
-func (v *builder) Combination(root *eval.Node) error {
-	m := (*model)(v)
+func (m *model) build(root *eval.Node, rotates bool) {
+	column, _ := timeColumn(root, noColumn)
+	*m = model{
+		column: max(column, 0), rotates: rotates, hTracks: 1, // The first track is all ones.
+		terms: m.terms[:0], heads: m.heads[:0],
+		factors: m.factors[:0], loadings: m.loadings[:0], scalings: m.scalings[:0], roots: m.roots[:0],
+	}
 	summands := []*eval.Node{root}
-	if root.Name == "sum" {
+	if root.Op == eval.OpSum {
 		summands = root.Children
 	}
 	for j, summand := range summands {
-		for k := range measure(summand).terms {
-			t, first := term{variance: 1, summand: j, size: 1}, len(m.factors)
-			m.multiplyOut(&t, summand, k)
-			m.addTerm(&t, first)
-			m.placeLastTerm()
+		for k := range m.measure(summand).terms {
+			m.addTerm(summand, k, j)
 		}
 	}
-	m.kronecker, m.multiplyFactors = (*block).kronecker, (*block).multiplyFactors
-	switch m.routines = unrolled(m.shape()); {
-	case m.routines != nil:
-	case m.terms[0].size <= 2:
-		m.routines = &paired
-	default:
-		m.routines = &general
-		m.planSweeps()
+	slices.SortStableFunc(m.terms, func(a, b term) int { return b.size - a.size })
+	for k := range m.terms {
+		t := &m.terms[k]
+		t.at = m.states
+		for c := range t.copies {
+			m.heads = append(m.heads, head{state: m.states, track: t.hAt + c})
+			m.states += t.size
+		}
 	}
-	return nil
 }
 
-// shape returns the sizes of the terms as decimal digits, or 0 if they are many.
+// shape returns the sizes of the terms as decimal digits, or 0 if there are loadings.
 func (m *model) shape() (digits int) {
-	if m.states > 9 {
+	if len(m.loadings) > 0 {
 		return 0
 	}
-	for _, t := range m.terms {
-		digits = 10*digits + t.size
+	for k := range m.terms {
+		digits = 10*digits + m.terms[k].size
 	}
 	return digits
 }
 
-// addTerm adds t, whose factors are those from the given one on.
-func (m *model) addTerm(t *term, first int) {
-	t.factors, t.at, t.qAt = m.factors[first:], m.states, m.qTracks
-	t.aAt = t.factors[0].aAt
-	if len(t.factors) > 1 {
-		t.aAt = m.aTracks
-		m.aTracks += t.size * t.size
+// addTerm adds the k-th term of a node, which is the given summand.
+func (m *model) addTerm(node *eval.Node, k, summand int) {
+	t := term{variance: 1, summand: summand, size: 1, copies: 1}
+	factors, loadings, scalings := len(m.factors), len(m.loadings), len(m.scalings)
+	m.multiplyOut(&t, node, k)
+	if len(m.factors) == factors {
+		m.addFactor(&t, &constantLeaf, 0)
 	}
-	m.states += t.size
-	m.prior += t.variance
-	m.qTracks += triangle(t.size)
-	m.terms = append(m.terms, *t)
+	t.factors, t.loadings, t.scalings = m.factors[factors:], m.loadings[loadings:], m.scalings[scalings:]
+
+	t.aAt, t.qAt = t.factors[0].aAt, reserve(&m.qTracks, triangle(t.size))
+	if len(t.factors) > 1 {
+		t.aAt = reserve(&m.aTracks, t.size*t.size)
+	}
+	if len(t.loadings) == 1 {
+		t.hAt = t.loadings[0].hAt
+	} else if len(t.loadings) > 1 {
+		t.hAt = reserve(&m.hTracks, t.copies)
+	}
+	m.terms = append(m.terms, t)
 }
 
-// placeLastTerm moves that term ahead of all that are smaller.
-func (m *model) placeLastTerm() {
-	i := len(m.terms) - 1
-	t := m.terms[i]
-	for ; i > 0 && m.terms[i-1].size < t.size; i-- {
-		m.terms[i] = m.terms[i-1]
-		t.at = m.terms[i].at
-		m.terms[i].at += t.size
-	}
-	m.terms[i] = t
+// reserve adds n to a count of tracks, and returns the first of the new ones.
+func reserve(count *int, n int) int {
+	*count += n
+	return *count - n
 }
 
 // multiplyOut multiplies t by the k-th term of node.
 func (m *model) multiplyOut(t *term, node *eval.Node, k int) {
-	switch node.Name {
-	case "sum":
+	switch node.Op {
+	case eval.OpSum:
 		for _, child := range node.Children {
-			terms := measure(child).terms
+			terms := m.measure(child).terms
 			if k < terms {
 				m.multiplyOut(t, child, k)
 				return
 			}
 			k -= terms
 		}
-	case "product":
+	case eval.OpProduct:
 		for _, child := range node.Children {
-			terms := measure(child).terms
+			terms := m.measure(child).terms
 			m.multiplyOut(t, child, k%terms)
 			k /= terms
 		}
-	default:
-		m.multiply(t, node)
+	case eval.OpLeaf:
+		m.multiply(t, node, k)
 	}
 }
 
-// multiply adds a leaf to the factors, and multiplies t by it.
-func (m *model) multiply(t *term, leaf *eval.Node) {
+// multiply multiplies t by the k-th term of a leaf.
+func (m *model) multiply(t *term, leaf *eval.Node, k int) {
+	variance := leaf.Param(eval.KindVariance)
+	m.scale(t, variance.Value, variance, 1)
+	switch {
+	case leaf.Form == eval.FormConstant:
+	case leaf.Form == eval.FormCategory, leaf.Form == eval.FormCycle && !m.rotates:
+		m.addLoading(t, leaf)
+	default:
+		if leaf.Form == eval.FormCycle {
+			m.scale(t, leaf.Harmonics[k].Weight, leaf.Param(eval.KindDecay), slopeByDecay(leaf.Harmonics[k]))
+		}
+		m.addFactor(t, leaf, k)
+	}
+}
+
+// scale multiplies the variance of t by a number, whose logarithm has the given
+// slope by a parameter. That may be nil.
+func (m *model) scale(t *term, number float64, p *eval.Parameter, slope float64) {
+	t.variance *= number
+	if learned(p) {
+		m.scalings = append(m.scalings, scaling{p.Index, slope})
+	}
+}
+
+func learned(p *eval.Parameter) bool { return p != nil && p.Index >= 0 }
+
+// addFactor multiplies t by the process of a leaf's k-th term.
+func (m *model) addFactor(t *term, leaf *eval.Node, k int) {
 	m.factors = append(m.factors, factor{})
 	f := &m.factors[len(m.factors)-1]
-	f.set(leaf, m.aTracks+1)
-	if v := (*builder)(m); leaf.Name == "matern52" {
-		_ = v.matern(&matern52, &unrolled3)
-	} else {
-		_ = leaf.Accept(v)
-	}
-	m.aTracks += 1 + f.states*f.states
+	f.set(leaf, k)
+	f.aAt = 1 + reserve(&m.aTracks, 1+f.states*f.states)
 	t.size *= f.states
-	t.variance *= f.variance.Value
 }
 
-// A moment is a vector and a symmetric matrix of the size of the state: (m, P)
-// or (r, N). It is stored as the vector, then the lower triangle by rows.
+// horizon returns a step after which the term has forgotten its state.
+func (t *term) horizon() float64 {
+	horizon := math.MaxFloat64
+	for i := range t.factors {
+		horizon = min(horizon, t.factors[i].horizon)
+	}
+	return horizon
+}
 
-// momentLen returns the number of values in a moment.
-func (m *model) momentLen() int { return m.states + triangle(m.states) }
+// Moments are a symmetric matrix of the size of the state, and a vector for each
+// target: P and m, or N and r. They are stored as the vector of target 0, the
+// lower triangle by rows, and then the other vectors.
 
-// stationary sets dst to the moment of the state before any reading.
+// momentsLen returns the number of values in the moments of so many targets.
+func (m *model) momentsLen(targets int) int { return targets*m.states + triangle(m.states) }
+
+// vectorAt returns the place of a target's vector in moments.
+func (m *model) vectorAt(target int) int {
+	if target == 0 {
+		return 0
+	}
+	return m.momentsLen(target)
+}
+
+func (m *model) vector(moments []float64, target int) []float64 {
+	return moments[m.vectorAt(target):][:m.states]
+}
+
+func (m *model) matrix(moments []float64) []float64 { return moments[m.states:][:triangle(m.states)] }
+
+// stationary sets dst to the moments of the state before any reading.
 func (m *model) stationary(dst []float64) {
 	clear(dst)
 	for k := range m.terms {
 		t := &m.terms[k]
-		for i := t.at; i < t.at+t.size; i++ {
+		for i := t.at; i < t.end(); i++ {
 			dst[m.states+lower(i, i)] = t.variance
 		}
 	}
 }
 
-// observe returns h·x.
-func (m *model) observe(x []float64) (f float64) {
-	for i := range m.terms {
-		f += x[m.terms[i].at]
-	}
-	return f
-}
+// end returns the place in the state after the term's last copy.
+func (t *term) end() int { return t.at + t.copies*t.size }
 
 // triangle returns the number of values in a lower triangle of n rows.
 func triangle(n int) int { return n * (n + 1) >> 1 }

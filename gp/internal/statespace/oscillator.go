@@ -6,8 +6,6 @@ import (
 	"github.com/krige/krige/linalg/simd"
 )
 
-const oscillatorStates = 2
-
 // An oscillator obeys f″ + 2ζf′ + f = noise, with the state (f, f′). Let s(τ)
 // be its response to a kick, and σ the rate at which that dies away:
 //
@@ -91,7 +89,7 @@ func (o *oscillator) transition(a, q []track, tau []float64, variance float64, s
 	simd.Combine(g, g, s, -2*o.decay, -2*o.decay*z, 0)
 	simd.MulAdd(q00, g, s)
 	scale(x, tau, o.fastest)
-	simd.Patch(q00, x, sc.ones[:], o.series[:], shortSwing)
+	simd.Patch(q00, x, ones[:], o.series[:], shortSwing)
 	scale(q00, q00, variance)
 
 	cubic{0, 2 * z}.times(q10, s, s)

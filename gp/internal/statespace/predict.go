@@ -19,90 +19,76 @@ func (f *filtering) fewQueries(queries *timeline) bool {
 	return m < 16 || m < rows/(legsOfOverhead*f.model.legRows())
 }
 
+// rowsOf returns a view of up to n rows of x, from row lo on.
+func rowsOf(x linalg.Matrix, lo, n int) linalg.Matrix {
+	x.Rows, x.Data = min(n, x.Rows-lo), x.Data[lo*x.Stride:]
+	return x
+}
+
 func (s *stateSpace) Predict(ctx context.Context, means linalg.Matrix, variance []float64, x linalg.Matrix) error {
-	if len(s.times) == 0 {
-		for row := range x.Rows {
-			clear(means.Row(row))
-		}
-		fill(variance, s.model.prior)
-		return nil
-	}
-	for lo := 0; lo < x.Rows; lo += sortedTogether(len(s.times)) {
-		if err := ctx.Err(); err != nil {
+	together := sortedTogether(len(s.times))
+	for lo := 0; lo < x.Rows; lo += together {
+		queries, err := newTimeline(ctx, rowsOf(x, lo, together), s.model.column)
+		if err != nil {
 			return err
 		}
-		queries := queriesAt(x, lo, sortedTogether(len(s.times)))
-		var wanted []float64
+		var variances []float64
 		if variance != nil {
-			wanted = variance[lo:]
+			variances = variance[lo:]
 		}
-		for target := range s.targets {
-			column := means.Data[lo*means.Stride+target:]
-			if s.fewQueries(&queries) {
-				s.predictFew(column, means.Stride, wanted, &queries, target)
-			} else {
-				s.predictMany(column, means.Stride, wanted, &queries, target)
-			}
-			wanted = nil // it is the same for every target
+		if s.fewQueries(&queries) {
+			s.predictFew(rowsOf(means, lo, together), variances, &queries)
+		} else if err := s.predictMany(ctx, rowsOf(means, lo, together), variances, queries); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// predictFew sets the means, which lie stride apart, and variance unless it is nil.
-func (s *stateSpace) predictFew(means []float64, stride int, variance []float64, queries *timeline, target int) {
-	b := s.model.borrow()
+// predictFew visits the leg of each query.
+func (s *stateSpace) predictFew(means linalg.Matrix, variance []float64, queries *timeline) {
+	b := s.model.borrow(s.problem.Targets())
 	defer b.release()
 	for rank, step := 0, 0; rank < len(queries.times); rank++ {
-		step = s.visit(b, queries, rank, step, target)
-		row, mean := queries.row(rank), 0.0
-		getColumn(b.u, b.adjoint, step)
-		for k := range b.model.terms {
-			mean += b.stateMean(b.model.terms[k].at, b.u, step)
+		step = s.visit(b, queries, rank, step)
+		row := queries.row(rank)
+		for target := range b.y {
+			means.Data[row*means.Stride+target] = b.settledMean(target, step)
 		}
-		means[row*stride] = mean
 		if variance != nil {
-			b.cross(b.u, step)
-			b.residual(b.v, b.u, step)
 			variance[row] = dot(b.u, b.v)
 		}
 	}
 }
 
-// predictMany does what predictFew does, in one pass.
-func (f *filtering) predictMany(means []float64, stride int, variance []float64, queries *timeline, target int) {
-	q := batch{rows: f, queries: *queries, target: target, variances: variance != nil}
-	for q.begin(); q.next(); {
-		for i, mean := range q.mean() {
-			means[queries.row(q.first+i)*stride] = mean
+// predictMany makes one pass over the rows.
+func (f *filtering) predictMany(ctx context.Context, means linalg.Matrix, variance []float64, queries timeline) error {
+	q := batch{filtering: f, queries: &queries, variances: variance != nil}
+	return q.each(ctx, func() {
+		for target := range f.problem.Targets() {
+			queries.scatterColumn(means, target, q.means(target, allSummands), q.first)
 		}
 		if variance != nil {
-			queries.scatter(variance, q.variance(), q.first)
+			queries.scatter(variance, q.posteriorVariances(), q.first)
 		}
-	}
-	q.release()
+	})
 }
 
 func (s *stateSpace) Terms(ctx context.Context, dst, x linalg.Matrix, beta []float64) error {
-	for row := range x.Rows {
-		clear(dst.Row(row))
-	}
-	for lo := 0; lo < x.Rows; lo += sortedTogether(len(s.times)) {
-		if err := ctx.Err(); err != nil {
+	together, summands := sortedTogether(len(s.times)), s.problem.Kernel.Terms()
+	for lo := 0; lo < x.Rows; lo += together {
+		queries, err := newTimeline(ctx, rowsOf(x, lo, together), s.model.column)
+		if err != nil {
 			return err
 		}
-		queries := queriesAt(x, lo, sortedTogether(len(s.times)))
-		q := batch{rows: &s.filtering, queries: queries, beta: beta}
-		for q.begin(); q.next(); {
-			shares := q.shares()
-			for k := range shares {
-				column := dst.Data[lo*dst.Stride+s.model.terms[k].summand:]
-				for i, share := range shares[k][:len(q.columns)] {
-					column[queries.row(q.first+i)*dst.Stride] += share
-				}
+		q := batch{filtering: &s.filtering, queries: &queries, combined: true, beta: beta, summands: summands}
+		if err := q.each(ctx, func() {
+			for j := range summands {
+				queries.scatterColumn(rowsOf(dst, lo, together), j, q.means(0, j), q.first)
 			}
+		}); err != nil {
+			return err
 		}
-		q.release()
 	}
 	return nil
 }
@@ -110,49 +96,69 @@ func (s *stateSpace) Terms(ctx context.Context, dst, x linalg.Matrix, beta []flo
 // Slopes averages the slopes just before and just after the rows at x, if
 // there are any, since a rough kernel has a kink there.
 func (s *stateSpace) Slopes(means linalg.Matrix, variance, x []float64) error {
-	b := s.model.borrow()
+	b := s.model.borrow(s.problem.Targets())
 	defer b.release()
-	query, before, after := timeline{times: x}, sort.SearchFloat64s(s.times, x[0]), s.rankAfter(x[0])
-	for target := range s.targets {
-		ofMean, ofVariance := b.slopes(s.runLeg(b, &query, 0, after, target))
-		if before < after {
-			m, v := b.slopes(s.runLeg(b, &query, 0, before, target))
-			ofMean, ofVariance = ofMean/2+m/2, ofVariance/2+v/2
+	for target := range b.y {
+		clear(means.Row(target))
+	}
+	clear(variance)
+	column := s.model.column
+	query := timeline{points: linalg.Matrix{Rows: 1, Cols: len(x), Stride: len(x), Data: x}, times: x[column:][:1]}
+	sides := []int{s.rankAfter(x[column]), sort.SearchFloat64s(s.times, x[column])}
+	if sides[0] == sides[1] {
+		sides = sides[:1]
+	}
+	for _, follows := range sides {
+		step := s.runLeg(b, &query, 0, follows)
+		b.settle(step)
+		ofVariance := b.differentiateSettled(step)
+		for target := range b.y {
+			means.Row(target)[column] += b.settledSlope(target) / float64(len(sides))
 		}
-		means.Data[target*means.Stride] = ofMean
 		if variance != nil {
-			variance[0] = ofVariance
+			variance[column] += ofVariance / float64(len(sides))
 		}
 	}
 	return nil
 }
 
-// slopes returns the slopes of the posterior mean and variance at a smoothed
-// step without a reading. Between rows, the smoothed state and its covariance
-// follow the drift F and the intensity Σ = −F·P∞ − P∞·Fᵀ of the process noise:
+// differentiateSettled returns the slope of the posterior variance after settle.
+// Between rows, the smoothed state and its covariance follow the drift F and the
+// intensity Σ = −F·P∞ − P∞·Fᵀ of the process noise. With g = h′ + Fᵀh and
+// c = P·g + Σ·h,
 //
-//	mean′ = hᵀF·(m + P·r) + hᵀΣ·r        variance′ = 2hᵀF·P·e + hᵀΣ·(2e − h)
+//	mean′ = g·m + c·r        variance′ = 2c·v − hᵀΣ·h
 //
-// with e = h − N·P·h. Only a factor of one state puts noise straight into f.
-func (b *block) slopes(step int) (mean, variance float64) {
-	r, e, p := b.u, b.v, b.filtered[b.model.states:]
-	b.cross(b.u, step)
-	b.residual(e, b.u, step)
-	getColumn(r, b.adjoint, step)
-	for _, t := range b.model.terms {
-		stride := t.size
-		for k := range t.factors {
-			f := &t.factors[k]
-			stride /= f.states
-			for j, drift := range f.drift[0][:f.states] {
-				i := t.at + j*stride
-				mean += f.rate * drift * b.stateMean(i, r, step)
-				variance += 2 * f.rate * drift * symmetricDot(p, step+1, i, e)
+// It leaves c in u and g in v, for settledSlope. Only a factor of one state puts
+// noise straight into f.
+func (b *block) differentiateSettled(step int) float64 {
+	m := b.model
+	c, g, direct := b.u, b.carry[:m.states], 0.0
+	clear(c)
+	clear(g)
+	for k := range m.terms {
+		t := &m.terms[k]
+		for n := range t.copies {
+			at, h, stride := t.at+n*t.size, b.h[t.hAt+n][step], t.size
+			g[at] = b.loadingSlope(t, n, step)
+			for i := range t.factors {
+				f := &t.factors[i]
+				stride /= f.states
+				for j, drift := range f.drift[0][:f.states] {
+					g[at+j*stride] += h * f.rate * drift
+				}
+				c[at] -= 2 * h * f.rate * f.drift[0][0] * t.variance
 			}
-			intensity := -2 * f.rate * f.drift[0][0] * t.variance
-			mean += intensity * r[t.at]
-			variance += intensity * (2*e[t.at] - 1)
+			direct += h * c[at]
 		}
 	}
-	return mean, variance
+	addSymmetric(c, 1, m.matrix(b.before), g)
+	slope := 2*dot(c, b.v) - direct
+	copy(b.v, g)
+	return slope
+}
+
+// settledSlope returns the slope of a target's mean, after differentiateSettled.
+func (b *block) settledSlope(target int) float64 {
+	return dot(b.v, b.model.vector(b.before, target)) + dot(b.u, b.model.vector(b.after, target))
 }

@@ -32,105 +32,119 @@ func (c *cursor) atQuery(times []float64) bool {
 }
 
 // loadMerged makes the next rows and queries of c the steps of b, and reports
-// whether there were any.
-func (f *filtering) loadMerged(b *block, c *cursor, target int) bool {
-	values, offset := f.column(target)
-	steps := min(blockSteps, c.end-c.rank+c.last-c.next)
-	for i := range steps {
-		last := c.time
+// whether there were any. It takes no more than so many queries.
+func (f *filtering) loadMerged(b *block, c *cursor, mostQueries int) bool {
+	steps, loaded := 0, len(b.model.loadings) > 0
+	for full := c.next + mostQueries; steps < blockSteps && (c.rank < c.end || c.next < c.last); steps++ {
+		last, from := c.time, &f.timeline
 		if c.atQuery(f.times) {
-			c.time, b.source[i], b.noise[i] = c.queries.times[c.next], c.queries.row(c.next), unobserved
+			if c.next == full {
+				break
+			}
+			from = c.queries
+			c.time, b.source[steps], b.noise[steps] = from.times[c.next], from.row(c.next), unobserved
 			c.next++
 		} else {
 			row := f.row(c.rank)
-			c.time, b.source[i], b.noise[i], b.y[i] = f.times[c.rank], row, f.problem.NoiseAt(row), values[row]-offset
+			c.time, b.source[steps], b.noise[steps] = f.times[c.rank], row, f.problem.NoiseAt(row)
 			c.rank++
 		}
-		b.dt[i] = c.time - last
+		if b.dt[steps] = c.time - last; loaded {
+			b.setPoint(steps, from.points.Row(b.source[steps]))
+		}
 	}
-	if steps > 0 {
-		b.transitions(steps)
+	if b.setSteps(steps); loaded {
+		b.computeLoadings()
+	}
+	for target := range b.y {
+		y := b.y[target][:steps]
+		values, offset := f.column(target)
+		for i, row := range b.source[:steps] {
+			if y[i] = 0; b.noise[i] != unobserved {
+				y[i] = values[row] - offset
+			}
+		}
 	}
 	return steps > 0
 }
 
-// visit returns the step of b that the query of a rank has become, filtered and
-// smoothed for a target. Queries are visited in order, and last is the step of
-// the one before.
-func (s *stateSpace) visit(b *block, queries *timeline, rank, last, target int) int {
-	for step := last + 1; rank > 0 && step < b.steps; step++ {
-		if b.noise[step] == unobserved {
-			return step
-		}
+// visit filters and smooths as far as the query of a rank, calls settle on it, and
+// returns its step. Queries are visited in order, and last is the step of the one before.
+func (s *stateSpace) visit(b *block, queries *timeline, rank, last int) int {
+	step := last + 1
+	for rank > 0 && step < b.steps && b.noise[step] != unobserved {
+		step++
 	}
-	return s.runLeg(b, queries, rank, s.rankAfter(queries.times[rank]), target)
+	if rank == 0 || step == b.steps {
+		step = s.runLeg(b, queries, rank, s.rankAfter(queries.times[rank]))
+	}
+	b.settle(step)
+	return step
 }
 
 // runLeg filters and smooths the leg of the first query, which follows so many
 // rows, and returns its step. It merges in as many later queries as lie in the
 // leg and fit.
-func (s *stateSpace) runLeg(b *block, queries *timeline, first, follows, target int) (step int) {
-	lo, hi, last := len(s.times), len(s.times), first+1
-	if follows == hi { // a forecast, which needs no smoothing
-		setColumn(b.filtered, 0, s.targets[target].end)
+func (s *stateSpace) runLeg(b *block, queries *timeline, first, follows int) (step int) {
+	lo, hi, start, rows := len(s.times), len(s.times), s.done.moments, s.model.legRows()
+	last := min(len(queries.times), first+min(b.model.method.mostQueries(), blockSteps-rows))
+	if follows == hi { // A forecast needs no smoothing.
 		clear(b.carry)
-		last = min(len(queries.times), first+blockSteps)
 	} else {
-		s.smoothing.once.Do(func() { s.smooth(b) })
-		rows := s.model.legRows()
+		s.smoothing.once.Do(s.smooth)
 		lo = follows - follows%rows
 		hi = min(lo+rows, hi)
-		before, after := s.leg(target, lo)
-		setColumn(b.filtered, 0, before)
+		var after []float64
+		start, after = s.leg(lo)
 		copy(b.carry, after)
-		for last < min(len(queries.times), first+blockSteps-rows) && queries.times[last] < s.times[hi-1] {
+		limit := last
+		for last = first + 1; last < limit && queries.times[last] < s.times[hi-1]; {
 			last++
 		}
 	}
 	c := s.newCursor(lo, hi, queries, first, last)
 	c.early = follows < hi && s.times[follows] == queries.times[first]
-	s.loadMerged(b, &c, target)
-	b.model.filter(b)
-	b.model.smooth(b, follows-lo, b.steps)
+	s.loadMerged(b, &c, last-first)
+	b.model.method.filter(b, start)
+	b.model.method.smooth(b, follows-lo, b.steps, true)
 	return follows - lo
 }
 
-// The methods below read a smoothed step without a reading.
+// settle sets before and after to the moments at the smoothed step of a query. It
+// sets u to P·h, the covariance of the state with f given the earlier rows, and v
+// to h − N·u. Whatever has the covariance c with the state given the earlier rows
+// has the covariance c·v with f given all rows.
+func (b *block) settle(step int) {
+	m := b.model
+	m.method.filtered(b, b.before, step+1)
+	m.method.smoothed(b, b.after, step)
+	clear(b.v)
+	for _, h := range m.heads {
+		b.v[h.state] = b.h[h.track][step]
+	}
+	clear(b.u)
+	addSymmetric(b.u, 1, m.matrix(b.before), b.v)
+	addSymmetric(b.v, -1, m.matrix(b.after), b.u)
+}
 
-// cross sets dst to P·h, the covariance of the state with f given the earlier rows.
-func (b *block) cross(dst []float64, step int) {
-	p := b.filtered[b.model.states:]
-	for i := range dst {
-		sum := 0.0
-		for k := range b.model.terms {
-			sum += p[lower(i, b.model.terms[k].at)][step+1]
+// settledMean returns h·(m + P·r) of a target, after settle.
+func (b *block) settledMean(target, step int) float64 {
+	m := b.model
+	mean, state := dot(b.u, m.vector(b.after, target)), m.vector(b.before, target)
+	for _, h := range m.heads {
+		mean += b.h[h.track][step] * state[h.state]
+	}
+	return mean
+}
+
+// addSymmetric sets dst += c·M·x, given the lower triangle of M.
+func addSymmetric(dst []float64, c float64, triangle, x []float64) {
+	for i, xi := range x {
+		row, sum := cut(&triangle, i+1), 0.0
+		for j, v := range row[:i] {
+			sum += v * x[j]
+			dst[j] += c * xi * v
 		}
-		dst[i] = sum
+		dst[i] += c * (sum + row[i]*xi)
 	}
-}
-
-// residual sets dst = h − N·cross. Whatever has covariance c with the state
-// given the earlier rows has covariance c·dst with f given all rows.
-func (b *block) residual(dst, cross []float64, step int) {
-	n := b.adjoint[b.model.states:]
-	for i := range dst {
-		dst[i] = -symmetricDot(n, step, i, cross)
-	}
-	for k := range b.model.terms {
-		dst[b.model.terms[k].at]++
-	}
-}
-
-// stateMean returns coordinate i of m + P·r, given r.
-func (b *block) stateMean(i int, r []float64, step int) float64 {
-	return b.filtered[i][step+1] + symmetricDot(b.filtered[b.model.states:], step+1, i, r)
-}
-
-// symmetricDot returns x times row i of the symmetric matrix that a column of
-// tracks holds.
-func symmetricDot(tracks []track, column, i int, x []float64) (sum float64) {
-	for j, v := range x {
-		sum += tracks[lower(i, j)][column] * v
-	}
-	return sum
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"sync"
 
-	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/simd"
@@ -21,59 +20,53 @@ type filtering struct {
 	problem solver.Problem
 	model   *model
 	timeline
-	summary solver.Summary
-	pending solver.Summary // the same while rows are added, which may fail
-	targets []filtered
-}
-
-// filtered is what the filter keeps of one target.
-type filtered struct {
 	starts []float64 // (m, P) before each block of rows
-	end    []float64 // (m, P) after the last row
-	next   []float64 // the same while rows are added, which may fail
+
+	// Adding rows may fail, so its progress takes the place of the last only at its end.
+	done, pending progress
 }
 
-// inputs returns the times of a problem's rows.
-func inputs(p *solver.Problem) []float64 { return p.X.Data[:p.X.Rows] }
+// progress is what the filter has made of the rows so far.
+type progress struct {
+	summary solver.Summary
+	moments []float64 // (m, P) after the last row
+}
+
+func (s *stateSpace) Summary() *solver.Summary { return &s.done.summary }
 
 func (s *stateSpace) Condition(ctx context.Context, p solver.Problem) error {
-	x, last := inputs(&p), inputs(&s.problem)
-	if len(x) == 0 || len(x) != len(last) || &x[0] != &last[0] {
-		times, rows, err := order.Sort(ctx, x)
-		if err != nil {
-			return err
-		}
-		s.timeline = timeline{times, rows}
-	}
-	s.smoothing.once = sync.Once{}
+	column := s.model.column
 	s.model.set(p.Kernel.Root())
-	return s.restart(ctx, &p)
-}
-
-func (s *stateSpace) Remove(ctx context.Context, p solver.Problem, _ []int) error {
-	s.smoothing.once = sync.Once{}
-	s.timeline = timelineOf(inputs(&p))
-	return s.restart(ctx, &p)
-}
-
-func (s *stateSpace) Extend(ctx context.Context, p solver.Problem) error {
-	s.smoothing.once = sync.Once{}
-	before := s.filtering
-	line, inOrder := s.extended(inputs(&p))
-	if !inOrder {
-		line = timelineOf(inputs(&p))
+	if column != s.model.column || !s.holds(p.X) {
+		return s.Remove(ctx, p, nil)
 	}
-	s.timeline = line
-	var err error
-	if inOrder && p.Offset == before.problem.Offset {
-		s.problem = p
-		err = s.advance(ctx, len(before.times))
+	s.smoothing.once = sync.Once{}
+	return s.restart(ctx, &p)
+}
+
+// Remove sorts and filters the rows that are left from the start.
+func (s *stateSpace) Remove(ctx context.Context, p solver.Problem, _ []int) (err error) {
+	s.smoothing.once = sync.Once{}
+	if s.timeline, err = newTimeline(ctx, p.X, s.model.column); err != nil {
+		return err
+	}
+	return s.restart(ctx, &p)
+}
+
+func (s *stateSpace) Extend(ctx context.Context, p solver.Problem) (err error) {
+	s.smoothing.once = sync.Once{}
+	next := s.filtering
+	if next.extend(p.X, s.model.column) && p.Offset == s.problem.Offset {
+		next.problem = p
+		err = next.advance(ctx, len(s.times))
 	} else {
-		s.targets, s.summary = nil, solver.Summary{} // those before must outlast a failure
-		err = s.restart(ctx, &p)
+		next = filtering{model: s.model} // The present storage must outlast a failure.
+		if next.timeline, err = newTimeline(ctx, p.X, s.model.column); err == nil {
+			err = next.restart(ctx, &p)
+		}
 	}
-	if err != nil {
-		s.filtering = before
+	if err == nil {
+		s.filtering = next
 	}
 	return err
 }
@@ -81,82 +74,76 @@ func (s *stateSpace) Extend(ctx context.Context, p solver.Problem) error {
 // restart filters a problem from its first row. The model and the timeline
 // must be its own.
 func (f *filtering) restart(ctx context.Context, p *solver.Problem) error {
-	f.problem, f.summary.LogDet = *p, 0
-	f.summary.R.Reset(p.Targets())
-	f.targets = packed.Lengthen(f.targets, p.Targets())
-	for i := range f.targets {
-		t := &f.targets[i]
-		t.end = packed.Lengthen(t.end, f.model.momentLen())
-		f.model.stationary(t.end)
-	}
+	f.problem, f.done.summary.LogDet = *p, 0
+	f.done.summary.R.Reset(p.Targets())
+	f.done.moments = resize(f.done.moments, f.model.momentsLen(p.Targets()))
+	f.model.stationary(f.done.moments)
 	return f.advance(ctx, 0)
 }
 
 // advance filters the rows from the given rank on. What it writes before a
 // failure lies beyond all that describes the earlier rows.
 func (f *filtering) advance(ctx context.Context, from int) error {
-	b := f.model.borrow()
+	b := f.model.borrow(f.problem.Targets())
 	defer b.release()
-	n, size, targets := len(f.times), f.model.momentLen(), len(f.targets)
-	b.spare, b.columns = packed.Lengthen(b.spare, targets), packed.Lengthen(b.columns, targets)
-	f.pending.LogDet = f.summary.LogDet
-	f.pending.R.Set(&f.summary.R)
-	for i := range f.targets {
-		t := &f.targets[i]
-		t.starts = packed.Lengthen(t.starts, (n/blockSteps+1)*size)
-		t.next = append(t.next[:0], t.end...)
-	}
+	n, size, next := len(f.times), len(f.done.moments), &f.pending
+	f.starts = packed.Lengthen(f.starts, (n/blockSteps+1)*size)
+	next.moments, next.summary.LogDet = append(next.moments[:0], f.done.moments...), f.done.summary.LogDet
+	next.summary.R.Set(&f.done.summary.R)
 	for lo := from; lo < n; lo += b.steps {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		f.loadRows(b, lo, min(lo-lo%blockSteps+blockSteps, n))
-		for i := range f.targets {
-			t := &f.targets[i]
-			if lo%blockSteps == 0 {
-				copy(t.starts[lo/blockSteps*size:], t.next)
-			}
-			f.loadTarget(b.y[:b.steps], i, lo)
-			setColumn(b.filtered, 0, t.next)
-			if i == 0 {
-				b.model.filterThrough(b)
-			} else {
-				b.model.filterMean(b)
-			}
-			getColumn(t.next, b.filtered, b.steps)
-			b.whiten(&b.spare[i], i == 0)
-			b.columns[(i+targets-1)%targets] = b.spare[i][:b.steps]
+		if lo%blockSteps == 0 {
+			copy(f.starts[lo/blockSteps*size:], next.moments)
 		}
+		f.loadRows(b, lo, min(lo-lo%blockSteps+blockSteps, n))
+		b.model.method.filter(b, next.moments)
+		b.model.method.filtered(b, next.moments, b.steps)
 		logDet, ok := b.logDet()
 		if !ok {
 			return solver.ErrSingular
 		}
-		f.pending.LogDet += logDet
-		f.pending.R.Absorb(b.columns, 0)
+		next.summary.LogDet += logDet
+		next.summary.R.Absorb(b.whiten(), 0)
 	}
-	f.summary, f.pending = f.pending, f.summary
-	for i := range f.targets {
-		copy(f.targets[i].end, f.targets[i].next)
-	}
+	f.done, f.pending = f.pending, f.done
 	return nil
 }
 
-// loadRows makes the rows of ranks lo to hi the steps of b, all but their targets.
+// loadRows makes the rows of ranks lo to hi the steps of b, with as many of the
+// targets as it has.
 func (f *filtering) loadRows(b *block, lo, hi int) {
 	times, n := f.times[lo:hi], hi-lo
-	b.dt[0] = times[0] - f.times[max(lo-1, 0)]
-	whole := (n - 1) &^ (simd.Lanes - 1)
-	simd.Combine(b.dt[1:][:whole], times[1:], times, 1, -1, 0)
-	for i := whole + 1; i < n; i++ {
-		b.dt[i] = times[i] - times[i-1]
+	if n > 0 {
+		b.dt[0] = times[0] - f.times[max(lo-1, 0)]
+		whole := (n - 1) &^ (simd.Lanes - 1)
+		simd.Combine(b.dt[1:][:whole], times[1:], times, 1, -1, 0)
+		for i := whole + 1; i < n; i++ {
+			b.dt[i] = times[i] - times[i-1]
+		}
 	}
-	b.transitions(n)
+	b.setSteps(n)
+	b.loadPoints(&f.timeline, lo)
 
 	if noise := b.noise[:b.lanes]; f.problem.RowNoise == nil {
-		scale(noise, b.scratch.ones[:], f.problem.Noise)
+		scale(noise, ones[:], f.problem.Noise)
 	} else {
 		f.gather(noise[:n], f.problem.RowNoise, lo)
 		simd.Combine(noise, noise, noise, 1, 0, f.problem.Noise)
+	}
+	for target := range b.y {
+		f.loadTarget(b.y[target][:n], target, lo)
+	}
+}
+
+// loadPoints works out the loadings of b, whose steps are those of t from a rank on.
+func (b *block) loadPoints(t *timeline, rank int) {
+	if len(b.model.loadings) > 0 {
+		for step := range b.steps {
+			b.setPoint(step, t.point(rank+step))
+		}
+		b.computeLoadings()
 	}
 }
 
@@ -171,18 +158,24 @@ func (f *filtering) column(target int) (values []float64, offset float64) {
 // loadTarget sets dst, the start of a track, to a target from the given rank on.
 func (f *filtering) loadTarget(dst []float64, target, rank int) {
 	values, offset := f.column(target)
-	f.gather(dst, values, rank)
-	dst = dst[:simd.Pad(len(dst))]
-	simd.Combine(dst, dst, dst, 1, 0, -offset)
+	if f.gather(dst, values, rank); offset != 0 {
+		dst = dst[:simd.Pad(len(dst))]
+		simd.Combine(dst, dst, dst, 1, 0, -offset)
+	}
 }
 
-// whiten sets dst to the innovations over their standard deviations. The first
-// target of a block works those out.
-func (b *block) whiten(dst *track, first bool) {
-	if first {
-		simd.Sqrt(b.weight[:b.lanes], b.precision[:])
+// whiten divides the innovations by their standard deviations, and returns them
+// in the order of a summary.
+func (b *block) whiten() [][]float64 {
+	root, targets := b.scratch.values[0][:b.lanes], len(b.y)
+	simd.Sqrt(root, b.precision[:])
+	b.columns = resize(b.columns, targets)
+	for j := range b.columns {
+		z := b.innovation[(j+1)%targets][:b.lanes]
+		simd.Mul(z, z, root)
+		b.columns[j] = z[:b.steps]
 	}
-	simd.Mul(dst[:b.lanes], b.weight[:], b.innovation[:])
+	return b.columns
 }
 
 // logDet returns the sum of the logarithms of the block's pivots, and whether
@@ -194,9 +187,11 @@ func (b *block) logDet() (_ float64, ok bool) {
 		bias         = 1023
 		minNormal    = 0x1p-1022
 	)
+	prior := &b.scratch.values[0]
+	b.prior(prior)
 	product, exponent := 1.0, -bias*b.steps
 	for i, precision := range b.precision[:b.steps] {
-		if !(precision >= minNormal && precision*(b.model.prior+b.noise[i]) <= 1/solver.MinPivot) {
+		if !(precision >= minNormal && precision*(prior[i]+b.noise[i]) <= 1/solver.MinPivot) {
 			return 0, false
 		}
 		bits := math.Float64bits(precision)
@@ -205,5 +200,3 @@ func (b *block) logDet() (_ float64, ok bool) {
 	}
 	return -math.Log(product) - math.Ln2*float64(exponent), true
 }
-
-func (s *stateSpace) Summary() *solver.Summary { return &s.summary }

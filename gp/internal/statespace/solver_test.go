@@ -74,7 +74,7 @@ func TestRepeatedTimeWithoutNoiseIsSingular(t *testing.T) {
 				t.Fatalf("%s: Condition returned %v", kernel, err)
 			}
 
-			s, x := condition(t, Kind.New(), head(p, 20)), randomQueries(rng, p, 9)
+			s, x := condition(t, Kind.New(), firstRows(p, 20)), randomQueries(rng, p, 9)
 			state := func() []float64 {
 				means, variance := predict(s, p.Targets(), x)
 				return slices.Concat(means, variance, []float64{misfit(s), s.Summary().LogDet})
@@ -132,7 +132,7 @@ func TestConcurrentQueries(t *testing.T) {
 func TestForecastNeedsNoSmoothing(t *testing.T) {
 	p := smoothSeries(t, sampleKernels[2], 300)
 	p.Basis = [][]float64{p.X.Data}
-	s := condition(t, Kind.New(), head(p, 299))
+	s := condition(t, Kind.New(), firstRows(p, 299))
 	s.Summary().LogDet = math.Inf(1) // filtering from the start again would overwrite it
 	if err := s.Extend(ctx, p); err != nil {
 		t.Fatal(err)

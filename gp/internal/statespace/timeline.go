@@ -11,49 +11,59 @@ import (
 // A timeline puts the rows of a problem, or some queries, in order of time, and
 // those of one time in their own order. A row's place in it is its rank.
 type timeline struct {
-	times []float64 // ascending
-	rows  []int     // the row of each rank, or nil if that is the rank itself
+	points linalg.Matrix
+	times  []float64 // ascending
+	rows   []int     // the row of each rank, or nil if that is the rank itself
 }
 
-// timelineOf returns the timeline of x.
-func timelineOf(x []float64) (t timeline) {
-	t.times, t.rows, _ = order.Sort(context.Background(), x) // only ctx can fail it
-	return t
-}
-
-// queriesAt returns the timeline of up to n rows of x, counted from row lo.
-func queriesAt(x linalg.Matrix, lo, n int) timeline {
-	n = min(n, x.Rows-lo)
-	times := x.Data[lo*x.Stride:][:n]
-	if n == 1 {
-		return timeline{times: times}
+// newTimeline returns the timeline of the points, whose times are in a column.
+func newTimeline(ctx context.Context, points linalg.Matrix, column int) (timeline, error) {
+	var times []float64
+	switch {
+	case points.Rows == 0:
+	case points.Rows == 1:
+		return timeline{points: points, times: points.Data[column:][:1:1]}, nil
+	case points.Stride == 1:
+		times = points.Data[:points.Rows:points.Rows]
+	default:
+		times = points.Col(column)
 	}
-	if x.Stride > 1 {
-		times = make([]float64, n)
-		for i := range times {
-			times[i] = x.Data[(lo+i)*x.Stride]
+	times, rows, err := order.Sort(ctx, times)
+	if err != nil {
+		return timeline{}, err
+	}
+	return timeline{points, times, rows}, nil
+}
+
+// holds reports whether the points are the very ones that t was made from.
+func (t *timeline) holds(points linalg.Matrix) bool {
+	old := t.points
+	return points.Rows > 0 && points.Rows == old.Rows && points.Cols == old.Cols && &points.Data[0] == &old.Data[0]
+}
+
+// extend moves t to more points, and reports whether the new ones all come after
+// the old and in order. If not, t is of no further use. Earlier copies of it stay valid.
+func (t *timeline) extend(points linalg.Matrix, column int) bool {
+	shared := t.rows == nil && points.Stride == 1 // The points themselves are the times.
+	for row := len(t.times); row < points.Rows; row++ {
+		time := points.Row(row)[column]
+		if row > 0 && time < t.times[row-1] {
+			return false
+		}
+		if shared {
+			t.times = points.Data[: row+1 : row+1]
+		} else {
+			t.times = append(t.times, time)
+		}
+		if t.rows != nil {
+			t.rows = append(t.rows, row)
 		}
 	}
-	return timelineOf(times)
+	t.points = points
+	return true
 }
 
-// extended returns the timeline of x, which is that of t with more rows, if
-// they all come after those of t and in order. It leaves t valid.
-func (t timeline) extended(x []float64) (_ timeline, ok bool) {
-	n := len(t.times)
-	added := x[n:]
-	if !order.Ascending(added) || n > 0 && len(added) > 0 && added[0] < t.times[n-1] {
-		return t, false
-	}
-	if t.rows == nil {
-		return timeline{times: x}, true
-	}
-	t.times = append(t.times, added...)
-	for row := n; row < len(x); row++ {
-		t.rows = append(t.rows, row)
-	}
-	return t, true
-}
+func (t *timeline) point(rank int) []float64 { return t.points.Row(t.row(rank)) }
 
 func (t *timeline) row(rank int) int {
 	if t.rows == nil {
@@ -81,6 +91,13 @@ func (t *timeline) scatter(column, src []float64, rank int) {
 	}
 	for i, row := range t.rows[rank:][:len(src)] {
 		column[row] = src[i]
+	}
+}
+
+// scatterColumn is scatter for a column of a matrix.
+func (t *timeline) scatterColumn(dst linalg.Matrix, column int, src []float64, rank int) {
+	for i, v := range src {
+		dst.Data[t.row(rank+i)*dst.Stride+column] = v
 	}
 }
 

@@ -2,8 +2,11 @@
 
 package statespace
 
+// mostUnrolled is the most states that a shape has.
+const mostUnrolled = 5
+
 // unrolled returns the routines of a shape, or nil if it has none for it.
-func unrolled(shape int) *routines {
+func unrolled(shape int) *stepwise {
 	switch shape {
 	case 1:
 		return &unrolled1
@@ -28,40 +31,40 @@ func unrolled(shape int) *routines {
 }
 
 var (
-	unrolled1 = routines{
-		filter: (*block).filter1, filterThrough: (*block).filter1, filterMean: (*block).filterMean1,
-		smooth: (*block).smooth1, smoothMean: (*block).smoothMean1, stepTime: (*model).unrolledTime,
+	unrolled1 = stepwise{
+		filterAll: (*block).filter1, smoothAll: (*block).smooth1,
+		filterVector: (*block).filterVector1, smoothVector: (*block).smoothVector1,
 	}
-	unrolled2 = routines{
-		filter: (*block).filter2, filterThrough: (*block).filter2, filterMean: (*block).filterMean2,
-		smooth: (*block).smooth2, smoothMean: (*block).smoothMean2, stepTime: (*model).unrolledTime,
+	unrolled2 = stepwise{
+		filterAll: (*block).filter2, smoothAll: (*block).smooth2,
+		filterVector: (*block).filterVector2, smoothVector: (*block).smoothVector2,
 	}
-	unrolled3 = routines{
-		filter: (*block).filter3, filterThrough: (*block).filter3, filterMean: (*block).filterMean3,
-		smooth: (*block).smooth3, smoothMean: (*block).smoothMean3, stepTime: (*model).unrolledTime,
+	unrolled3 = stepwise{
+		filterAll: (*block).filter3, smoothAll: (*block).smooth3,
+		filterVector: (*block).filterVector3, smoothVector: (*block).smoothVector3,
 	}
-	unrolled4 = routines{
-		filter: (*block).filter4, filterThrough: (*block).filter4, filterMean: (*block).filterMean4,
-		smooth: (*block).smooth4, smoothMean: (*block).smoothMean4, stepTime: (*model).unrolledTime,
+	unrolled4 = stepwise{
+		filterAll: (*block).filter4, smoothAll: (*block).smooth4,
+		filterVector: (*block).filterVector4, smoothVector: (*block).smoothVector4,
 	}
-	unrolled11 = routines{
-		filter: (*block).filter11, filterThrough: (*block).filter11, filterMean: (*block).filterMean11,
-		smooth: (*block).smooth11, smoothMean: (*block).smoothMean11, stepTime: (*model).unrolledTime,
+	unrolled11 = stepwise{
+		filterAll: (*block).filter11, smoothAll: (*block).smooth11,
+		filterVector: (*block).filterVector11, smoothVector: (*block).smoothVector11,
 	}
-	unrolled21 = routines{
-		filter: (*block).filter21, filterThrough: (*block).filter21, filterMean: (*block).filterMean21,
-		smooth: (*block).smooth21, smoothMean: (*block).smoothMean21, stepTime: (*model).unrolledTime,
+	unrolled21 = stepwise{
+		filterAll: (*block).filter21, smoothAll: (*block).smooth21,
+		filterVector: (*block).filterVector21, smoothVector: (*block).smoothVector21,
 	}
-	unrolled31 = routines{
-		filter: (*block).filter31, filterThrough: (*block).filter31, filterMean: (*block).filterMean31,
-		smooth: (*block).smooth31, smoothMean: (*block).smoothMean31, stepTime: (*model).unrolledTime,
+	unrolled31 = stepwise{
+		filterAll: (*block).filter31, smoothAll: (*block).smooth31,
+		filterVector: (*block).filterVector31, smoothVector: (*block).smoothVector31,
 	}
-	unrolled22 = routines{
-		filter: (*block).filter22, filterThrough: (*block).filter22, filterMean: (*block).filterMean22,
-		smooth: (*block).smooth22, smoothMean: (*block).smoothMean22, stepTime: (*model).unrolledTime,
+	unrolled22 = stepwise{
+		filterAll: (*block).filter22, smoothAll: (*block).smooth22,
+		filterVector: (*block).filterVector22, smoothVector: (*block).smoothVector22,
 	}
-	unrolled32 = routines{
-		filter: (*block).filter32, filterThrough: (*block).filter32, filterMean: (*block).filterMean32,
-		smooth: (*block).smooth32, smoothMean: (*block).smoothMean32, stepTime: (*model).unrolledTime,
+	unrolled32 = stepwise{
+		filterAll: (*block).filter32, smoothAll: (*block).smooth32,
+		filterVector: (*block).filterVector32, smoothVector: (*block).smoothVector32,
 	}
 )

@@ -3,15 +3,22 @@
 package statespace
 
 func (b *block) filter1() {
-	terms, gain, out := b.model.terms, (*[1]track)(b.gain), (*[2]track)(b.filtered)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[1]track)(b.gain), (*[2]track)(b.forward[at:])
 	a0 := (*[1]track)(b.a[terms[0].aAt:])
 	q0 := (*[1]track)(b.q[terms[0].qAt:])
+	y := &b.y[0]
 	m0, p00 := out[0][0], out[1][0]
 	for i := range min(b.steps, blockSteps) {
 		a00 := a0[0][i]
 		m0 = a00 * m0
 		p00 = q0[0][i] + a00*a00*p00
-		precision, innovation, kept := b.read(i, m0, p00)
+		precision, kept, innovation := 0.0, 1.0, y[i]-m0
+		if noise := b.noise[i]; noise != unobserved {
+			precision = 1 / (p00 + noise)
+			kept = noise * precision
+		}
+		b.precision[i], b.kept[i], innovations[i] = precision, kept, innovation
 		k0 := p00 * precision
 		m0, gain[0][i] = m0+k0*innovation, k0
 		p00 = p00 * kept
@@ -20,15 +27,22 @@ func (b *block) filter1() {
 }
 
 func (b *block) filter2() {
-	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[5]track)(b.filtered)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[5]track)(b.forward[at:])
 	a0 := (*[4]track)(b.a[terms[0].aAt:])
 	q0 := (*[3]track)(b.q[terms[0].qAt:])
+	y := &b.y[0]
 	m0, m1, p00, p10, p11 := out[0][0], out[1][0], out[2][0], out[3][0], out[4][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a10, a11 := a0[0][i], a0[1][i], a0[2][i], a0[3][i]
 		m0, m1 = a00*m0+a01*m1, a10*m0+a11*m1
 		p00, p10, p11 = q0[0][i]+a00*a00*p00+((a01*a00+a00*a01)*p10+a01*a01*p11), q0[1][i]+a10*a00*p00+((a11*a00+a10*a01)*p10+a11*a01*p11), q0[2][i]+a10*a10*p00+((a11*a10+a10*a11)*p10+a11*a11*p11)
-		precision, innovation, kept := b.read(i, m0, p00)
+		precision, kept, innovation := 0.0, 1.0, y[i]-m0
+		if noise := b.noise[i]; noise != unobserved {
+			precision = 1 / (p00 + noise)
+			kept = noise * precision
+		}
+		b.precision[i], b.kept[i], innovations[i] = precision, kept, innovation
 		k0, k1 := p00*precision, p10*precision
 		m0, gain[0][i], m1, gain[1][i] = m0+k0*innovation, k0, m1+k1*innovation, k1
 		p10, p11 = p10*kept, p11-k1*p10
@@ -38,9 +52,11 @@ func (b *block) filter2() {
 }
 
 func (b *block) filter3() {
-	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[9]track)(b.filtered)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[9]track)(b.forward[at:])
 	a0 := (*[9]track)(b.a[terms[0].aAt:])
 	q0 := (*[6]track)(b.q[terms[0].qAt:])
+	y := &b.y[0]
 	m0, m1, m2, p00, p10, p11, p20, p21, p22 := out[0][0], out[1][0], out[2][0], out[3][0], out[4][0], out[5][0], out[6][0], out[7][0], out[8][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a02, a10, a11, a12, a20, a21, a22 := a0[0][i], a0[1][i], a0[2][i], a0[3][i], a0[4][i], a0[5][i], a0[6][i], a0[7][i], a0[8][i]
@@ -51,7 +67,12 @@ func (b *block) filter3() {
 		p00 = q0[0][i] + x00*a00 + (x01*a01 + x02*a02)
 		p10, p11 = q0[1][i]+x10*a00+(x11*a01+x12*a02), q0[2][i]+x10*a10+(x11*a11+x12*a12)
 		p20, p21, p22 = q0[3][i]+x20*a00+(x21*a01+x22*a02), q0[4][i]+x20*a10+(x21*a11+x22*a12), q0[5][i]+x20*a20+(x21*a21+x22*a22)
-		precision, innovation, kept := b.read(i, m0, p00)
+		precision, kept, innovation := 0.0, 1.0, y[i]-m0
+		if noise := b.noise[i]; noise != unobserved {
+			precision = 1 / (p00 + noise)
+			kept = noise * precision
+		}
+		b.precision[i], b.kept[i], innovations[i] = precision, kept, innovation
 		k0, k1, k2 := p00*precision, p10*precision, p20*precision
 		m0, gain[0][i], m1, gain[1][i], m2, gain[2][i] = m0+k0*innovation, k0, m1+k1*innovation, k1, m2+k2*innovation, k2
 		p20, p21, p22 = p20*kept, p21-k2*p10, p22-k2*p20
@@ -63,9 +84,11 @@ func (b *block) filter3() {
 }
 
 func (b *block) filter4() {
-	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.filtered)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.forward[at:])
 	a0 := (*[16]track)(b.a[terms[0].aAt:])
 	q0 := (*[10]track)(b.q[terms[0].qAt:])
+	y := &b.y[0]
 	m0, m1, m2, m3, p00, p10, p11, p20, p21, p22, p30, p31, p32, p33 := out[0][0], out[1][0], out[2][0], out[3][0], out[4][0], out[5][0], out[6][0], out[7][0], out[8][0], out[9][0], out[10][0], out[11][0], out[12][0], out[13][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a02, a03, a10, a11, a12, a13, a20, a21, a22, a23, a30, a31, a32, a33 := a0[0][i], a0[1][i], a0[2][i], a0[3][i], a0[4][i], a0[5][i], a0[6][i], a0[7][i], a0[8][i], a0[9][i], a0[10][i], a0[11][i], a0[12][i], a0[13][i], a0[14][i], a0[15][i]
@@ -78,7 +101,12 @@ func (b *block) filter4() {
 		p10, p11 = q0[1][i]+x10*a00+x11*a01+(x12*a02+x13*a03), q0[2][i]+x10*a10+x11*a11+(x12*a12+x13*a13)
 		p20, p21, p22 = q0[3][i]+x20*a00+x21*a01+(x22*a02+x23*a03), q0[4][i]+x20*a10+x21*a11+(x22*a12+x23*a13), q0[5][i]+x20*a20+x21*a21+(x22*a22+x23*a23)
 		p30, p31, p32, p33 = q0[6][i]+x30*a00+x31*a01+(x32*a02+x33*a03), q0[7][i]+x30*a10+x31*a11+(x32*a12+x33*a13), q0[8][i]+x30*a20+x31*a21+(x32*a22+x33*a23), q0[9][i]+x30*a30+x31*a31+(x32*a32+x33*a33)
-		precision, innovation, kept := b.read(i, m0, p00)
+		precision, kept, innovation := 0.0, 1.0, y[i]-m0
+		if noise := b.noise[i]; noise != unobserved {
+			precision = 1 / (p00 + noise)
+			kept = noise * precision
+		}
+		b.precision[i], b.kept[i], innovations[i] = precision, kept, innovation
 		k0, k1, k2, k3 := p00*precision, p10*precision, p20*precision, p30*precision
 		m0, gain[0][i], m1, gain[1][i], m2, gain[2][i], m3, gain[3][i] = m0+k0*innovation, k0, m1+k1*innovation, k1, m2+k2*innovation, k2, m3+k3*innovation, k3
 		p30, p31, p32, p33 = p30*kept, p31-k3*p10, p32-k3*p20, p33-k3*p30
@@ -91,9 +119,11 @@ func (b *block) filter4() {
 }
 
 func (b *block) filter11() {
-	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[5]track)(b.filtered)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[5]track)(b.forward[at:])
 	a0, a1 := (*[1]track)(b.a[terms[0].aAt:]), (*[1]track)(b.a[terms[1].aAt:])
 	q0, q1 := (*[1]track)(b.q[terms[0].qAt:]), (*[1]track)(b.q[terms[1].qAt:])
+	y := &b.y[0]
 	m0, m1, p00, p10, p11 := out[0][0], out[1][0], out[2][0], out[3][0], out[4][0]
 	for i := range min(b.steps, blockSteps) {
 		a00 := a0[0][i]
@@ -104,7 +134,12 @@ func (b *block) filter11() {
 		x10, x11 := a11*p10, a11*p11
 		p10, p11 = x10*a00, q1[0][i]+x11*a11
 		u0, u1 := p00+p10, p10+p11
-		precision, innovation, _ := b.read(i, m0+m1, u0+u1)
+		precision, kept, innovation := 0.0, 1.0, y[i]-(m0+m1)
+		if noise := b.noise[i]; noise != unobserved {
+			precision = 1 / (u0 + u1 + noise)
+			kept = noise * precision
+		}
+		b.precision[i], b.kept[i], innovations[i] = precision, kept, innovation
 		k0, k1 := u0*precision, u1*precision
 		m0, gain[0][i], m1, gain[1][i] = m0+k0*innovation, k0, m1+k1*innovation, k1
 		p10, p11 = p10-k1*u0, p11-k1*u1
@@ -114,9 +149,11 @@ func (b *block) filter11() {
 }
 
 func (b *block) filter21() {
-	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[9]track)(b.filtered)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[9]track)(b.forward[at:])
 	a0, a1 := (*[4]track)(b.a[terms[0].aAt:]), (*[1]track)(b.a[terms[1].aAt:])
 	q0, q1 := (*[3]track)(b.q[terms[0].qAt:]), (*[1]track)(b.q[terms[1].qAt:])
+	y := &b.y[0]
 	m0, m1, m2, p00, p10, p11, p20, p21, p22 := out[0][0], out[1][0], out[2][0], out[3][0], out[4][0], out[5][0], out[6][0], out[7][0], out[8][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a10, a11 := a0[0][i], a0[1][i], a0[2][i], a0[3][i]
@@ -129,7 +166,12 @@ func (b *block) filter21() {
 		x20, x21, x22 := a22*p20, a22*p21, a22*p22
 		p20, p21, p22 = x20*a00+x21*a01, x20*a10+x21*a11, q1[0][i]+x22*a22
 		u0, u1, u2 := p00+p20, p10+p21, p20+p22
-		precision, innovation, _ := b.read(i, m0+m2, u0+u2)
+		precision, kept, innovation := 0.0, 1.0, y[i]-(m0+m2)
+		if noise := b.noise[i]; noise != unobserved {
+			precision = 1 / (u0 + u2 + noise)
+			kept = noise * precision
+		}
+		b.precision[i], b.kept[i], innovations[i] = precision, kept, innovation
 		k0, k1, k2 := u0*precision, u1*precision, u2*precision
 		m0, gain[0][i], m1, gain[1][i], m2, gain[2][i] = m0+k0*innovation, k0, m1+k1*innovation, k1, m2+k2*innovation, k2
 		p20, p21, p22 = p20-k2*u0, p21-k2*u1, p22-k2*u2
@@ -141,9 +183,11 @@ func (b *block) filter21() {
 }
 
 func (b *block) filter31() {
-	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.filtered)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.forward[at:])
 	a0, a1 := (*[9]track)(b.a[terms[0].aAt:]), (*[1]track)(b.a[terms[1].aAt:])
 	q0, q1 := (*[6]track)(b.q[terms[0].qAt:]), (*[1]track)(b.q[terms[1].qAt:])
+	y := &b.y[0]
 	m0, m1, m2, m3, p00, p10, p11, p20, p21, p22, p30, p31, p32, p33 := out[0][0], out[1][0], out[2][0], out[3][0], out[4][0], out[5][0], out[6][0], out[7][0], out[8][0], out[9][0], out[10][0], out[11][0], out[12][0], out[13][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a02, a10, a11, a12, a20, a21, a22 := a0[0][i], a0[1][i], a0[2][i], a0[3][i], a0[4][i], a0[5][i], a0[6][i], a0[7][i], a0[8][i]
@@ -158,7 +202,12 @@ func (b *block) filter31() {
 		x30, x31, x32, x33 := a33*p30, a33*p31, a33*p32, a33*p33
 		p30, p31, p32, p33 = x30*a00+x31*a01+x32*a02, x30*a10+x31*a11+x32*a12, x30*a20+x31*a21+x32*a22, q1[0][i]+x33*a33
 		u0, u1, u2, u3 := p00+p30, p10+p31, p20+p32, p30+p33
-		precision, innovation, _ := b.read(i, m0+m3, u0+u3)
+		precision, kept, innovation := 0.0, 1.0, y[i]-(m0+m3)
+		if noise := b.noise[i]; noise != unobserved {
+			precision = 1 / (u0 + u3 + noise)
+			kept = noise * precision
+		}
+		b.precision[i], b.kept[i], innovations[i] = precision, kept, innovation
 		k0, k1, k2, k3 := u0*precision, u1*precision, u2*precision, u3*precision
 		m0, gain[0][i], m1, gain[1][i], m2, gain[2][i], m3, gain[3][i] = m0+k0*innovation, k0, m1+k1*innovation, k1, m2+k2*innovation, k2, m3+k3*innovation, k3
 		p30, p31, p32, p33 = p30-k3*u0, p31-k3*u1, p32-k3*u2, p33-k3*u3
@@ -171,9 +220,11 @@ func (b *block) filter31() {
 }
 
 func (b *block) filter22() {
-	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.filtered)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.forward[at:])
 	a0, a1 := (*[4]track)(b.a[terms[0].aAt:]), (*[4]track)(b.a[terms[1].aAt:])
 	q0, q1 := (*[3]track)(b.q[terms[0].qAt:]), (*[3]track)(b.q[terms[1].qAt:])
+	y := &b.y[0]
 	m0, m1, m2, m3, p00, p10, p11, p20, p21, p22, p30, p31, p32, p33 := out[0][0], out[1][0], out[2][0], out[3][0], out[4][0], out[5][0], out[6][0], out[7][0], out[8][0], out[9][0], out[10][0], out[11][0], out[12][0], out[13][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a10, a11 := a0[0][i], a0[1][i], a0[2][i], a0[3][i]
@@ -188,7 +239,12 @@ func (b *block) filter22() {
 		p20, p21, p22 = x20*a00+x21*a01, x20*a10+x21*a11, q1[0][i]+x22*a22+x23*a23
 		p30, p31, p32, p33 = x30*a00+x31*a01, x30*a10+x31*a11, q1[1][i]+x32*a22+x33*a23, q1[2][i]+x32*a32+x33*a33
 		u0, u1, u2, u3 := p00+p20, p10+p21, p20+p22, p30+p32
-		precision, innovation, _ := b.read(i, m0+m2, u0+u2)
+		precision, kept, innovation := 0.0, 1.0, y[i]-(m0+m2)
+		if noise := b.noise[i]; noise != unobserved {
+			precision = 1 / (u0 + u2 + noise)
+			kept = noise * precision
+		}
+		b.precision[i], b.kept[i], innovations[i] = precision, kept, innovation
 		k0, k1, k2, k3 := u0*precision, u1*precision, u2*precision, u3*precision
 		m0, gain[0][i], m1, gain[1][i], m2, gain[2][i], m3, gain[3][i] = m0+k0*innovation, k0, m1+k1*innovation, k1, m2+k2*innovation, k2, m3+k3*innovation, k3
 		p30, p31, p32, p33 = p30-k3*u0, p31-k3*u1, p32-k3*u2, p33-k3*u3
@@ -201,9 +257,11 @@ func (b *block) filter22() {
 }
 
 func (b *block) filter32() {
-	terms, gain, out := b.model.terms, (*[5]track)(b.gain), (*[20]track)(b.filtered)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[5]track)(b.gain), (*[20]track)(b.forward[at:])
 	a0, a1 := (*[9]track)(b.a[terms[0].aAt:]), (*[4]track)(b.a[terms[1].aAt:])
 	q0, q1 := (*[6]track)(b.q[terms[0].qAt:]), (*[3]track)(b.q[terms[1].qAt:])
+	y := &b.y[0]
 	m0, m1, m2, m3, m4, p00, p10, p11, p20, p21, p22, p30, p31, p32, p33, p40, p41, p42, p43, p44 := out[0][0], out[1][0], out[2][0], out[3][0], out[4][0], out[5][0], out[6][0], out[7][0], out[8][0], out[9][0], out[10][0], out[11][0], out[12][0], out[13][0], out[14][0], out[15][0], out[16][0], out[17][0], out[18][0], out[19][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a02, a10, a11, a12, a20, a21, a22 := a0[0][i], a0[1][i], a0[2][i], a0[3][i], a0[4][i], a0[5][i], a0[6][i], a0[7][i], a0[8][i]
@@ -220,7 +278,12 @@ func (b *block) filter32() {
 		p30, p31, p32, p33 = x30*a00+x31*a01+x32*a02, x30*a10+x31*a11+x32*a12, x30*a20+x31*a21+x32*a22, q1[0][i]+x33*a33+x34*a34
 		p40, p41, p42, p43, p44 = x40*a00+x41*a01+x42*a02, x40*a10+x41*a11+x42*a12, x40*a20+x41*a21+x42*a22, q1[1][i]+x43*a33+x44*a34, q1[2][i]+x43*a43+x44*a44
 		u0, u1, u2, u3, u4 := p00+p30, p10+p31, p20+p32, p30+p33, p40+p43
-		precision, innovation, _ := b.read(i, m0+m3, u0+u3)
+		precision, kept, innovation := 0.0, 1.0, y[i]-(m0+m3)
+		if noise := b.noise[i]; noise != unobserved {
+			precision = 1 / (u0 + u3 + noise)
+			kept = noise * precision
+		}
+		b.precision[i], b.kept[i], innovations[i] = precision, kept, innovation
 		k0, k1, k2, k3, k4 := u0*precision, u1*precision, u2*precision, u3*precision, u4*precision
 		m0, gain[0][i], m1, gain[1][i], m2, gain[2][i], m3, gain[3][i], m4, gain[4][i] = m0+k0*innovation, k0, m1+k1*innovation, k1, m2+k2*innovation, k2, m3+k3*innovation, k3, m4+k4*innovation, k4
 		p40, p41, p42, p43, p44 = p40-k4*u0, p41-k4*u1, p42-k4*u2, p43-k4*u3, p44-k4*u4

@@ -3,14 +3,15 @@
 package statespace
 
 func (b *block) smooth1(lo, hi int) {
-	terms, gain, out := b.model.terms, (*[1]track)(b.gain), (*[2]track)(b.adjoint)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[1]track)(b.gain), (*[2]track)(b.adjoint[at:])
 	a0 := (*[1]track)(b.a[terms[0].aAt:])
-	carry := (*[2]float64)(b.carry)
+	weights, carry := &b.weight[0], (*[2]float64)(b.carry[at:])
 	r0, n00 := carry[0], carry[1]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, precision := gain[0][i], b.precision[i]
-		kept, pull := b.kept[i], precision*b.innovation[i]
-		b.weight[i], r0 = pull-k0*r0, kept*r0+pull
+		kept, pull := b.kept[i], precision*innovations[i]
+		weights[i], r0 = pull-k0*r0, kept*r0+pull
 		b.inverse[i], n00 = precision+k0*(k0*n00), kept*kept*n00+precision
 		out[0][i], out[1][i] = r0, n00
 		a00 := a0[0][i]
@@ -22,14 +23,15 @@ func (b *block) smooth1(lo, hi int) {
 }
 
 func (b *block) smooth2(lo, hi int) {
-	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[5]track)(b.adjoint)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[5]track)(b.adjoint[at:])
 	a0 := (*[4]track)(b.a[terms[0].aAt:])
-	carry := (*[5]float64)(b.carry)
+	weights, carry := &b.weight[0], (*[5]float64)(b.carry[at:])
 	r0, r1, n00, n10, n11 := carry[0], carry[1], carry[2], carry[3], carry[4]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, precision := gain[0][i], gain[1][i], b.precision[i]
-		kept, pull := b.kept[i], precision*b.innovation[i]-k1*r1
-		b.weight[i], r0 = pull-k0*r0, kept*r0+pull
+		kept, pull := b.kept[i], precision*innovations[i]-k1*r1
+		weights[i], r0 = pull-k0*r0, kept*r0+pull
 		g0, g1 := k1*n10, k1*n11
 		b.inverse[i] = precision + k0*(k0*n00+2*g0) + k1*g1
 		n00, n10 = kept*n00-g0, kept*n10-g1
@@ -46,14 +48,15 @@ func (b *block) smooth2(lo, hi int) {
 }
 
 func (b *block) smooth3(lo, hi int) {
-	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[9]track)(b.adjoint)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[9]track)(b.adjoint[at:])
 	a0 := (*[9]track)(b.a[terms[0].aAt:])
-	carry := (*[9]float64)(b.carry)
+	weights, carry := &b.weight[0], (*[9]float64)(b.carry[at:])
 	r0, r1, r2, n00, n10, n11, n20, n21, n22 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, precision := gain[0][i], gain[1][i], gain[2][i], b.precision[i]
-		kept, pull := b.kept[i], precision*b.innovation[i]-(k1*r1+k2*r2)
-		b.weight[i], r0 = pull-k0*r0, kept*r0+pull
+		kept, pull := b.kept[i], precision*innovations[i]-(k1*r1+k2*r2)
+		weights[i], r0 = pull-k0*r0, kept*r0+pull
 		g0, g1, g2 := k1*n10+k2*n20, k1*n11+k2*n21, k1*n21+k2*n22
 		b.inverse[i] = precision + k0*(k0*n00+2*g0) + (k1*g1 + k2*g2)
 		n00, n10, n20 = kept*n00-g0, kept*n10-g1, kept*n20-g2
@@ -73,14 +76,15 @@ func (b *block) smooth3(lo, hi int) {
 }
 
 func (b *block) smooth4(lo, hi int) {
-	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.adjoint)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.adjoint[at:])
 	a0 := (*[16]track)(b.a[terms[0].aAt:])
-	carry := (*[14]float64)(b.carry)
+	weights, carry := &b.weight[0], (*[14]float64)(b.carry[at:])
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13]
 		k0, k1, k2, k3, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], b.precision[i]
-		kept, pull := b.kept[i], precision*b.innovation[i]-(k1*r1+k2*r2+k3*r3)
-		b.weight[i], r0 = pull-k0*r0, kept*r0+pull
+		kept, pull := b.kept[i], precision*innovations[i]-(k1*r1+k2*r2+k3*r3)
+		weights[i], r0 = pull-k0*r0, kept*r0+pull
 		g0, g1, g2, g3 := k1*n10+k2*n20+k3*n30, k1*n11+k2*n21+k3*n31, k1*n21+k2*n22+k3*n32, k1*n31+k2*n32+k3*n33
 		b.inverse[i] = precision + k0*(k0*n00+2*g0) + (k1*g1 + k2*g2 + k3*g3)
 		n00, n10, n20, n30 = kept*n00-g0, kept*n10-g1, kept*n20-g2, kept*n30-g3
@@ -102,14 +106,15 @@ func (b *block) smooth4(lo, hi int) {
 }
 
 func (b *block) smooth11(lo, hi int) {
-	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[5]track)(b.adjoint)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[5]track)(b.adjoint[at:])
 	a0, a1 := (*[1]track)(b.a[terms[0].aAt:]), (*[1]track)(b.a[terms[1].aAt:])
-	carry := (*[5]float64)(b.carry)
+	weights, carry := &b.weight[0], (*[5]float64)(b.carry[at:])
 	r0, r1, n00, n10, n11 := carry[0], carry[1], carry[2], carry[3], carry[4]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, precision := gain[0][i], gain[1][i], b.precision[i]
-		weight := precision*b.innovation[i] - (k0*r0 + k1*r1)
-		b.weight[i], r0, r1 = weight, r0+weight, r1+weight
+		weight := precision*innovations[i] - (k0*r0 + k1*r1)
+		weights[i], r0, r1 = weight, r0+weight, r1+weight
 		g0, g1 := k0*n00+k1*n10, k0*n10+k1*n11
 		b.inverse[i] = precision + (k0*g0 + k1*g1)
 		t00, t10 := n00-g0, n10-g1
@@ -131,14 +136,15 @@ func (b *block) smooth11(lo, hi int) {
 }
 
 func (b *block) smooth21(lo, hi int) {
-	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[9]track)(b.adjoint)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[9]track)(b.adjoint[at:])
 	a0, a1 := (*[4]track)(b.a[terms[0].aAt:]), (*[1]track)(b.a[terms[1].aAt:])
-	carry := (*[9]float64)(b.carry)
+	weights, carry := &b.weight[0], (*[9]float64)(b.carry[at:])
 	r0, r1, r2, n00, n10, n11, n20, n21, n22 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8]
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, precision := gain[0][i], gain[1][i], gain[2][i], b.precision[i]
-		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + k2*r2)
-		b.weight[i], r0, r2 = weight, r0+weight, r2+weight
+		weight := precision*innovations[i] - (k0*r0 + k1*r1 + k2*r2)
+		weights[i], r0, r2 = weight, r0+weight, r2+weight
 		g0, g1, g2 := k0*n00+k1*n10+k2*n20, k0*n10+k1*n11+k2*n21, k0*n20+k1*n21+k2*n22
 		b.inverse[i] = precision + (k0*g0 + k1*g1 + k2*g2)
 		t00, t10, t20 := n00-g0, n10-g1, n20-g2
@@ -163,14 +169,15 @@ func (b *block) smooth21(lo, hi int) {
 }
 
 func (b *block) smooth31(lo, hi int) {
-	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.adjoint)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.adjoint[at:])
 	a0, a1 := (*[9]track)(b.a[terms[0].aAt:]), (*[1]track)(b.a[terms[1].aAt:])
-	carry := (*[14]float64)(b.carry)
+	weights, carry := &b.weight[0], (*[14]float64)(b.carry[at:])
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13]
 		k0, k1, k2, k3, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], b.precision[i]
-		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + (k2*r2 + k3*r3))
-		b.weight[i], r0, r3 = weight, r0+weight, r3+weight
+		weight := precision*innovations[i] - (k0*r0 + k1*r1 + (k2*r2 + k3*r3))
+		weights[i], r0, r3 = weight, r0+weight, r3+weight
 		g0, g1, g2, g3 := k0*n00+k1*n10+(k2*n20+k3*n30), k0*n10+k1*n11+(k2*n21+k3*n31), k0*n20+k1*n21+(k2*n22+k3*n32), k0*n30+k1*n31+(k2*n32+k3*n33)
 		b.inverse[i] = precision + (k0*g0 + k1*g1 + (k2*g2 + k3*g3))
 		t00, t10, t20, t30 := n00-g0, n10-g1, n20-g2, n30-g3
@@ -197,14 +204,15 @@ func (b *block) smooth31(lo, hi int) {
 }
 
 func (b *block) smooth22(lo, hi int) {
-	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.adjoint)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[14]track)(b.adjoint[at:])
 	a0, a1 := (*[4]track)(b.a[terms[0].aAt:]), (*[4]track)(b.a[terms[1].aAt:])
-	carry := (*[14]float64)(b.carry)
+	weights, carry := &b.weight[0], (*[14]float64)(b.carry[at:])
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		r0, r1, r2, r3, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13]
 		k0, k1, k2, k3, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], b.precision[i]
-		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + (k2*r2 + k3*r3))
-		b.weight[i], r0, r2 = weight, r0+weight, r2+weight
+		weight := precision*innovations[i] - (k0*r0 + k1*r1 + (k2*r2 + k3*r3))
+		weights[i], r0, r2 = weight, r0+weight, r2+weight
 		g0, g1, g2, g3 := k0*n00+k1*n10+(k2*n20+k3*n30), k0*n10+k1*n11+(k2*n21+k3*n31), k0*n20+k1*n21+(k2*n22+k3*n32), k0*n30+k1*n31+(k2*n32+k3*n33)
 		b.inverse[i] = precision + (k0*g0 + k1*g1 + (k2*g2 + k3*g3))
 		t00, t10, t20, t30 := n00-g0, n10-g1, n20-g2, n30-g3
@@ -231,14 +239,15 @@ func (b *block) smooth22(lo, hi int) {
 }
 
 func (b *block) smooth32(lo, hi int) {
-	terms, gain, out := b.model.terms, (*[5]track)(b.gain), (*[20]track)(b.adjoint)
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[5]track)(b.gain), (*[20]track)(b.adjoint[at:])
 	a0, a1 := (*[9]track)(b.a[terms[0].aAt:]), (*[4]track)(b.a[terms[1].aAt:])
-	carry := (*[20]float64)(b.carry)
+	weights, carry := &b.weight[0], (*[20]float64)(b.carry[at:])
 	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		r0, r1, r2, r3, r4, n00, n10, n11, n20, n21, n22, n30, n31, n32, n33, n40, n41, n42, n43, n44 := carry[0], carry[1], carry[2], carry[3], carry[4], carry[5], carry[6], carry[7], carry[8], carry[9], carry[10], carry[11], carry[12], carry[13], carry[14], carry[15], carry[16], carry[17], carry[18], carry[19]
 		k0, k1, k2, k3, k4, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], gain[4][i], b.precision[i]
-		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + k2*r2 + (k3*r3 + k4*r4))
-		b.weight[i], r0, r3 = weight, r0+weight, r3+weight
+		weight := precision*innovations[i] - (k0*r0 + k1*r1 + k2*r2 + (k3*r3 + k4*r4))
+		weights[i], r0, r3 = weight, r0+weight, r3+weight
 		g0, g1, g2, g3, g4 := k0*n00+k1*n10+k2*n20+(k3*n30+k4*n40), k0*n10+k1*n11+k2*n21+(k3*n31+k4*n41), k0*n20+k1*n21+k2*n22+(k3*n32+k4*n42), k0*n30+k1*n31+k2*n32+(k3*n33+k4*n43), k0*n40+k1*n41+k2*n42+(k3*n43+k4*n44)
 		b.inverse[i] = precision + (k0*g0 + k1*g1 + k2*g2 + (k3*g3 + k4*g4))
 		t00, t10, t20, t30, t40 := n00-g0, n10-g1, n20-g2, n30-g3, n40-g4

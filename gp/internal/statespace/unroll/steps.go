@@ -5,17 +5,17 @@ import (
 	"slices"
 )
 
-// The steps are those that filter.go describes. With a single term, h picks the
+// The steps are those that method.go describes. With a single term, h picks the
 // first state, so the first element of T is noise/S and needs no subtraction.
 
 func (w *writer) filter() {
 	states, heads, moment := w.states(), w.heads(), w.moment("m", "p")
-	w.tracks("filtered", len(moment))
+	w.tracks("forward", "0", len(moment))
 	for k, t := range w.terms() {
 		w.let(element("q", k), fmt.Sprintf("(*[%d]track)(b.q[terms[%d].qAt:])", len(t)*(len(t)+1)/2, k))
 	}
 	w.end(":=")
-	w.forward(moment)
+	w.forward(moment, "0")
 	w.moveVector("m", false)
 	if len(states) <= 2 && len(heads) == 1 {
 		w.moveAtOnce()
@@ -23,15 +23,18 @@ func (w *writer) filter() {
 		w.moveMatrix("p", false)
 	}
 
-	cross, kept := row("p", 0), "kept"
+	cross := row("p", 0)
 	if len(heads) > 1 {
-		cross, kept = named("u"), "_"
+		cross = named("u")
 		for _, i := range states {
 			w.let(cross(i), sum(each(heads, row("p", i))))
 		}
 		w.end(":=")
 	}
-	w.linef("precision, innovation, %s := b.read(i, %s, %s)", kept, sum(each(heads, named("m"))), sum(each(heads, cross)))
+	w.linef("precision, kept, innovation := 0.0, 1.0, y[i] - %s", grouped(each(heads, named("m"))))
+	w.linef("if noise := b.noise[i]; noise != unobserved {")
+	w.linef("precision = 1 / (%s)\nkept = noise * precision\n}", sum(append(each(heads, cross), "noise")))
+	w.linef("b.precision[i], b.kept[i], innovations[i] = precision, kept, innovation")
 	for _, i := range states {
 		w.let(element("k", i), cross(i)+"*precision")
 	}
@@ -55,23 +58,24 @@ func (w *writer) filter() {
 	w.linef("}")
 }
 
-func (w *writer) filterMean() {
+func (w *writer) filterVector() {
 	mean := each(w.states(), named("m"))
-	w.tracks("filtered", len(mean))
-	w.forward(mean)
+	w.tracks("forward", "target", len(mean))
+	w.forward(mean, "target")
 	w.moveVector("m", false)
-	w.linef("innovation := b.y[i] - %s", grouped(each(w.heads(), named("m"))))
+	w.linef("innovation := y[i] - %s", grouped(each(w.heads(), named("m"))))
 	for i, m := range mean {
 		w.let(m, fmt.Sprintf("%s + gain[%d][i]*innovation", m, i))
 	}
-	w.let("b.innovation[i]", "innovation")
+	w.let("innovations[i]", "innovation")
 	w.end("=")
 	w.record(mean, "i+1")
 	w.linef("}")
 }
 
 // forward opens a loop over the steps, with variables from the first column.
-func (w *writer) forward(variables []string) {
+func (w *writer) forward(variables []string, target string) {
+	w.linef("y := &b.y[%s]", target)
 	for k, v := range variables {
 		w.let(v, fmt.Sprintf("out[%d][0]", k))
 	}
@@ -81,7 +85,7 @@ func (w *writer) forward(variables []string) {
 
 func (w *writer) smooth() {
 	moment := w.moment("r", "n")
-	w.backward(moment, "i := min(hi, blockSteps) - 1; i >= max(lo, 0); i--", func() {
+	w.backward(moment, "0", func() {
 		w.absorbVector()
 		if len(w.shape) == 1 {
 			w.absorbOne()
@@ -94,9 +98,9 @@ func (w *writer) smooth() {
 	})
 }
 
-func (w *writer) smoothMean() {
+func (w *writer) smoothVector() {
 	r := each(w.states(), named("r"))
-	w.backward(r, "i := min(b.steps, blockSteps) - 1; i >= 0; i--", func() {
+	w.backward(r, "target", func() {
 		w.absorbVector()
 		w.record(r, "i")
 		w.moveVector("r", true)
@@ -104,10 +108,13 @@ func (w *writer) smoothMean() {
 }
 
 // backward writes a loop that takes variables from the carry back over the steps.
-func (w *writer) backward(variables []string, loop string, step func()) {
-	const registers = 10 // that are left for them
-	w.tracks("adjoint", len(variables))
-	w.linef("carry := (*[%d]float64)(b.carry)", len(variables))
+func (w *writer) backward(variables []string, target string, step func()) {
+	const (
+		registers = 10 // that are left for them
+		loop      = "i := min(hi, blockSteps) - 1; i >= max(lo, 0); i--"
+	)
+	w.tracks("adjoint", target, len(variables))
+	w.linef("weights, carry := &b.weight[%s], (*[%d]float64)(b.carry[at:])", target, len(variables))
 	// More variables than registers are better passed on through the carry.
 	if len(variables) > registers {
 		w.linef("for %s {", loop)
@@ -144,11 +151,11 @@ func (w *writer) absorbVector() {
 	w.let("precision", "b.precision[i]")
 	w.end(":=")
 	if len(w.shape) == 1 {
-		w.linef("kept, pull := b.kept[i], precision*b.innovation[i]%s", with("-", products(states[1:], gain, named("r"))))
-		w.linef("b.weight[i], r0 = pull-k0*r0, kept*r0+pull")
+		w.linef("kept, pull := b.kept[i], precision*innovations[i]%s", with("-", products(states[1:], gain, named("r"))))
+		w.linef("weights[i], r0 = pull-k0*r0, kept*r0+pull")
 	} else {
-		w.linef("weight := precision*b.innovation[i]%s", with("-", products(states, gain, named("r"))))
-		w.let("b.weight[i]", "weight")
+		w.linef("weight := precision*innovations[i]%s", with("-", products(states, gain, named("r"))))
+		w.let("weights[i]", "weight")
 		for _, r := range each(w.heads(), named("r")) {
 			w.let(r, r+" + weight")
 		}
@@ -176,7 +183,8 @@ func (w *writer) absorbOne() {
 	w.linef("n00 = precision + kept*n00%s", with("-", products(rest, gain, row("n", 0))))
 }
 
-// absorbSum is absorbOne for several terms, by the method of block.absorb.
+// absorbSum is absorbOne for several terms. It rounds N·T before Tᵀ meets it.
+// Multiplied out, TᵀN·T would cancel where the noise is small and the state still vague.
 func (w *writer) absorbSum() {
 	states, heads, gain := w.states(), w.heads(), named("k")
 	for _, i := range states {
@@ -282,8 +290,9 @@ func (w *writer) moment(x, matrix string) []string {
 
 // tracks declares those of A, of the gain and of the result as arrays, which
 // spares the loop all checks of bounds.
-func (w *writer) tracks(result string, count int) {
-	w.linef("terms, gain, out := b.model.terms, (*[%d]track)(b.gain), (*[%d]track)(b.%s)", len(w.states()), count, result)
+func (w *writer) tracks(result, target string, count int) {
+	w.linef("at, innovations := b.model.vectorAt(%s), &b.innovation[%[1]s]", target)
+	w.linef("terms, gain, out := b.model.terms, (*[%d]track)(b.gain), (*[%d]track)(b.%s[at:])", len(w.states()), count, result)
 	for k, size := range w.shape {
 		w.let(element("a", k), fmt.Sprintf("(*[%d]track)(b.a[terms[%d].aAt:])", size*size, k))
 	}

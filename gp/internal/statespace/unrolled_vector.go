@@ -2,137 +2,156 @@
 
 package statespace
 
-func (b *block) filterMean1() {
-	terms, gain, out := b.model.terms, (*[1]track)(b.gain), (*[1]track)(b.filtered)
+func (b *block) filterVector1(target int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[1]track)(b.gain), (*[1]track)(b.forward[at:])
 	a0 := (*[1]track)(b.a[terms[0].aAt:])
+	y := &b.y[target]
 	m0 := out[0][0]
 	for i := range min(b.steps, blockSteps) {
 		a00 := a0[0][i]
 		m0 = a00 * m0
-		innovation := b.y[i] - m0
-		m0, b.innovation[i] = m0+gain[0][i]*innovation, innovation
+		innovation := y[i] - m0
+		m0, innovations[i] = m0+gain[0][i]*innovation, innovation
 		out[0][i+1] = m0
 	}
 }
 
-func (b *block) filterMean2() {
-	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[2]track)(b.filtered)
+func (b *block) filterVector2(target int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[2]track)(b.forward[at:])
 	a0 := (*[4]track)(b.a[terms[0].aAt:])
+	y := &b.y[target]
 	m0, m1 := out[0][0], out[1][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a10, a11 := a0[0][i], a0[1][i], a0[2][i], a0[3][i]
 		m0, m1 = a00*m0+a01*m1, a10*m0+a11*m1
-		innovation := b.y[i] - m0
-		m0, m1, b.innovation[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, innovation
+		innovation := y[i] - m0
+		m0, m1, innovations[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, innovation
 		out[0][i+1], out[1][i+1] = m0, m1
 	}
 }
 
-func (b *block) filterMean3() {
-	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[3]track)(b.filtered)
+func (b *block) filterVector3(target int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[3]track)(b.forward[at:])
 	a0 := (*[9]track)(b.a[terms[0].aAt:])
+	y := &b.y[target]
 	m0, m1, m2 := out[0][0], out[1][0], out[2][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a02, a10, a11, a12, a20, a21, a22 := a0[0][i], a0[1][i], a0[2][i], a0[3][i], a0[4][i], a0[5][i], a0[6][i], a0[7][i], a0[8][i]
 		m0, m1, m2 = a00*m0+a01*m1+a02*m2, a10*m0+a11*m1+a12*m2, a20*m0+a21*m1+a22*m2
-		innovation := b.y[i] - m0
-		m0, m1, m2, b.innovation[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, m2+gain[2][i]*innovation, innovation
+		innovation := y[i] - m0
+		m0, m1, m2, innovations[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, m2+gain[2][i]*innovation, innovation
 		out[0][i+1], out[1][i+1], out[2][i+1] = m0, m1, m2
 	}
 }
 
-func (b *block) filterMean4() {
-	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[4]track)(b.filtered)
+func (b *block) filterVector4(target int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[4]track)(b.forward[at:])
 	a0 := (*[16]track)(b.a[terms[0].aAt:])
+	y := &b.y[target]
 	m0, m1, m2, m3 := out[0][0], out[1][0], out[2][0], out[3][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a02, a03, a10, a11, a12, a13, a20, a21, a22, a23, a30, a31, a32, a33 := a0[0][i], a0[1][i], a0[2][i], a0[3][i], a0[4][i], a0[5][i], a0[6][i], a0[7][i], a0[8][i], a0[9][i], a0[10][i], a0[11][i], a0[12][i], a0[13][i], a0[14][i], a0[15][i]
 		m0, m1, m2, m3 = a00*m0+a01*m1+(a02*m2+a03*m3), a10*m0+a11*m1+(a12*m2+a13*m3), a20*m0+a21*m1+(a22*m2+a23*m3), a30*m0+a31*m1+(a32*m2+a33*m3)
-		innovation := b.y[i] - m0
-		m0, m1, m2, m3, b.innovation[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, m2+gain[2][i]*innovation, m3+gain[3][i]*innovation, innovation
+		innovation := y[i] - m0
+		m0, m1, m2, m3, innovations[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, m2+gain[2][i]*innovation, m3+gain[3][i]*innovation, innovation
 		out[0][i+1], out[1][i+1], out[2][i+1], out[3][i+1] = m0, m1, m2, m3
 	}
 }
 
-func (b *block) filterMean11() {
-	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[2]track)(b.filtered)
+func (b *block) filterVector11(target int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[2]track)(b.forward[at:])
 	a0, a1 := (*[1]track)(b.a[terms[0].aAt:]), (*[1]track)(b.a[terms[1].aAt:])
+	y := &b.y[target]
 	m0, m1 := out[0][0], out[1][0]
 	for i := range min(b.steps, blockSteps) {
 		a00 := a0[0][i]
 		a11 := a1[0][i]
 		m0, m1 = a00*m0, a11*m1
-		innovation := b.y[i] - (m0 + m1)
-		m0, m1, b.innovation[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, innovation
+		innovation := y[i] - (m0 + m1)
+		m0, m1, innovations[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, innovation
 		out[0][i+1], out[1][i+1] = m0, m1
 	}
 }
 
-func (b *block) filterMean21() {
-	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[3]track)(b.filtered)
+func (b *block) filterVector21(target int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[3]track)(b.forward[at:])
 	a0, a1 := (*[4]track)(b.a[terms[0].aAt:]), (*[1]track)(b.a[terms[1].aAt:])
+	y := &b.y[target]
 	m0, m1, m2 := out[0][0], out[1][0], out[2][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a10, a11 := a0[0][i], a0[1][i], a0[2][i], a0[3][i]
 		a22 := a1[0][i]
 		m0, m1, m2 = a00*m0+a01*m1, a10*m0+a11*m1, a22*m2
-		innovation := b.y[i] - (m0 + m2)
-		m0, m1, m2, b.innovation[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, m2+gain[2][i]*innovation, innovation
+		innovation := y[i] - (m0 + m2)
+		m0, m1, m2, innovations[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, m2+gain[2][i]*innovation, innovation
 		out[0][i+1], out[1][i+1], out[2][i+1] = m0, m1, m2
 	}
 }
 
-func (b *block) filterMean31() {
-	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[4]track)(b.filtered)
+func (b *block) filterVector31(target int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[4]track)(b.forward[at:])
 	a0, a1 := (*[9]track)(b.a[terms[0].aAt:]), (*[1]track)(b.a[terms[1].aAt:])
+	y := &b.y[target]
 	m0, m1, m2, m3 := out[0][0], out[1][0], out[2][0], out[3][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a02, a10, a11, a12, a20, a21, a22 := a0[0][i], a0[1][i], a0[2][i], a0[3][i], a0[4][i], a0[5][i], a0[6][i], a0[7][i], a0[8][i]
 		a33 := a1[0][i]
 		m0, m1, m2, m3 = a00*m0+a01*m1+a02*m2, a10*m0+a11*m1+a12*m2, a20*m0+a21*m1+a22*m2, a33*m3
-		innovation := b.y[i] - (m0 + m3)
-		m0, m1, m2, m3, b.innovation[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, m2+gain[2][i]*innovation, m3+gain[3][i]*innovation, innovation
+		innovation := y[i] - (m0 + m3)
+		m0, m1, m2, m3, innovations[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, m2+gain[2][i]*innovation, m3+gain[3][i]*innovation, innovation
 		out[0][i+1], out[1][i+1], out[2][i+1], out[3][i+1] = m0, m1, m2, m3
 	}
 }
 
-func (b *block) filterMean22() {
-	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[4]track)(b.filtered)
+func (b *block) filterVector22(target int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[4]track)(b.forward[at:])
 	a0, a1 := (*[4]track)(b.a[terms[0].aAt:]), (*[4]track)(b.a[terms[1].aAt:])
+	y := &b.y[target]
 	m0, m1, m2, m3 := out[0][0], out[1][0], out[2][0], out[3][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a10, a11 := a0[0][i], a0[1][i], a0[2][i], a0[3][i]
 		a22, a23, a32, a33 := a1[0][i], a1[1][i], a1[2][i], a1[3][i]
 		m0, m1, m2, m3 = a00*m0+a01*m1, a10*m0+a11*m1, a22*m2+a23*m3, a32*m2+a33*m3
-		innovation := b.y[i] - (m0 + m2)
-		m0, m1, m2, m3, b.innovation[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, m2+gain[2][i]*innovation, m3+gain[3][i]*innovation, innovation
+		innovation := y[i] - (m0 + m2)
+		m0, m1, m2, m3, innovations[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, m2+gain[2][i]*innovation, m3+gain[3][i]*innovation, innovation
 		out[0][i+1], out[1][i+1], out[2][i+1], out[3][i+1] = m0, m1, m2, m3
 	}
 }
 
-func (b *block) filterMean32() {
-	terms, gain, out := b.model.terms, (*[5]track)(b.gain), (*[5]track)(b.filtered)
+func (b *block) filterVector32(target int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[5]track)(b.gain), (*[5]track)(b.forward[at:])
 	a0, a1 := (*[9]track)(b.a[terms[0].aAt:]), (*[4]track)(b.a[terms[1].aAt:])
+	y := &b.y[target]
 	m0, m1, m2, m3, m4 := out[0][0], out[1][0], out[2][0], out[3][0], out[4][0]
 	for i := range min(b.steps, blockSteps) {
 		a00, a01, a02, a10, a11, a12, a20, a21, a22 := a0[0][i], a0[1][i], a0[2][i], a0[3][i], a0[4][i], a0[5][i], a0[6][i], a0[7][i], a0[8][i]
 		a33, a34, a43, a44 := a1[0][i], a1[1][i], a1[2][i], a1[3][i]
 		m0, m1, m2, m3, m4 = a00*m0+a01*m1+a02*m2, a10*m0+a11*m1+a12*m2, a20*m0+a21*m1+a22*m2, a33*m3+a34*m4, a43*m3+a44*m4
-		innovation := b.y[i] - (m0 + m3)
-		m0, m1, m2, m3, m4, b.innovation[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, m2+gain[2][i]*innovation, m3+gain[3][i]*innovation, m4+gain[4][i]*innovation, innovation
+		innovation := y[i] - (m0 + m3)
+		m0, m1, m2, m3, m4, innovations[i] = m0+gain[0][i]*innovation, m1+gain[1][i]*innovation, m2+gain[2][i]*innovation, m3+gain[3][i]*innovation, m4+gain[4][i]*innovation, innovation
 		out[0][i+1], out[1][i+1], out[2][i+1], out[3][i+1], out[4][i+1] = m0, m1, m2, m3, m4
 	}
 }
 
-func (b *block) smoothMean1() {
-	terms, gain, out := b.model.terms, (*[1]track)(b.gain), (*[1]track)(b.adjoint)
+func (b *block) smoothVector1(target, lo, hi int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[1]track)(b.gain), (*[1]track)(b.adjoint[at:])
 	a0 := (*[1]track)(b.a[terms[0].aAt:])
-	carry := (*[1]float64)(b.carry)
+	weights, carry := &b.weight[target], (*[1]float64)(b.carry[at:])
 	r0 := carry[0]
-	for i := min(b.steps, blockSteps) - 1; i >= 0; i-- {
+	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, precision := gain[0][i], b.precision[i]
-		kept, pull := b.kept[i], precision*b.innovation[i]
-		b.weight[i], r0 = pull-k0*r0, kept*r0+pull
+		kept, pull := b.kept[i], precision*innovations[i]
+		weights[i], r0 = pull-k0*r0, kept*r0+pull
 		out[0][i] = r0
 		a00 := a0[0][i]
 		r0 = a00 * r0
@@ -140,15 +159,16 @@ func (b *block) smoothMean1() {
 	carry[0] = r0
 }
 
-func (b *block) smoothMean2() {
-	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[2]track)(b.adjoint)
+func (b *block) smoothVector2(target, lo, hi int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[2]track)(b.adjoint[at:])
 	a0 := (*[4]track)(b.a[terms[0].aAt:])
-	carry := (*[2]float64)(b.carry)
+	weights, carry := &b.weight[target], (*[2]float64)(b.carry[at:])
 	r0, r1 := carry[0], carry[1]
-	for i := min(b.steps, blockSteps) - 1; i >= 0; i-- {
+	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, precision := gain[0][i], gain[1][i], b.precision[i]
-		kept, pull := b.kept[i], precision*b.innovation[i]-k1*r1
-		b.weight[i], r0 = pull-k0*r0, kept*r0+pull
+		kept, pull := b.kept[i], precision*innovations[i]-k1*r1
+		weights[i], r0 = pull-k0*r0, kept*r0+pull
 		out[0][i], out[1][i] = r0, r1
 		a00, a01, a10, a11 := a0[0][i], a0[1][i], a0[2][i], a0[3][i]
 		r0, r1 = a00*r0+a10*r1, a01*r0+a11*r1
@@ -156,15 +176,16 @@ func (b *block) smoothMean2() {
 	carry[0], carry[1] = r0, r1
 }
 
-func (b *block) smoothMean3() {
-	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[3]track)(b.adjoint)
+func (b *block) smoothVector3(target, lo, hi int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[3]track)(b.adjoint[at:])
 	a0 := (*[9]track)(b.a[terms[0].aAt:])
-	carry := (*[3]float64)(b.carry)
+	weights, carry := &b.weight[target], (*[3]float64)(b.carry[at:])
 	r0, r1, r2 := carry[0], carry[1], carry[2]
-	for i := min(b.steps, blockSteps) - 1; i >= 0; i-- {
+	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, precision := gain[0][i], gain[1][i], gain[2][i], b.precision[i]
-		kept, pull := b.kept[i], precision*b.innovation[i]-(k1*r1+k2*r2)
-		b.weight[i], r0 = pull-k0*r0, kept*r0+pull
+		kept, pull := b.kept[i], precision*innovations[i]-(k1*r1+k2*r2)
+		weights[i], r0 = pull-k0*r0, kept*r0+pull
 		out[0][i], out[1][i], out[2][i] = r0, r1, r2
 		a00, a01, a02, a10, a11, a12, a20, a21, a22 := a0[0][i], a0[1][i], a0[2][i], a0[3][i], a0[4][i], a0[5][i], a0[6][i], a0[7][i], a0[8][i]
 		r0, r1, r2 = a00*r0+a10*r1+a20*r2, a01*r0+a11*r1+a21*r2, a02*r0+a12*r1+a22*r2
@@ -172,15 +193,16 @@ func (b *block) smoothMean3() {
 	carry[0], carry[1], carry[2] = r0, r1, r2
 }
 
-func (b *block) smoothMean4() {
-	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[4]track)(b.adjoint)
+func (b *block) smoothVector4(target, lo, hi int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[4]track)(b.adjoint[at:])
 	a0 := (*[16]track)(b.a[terms[0].aAt:])
-	carry := (*[4]float64)(b.carry)
+	weights, carry := &b.weight[target], (*[4]float64)(b.carry[at:])
 	r0, r1, r2, r3 := carry[0], carry[1], carry[2], carry[3]
-	for i := min(b.steps, blockSteps) - 1; i >= 0; i-- {
+	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, k3, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], b.precision[i]
-		kept, pull := b.kept[i], precision*b.innovation[i]-(k1*r1+k2*r2+k3*r3)
-		b.weight[i], r0 = pull-k0*r0, kept*r0+pull
+		kept, pull := b.kept[i], precision*innovations[i]-(k1*r1+k2*r2+k3*r3)
+		weights[i], r0 = pull-k0*r0, kept*r0+pull
 		out[0][i], out[1][i], out[2][i], out[3][i] = r0, r1, r2, r3
 		a00, a01, a02, a03, a10, a11, a12, a13, a20, a21, a22, a23, a30, a31, a32, a33 := a0[0][i], a0[1][i], a0[2][i], a0[3][i], a0[4][i], a0[5][i], a0[6][i], a0[7][i], a0[8][i], a0[9][i], a0[10][i], a0[11][i], a0[12][i], a0[13][i], a0[14][i], a0[15][i]
 		r0, r1, r2, r3 = a00*r0+a10*r1+(a20*r2+a30*r3), a01*r0+a11*r1+(a21*r2+a31*r3), a02*r0+a12*r1+(a22*r2+a32*r3), a03*r0+a13*r1+(a23*r2+a33*r3)
@@ -188,15 +210,16 @@ func (b *block) smoothMean4() {
 	carry[0], carry[1], carry[2], carry[3] = r0, r1, r2, r3
 }
 
-func (b *block) smoothMean11() {
-	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[2]track)(b.adjoint)
+func (b *block) smoothVector11(target, lo, hi int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[2]track)(b.adjoint[at:])
 	a0, a1 := (*[1]track)(b.a[terms[0].aAt:]), (*[1]track)(b.a[terms[1].aAt:])
-	carry := (*[2]float64)(b.carry)
+	weights, carry := &b.weight[target], (*[2]float64)(b.carry[at:])
 	r0, r1 := carry[0], carry[1]
-	for i := min(b.steps, blockSteps) - 1; i >= 0; i-- {
+	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, precision := gain[0][i], gain[1][i], b.precision[i]
-		weight := precision*b.innovation[i] - (k0*r0 + k1*r1)
-		b.weight[i], r0, r1 = weight, r0+weight, r1+weight
+		weight := precision*innovations[i] - (k0*r0 + k1*r1)
+		weights[i], r0, r1 = weight, r0+weight, r1+weight
 		out[0][i], out[1][i] = r0, r1
 		a00 := a0[0][i]
 		a11 := a1[0][i]
@@ -205,15 +228,16 @@ func (b *block) smoothMean11() {
 	carry[0], carry[1] = r0, r1
 }
 
-func (b *block) smoothMean21() {
-	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[3]track)(b.adjoint)
+func (b *block) smoothVector21(target, lo, hi int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[3]track)(b.gain), (*[3]track)(b.adjoint[at:])
 	a0, a1 := (*[4]track)(b.a[terms[0].aAt:]), (*[1]track)(b.a[terms[1].aAt:])
-	carry := (*[3]float64)(b.carry)
+	weights, carry := &b.weight[target], (*[3]float64)(b.carry[at:])
 	r0, r1, r2 := carry[0], carry[1], carry[2]
-	for i := min(b.steps, blockSteps) - 1; i >= 0; i-- {
+	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, precision := gain[0][i], gain[1][i], gain[2][i], b.precision[i]
-		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + k2*r2)
-		b.weight[i], r0, r2 = weight, r0+weight, r2+weight
+		weight := precision*innovations[i] - (k0*r0 + k1*r1 + k2*r2)
+		weights[i], r0, r2 = weight, r0+weight, r2+weight
 		out[0][i], out[1][i], out[2][i] = r0, r1, r2
 		a00, a01, a10, a11 := a0[0][i], a0[1][i], a0[2][i], a0[3][i]
 		a22 := a1[0][i]
@@ -222,15 +246,16 @@ func (b *block) smoothMean21() {
 	carry[0], carry[1], carry[2] = r0, r1, r2
 }
 
-func (b *block) smoothMean31() {
-	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[4]track)(b.adjoint)
+func (b *block) smoothVector31(target, lo, hi int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[4]track)(b.adjoint[at:])
 	a0, a1 := (*[9]track)(b.a[terms[0].aAt:]), (*[1]track)(b.a[terms[1].aAt:])
-	carry := (*[4]float64)(b.carry)
+	weights, carry := &b.weight[target], (*[4]float64)(b.carry[at:])
 	r0, r1, r2, r3 := carry[0], carry[1], carry[2], carry[3]
-	for i := min(b.steps, blockSteps) - 1; i >= 0; i-- {
+	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, k3, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], b.precision[i]
-		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + (k2*r2 + k3*r3))
-		b.weight[i], r0, r3 = weight, r0+weight, r3+weight
+		weight := precision*innovations[i] - (k0*r0 + k1*r1 + (k2*r2 + k3*r3))
+		weights[i], r0, r3 = weight, r0+weight, r3+weight
 		out[0][i], out[1][i], out[2][i], out[3][i] = r0, r1, r2, r3
 		a00, a01, a02, a10, a11, a12, a20, a21, a22 := a0[0][i], a0[1][i], a0[2][i], a0[3][i], a0[4][i], a0[5][i], a0[6][i], a0[7][i], a0[8][i]
 		a33 := a1[0][i]
@@ -239,15 +264,16 @@ func (b *block) smoothMean31() {
 	carry[0], carry[1], carry[2], carry[3] = r0, r1, r2, r3
 }
 
-func (b *block) smoothMean22() {
-	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[4]track)(b.adjoint)
+func (b *block) smoothVector22(target, lo, hi int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[4]track)(b.gain), (*[4]track)(b.adjoint[at:])
 	a0, a1 := (*[4]track)(b.a[terms[0].aAt:]), (*[4]track)(b.a[terms[1].aAt:])
-	carry := (*[4]float64)(b.carry)
+	weights, carry := &b.weight[target], (*[4]float64)(b.carry[at:])
 	r0, r1, r2, r3 := carry[0], carry[1], carry[2], carry[3]
-	for i := min(b.steps, blockSteps) - 1; i >= 0; i-- {
+	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, k3, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], b.precision[i]
-		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + (k2*r2 + k3*r3))
-		b.weight[i], r0, r2 = weight, r0+weight, r2+weight
+		weight := precision*innovations[i] - (k0*r0 + k1*r1 + (k2*r2 + k3*r3))
+		weights[i], r0, r2 = weight, r0+weight, r2+weight
 		out[0][i], out[1][i], out[2][i], out[3][i] = r0, r1, r2, r3
 		a00, a01, a10, a11 := a0[0][i], a0[1][i], a0[2][i], a0[3][i]
 		a22, a23, a32, a33 := a1[0][i], a1[1][i], a1[2][i], a1[3][i]
@@ -256,15 +282,16 @@ func (b *block) smoothMean22() {
 	carry[0], carry[1], carry[2], carry[3] = r0, r1, r2, r3
 }
 
-func (b *block) smoothMean32() {
-	terms, gain, out := b.model.terms, (*[5]track)(b.gain), (*[5]track)(b.adjoint)
+func (b *block) smoothVector32(target, lo, hi int) {
+	at, innovations := b.model.vectorAt(target), &b.innovation[target]
+	terms, gain, out := b.model.terms, (*[5]track)(b.gain), (*[5]track)(b.adjoint[at:])
 	a0, a1 := (*[9]track)(b.a[terms[0].aAt:]), (*[4]track)(b.a[terms[1].aAt:])
-	carry := (*[5]float64)(b.carry)
+	weights, carry := &b.weight[target], (*[5]float64)(b.carry[at:])
 	r0, r1, r2, r3, r4 := carry[0], carry[1], carry[2], carry[3], carry[4]
-	for i := min(b.steps, blockSteps) - 1; i >= 0; i-- {
+	for i := min(hi, blockSteps) - 1; i >= max(lo, 0); i-- {
 		k0, k1, k2, k3, k4, precision := gain[0][i], gain[1][i], gain[2][i], gain[3][i], gain[4][i], b.precision[i]
-		weight := precision*b.innovation[i] - (k0*r0 + k1*r1 + k2*r2 + (k3*r3 + k4*r4))
-		b.weight[i], r0, r3 = weight, r0+weight, r3+weight
+		weight := precision*innovations[i] - (k0*r0 + k1*r1 + k2*r2 + (k3*r3 + k4*r4))
+		weights[i], r0, r3 = weight, r0+weight, r3+weight
 		out[0][i], out[1][i], out[2][i], out[3][i], out[4][i] = r0, r1, r2, r3, r4
 		a00, a01, a02, a10, a11, a12, a20, a21, a22 := a0[0][i], a0[1][i], a0[2][i], a0[3][i], a0[4][i], a0[5][i], a0[6][i], a0[7][i], a0[8][i]
 		a33, a34, a43, a44 := a1[0][i], a1[1][i], a1[2][i], a1[3][i]

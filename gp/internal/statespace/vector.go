@@ -14,11 +14,19 @@ func scale(dst, x []float64, a float64) { simd.Combine(dst, x, x, a, 0, 0) }
 // add sets dst += x.
 func add(dst, x []float64) { simd.Combine(dst, dst, x, 1, 1, 0) }
 
+// dot is quicker than simd.Dot on vectors as short as the state.
+func dot(x, y []float64) (sum float64) {
+	y = y[:len(x)]
+	for i, v := range x {
+		sum += v * y[i]
+	}
+	return sum
+}
+
 // scratch is room for intermediate values.
 type scratch struct {
 	values     [3]track
 	lead, head track // for incompleteGamma
-	ones       track
 }
 
 // An incompleteGamma is the regularised function of a whole order p,

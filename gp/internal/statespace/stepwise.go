@@ -1,0 +1,294 @@
+package statespace
+
+import (
+	"github.com/krige/krige/linalg/simd"
+)
+
+//go:generate go run ./unroll
+
+// A stepwise is the method for a small model without loadings. It takes one step
+// at a time, in straight code for the model's shape, and records every step.
+type stepwise struct {
+	// These serve target 0, and do the matrix too.
+	filterAll func(*block)
+	smoothAll func(b *block, lo, hi int)
+
+	// These do only the vector of a target, which P and K do not depend on.
+	filterVector func(b *block, target int)
+	smoothVector func(b *block, target, lo, hi int)
+}
+
+// stepwiseWork is the record of the steps.
+type stepwiseWork struct {
+	kept    track   // noise/S, or 1 at a query
+	gain    []track // the Kalman gain K
+	forward []track // (m, P) before step i in column i, and so after it in column i+1
+	adjoint []track // (r, N) of the state that step i predicts
+}
+
+func (*stepwise) fit(b *block) {
+	b.gain, b.forward, b.adjoint = resize(b.gain, b.model.states), resize(b.forward, len(b.carry)), resize(b.adjoint, len(b.carry))
+}
+
+func (s *stepwise) filter(b *block, start []float64) {
+	b.compute(true)
+	setColumn(b.forward, 0, start)
+	s.filterAll(b)
+	for target := 1; target < len(b.y); target++ {
+		s.filterVector(b, target)
+	}
+}
+
+func (*stepwise) filtered(b *block, dst []float64, steps int) { getColumn(dst, b.forward, steps) }
+
+func (s *stepwise) smooth(b *block, lo, hi int, withMatrix bool) {
+	if b.steps == 0 { // Forecasts in a batch look for their adjoint in the first column.
+		setColumn(b.adjoint, 0, b.carry)
+	}
+	for target := range b.y {
+		if target == 0 && withMatrix {
+			s.smoothAll(b, lo, hi)
+		} else {
+			s.smoothVector(b, target, lo, hi)
+		}
+	}
+}
+
+func (*stepwise) smoothed(b *block, dst []float64, step int) { getColumn(dst, b.adjoint, step) }
+
+func (*stepwise) carryOver(b *block, rows [][]float64, step int) {
+	for _, x := range rows {
+		copy(b.u, x)
+		f := 0.0
+		for k := range b.model.terms {
+			t := &b.model.terms[k]
+			for i := range t.size {
+				sum := 0.0
+				for j, v := range b.u[t.at:][:t.size] {
+					sum += b.a[t.aAt+i*t.size+j][step] * v
+				}
+				x[t.at+i] = sum
+			}
+			f += x[t.at]
+		}
+		for i := range x {
+			x[i] = flush(x[i] - b.gain[i][step]*f)
+		}
+	}
+}
+
+// differentiate reads the smoother as the adjoint of the filter. The log
+// likelihood changes with a step's predicted mean by r, and with its predicted
+// covariance by W/2, where W = r·rᵀ − N. So with (m, P) from before the step, and
+// the stationary covariance P∞,
+//
+//	∂/∂ln variance = ½ Σ W∘Q        ∂/∂A = r·mᵀ + W·A·(P − P∞)
+//
+// where the second includes the change of Q = P∞ − A·P∞·Aᵀ with A. No step
+// needs another for these, so they are vector work. It turns N into W and P
+// into P − P∞ on the way.
+func (s *stepwise) differentiate(b *block, grad []float64, _ *filtering, rank int) {
+	s.smoothAll(b, 0, b.steps)
+	d, n := b.model.states, b.lanes
+	r, w, p := b.adjoint[:d], b.adjoint[d:], b.forward[d:]
+	for i := range d {
+		for j := range i + 1 {
+			wij := w[lower(i, j)][:n]
+			scale(wij, wij, -1)
+			simd.MulAdd(wij, r[i][:], r[j][:])
+		}
+	}
+	for k := range b.model.terms {
+		t := &b.model.terms[k]
+		for i := t.at; i < t.end(); i++ {
+			pii := p[lower(i, i)][:n]
+			simd.Combine(pii, pii, pii, 1, 0, -t.variance)
+		}
+	}
+	for k := range b.model.terms {
+		t := &b.model.terms[k]
+		t.addByVariance(grad, b.byVariance(t, rank == 0))
+		if t.learnsShape() {
+			spare := b.spareTracks(t.size*t.size + d + t.shapeTracks())
+			byA := cut(&spare, t.size*t.size)
+			b.byTransition(byA, cut(&spare, d), t)
+			b.addByShape(grad, t, byA, spare)
+		}
+	}
+}
+
+// byVariance returns the derivative by the logarithm of a term's variance.
+func (b *block) byVariance(t *term, first bool) (sum float64) {
+	q, w := b.q[t.qAt:], b.adjoint[b.model.states:]
+	for i := range t.size {
+		for j := range i {
+			sum += b.sum(&w[lower(t.at+i, t.at+j)], &q[lower(i, j)])
+		}
+		wii := &w[lower(t.at+i, t.at+i)]
+		sum += b.sum(wii, &q[lower(i, i)]) / 2
+		if first { // The very first step predicts P∞ itself.
+			sum += wii[0] * t.variance / 2
+		}
+	}
+	return sum
+}
+
+// byTransition sets dst to a term's block of ∂/∂A, a column at a time.
+func (b *block) byTransition(dst, column []track, t *term) {
+	d, n := b.model.states, b.lanes
+	mean, p, r, w := b.forward[t.at:], b.forward[d:], b.adjoint[t.at:], b.adjoint[d:]
+	for j := range t.size {
+		for k := range b.model.terms {
+			u := &b.model.terms[k]
+			a := b.a[u.aAt:]
+			for i := range u.size {
+				c := column[u.at+i][:n]
+				simd.Mul(c, a[i*u.size][:], p[lower(u.at, t.at+j)][:])
+				for l := 1; l < u.size; l++ {
+					simd.MulAdd(c, a[i*u.size+l][:], p[lower(u.at+l, t.at+j)][:])
+				}
+			}
+		}
+		for i := range t.size {
+			e := dst[i*t.size+j][:n]
+			simd.Mul(e, r[i][:], mean[j][:])
+			for l := range column {
+				simd.MulAdd(e, w[lower(t.at+i, l)][:], column[l][:])
+			}
+		}
+	}
+}
+
+// In a batch each query has two neighbours: (m, P) of the row before it and
+// (r, N) of the row after. With A and Q from the row before to the query, and B
+// the A from there to the row after,
+//
+//	mean = hᵀA·m + cᵀBᵀr        variance = hᵀc − (B·c)ᵀN·(B·c)        c = A·P·Aᵀh + Q·h
+//
+// The spare tracks of the queries hold hᵀA, c and B·c, and then scratch.
+
+func (*stepwise) stepsTogether() int { return 1 }
+
+func (*stepwise) batchTracks(q *batch) (seen, cross, moved, scratch []track) {
+	d := q.model.states
+	scratch = q.spareTracks(5*d + triangle(d))
+	return cut(&scratch, d), cut(&scratch, d), cut(&scratch, d), scratch
+}
+
+func (s *stepwise) locate(q *batch) {
+	seen, cross, moved, scratch := s.batchTracks(q)
+	q.since.compute(true)
+	q.until.compute(false)
+	for k := range q.model.terms {
+		t := &q.model.terms[k]
+		for j := range t.size {
+			copy(seen[t.at+j][:q.lanes], q.since.a[t.aAt+j][:])
+		}
+	}
+	p := scratch[:triangle(len(seen))]
+	q.fetch(p, q.rows.forward[len(seen):])
+	q.multiplyTracks(moved, p, seen)
+	q.since.moveTracks(cross, moved, false)
+	for k := range q.model.terms {
+		t := &q.model.terms[k]
+		for j := range t.size {
+			add(cross[t.at+j][:q.lanes], q.since.q[t.qAt+triangle(j)][:])
+		}
+	}
+	q.until.moveTracks(moved, cross, false)
+}
+
+func (s *stepwise) mean(q *batch, dst *track, target, summand int) {
+	seen, _, moved, scratch := s.batchTracks(q)
+	d, at, sum := len(seen), q.model.vectorAt(target), dst[:q.lanes]
+	m, r := cut(&scratch, d), cut(&scratch, d)
+	q.fetch(r, q.rows.adjoint[at:])
+	clear(sum)
+	if summand == allSummands {
+		q.fetch(m, q.rows.forward[at:])
+		for i := range d {
+			simd.MulAdd(sum, seen[i][:], m[i][:])
+			simd.MulAdd(sum, moved[i][:], r[i][:])
+		}
+		return
+	}
+	// The share of a term is hᵀA·(m + P·AᵀBᵀr) + hᵀQ·Bᵀr, with its part of h.
+	q.until.moveTracks(m, r, true)
+	for k := range q.model.terms {
+		if t := &q.model.terms[k]; t.inSummand(summand) {
+			for j := range t.size {
+				simd.MulAdd(sum, q.since.q[t.qAt+triangle(j)][:], m[t.at+j][:])
+			}
+		}
+	}
+	q.since.moveTracks(r, m, true)
+	q.fetch(scratch, q.rows.forward[d:])
+	q.multiplyTracks(m, scratch, r)
+	q.fetch(r, q.rows.forward[at:])
+	for k := range q.model.terms {
+		if t := &q.model.terms[k]; t.inSummand(summand) {
+			for i := t.at; i < t.end(); i++ {
+				add(m[i][:q.lanes], r[i][:])
+				simd.MulAdd(sum, seen[i][:], m[i][:])
+			}
+		}
+	}
+}
+
+func (s *stepwise) variance(q *batch, dst *track) {
+	_, cross, moved, scratch := s.batchTracks(q)
+	d, sum := len(cross), dst[:q.lanes]
+	product, n := cut(&scratch, d), cut(&scratch, triangle(d))
+	q.fetch(n, q.rows.adjoint[d:])
+	q.multiplyTracks(product, n, moved)
+	clear(sum)
+	for i := range d {
+		simd.MulAdd(sum, product[i][:], moved[i][:])
+	}
+	scale(sum, sum, -1)
+	for _, h := range q.model.heads {
+		add(sum, cross[h.state][:])
+	}
+}
+
+// fetch sets each of dst to the queries' columns of its counterpart in src.
+func (q *batch) fetch(dst, src []track) {
+	columns := q.source[:q.steps]
+	for k := range dst {
+		to, from := dst[k][:len(columns)], &src[k]
+		for i, column := range columns {
+			to[i] = from[column]
+		}
+	}
+}
+
+// moveTracks sets dst = A·x, or Aᵀx, at every step, for a model without loadings.
+func (tr *transitions) moveTracks(dst, x []track, transpose bool) {
+	for k := range tr.model.terms {
+		t := &tr.model.terms[k]
+		tr.moveTerm(dst[t.at:], x[t.at:], t, 0, transpose)
+	}
+}
+
+// multiplyTracks sets dst to a symmetric matrix times x, at every step.
+func (b *block) multiplyTracks(dst, matrix, x []track) {
+	for i := range dst {
+		sum := dst[i][:b.lanes]
+		simd.Mul(sum, matrix[triangle(i)][:], x[0][:])
+		for j := 1; j < len(x); j++ {
+			simd.MulAdd(sum, matrix[lower(i, j)][:], x[j][:])
+		}
+	}
+}
+
+func (*stepwise) mostQueries() int { return blockSteps }
+
+func (*stepwise) stepTime(m *model) float64 {
+	return 4 + 4*float64(len(m.factors)) + 1.3*float64(m.states*m.states)
+}
+
+func (*stepwise) numbers(m *model, targets int) int {
+	d := m.states
+	spare := max(5*d+triangle(d), 2*d*d+d+maxFactorStates*maxFactorStates)
+	return (d + 2*m.momentsLen(targets) + spare) * len(track{})
+}
