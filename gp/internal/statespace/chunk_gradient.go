@@ -108,21 +108,17 @@ func (b *block) differentiateChunk(k int, byA []track) []float64 {
 	minusY, minusH, minusNK, inverse := b.smoothMatrix(k)
 	z, centre, alpha := b.excess(c), b.centre(c, 0), b.weights(c, 0)
 
-	// The outer products start from a panel of the values times α.
-	outer := func(dst *matrix, values []float64) {
-		simd.Inner(dst.data, &simd.Pairs{A: values, B: alpha[:], AStep: 1}, 1, 1, 0)
-	}
 	store := func(tracks []track, src *matrix) {
 		for i := range tracks {
 			copyLine((*line)(tracks[i][c.lo:]), src.column(i))
 		}
 	}
 	scale(minusH.data, minusH.data, -1)
-	outer(&b.flat, centre)
+	setOuter(b.flat.data, &alpha, centre)
 	b.flat.subtractByTransposed(minusH, z)
 	store(b.seen, &b.flat)
 
-	outer(&b.flat, next)
+	setOuter(b.flat.data, &alpha, next)
 	b.wide.setTransposed(minusNK)
 	simd.Combine(b.flat.data, b.flat.data, b.wide.data, 1, -1, 0)
 	store(b.left, &b.flat)
@@ -149,7 +145,7 @@ func (b *block) differentiateChunk(k int, byA []track) []float64 {
 	}
 
 	byKernel := b.wide.data[:simd.Block]
-	outer(&matrix{data: byKernel}, alpha[:])
+	setOuter(byKernel, &alpha, alpha[:])
 	simd.Combine(byKernel, byKernel, inverse.data, 0.5, -0.5, 0)
 	return byKernel
 }

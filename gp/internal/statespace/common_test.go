@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/krige/krige/gp/internal/solver"
@@ -70,20 +71,48 @@ func TestBackEnds(t *testing.T) { simdtest.Rerun(t) }
 // starts, or at 1.
 func compile(t testing.TB, text string) *eval.Evaluator {
 	t.Helper()
+	if strings.Contains(text, "category") {
+		return compileFor(t, text, wideColumns)
+	}
+	return compileFor(t, text, eval.Numbers(1))
+}
+
+// wideColumns are those of a problem with more than its times.
+var wideColumns = []eval.Column{{Kind: eval.Drift}, {Kind: eval.Number}, {Kind: eval.Category, Levels: 3}}
+
+// pointsAt returns points of so many columns, with gaps between them if stride is more.
+func pointsAt(rng *rand.Rand, times []float64, cols, stride int) linalg.Matrix {
+	x := linalg.Matrix{Rows: len(times), Cols: cols, Stride: stride, Data: make([]float64, len(times)*stride)}
+	for i, time := range times {
+		if x.Row(i)[0] = time; cols > 1 {
+			copy(x.Row(i), []float64{rng.Float64(), time, float64(rng.IntN(3))})
+		}
+	}
+	return x
+}
+
+func timesOf(x linalg.Matrix) []float64 { return x.Col(x.Cols / 2) }
+
+func compileFor(t testing.TB, text string, columns []eval.Column) *eval.Evaluator {
+	t.Helper()
 	k, err := kernels.Parse(text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	e, err := eval.Compile(k, eval.Numbers(1))
+	e, err := eval.Compile(k, columns)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var values []float64
 	for _, p := range e.Free() {
-		if p.Start == 0 {
-			p.Start = 1
+		switch {
+		case p.HasStart:
+			values = append(values, p.Start)
+		case p.Domain == eval.Correlation:
+			values = append(values, 0.7-0.4*float64(len(values)%3))
+		default:
+			values = append(values, 1)
 		}
-		values = append(values, p.Start)
 	}
 	e.Set(values)
 	return e
@@ -124,11 +153,18 @@ func randomKernel(rng *rand.Rand, depth int) string {
 	}
 	value := func(v float64) string { return fmt.Sprint([]string{"", "~", "~"}[rng.IntN(3)], v) }
 	variance, length := value(logUniform(rng, 0.3, 3)), logUniform(rng, 0.3, 3)
-	switch k := rng.IntN(6); k {
+	switch k := rng.IntN(10); k {
 	case 0:
 		return fmt.Sprintf("constant(variance=%s)", variance)
 	case 1, 2, 3:
 		return fmt.Sprintf("matern%d2(variance=%s, length=%s)", 2*k-1, variance, value(length))
+	case 4:
+		return fmt.Sprintf("nugget(variance=%s)", variance)
+	case 5, 6:
+		return fmt.Sprintf("cycle(variance=%s, period=%s, harmonics=%d, decay=%s)", variance, value(4*length), 1+rng.IntN(3), value(3*rng.Float64()))
+	case 7:
+		correlations := []string{"", ", correlation=1", ", correlation=~-0.3", ", correlation=[1, -0.5, -0.5]"}
+		return fmt.Sprintf("category(variance=%s, scale=%s%s)", variance, []string{"~0.8", "[1, 0.5, 1.5]"}[rng.IntN(2)], correlations[rng.IntN(4)])
 	}
 	qualities := []float64{0.02, 0.3, 0.5 - 1e-9, 0.5, 0.5 + 1e-9, 0.7, 4, 100}
 	return fmt.Sprintf("sho(variance=%s, period=%s, quality=%s)",
@@ -140,6 +176,10 @@ func randomKernel(rng *rand.Rand, depth int) string {
 // as they must for a dense solver to be right.
 func randomProblem(t testing.TB, rng *rand.Rand, kernel string, n int, noisy bool) solver.Problem {
 	p := solver.Problem{Kernel: compile(t, kernel), Offset: rng.NormFloat64()}
+	if rng.IntN(4) == 0 {
+		p.Kernel = compileFor(t, kernel, wideColumns)
+	}
+	cols := len(p.Kernel.Columns())
 	x, time := make([]float64, n), 0.0
 	for i := range x {
 		switch kind := rng.IntN(10); {
@@ -159,7 +199,7 @@ func randomProblem(t testing.TB, rng *rand.Rand, kernel string, n int, noisy boo
 		}
 		return c
 	}
-	p.X, p.Y = linalg.Column(x), column(rng.NormFloat64)
+	p.X, p.Y = pointsAt(rng, x, cols, cols), column(rng.NormFloat64)
 	for range rng.IntN(3) {
 		p.Basis = append(p.Basis, column(rng.NormFloat64))
 	}
@@ -180,7 +220,9 @@ func smoothSeries(t testing.TB, kernel string, n int) solver.Problem {
 		x[i] = (float64(i) + rng.Float64()) / 100
 		y[i] = math.Sin(x[i]) + rng.NormFloat64()/10
 	}
-	return solver.Problem{Kernel: compile(t, kernel), X: linalg.Column(x), Y: y, Noise: 0.01}
+	e := compile(t, kernel)
+	cols := len(e.Columns())
+	return solver.Problem{Kernel: e, X: pointsAt(rng, x, cols, cols), Y: y, Noise: 0.01}
 }
 
 // withRows returns a problem of the given rows of p, in that order.
@@ -193,7 +235,11 @@ func withRows(p solver.Problem, rows []int) solver.Problem {
 		}
 		return picked
 	}
-	p.X, p.Y, p.RowNoise = linalg.Column(pick(p.X.Data)), pick(p.Y), pick(p.RowNoise)
+	x := linalg.NewMatrix(len(rows), p.X.Cols)
+	for i, row := range rows {
+		copy(x.Row(i), p.X.Row(row))
+	}
+	p.X, p.Y, p.RowNoise = x, pick(p.Y), pick(p.RowNoise)
 	p.Basis = slices.Clone(p.Basis)
 	for j := range p.Basis {
 		p.Basis[j] = pick(p.Basis[j])
@@ -203,7 +249,7 @@ func withRows(p solver.Problem, rows []int) solver.Problem {
 
 // firstRows returns a problem of the first n rows of p, in the same storage.
 func firstRows(p solver.Problem, n int) solver.Problem {
-	p.X, p.Y = linalg.Column(p.X.Data[:n]), p.Y[:n]
+	p.X.Rows, p.X.Data, p.Y = n, p.X.Data[:n*p.X.Cols], p.Y[:n]
 	if p.RowNoise != nil {
 		p.RowNoise = p.RowNoise[:n]
 	}
@@ -217,9 +263,9 @@ func firstRows(p solver.Problem, n int) solver.Problem {
 // randomQueries returns points in no order: at, near and beyond the rows of p,
 // some of them twice, in a matrix with gaps.
 func randomQueries(rng *rand.Rand, p solver.Problem, m int) linalg.Matrix {
-	times := append([]float64{0}, p.X.Data...)
+	times := append([]float64{0}, timesOf(p.X)...)
 	first, last := slices.Min(times), slices.Max(times)
-	x := linalg.Matrix{Rows: m, Cols: 1, Stride: 2, Data: make([]float64, 2*m)}
+	x := make([]float64, m)
 	for i := range m {
 		choices := []float64{
 			times[rng.IntN(len(times))],
@@ -227,11 +273,11 @@ func randomQueries(rng *rand.Rand, p solver.Problem, m int) linalg.Matrix {
 			times[rng.IntN(len(times))] + rng.NormFloat64()/100,
 			first - rng.Float64(),
 			last + rng.Float64(),
-			x.Row(rng.IntN(i + 1))[0],
+			x[rng.IntN(i+1)],
 		}
-		x.Row(i)[0] = choices[rng.IntN(len(choices))]
+		x[i] = choices[rng.IntN(len(choices))]
 	}
-	return x
+	return pointsAt(rng, x, p.X.Cols, p.X.Cols+1)
 }
 
 func predict(s solver.Solver, targets int, x linalg.Matrix) (means, variance []float64) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/krige/krige/gp/internal/dense"
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
 
@@ -25,13 +26,13 @@ func forRandomProblems(t *testing.T, count int, test func(*testing.T, *rand.Rand
 	for seed := range count {
 		rng := rand.New(rand.NewPCG(uint64(seed), 1))
 		kernel, noisy := randomKernel(rng, seed%3), seed%4 > 0
-		for new(model).measure(compile(t, kernel).Root()).states > 18 {
+		for new(model).measure(compile(t, kernel).Root()).states > 27 {
 			kernel = randomKernel(rng, 2)
 		}
 		p := randomProblem(t, rng, kernel, sizes[seed%len(sizes)], noisy)
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Log(kernel)
-			if modelOf(p.Kernel).isConstant() && !noisy {
+			if !noisy && !modelOf(p.Kernel).forgets() {
 				p.Noise = 0.1
 			}
 			test(t, rng, p)
@@ -39,12 +40,13 @@ func forRandomProblems(t *testing.T, count int, test func(*testing.T, *rand.Rand
 	}
 }
 
-func (m *model) isConstant() bool {
-	return !slices.ContainsFunc(m.factors, func(f factor) bool { return f.rate > 0 })
+// forgets reports whether a model has process noise, and so needs no other.
+func (m *model) forgets() bool {
+	return slices.ContainsFunc(m.factors, func(f factor) bool { return f.form == eval.FormMatern || f.form == eval.FormOscillator })
 }
 
 func TestAgreesWithDense(t *testing.T) {
-	forRandomProblems(t, 156, func(t *testing.T, rng *rand.Rand, p solver.Problem) {
+	forRandomProblems(t, 260, func(t *testing.T, rng *rand.Rand, p solver.Problem) {
 		if rng.IntN(2) == 0 {
 			p = withRows(p, rng.Perm(p.X.Rows))
 		}
@@ -53,7 +55,7 @@ func TestAgreesWithDense(t *testing.T) {
 }
 
 // Every sum of up to three terms of one to four states covers each unrolled
-// routine, and the pairs and the general ones on both sides of them.
+// routine, and the chunked method beyond them.
 func TestEveryShapeAgreesWithDense(t *testing.T) {
 	t.Parallel()
 	terms := []string{
@@ -84,11 +86,16 @@ func TestHardCasesAgreeWithDense(t *testing.T) {
 		kernel string
 		origin float64
 	}{
-		"Unix times":      {"matern32(variance=~1, length=~0.3) + sho(variance=~1, period=~2, quality=~4)", 1.8e9},
+		"Unix times": {"matern32(variance=~1, length=~0.3) + sho(variance=~1, period=~2, quality=~4)", 1.8e9},
+		"a rotation": {"cycle(variance=~1, period=~2, harmonics=2, decay=~1) * matern12(variance=1, length=~9)", 1.8e9},
+		"two seasons": {"cycle(variance=~1, period=~7, harmonics=6, decay=~1) * matern12(variance=1, length=~9) + " +
+			"cycle(variance=~1, period=~2, harmonics=3, decay=~-1) * matern12(variance=1, length=~5) + matern32 + matern12", 1.8e9},
+		"bands":           {"(cycle(period=~3, harmonics=5) * matern32(variance=1, length=~9) + nugget + matern52) * category", 0},
+		"cycle of cycles": {"cycle(period=~3, harmonics=2) * category * cycle(period=~5, harmonics=2) * matern12", 0},
 		"low quality":     {"sho(variance=~1, period=~1e-6, quality=~1e-6)", 0},
 		"high quality":    {"sho(variance=~1, period=~30, quality=~1e9)", 0},
 		"sixteen terms":   {strings.Repeat("sho(variance=~0.1, period=~2, quality=~4) + matern12(variance=~0.1, length=~1) + ", 8) + "white", 0},
-		"the most states": {strings.Repeat("matern32(variance=1, length=~3) * ", 5) + "sho(period=~4, quality=~2)", 0},
+		"a long product":  {strings.Repeat("matern32(variance=1, length=~3) * ", 5) + "sho(period=~4, quality=~2)", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(8, 8))
@@ -96,11 +103,26 @@ func TestHardCasesAgreeWithDense(t *testing.T) {
 			if testing.Short() && modelOf(p.Kernel).states > 8 {
 				t.Skip("too many states")
 			}
-			for i := range p.X.Data {
-				p.X.Data[i] += c.origin
+			for i := range p.X.Rows {
+				p.X.Row(i)[p.X.Cols/2] += c.origin
 			}
 			compareWithDense(t, rng, condition(t, Kind.New(), p), p)
 		})
+	}
+}
+
+// Moving rows by whole periods changes nothing, however many.
+func TestPhasesStayExact(t *testing.T) {
+	for _, harmonics := range []int{2, 5} { // as rotations, and as loadings
+		p := smoothSeries(t, fmt.Sprintf("cycle(variance=1, period=3, harmonics=%d, decay=1)", harmonics), 200)
+		for i := range p.X.Data {
+			p.X.Data[i] = float64(i) / 16
+		}
+		want := logLikelihood(condition(t, dense.Kind.New(), p))
+		for i := range p.X.Data {
+			p.X.Data[i] += 3e11 * float64(i-70)
+		}
+		near(t, "log likelihood", logLikelihood(condition(t, Kind.New(), p)), want, 100*epsilon*200/p.Noise*math.Abs(want))
 	}
 }
 
@@ -144,7 +166,8 @@ func TestExtendAndRemoveAgreeWithDense(t *testing.T) {
 
 		if n > 2 {
 			// The rows move up within the same storage.
-			columns := append([][]float64{p.X.Data, p.Y, p.RowNoise}, p.Basis...)
+			columns := append([][]float64{p.Y, p.RowNoise}, p.Basis...)
+			copy(p.X.Data[p.X.Cols:], p.X.Data[2*p.X.Cols:])
 			for _, c := range columns {
 				if c != nil {
 					copy(c[1:], c[2:])
@@ -164,11 +187,11 @@ func compareWithDense(t *testing.T, rng *rand.Rand, s fullSolver, p solver.Probl
 	t.Helper()
 	want := condition(t, dense.Kind.New(), p)
 	n, targets := p.X.Rows, p.Targets()
-	both := func(what string, size int, tolerance float64, eval func(s fullSolver, dst []float64)) {
+	both := func(what string, size int, tolerance float64, compute func(s fullSolver, dst []float64)) {
 		t.Helper()
 		a, b := slices.Repeat([]float64{math.NaN()}, size), make([]float64, size)
-		eval(s, a)
-		eval(want, b)
+		compute(s, a)
+		compute(want, b)
 		largest := 1.0
 		for _, v := range b {
 			largest = max(largest, math.Abs(v))
@@ -220,8 +243,8 @@ func compareWithDense(t *testing.T, rng *rand.Rand, s fullSolver, p solver.Probl
 		must(s.Covariance(ctx, matrix(dst, x.Rows), x))
 	})
 	for i := range min(x.Rows, 8) {
-		both(fmt.Sprint("Slopes at ", x.Row(i)), targets+1, tolerance, func(s fullSolver, dst []float64) {
-			must(s.Slopes(matrix(dst[1:], targets), dst[:1], x.Row(i)))
+		both(fmt.Sprint("Slopes at ", x.Row(i)), (targets+1)*x.Cols, tolerance, func(s fullSolver, dst []float64) {
+			must(s.Slopes(matrix(dst[x.Cols:], targets), dst[:x.Cols], x.Row(i)))
 		})
 	}
 }
@@ -250,6 +273,8 @@ func TestDrawsHaveThePosteriorCovariance(t *testing.T) {
 	}
 	for i, kernel := range []string{
 		"matern52(variance=2, length=1)",
+		"cycle(variance=1, period=3, harmonics=2, decay=1) * matern12(variance=1, length=4) + nugget(variance=0.5)",
+		"matern32(variance=1, length=2) * category + cycle(variance=1, period=3, harmonics=2, decay=1)",
 		"constant(variance=1) + sho(variance=1, period=3, quality=0.2)",
 		"matern32(variance=1, length=2) * sho(variance=3, period=1, quality=9)",
 	} {
@@ -284,15 +309,21 @@ func TestGradientAgainstDifferences(t *testing.T) {
 		}
 		values = append(values, p.Noise)
 		for i := range values {
+			// Truncation goes as h⁴ and rounding as ε/h, both times some 10³.
+			h, domain := 1e-5, eval.Positive
+			if i < len(values)-1 {
+				free := p.Kernel.Free()[i]
+				if domain = free.Domain; free.Kind == eval.KindPeriod && p.X.Rows > 0 {
+					h /= 1 + slices.Max(timesOf(p.X))/values[i]/100 // It turns the last row's phase so much further.
+				}
+			}
 			at := func(step float64) float64 {
 				moved := slices.Clone(values)
-				moved[i] *= math.Exp(step)
+				moved[i] = domain.Value(domain.Coordinate(moved[i]) + step)
 				p.Kernel.Set(moved[:len(moved)-1])
 				p.Noise = moved[len(moved)-1]
 				return logLikelihood(condition(t, s, p))
 			}
-			// Truncation goes as h⁴ and rounding as ε/h, both times some 10³.
-			const h = 1e-5
 			want := (8*(at(h)-at(-h)) - (at(2*h) - at(-2*h))) / (12 * h)
 			near(t, fmt.Sprint("derivative ", i), grad[i], want, 1e3*epsilon/h*size)
 		}

@@ -23,6 +23,7 @@ type factor struct {
 
 	matern     *matern
 	oscillator oscillator
+	harmonic   float64 // of a cycle, from 1
 }
 
 // maxFactorStates is the size of the largest factor.
@@ -47,9 +48,9 @@ func (f *factor) set(leaf *eval.Node, k int) {
 		f.states, f.drift = 2, f.oscillator.drift()
 		f.setRate(2*math.Pi, f.oscillator.decay)
 	case eval.FormCycle:
-		f.scale, f.states = leaf.Param(eval.KindPeriod), 2
+		f.scale, f.states, f.harmonic = leaf.Param(eval.KindPeriod), 2, float64(k+1)
 		f.drift[0][1], f.drift[1][0] = 1, -1
-		f.setRate(2*math.Pi*float64(k+1), forgotten/simd.MaxDistance)
+		f.setRate(2*math.Pi*f.harmonic, forgotten/simd.MaxDistance)
 	case eval.FormNugget: // It forgets over any step at all.
 	default:
 		f.horizon = math.MaxFloat64
@@ -81,7 +82,12 @@ func (tr *transitions) factorTransition(q []track, f *factor, variance float64) 
 	case eval.FormOscillator:
 		f.oscillator.transition(a, q, tau, variance, &tr.scratch)
 	case eval.FormCycle:
-		simd.SinCos(a[1][:n], a[0][:], tau, 1/(2*math.Pi))
+		turns, period := tr.scratch.values[0][:n], f.scale.Value
+		simd.Clamp(turns, tr.dt[:], 0, math.MaxFloat64)
+		for i, dt := range turns {
+			turns[i] = phase(dt, period)
+		}
+		simd.SinCos(a[1][:n], a[0][:], turns, f.harmonic)
 		scale(a[2][:n], a[1][:], -1)
 		copy(a[3][:n], a[0][:])
 		if q != nil {

@@ -63,11 +63,14 @@ func (l *loading) factorize() {
 // phase returns the fraction of a turn that a time lies past a whole number of
 // periods. The remainder is exact, however many periods have gone by.
 func phase(time, period float64) float64 {
-	turns := math.RoundToEven(time / period)
-	if math.Abs(turns) > 0x1p50 {
+	switch turns := time / period; {
+	case math.Abs(turns) < 1:
+		return turns
+	case math.Abs(turns) < 0x1p50:
+		return math.FMA(-math.RoundToEven(turns), period, time) / period
+	default:
 		return math.Remainder(time, period) / period
 	}
-	return math.FMA(-turns, period, time) / period
 }
 
 // setPoint gives a step its row of x, for computeLoadings.

@@ -88,6 +88,11 @@ func (x *matrix) subtractByTransposed(y, z *matrix) {
 	}
 }
 
+// setOuter sets a panel to x·yᵀ.
+func setOuter(panel []float64, x *line, y []float64) {
+	simd.Inner(panel, &simd.Pairs{A: y, B: x[:], AStep: 1}, 1, 1, 0)
+}
+
 // A band is, for each panel of a block-diagonal matrix, the blocks of 8×8 from lo
 // up to hi that are not all zero. The rest of such a matrix is never touched.
 type band []struct{ lo, hi int }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/krige/krige/gp/internal/dense"
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/simd/simdtest"
 )
@@ -69,7 +70,7 @@ func TestRepeatedTimeWithoutNoiseIsSingular(t *testing.T) {
 		for _, repeated := range []int{3, blockSteps + 9} { // out of order, and in order
 			rng := rand.New(rand.NewPCG(9, 9))
 			p := randomProblem(t, rng, kernel, blockSteps+11, false)
-			p.X.Data[blockSteps+10] = p.X.Data[repeated]
+			copy(p.X.Row(blockSteps+10), p.X.Row(repeated))
 			if err := Kind.New().Condition(t.Context(), p); !errors.Is(err, solver.ErrSingular) {
 				t.Fatalf("%s: Condition returned %v", kernel, err)
 			}
@@ -209,13 +210,16 @@ func TestCheaper(t *testing.T) {
 		{"matern52", 1, 1000, true},
 		{"matern52", 1, 10, false},
 		{"matern52", 2, 1000, false},
+		{"matern52(inputs=2) + cycle(inputs=2)", 2, 1000, true},
+		{"matern52(inputs=2) + cycle(inputs=1)", 2, 1000, false},
+		{"matern52(inputs=2) + nugget", 2, 1000, false},
 		{"matern52 + se", 1, 1e6, false},
 		{"(matern32 + constant) * sho + matern12", 1, 1e4, true},
 		{"matern52 * matern52 * matern52", 1, 300, false},
 		{"matern52 * matern52 * matern52", 1, 1e5, true},
 		{"sho" + strings.Repeat(" * (sho + constant)", 70), 1, 1e9, false},
 	} {
-		p := &solver.Problem{Kernel: compile(t, c.kernel), X: linalg.Matrix{Rows: c.rows, Cols: c.inputs}}
+		p := &solver.Problem{Kernel: compileFor(t, c.kernel, eval.Numbers(c.inputs)), X: linalg.Matrix{Rows: c.rows, Cols: c.inputs}}
 		if got := Kind.Accepts(p) && Kind.Flops(solver.Condition, p) < dense.Kind.Flops(solver.Condition, p); got != c.want {
 			t.Errorf("Cheaper(%.40s, %d, %d) = %v", c.kernel, c.inputs, c.rows, got)
 		}
