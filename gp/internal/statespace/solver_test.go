@@ -228,13 +228,31 @@ func TestCheaper(t *testing.T) {
 
 func BenchmarkSolver(b *testing.B) {
 	const n = 10000
-	for i, kernel := range sampleKernels {
-		p := smoothSeries(b, kernel, n)
+	season := func(harmonics int, drift string) string {
+		return fmt.Sprintf("cycle(period=~0.3, harmonics=%d) * %s(variance=1)", harmonics, drift)
+	}
+	for _, c := range []struct{ name, kernel string }{
+		{"matern12", "matern12"},
+		{"matern32", "matern32"},
+		{"matern52", "matern52"},
+		{"sho", "sho"},
+		{"two", "matern32 + sho"},
+		{"three", "sho + sho + matern12"},
+		{"sixteen", strings.Repeat("sho + ", 15) + "sho"},
+		{"product", "matern52 * sho"},
+		{"rotation", season(2, "matern12")},
+		{"season", season(4, "matern12") + " + matern32"},
+		{"seasons", season(6, "matern12") + " + " + season(3, "matern12") + " + matern32 + matern12"},
+		{"smooth", "matern32 + " + season(6, "matern32")},
+		{"bands", "matern32 * category"},
+	} {
+		p := smoothSeries(b, c.kernel, n)
+		p.Basis = [][]float64{slices.Repeat([]float64{1}, n)}
 		s := condition(b, Kind.New(), p)
 		x := randomQueries(rand.New(rand.NewPCG(1, 1)), p, n)
-		mean, variance := linalg.NewMatrix(n, 1), make([]float64, n)
+		means, variance := linalg.NewMatrix(n, 2), make([]float64, n)
 		run := func(name string, job func()) {
-			b.Run(fmt.Sprintf("%s/%d-%s", name, i, strings.Split(kernel, "(")[0]), func(b *testing.B) {
+			b.Run(name+"/"+c.name, func(b *testing.B) {
 				for b.Loop() {
 					job()
 				}
@@ -242,11 +260,12 @@ func BenchmarkSolver(b *testing.B) {
 			})
 		}
 		run("Condition", func() { condition(b, s, p) })
-		run("Gradient", func() { gradient(b, s, p, nil) })
-		run("Predict", func() { must(s.Predict(ctx, mean, variance, x)) })
+		run("Gradient", func() { gradient(b, s, p, []float64{1}) })
+		run("Mean", func() { must(s.Predict(ctx, means, nil, p.X)) })
+		run("Predict", func() { must(s.Predict(ctx, means, variance, p.X)) })
 		run("At", func() {
 			for i := range n {
-				must(s.Predict(ctx, mean, variance, linalg.Column(x.Row(i))))
+				must(s.Predict(ctx, means, variance, rowsOf(x, i, 1)))
 			}
 		})
 	}
