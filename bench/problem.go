@@ -12,6 +12,7 @@ import (
 
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
 
@@ -103,21 +104,25 @@ func (c Case) length() float64 {
 // kernelText gives each name in the case's kernel its values.
 func (c Case) kernelText() string {
 	length := strconv.FormatFloat(c.length(), 'g', 3, 64)
+	starts := map[eval.Kind]string{
+		eval.KindVariance: "1", eval.KindLength: length, eval.KindPhaseLength: "1", eval.KindPeriod: length,
+		eval.KindResonance: length, eval.KindQuality: "4", eval.KindShape: "1.5", eval.KindDecay: "2",
+	}
 	text := regexp.MustCompile(`[a-z]\w*`).ReplaceAllStringFunc(c.Kernel, func(name string) string {
-		values := ", length=~" + length
-		switch name {
-		case "rq":
-			values += ", alpha=~1.5"
-		case "periodic":
-			values = ", length=~1, period=~" + length
-		case "sho":
-			values = ", period=~" + length + ", quality=~4"
-		case "polynomial":
-			values = ", offset=~1, degree=3"
-		case "linear", "constant":
-			values = ""
+		if name == "polynomial" { // the one kernel that its name alone does not make
+			return name + "(variance=~1, offset=~1, degree=3)"
 		}
-		return name + "(variance=~1" + values + ")"
+		leaf, err := kernels.Parse(name)
+		if err != nil {
+			return name // parsing the whole text reports it
+		}
+		var values []string
+		for _, arg := range leaf.Spec().Args {
+			if start, ok := starts[arg.Kind]; ok {
+				values = append(values, arg.Role.String()+"=~"+start)
+			}
+		}
+		return name + "(" + strings.Join(values, ", ") + ")"
 	})
 	if c.Op == Likelihood {
 		return text

@@ -43,7 +43,8 @@ func BenchmarkPairs(b *testing.B) {
 }
 
 func BenchmarkCov101(b *testing.B) {
-	k, x, dst := parse(b, "se(variance=1, length=1)"), random(1, 101, 1), linalg.NewMatrix(101, 101)
+	k, x, dst := parse(b, "se(variance=1, length=1)"), linalg.NewMatrix(101, 4), linalg.NewMatrix(101, 101)
+	copy(x.Data, random(1, 1, len(x.Data)).Row(0))
 	for b.Loop() {
 		if err := kernels.Cov(dst, k, x, x); err != nil {
 			b.Fatal(err)

@@ -104,7 +104,7 @@ func (s plotStyle) check(c columns, k *eval.Evaluator, g grid) error {
 	case (s.fold || s.draws > 0) && len(c.x) != 1:
 		return usagef("--fold and --draws need a model of one input, not %d", len(c.x))
 	case s.fold && !hasPeriod(k.Root()):
-		return usagef("--fold needs a kernel with a period: periodic or sho")
+		return usagef("--fold needs a kernel with a period: periodic, cycle or sho")
 	}
 	return g.check(c)
 }

@@ -27,9 +27,9 @@ func (s *summary) addValues(n, parent *eval.Node) {
 	if parent != nil {
 		heading = "  " + n.Name
 	}
-	isFactor := parent != nil && parent.Name == "product"
+	isFactor := parent != nil && parent.Op == eval.OpProduct
 	for _, p := range n.Params {
-		if isFactor && p.Role == eval.RoleVariance && p.Value == 1 && len(n.Params) > 1 {
+		if isFactor && p.Kind == eval.KindVariance && p.Value == 1 && len(n.Params) > 1 {
 			continue // the factor only shapes the product
 		}
 		s.addf(heading, "%-8v  %s", p.Role, s.describe(n, p))
@@ -49,13 +49,22 @@ func (s *summary) describe(leaf *eval.Node, p eval.Parameter) string {
 	}
 	inputs := strings.Join(names, ", ")
 	switch {
-	case p.Role == eval.RoleVariance && leaf.Name != "linear" && leaf.Name != "polynomial":
+	case p.Kind == eval.KindVariance && leaf.Degree == 0:
 		return fmt.Sprintf("%s (sd %s)", value, s.inTarget(math.Sqrt(p.Value)))
-	case p.Role == eval.RoleLength && leaf.Name == "periodic":
+	case p.Kind == eval.KindPhaseLength:
 		return value + " for " + inputs + " (no unit)"
-	case p.Role == eval.RoleLength:
+	case p.Kind == eval.KindLength && leaf.Sphere:
+		return value + " km"
+	case p.Kind == eval.KindAngle:
+		return value + " degrees anticlockwise from " + names[0]
+	case p.Kind == eval.KindLength && leaf.Param(eval.KindAngle) != nil:
+		if p.Name() == leaf.Param(eval.KindLength).Name() {
+			return value + days + " along the angle"
+		}
+		return value + days + " across it"
+	case p.Kind == eval.KindLength:
 		return value + days + " in " + inputs
-	case p.Role == eval.RolePeriod: // an error adds up over many cycles
+	case p.Kind == eval.KindPeriod, p.Kind == eval.KindResonance: // an error adds up over many cycles
 		return rounded(p.Value, 8) + days + " in " + inputs
 	}
 	return value
@@ -65,14 +74,14 @@ func (s *summary) describe(leaf *eval.Node, p eval.Parameter) string {
 func outline(n *eval.Node) string {
 	parts := make([]string, len(n.Children))
 	for i, child := range n.Children {
-		if parts[i] = outline(child); child.Name == "sum" {
+		if parts[i] = outline(child); child.Op == eval.OpSum {
 			parts[i] = "(" + parts[i] + ")"
 		}
 	}
-	switch n.Name {
-	case "sum":
+	switch n.Op {
+	case eval.OpSum:
 		return strings.Join(parts, " + ")
-	case "product":
+	case eval.OpProduct:
 		return strings.Join(parts, " * ")
 	}
 	return n.Name

@@ -1,15 +1,11 @@
 package eval
 
-import (
-	"math"
-
-	"github.com/krige/krige/linalg/simd"
-)
+import "math"
 
 // rotated is a stationary formula whose first length lies at an angle θ from the
 // first input's axis. Each point has the features
 //
-//	u = x·cos θ + y·sin θ    v = y·cos θ − x·sin θ
+//	u = x·cos θ + y·sin θ    v = y·cos θ − x·sin θ    u + v
 //
 // so a pair costs no more than it does along the axes.
 type rotated struct {
@@ -20,7 +16,7 @@ type rotated struct {
 
 func newRotated(n *Node, features *Layout) Formula {
 	f := &rotated{angle: n.Param(KindAngle)}
-	f.stationary = newStationary(n, features.reserve(2, f), 2)
+	f.stationary = newStationary(n, features.reserve(3, f), 2)
 	return f
 }
 
@@ -34,23 +30,29 @@ func (f *rotated) makeFeatures(p *Points, from int) {
 	for i := from; i < p.count; i++ {
 		row := p.row(i)
 		x, y := row[f.node.Inputs[0]], row[f.node.Inputs[1]]
-		row[f.first], row[f.first+1] = finite(x*f.cos+y*f.sin), finite(y*f.cos-x*f.sin)
+		u, v := finite(x*f.cos+y*f.sin), finite(y*f.cos-x*f.sin)
+		row[f.first], row[f.first+1], row[f.first+2] = u, v, finite(u+v)
 	}
 }
 
 // backward uses ∂u/∂θ = v and ∂v/∂θ = −u, so that ∂r²/∂θ = 2·Δu·Δv·(1/l₁² − 1/l₂²).
+// Since 2·Δu·Δv = (Δu + Δv)² − Δu² − Δv², that takes only one more sum of squares
+// than the lengths do.
 func (f *rotated) backward(w *Workspace, weights, k, tape []float64) {
-	f.stationary.backward(w, weights, k, tape)
 	if !w.learns(f.angle) {
+		f.stationary.backward(w, weights, k, tape)
 		return
 	}
 	defer w.release(w.mark())
-	weighted, diff := tape[:len(k)], w.take(len(k))
-	along, across := f.scales[0], f.scales[1]
-	simd.Diff(diff, w.pairs(f.first), along)
-	simd.Mul(weighted, weighted, diff)
-	simd.Diff(diff, w.pairs(f.first+1), across)
-	w.grad[f.angle.Index] += 2 * simd.Dot(weighted, diff) * (bounded(along/across) - bounded(across/along))
+	larger, scales := max(f.scales[0], f.scales[1]), w.take(3)
+	scales[0], scales[1], scales[2] = f.scales[0], f.scales[1], larger
+	sums := f.squareSums(w, f.backwardToDistance(w, weights, k, tape), scales)
+	if w.learns(&f.lengths[0]) {
+		f.contractLengths(w, sums[:2])
+	}
+	along, across := f.scales[0]/larger, f.scales[1]/larger
+	along, across = bounded(along*along), bounded(across*across)
+	w.grad[f.angle.Index] += (sums[2] - sums[0]/along - sums[1]/across) * (along - across)
 }
 
 func (f *rotated) slope(w *Workspace, weights, k, tape []float64) {

@@ -89,22 +89,39 @@ func (f *stationary) forward(w *Workspace, k, tape []float64) {
 
 // backward leaves the weights times ∂k/∂r² at the start of the tape.
 func (f *stationary) backward(w *Workspace, weights, k, tape []float64) {
+	weighted := f.backwardToDistance(w, weights, k, tape)
+	if w.learns(&f.lengths[0]) {
+		mark := w.mark()
+		f.contractLengths(w, f.squareSums(w, weighted, f.scales))
+		w.release(mark)
+	}
+}
+
+// backwardToDistance is backward for the parameters that leave r² as it is. It
+// returns the start of the tape, which it sets to the weights times ∂k/∂r².
+func (f *stationary) backwardToDistance(w *Workspace, weights, k, tape []float64) []float64 {
 	weighted := tape[:len(k)]
 	simd.Mul(weighted, weighted, weights)
 	w.contract(&f.node.Params[0], weights, k)
 	if f.shape != nil {
 		w.contract(f.shape, weights, tape[len(k):])
 	}
-	if w.learns(&f.lengths[0]) {
-		// ∂r²/∂ln length = −2·(d/length)²
-		mark := w.mark()
-		sums := w.take(len(f.scales))
-		clear(sums)
-		simd.SqDistSums(sums, weighted, w.pairs(f.first), f.scales)
-		for d, sum := range sums {
-			w.grad[f.lengthOf(d).Index] -= 2 * sum
-		}
-		w.release(mark)
+	return weighted
+}
+
+// squareSums returns, as scratch of w, Σ weighted·(scale·difference)² for the
+// feature of each scale.
+func (f *stationary) squareSums(w *Workspace, weighted, scales []float64) []float64 {
+	sums := w.take(len(scales))
+	clear(sums)
+	simd.SqDistSums(sums, weighted, w.pairs(f.first), scales)
+	return sums
+}
+
+// contractLengths uses ∂r²/∂ln length = −2·(d/length)².
+func (f *stationary) contractLengths(w *Workspace, squareSums []float64) {
+	for d, sum := range squareSums {
+		w.grad[f.lengthOf(d).Index] -= 2 * sum
 	}
 }
 
