@@ -18,6 +18,9 @@ type Workspace struct {
 	a, b   *Points
 	i, j   int
 	di, dj int
+	batch  *Batch // if not nil, it holds the strip instead
+
+	layout simd.Pairs // what pairs last returned
 
 	grad    []float64 // where derivatives are summed
 	byInput bool
@@ -29,28 +32,36 @@ type Workspace struct {
 
 // down moves to a strip in which successive points of a meet one panel of b.
 func (w *Workspace) down(a *Points, i int, b *Points, j int) {
-	w.a, w.b, w.i, w.j, w.di, w.dj = a, b, i, j, 1, 0
+	w.a, w.b, w.i, w.j, w.di, w.dj, w.batch = a, b, i, j, 1, 0, nil
 }
 
 // across moves to a strip in which one point of a meets successive panels of b.
 func (w *Workspace) across(a *Points, i int, b *Points, j int) {
-	w.a, w.b, w.i, w.j, w.di, w.dj = a, b, i, j, 0, simd.Lanes
+	w.a, w.b, w.i, w.j, w.di, w.dj, w.batch = a, b, i, j, 0, simd.Lanes, nil
 }
 
-// pairs lays out the strip, from the given feature of each point on.
+// pairs lays out the strip, from the given feature of each point on. The result
+// is valid until the next call.
 func (w *Workspace) pairs(feature int) *simd.Pairs { return w.mixedPairs(feature, feature) }
 
 // mixedPairs is like pairs, with different features on the two sides.
 func (w *Workspace) mixedPairs(ofA, ofB int) *simd.Pairs {
-	width := w.a.width
-	return &simd.Pairs{
-		A: w.a.rows[w.i*width+ofA:], AStep: w.di * width,
-		B: w.b.panels[w.j*width+simd.Lanes*ofB:], BStep: w.dj * width,
+	p := &w.layout
+	if w.batch != nil {
+		*p = w.batch.pairs(ofA, ofB)
+		return p
 	}
+	width := w.a.width
+	p.A, p.AStep = w.a.rows[w.i*width+ofA:], w.di*width
+	p.B, p.BStep, p.Batch = w.b.panels[w.j*width+simd.Lanes*ofB:], w.dj*width, false
+	return p
 }
 
 // pair returns the features of the two points at place c of the strip.
 func (w *Workspace) pair(c int) (a, b []float64) {
+	if w.batch != nil {
+		return w.batch.pair(c)
+	}
 	v, lane := c/simd.Lanes, c%simd.Lanes
 	return w.a.row(w.i + v*w.di), w.b.row(w.j + v*w.dj + lane)
 }

@@ -3,33 +3,27 @@ package simd
 // A run is the lines of a batch of [Pairs] that lie in one row, in which one
 // panel meets successive ones.
 type run struct {
-	lines []float64
-	a, b  []float64 // the first line's panels
-
-	pairs    *Pairs
-	rest     []float64
-	row, col int
-	panel    int // the length of the inputs that are read
+	row, col int // of its first line
+	from, to int // its values
 }
 
-// start puts r before the first run of the given lines.
-func (r *run) start(p *Pairs, dst []float64, inputs int) {
+// firstRun returns the first run of the given lines.
+func (p *Pairs) firstRun(dst []float64, inputs int) run {
 	if inputs < 1 || p.BStep < 0 || p.Col < 0 || p.Col > p.Row {
 		panic("simd: pairs outside their batch")
 	}
-	r.pairs, r.rest, r.row, r.col, r.panel = p, dst[:lines(dst)], p.Row, p.Col, Lanes*inputs
+	return run{p.Row, p.Col, 0, min(Lanes*(p.Row+1-p.Col), lines(dst))}
 }
 
-// next moves to the next run, if there is one.
-func (r *run) next() bool {
-	count, p := min(r.row+1-r.col, len(r.rest)/Lanes), r.pairs
-	if count == 0 {
-		return false
-	}
-	r.lines, r.rest = r.rest[:Lanes*count], r.rest[Lanes*count:]
-	r.a, r.b = p.A[r.row*p.BStep:][:r.panel], p.B[r.col*p.BStep:][:(count-1)*p.BStep+r.panel]
-	r.row, r.col = r.row+1, 0
-	return true
+// next returns the run that follows r in the given lines, which is empty at their end.
+func (r run) next(dst []float64) run {
+	return run{r.row + 1, 0, r.to, min(r.to+Lanes*(r.row+2), len(dst))}
+}
+
+// panels returns the inputs that a run reads.
+func (p *Pairs) panels(r run, inputs int) (a, b []float64) {
+	first, last := r.col*p.BStep, (r.col+(r.to-r.from)/Lanes-1)*p.BStep
+	return p.A[r.row*p.BStep:][:Lanes*inputs], p.B[first : last+Lanes*inputs]
 }
 
 func batchSqDistGo(dst, a, b, scale []float64, bStep int, limit float64) {

@@ -47,9 +47,9 @@ func (p *Pairs) holds(dst []float64, inputs int) bool {
 // other and far from the origin keep their distance.
 func SqDist(dst []float64, p *Pairs, scale []float64) {
 	if p.Batch {
-		var r run
-		for r.start(p, dst, len(scale)); r.next(); {
-			active.batchSqDist(r.lines, r.a, r.b, scale, p.BStep, MaxSquare)
+		for r := p.firstRun(dst, len(scale)); r.from < r.to; r = r.next(dst) {
+			a, b := p.panels(r, len(scale))
+			active.batchSqDist(dst[r.from:r.to], a, b, scale, p.BStep, MaxSquare)
 		}
 	} else if p.holds(dst, len(scale)) {
 		active.sqDist(dst, p.A, p.B, scale, p.AStep, p.BStep, MaxSquare)
@@ -77,9 +77,9 @@ func sqDistGo(dst, a, b, scale []float64, aStep, bStep int, limit float64) {
 // batch it takes BStep for 0.
 func SqDistSums(sums, weights []float64, p *Pairs, scale []float64) {
 	if p.Batch {
-		var r run
-		for r.start(p, weights, len(scale)); r.next(); {
-			active.batchSqDistSums(sums[:len(scale)], r.lines, r.a, r.b, scale, p.BStep, MaxSquare)
+		for r := p.firstRun(weights, len(scale)); r.from < r.to; r = r.next(weights) {
+			a, b := p.panels(r, len(scale))
+			active.batchSqDistSums(sums[:len(scale)], weights[r.from:r.to], a, b, scale, p.BStep, MaxSquare)
 		}
 	} else if p.holds(weights, len(scale)) {
 		active.sqDistSums(sums[:len(scale)], weights, p.A, p.B, scale, p.AStep, MaxSquare)
@@ -104,9 +104,9 @@ func sqDistSumsGo(sums, weights, a, b, scale []float64, aStep int, limit float64
 // Inner sets dst = offset + scale·Σ a·b over one or more inputs.
 func Inner(dst []float64, p *Pairs, inputs int, scale, offset float64) {
 	if p.Batch {
-		var r run
-		for r.start(p, dst, inputs); r.next(); {
-			active.batchInner(r.lines, r.a, r.b, inputs, p.BStep, scale, offset)
+		for r := p.firstRun(dst, inputs); r.from < r.to; r = r.next(dst) {
+			a, b := p.panels(r, inputs)
+			active.batchInner(dst[r.from:r.to], a, b, inputs, p.BStep, scale, offset)
 		}
 	} else if p.holds(dst, inputs) {
 		active.inner(dst, p.A, p.B, inputs, p.AStep, p.BStep, scale, offset)
@@ -126,9 +126,9 @@ func innerGo(dst, a, b []float64, inputs, aStep, bStep int, scale, offset float6
 // Diff sets dst = (a − b)·scale for the first input, capped at ±[MaxDistance].
 func Diff(dst []float64, p *Pairs, scale float64) {
 	if p.Batch {
-		var r run
-		for r.start(p, dst, 1); r.next(); {
-			active.batchDiff(r.lines, r.a, r.b, p.BStep, scale, -MaxDistance, MaxDistance)
+		for r := p.firstRun(dst, 1); r.from < r.to; r = r.next(dst) {
+			a, b := p.panels(r, 1)
+			active.batchDiff(dst[r.from:r.to], a, b, p.BStep, scale, -MaxDistance, MaxDistance)
 		}
 	} else if p.holds(dst, 1) {
 		active.diff(dst, p.A, p.B, p.AStep, p.BStep, scale, -MaxDistance, MaxDistance)
