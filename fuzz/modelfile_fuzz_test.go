@@ -85,7 +85,7 @@ func (s section) appendTo(body []byte) []byte {
 
 func seal(body []byte) []byte {
 	summed := func(b []byte) []byte { return binary.LittleEndian.AppendUint32(slices.Clip(b), crc32.ChecksumIEEE(b)) }
-	preamble := binary.LittleEndian.AppendUint64([]byte("\x89KRIGE\r\n\x01\x00\x00\x00"), uint64(len(body)))
+	preamble := binary.LittleEndian.AppendUint64([]byte("\x89KRIGE\r\n\x02\x00\x00\x00"), uint64(len(body)))
 	return append(summed(preamble), summed(body)...)
 }
 

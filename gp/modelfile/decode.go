@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/krige/krige/gp"
@@ -23,12 +24,28 @@ var (
 type decoder struct {
 	snapshot gp.Snapshot
 	columns  Columns
+
+	// The latest form, which the sections after it describe further.
+	role string
+	form gp.Member
 }
 
+// required lists the sections that a file of each format must have.
+var required = [format + 1][]string{
+	1: {tagInputs, tagMean, tagAskedKernel, tagAskedNoise, tagX, tagY, tagKernel, tagNoise, tagJitter},
+	2: {tagInputs, tagMean, tagAskedKernel, tagAskedNoise, tagX, tagY, tagSettings, tagMember},
+}
+
+// repeatable lists the sections that may stand more than once.
+var repeatable = []string{tagWarning, tagXColumn, tagLevels, tagInput, tagPrior, tagForm, tagOutliers, tagSpans, tagMember}
+
 // decode reads the body of a file. What only gp can judge, it leaves to gp.
-func decode(body []byte) (gp.Snapshot, Columns, error) {
+func decode(body []byte, version uint32) (gp.Snapshot, Columns, error) {
 	var d decoder
-	if err := d.sections(body); err != nil {
+	if version == 1 {
+		d.snapshot.Config.Estimate = gp.MaxLikelihood // the only one that it knew
+	}
+	if err := d.sections(body, version); err != nil {
 		return gp.Snapshot{}, Columns{}, err
 	}
 	data := &d.snapshot.Data
@@ -42,7 +59,7 @@ func decode(body []byte) (gp.Snapshot, Columns, error) {
 	return d.snapshot, d.columns, nil
 }
 
-func (d *decoder) sections(body []byte) error {
+func (d *decoder) sections(body []byte, version uint32) error {
 	seen := map[string]bool{}
 	for count := 0; len(body) > 0; count++ {
 		if count == maxSections {
@@ -59,14 +76,14 @@ func (d *decoder) sections(body []byte) error {
 			return because(ErrNewer, "it has the section "+strconv.Quote(tag))
 		case err != nil:
 			return because(ErrAltered, "section "+tag+": "+err.Error())
-		case seen[tag] && tag != tagWarning && tag != tagXColumn && tag != tagLevels:
+		case seen[tag] && !slices.Contains(repeatable, tag):
 			return because(ErrAltered, "section "+tag+" stands twice")
 		default:
 			seen[tag] = true
 		}
 		body = body[end:]
 	}
-	for _, tag := range []string{tagInputs, tagKernel, tagNoise, tagJitter, tagMean, tagAskedKernel, tagAskedNoise, tagX, tagY} {
+	for _, tag := range required[version] {
 		if !seen[tag] {
 			return because(ErrAltered, "section "+tag+" is missing")
 		}
@@ -97,6 +114,16 @@ func (d *decoder) section(tag string, content []byte) (err error) {
 		s.Config.Kernel, err = kernels.Parse(string(content))
 	case tagAskedNoise:
 		s.Config.NoiseVar, err = decodeNoise(content)
+	case tagSettings, tagInput, tagPrior:
+		err = d.settingsSection(tag, content)
+	case tagForm, tagOutliers, tagSpans, tagMember, tagIntervals, tagDraws:
+		err = d.memberSection(tag, content)
+	case tagKinds:
+		var kinds []string
+		kinds, err = decodeTexts(content)
+		for _, kind := range kinds {
+			s.WarningKinds = append(s.WarningKinds, gp.WarningKind(kind))
+		}
 	case tagWarning:
 		s.Warnings = append(s.Warnings, string(content))
 	case tagXColumn:

@@ -6,10 +6,10 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"io"
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/krige/krige/gp"
@@ -28,7 +28,7 @@ func Load(ctx context.Context, r io.Reader, maxBytes int64) (*gp.Model, Columns,
 	case maxBytes < 0:
 		return nil, Columns{}, errors.New("modelfile: maxBytes is negative")
 	}
-	length, err := readPreamble(r)
+	version, length, err := readPreamble(r)
 	if err != nil {
 		return nil, Columns{}, err
 	}
@@ -36,7 +36,7 @@ func Load(ctx context.Context, r io.Reader, maxBytes int64) (*gp.Model, Columns,
 	if err != nil {
 		return nil, Columns{}, err
 	}
-	snapshot, columns, err := decode(body)
+	snapshot, columns, err := decode(body, version)
 	if err != nil {
 		return nil, Columns{}, err
 	}
@@ -49,34 +49,33 @@ func Load(ctx context.Context, r io.Reader, maxBytes int64) (*gp.Model, Columns,
 	case errors.As(err, &size), errors.Is(err, ctx.Err()):
 		return nil, Columns{}, err
 	}
-	return nil, Columns{}, because(ErrAltered, err.Error())
+	return nil, Columns{}, because(ErrAltered, strings.TrimPrefix(err.Error(), "gp: "))
 }
 
-// readPreamble returns the length of the body. The preamble has a checksum of
+// readPreamble returns the format and the length of the body. The preamble has a checksum of
 // its own, so that an altered length or format passes for no other fault.
-func readPreamble(r io.Reader) (uint64, error) {
+func readPreamble(r io.Reader) (version uint32, length uint64, err error) {
 	var preamble [preambleSize]byte
 	n, err := io.ReadFull(r, preamble[:])
 	switch {
 	case err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
-		return 0, err
+		return 0, 0, err
 	case n == 0:
-		return 0, because(ErrNotModel, "it is empty")
+		return 0, 0, because(ErrNotModel, "it is empty")
 	case !strings.HasPrefix(magic, string(preamble[:min(n, len(magic))])):
-		return 0, ErrNotModel
+		return 0, 0, ErrNotModel
 	case n < preambleSize:
-		return 0, ErrTruncated
+		return 0, 0, ErrTruncated
 	case !checksumHolds(preamble[:]):
-		return 0, because(ErrAltered, "its preamble fails the checksum")
+		return 0, 0, because(ErrAltered, "its preamble fails the checksum")
 	}
-	switch found := binary.LittleEndian.Uint32(preamble[formatAt:]); {
-	case found > format:
-		return 0, because(ErrNewer, "it has format "+strconv.FormatUint(uint64(found), 10)+
-			", and this version reads format "+strconv.Itoa(format))
-	case found == 0:
-		return 0, because(ErrAltered, "there is no format 0")
+	switch version = binary.LittleEndian.Uint32(preamble[formatAt:]); {
+	case version > format:
+		return 0, 0, because(ErrNewer, fmt.Sprintf("it has format %d, and this version reads up to format %d", version, format))
+	case version == 0:
+		return 0, 0, because(ErrAltered, "there is no format 0")
 	}
-	return binary.LittleEndian.Uint64(preamble[lengthAt:]), nil
+	return version, binary.LittleEndian.Uint64(preamble[lengthAt:]), nil
 }
 
 func readBody(ctx context.Context, r io.Reader, length uint64, maxBytes int64) ([]byte, error) {
@@ -107,8 +106,7 @@ func readBody(ctx context.Context, r io.Reader, length uint64, maxBytes int64) (
 	}
 	switch got := int64(file.Len()); {
 	case got < want:
-		return nil, because(ErrTruncated, "it has "+strconv.FormatInt(int64(preambleSize)+got, 10)+
-			" of its "+strconv.FormatInt(int64(preambleSize)+want, 10)+" bytes")
+		return nil, because(ErrTruncated, fmt.Sprintf("it has %d of its %d bytes", int64(preambleSize)+got, int64(preambleSize)+want))
 	case got > want:
 		return nil, because(ErrAltered, "more follows its end")
 	case !checksumHolds(file.Bytes()):

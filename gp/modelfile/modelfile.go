@@ -1,8 +1,8 @@
 // Package modelfile writes a fitted model to a file, and reads it back.
 //
 // A file holds the data and the values of a model to the last bit, but not its
-// factorisation, so it is small and the same on every platform. Loading costs as
-// much as a fit with every value given. docs/modelfile.md defines the format.
+// factorisation, so it is small and the same on every platform. Loading learns
+// nothing: it costs a fit with every value given for each member. docs/modelfile.md defines the format.
 package modelfile
 
 import "errors"
@@ -44,7 +44,7 @@ type Column struct {
 }
 
 const (
-	format = 1
+	format = 2
 
 	// The first byte is no ASCII, and the last two change if line ends do.
 	magic = "\x89KRIGE\r\n"
@@ -67,14 +67,27 @@ const (
 	tagY      = "YVAL"
 	tagYErr   = "YERR"
 	tagMean   = "MEAN"
+
+	tagAskedKernel = "ASKK"
+	tagAskedNoise  = "ASKN"
+	tagSettings    = "CONF"
+	tagInput       = "INPT"
+	tagPrior       = "PRIO"
+
+	tagForm      = "FORM"
+	tagOutliers  = "OUTL"
+	tagSpans     = "SPAN"
+	tagMember    = "MEMB"
+	tagIntervals = "INTV"
+	tagDraws     = "DRAW"
+
+	// Format 1 has these in place of members.
 	tagKernel = "KERN"
 	tagNoise  = "NOIS"
 	tagJitter = "JITR"
 
-	tagAskedKernel = "ASKK"
-	tagAskedNoise  = "ASKN"
-
 	tagWarning    = "warn"
+	tagKinds      = "wknd"
 	tagXColumn    = "colx"
 	tagYColumn    = "coly"
 	tagYErrColumn = "cole"

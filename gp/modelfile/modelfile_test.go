@@ -73,7 +73,7 @@ func everything(t *testing.T, m *gp.Model) []any {
 	x := wave(5, d.X.Cols).X
 	mean, variance := make([]float64, x.Rows), make([]float64, x.Rows)
 	must(t, m.Predict(mean, variance, x))
-	all := []any{m.Kernel(), m.Mean(), m.Solver(), m.Warnings(), d.X.Rows, d.YErr == nil}
+	all := []any{m.Kernel(), m.Mean(), m.Solver(), m.Diagnostics(), m.Values(), m.Alternatives(), m.Outliers(), m.ValueDraws(), d.X.Rows, d.YErr == nil}
 	for _, v := range slices.Concat(d.X.Data, d.Y, d.YErr, mean, variance, []float64{m.NoiseVar(), m.Jitter(), m.LogLikelihood()}) {
 		all = append(all, math.Float64bits(v))
 	}
@@ -140,6 +140,11 @@ func TestFormatOne(t *testing.T) {
 		NoiseVar: 0.25, Warnings: []string{"too few points"},
 	}
 	wantColumns := Columns{X: []Column{{Name: "day", Position: 1, Date: true}, {Name: "depth", Position: 3}}, Y: Column{Name: "flux", Position: 4}, YErr: Column{Name: "error", Position: 5}}
+	want.Config.Estimate, want.WarningKinds, want.LearnedRows = gp.MaxLikelihood, []gp.WarningKind{""}, 4
+	want.Members = []gp.Member{{
+		Form:   gp.Form{Kernel: want.Config.Kernel, Mean: gp.Constant, Transform: gp.NoTransform},
+		Weight: 1, Values: []float64{1.5, 2, 3, 0.25}, Spans: []gp.NoiseSpan{},
+	}}
 	if got := m.Snapshot(); !reflect.DeepEqual(got, want) || !reflect.DeepEqual(columns, wantColumns) {
 		t.Errorf("got %v and %v, want %v and %v", got, columns, want, wantColumns)
 	}
@@ -149,8 +154,53 @@ func TestFormatOne(t *testing.T) {
 	if math.Abs(mean-0.5744544955117032)+math.Abs(variance-0.5059732535501418) > 1e-13 {
 		t.Errorf("the prediction is %v with variance %v", mean, variance)
 	}
-	if !bytes.Equal(save(t, m, columns), formatOne(t)) {
-		t.Error("Save no longer writes format 1 as it did")
+}
+
+// formatTwo is what testdata/format2.krige holds: a model with every kind of section.
+func formatTwo(t *testing.T) gp.Snapshot {
+	kernel := parse(t, "se(variance=2)")
+	logged := gp.Form{Kernel: kernel, Mean: gp.Constant, Transform: gp.Log, VaryingNoise: true}
+	plain := gp.Form{Kernel: kernel, Mean: gp.Constant, Transform: gp.NoTransform}
+	member := func(weight, length float64) gp.Member {
+		return gp.Member{
+			Form: logged, Weight: weight, Values: []float64{length, 0.25, 0.5, 0, 0, 0, 0, 0, 1.5},
+			Outliers: []gp.Outlier{{Row: 2, Variance: 9}}, Spans: []gp.NoiseSpan{{Input: 0, Lo: 0, Hi: 4}},
+		}
+	}
+	return gp.Snapshot{
+		Data: gp.Data{X: linalg.Column([]float64{0, 1, 2, 4}), Y: []float64{1, 2, 50, 0.25}, YErr: []float64{0.1, 0.2, 0.1, 0}},
+		Config: gp.Config{
+			Kernel: kernel, Mean: gp.Constant, YErrScale: kernels.Range(1, 3), Outliers: gp.FindOutliers, Effort: 2,
+			Inputs: []gp.Input{{Name: "d\xe9but"}}, Priors: map[string]gp.LogNormal{"se.length": {Median: 2, Sigma: 0.5}},
+		},
+		MeanLeftOut:  true,
+		Members:      []gp.Member{member(0, 2), member(0.75, 1), member(0.25, 3)},
+		Reserve:      &gp.Member{Form: plain, Values: []float64{2, 0.25, 1}},
+		Intervals:    slices.Repeat([]gp.Interval{{Lower: -1, Upper: 4, OpenAbove: true}}, 9),
+		ValueDraws:   linalg.Matrix{Rows: 1, Cols: 9, Stride: 9, Data: member(0, 2.5).Values},
+		Alternatives: []gp.Alternative{{Form: plain, Weight: 0.125}},
+		Warnings:     []string{"too few points"}, WarningKinds: []gp.WarningKind{gp.FewRows}, LearnedRows: 3,
+	}
+}
+
+// Never rewrite the file: every later version must read it.
+func TestFormatTwo(t *testing.T) {
+	want := formatTwo(t)
+	file, err := os.ReadFile("testdata/format2.krige")
+	must(t, err)
+	m, _, err := Load(t.Context(), bytes.NewReader(file), 0)
+	must(t, err)
+	got := m.Snapshot()
+	want.Kernel, want.NoiseVar = parse(t, "se(variance=2, length=2)"), got.NoiseVar
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	// The median of 0.25·exp(cos(πx/4)/2) lies between x = 1 and x = 2.
+	if median := 0.125 * (math.Exp(math.Sqrt2/4) + 1); math.Abs(got.NoiseVar-median) > 1e-15 {
+		t.Errorf("the noise variance is %v, want %v", got.NoiseVar, median)
+	}
+	if !bytes.Equal(save(t, m, Columns{}), file) {
+		t.Error("Save no longer writes format 2 as it did")
 	}
 }
 
@@ -185,7 +235,7 @@ func rewritten(t *testing.T, drop string, tagsAndContents ...string) []byte {
 	for pair := range slices.Chunk(tagsAndContents, 2) {
 		file.add(pair[0], []byte(pair[1]))
 	}
-	return seal(file, format)
+	return seal(file, 1)
 }
 
 func TestFaultsAreNamed(t *testing.T) {
@@ -196,27 +246,29 @@ func TestFaultsAreNamed(t *testing.T) {
 		file []byte
 		want error
 	}{
-		"empty":                 {nil, ErrNotModel},
-		"not a krige model":     {[]byte("x,y\n0,1\n"), ErrNotModel},
-		"format 2":              {seal(body(), 2), ErrNewer},
-		"format 0":              {seal(body(), 0), ErrAltered},
-		`section "NEWS"`:        {rewritten(t, "", "NEWS", ""), ErrNewer},
-		"more follows":          {append(formatOne(t), 0), ErrAltered},
-		"runs past":             {seal(body()[:len(body())-1], format), ErrAltered},
-		"KERN is missing":       {rewritten(t, tagKernel), ErrAltered},
-		"MEAN stands twice":     {rewritten(t, "", tagMean, "zero"), ErrAltered},
-		"unknown mean":          {replaced(tagMean, "mode"), ErrAltered},
-		"NOIS: its length":      {replaced(tagNoise, "123"), ErrAltered},
-		"XVAL: its length":      {replaced(tagX, "123"), ErrAltered},
-		"levl: its length":      {rewritten(t, "", tagLevels, "\x02\x00\x00\x00a"), ErrAltered},
-		"coly: its length":      {replaced(tagYColumn, "123"), ErrAltered},
-		"too large":             {replaced(tagInputs, "\xff\xff\xff\xff"), ErrAltered},
-		"disagree":              {replaced(tagInputs, "\xff\xff\xff\x7f"), ErrAltered},
-		"count of x columns":    {replaced(tagXColumn, "\x00\x00\x00\x00\x00"), ErrAltered},
-		"no white kernel":       {replaced(tagAskedNoise, "se"), ErrAltered},
-		"does not suit":         {replaced(tagKernel, "se"), ErrAltered},
-		"noise variance is NaN": {replaced(tagNoise, nan), ErrAltered},
-		"column 0 is NaN":       {replaced(tagY, strings.Repeat(nan, 4)), ErrAltered},
+		"empty":              {nil, ErrNotModel},
+		"not a krige model":  {[]byte("x,y\n0,1\n"), ErrNotModel},
+		"format 3":           {seal(body(), 3), ErrNewer},
+		"CONF is missing":    {seal(body(), 2), ErrAltered},
+		"follows no form":    {rewritten(t, "", tagMember, ""), ErrAltered},
+		"format 0":           {seal(body(), 0), ErrAltered},
+		`section "NEWS"`:     {rewritten(t, "", "NEWS", ""), ErrNewer},
+		"more follows":       {append(formatOne(t), 0), ErrAltered},
+		"runs past":          {seal(body()[:len(body())-1], format), ErrAltered},
+		"KERN is missing":    {rewritten(t, tagKernel), ErrAltered},
+		"MEAN stands twice":  {rewritten(t, "", tagMean, "zero"), ErrAltered},
+		"unknown mean":       {replaced(tagMean, "mode"), ErrAltered},
+		"NOIS: its length":   {replaced(tagNoise, "123"), ErrAltered},
+		"XVAL: its length":   {replaced(tagX, "123"), ErrAltered},
+		"levl: its length":   {rewritten(t, "", tagLevels, "\x02\x00\x00\x00a"), ErrAltered},
+		"coly: its length":   {replaced(tagYColumn, "123"), ErrAltered},
+		"too large":          {replaced(tagInputs, "\xff\xff\xff\xff"), ErrAltered},
+		"disagree":           {replaced(tagInputs, "\xff\xff\xff\x7f"), ErrAltered},
+		"count of x columns": {replaced(tagXColumn, "\x00\x00\x00\x00\x00"), ErrAltered},
+		"no white kernel":    {replaced(tagAskedNoise, "se"), ErrAltered},
+		"do not suit":        {replaced(tagKernel, "se"), ErrAltered},
+		"noise, jitter":      {replaced(tagNoise, nan), ErrAltered},
+		"Y is NaN":           {replaced(tagY, strings.Repeat(nan, 4)), ErrAltered},
 	} {
 		if err := loadError(t, c.file); !errors.Is(err, c.want) || errors.Is(err, gp.ErrConfig) || !strings.Contains(err.Error(), words) {
 			t.Errorf("got %v, want %q with %q", err, c.want, words)

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"io"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/kernels"
@@ -27,7 +27,7 @@ func Save(w io.Writer, m *gp.Model, c Columns) error {
 		return errors.New("modelfile: the model is not fitted")
 	}
 	if err := cmp.Or(checkPortable(&s), c.check(s.Data.X.Cols)); err != nil {
-		return errors.New("modelfile: cannot save the model: " + err.Error())
+		return fmt.Errorf("modelfile: cannot save the model: %w", err)
 	}
 	_, err := w.Write(encode(&s, c))
 	return err
@@ -66,11 +66,11 @@ func ownKernel(k kernels.Kernel) string {
 
 func (c *Columns) check(inputs int) error {
 	if len(c.X) != 0 && len(c.X) != inputs {
-		return errors.New("the count of x columns is " + strconv.Itoa(len(c.X)) + ", but that of inputs " + strconv.Itoa(inputs))
+		return fmt.Errorf("the count of x columns is %d, but that of inputs %d", len(c.X), inputs)
 	}
 	for _, column := range slices.Concat(c.X, []Column{c.Y, c.YErr}) {
 		if column.Position < 0 || column.Position > math.MaxInt32 {
-			return errors.New("a column has the position " + strconv.Itoa(column.Position))
+			return fmt.Errorf("a column has the position %d", column.Position)
 		}
 	}
 	return nil
@@ -80,14 +80,18 @@ func encode(s *gp.Snapshot, c Columns) []byte {
 	d := &s.Data
 	file := make(sections, preambleSize, 1024+8*(len(d.X.Data)+len(d.Y)+len(d.YErr)))
 	file.add(tagInputs, binary.LittleEndian.AppendUint32(nil, uint32(d.X.Cols)))
-	file.add(tagKernel, []byte(s.Kernel.String()))
-	file.addNumbers(tagNoise, s.NoiseVar)
-	file.addNumbers(tagJitter, s.Jitter)
 	file.add(tagMean, []byte(s.Config.Mean.String()))
 	file.add(tagAskedKernel, []byte(s.Config.Kernel.String()))
 	file.add(tagAskedNoise, []byte(kernels.White{Variance: s.Config.NoiseVar}.String()))
-	for _, warning := range s.Warnings {
+	file.addSettings(s)
+	file.addMembers(s)
+	var kinds []string
+	for i, warning := range s.Warnings {
 		file.add(tagWarning, []byte(warning))
+		kinds = append(kinds, string(s.WarningKinds[i]))
+	}
+	if kinds != nil {
+		file.addTexts(tagKinds, kinds)
 	}
 	for _, column := range c.X {
 		file.addColumn(tagXColumn, column)
