@@ -1,0 +1,177 @@
+package vecchia
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/krige/krige/gp/internal/dense"
+	"github.com/krige/krige/gp/internal/kdtree"
+	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/kernels/eval"
+	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/packed"
+)
+
+// cellRows returns how many of the nearest rows a cell takes one by one.
+func cellRows(p *solver.Problem) int { return 5 * min(max(p.Neighbours, 20), MaxNeighbours) }
+
+// cellEntries returns how many rows and blocks a cell is conditioned on.
+func cellEntries(p *solver.Problem) int { return 2 * cellRows(p) }
+
+// oneCell reports whether a cell can hold all rows, which makes predictions exact.
+func (s *vecchia) oneCell() bool { return s.X.Rows <= cellEntries(&s.Problem) }
+
+// exact is what a cell needs of the dense solver.
+type exact interface {
+	solver.Solver
+	solver.Sloper
+	solver.Splitter
+	solver.Joint
+}
+
+// A cell is an exact solver on the rows around a centre, and the scratch of one
+// goroutine. It stays conditioned while it waits in the pool, so that successive
+// calls for nearby points cost one factorisation.
+type cell struct {
+	exact
+	epoch  int // of the solver that it belongs to, or 0 if it is not conditioned
+	centre []float64
+
+	problem  solver.Problem
+	spareX   []float64 // a solver may take the same slice for the same values
+	entries  []int32
+	search   kdtree.Search
+	place    []float64 // of one query point, and then its centre
+	nearest  [10]int32
+	kernel   eval.Workspace
+	points   eval.Points
+	diagonal []float64
+	x, out   []float64 // for some query points
+	variance []float64
+	root     packed.Triangle
+}
+
+// borrow returns a cell, which goes back by s.cells.Put.
+func (s *vecchia) borrow() *cell {
+	if c, ok := s.cells.Get().(*cell); ok {
+		return c
+	}
+	return &cell{exact: dense.Kind.New().(exact)}
+}
+
+// locate returns the centre of the cell of a query point, valid until the next call.
+//
+// Centres lie on grids whose spacing is a power of two, chosen by how far off the
+// point's nearest rows are. A cell is then small enough that its entries, twice as
+// many, hold about all of those rows for each of its points.
+func (c *cell) locate(s *vecchia, row []float64) []float64 {
+	g := s.graph
+	c.place = packed.Resize(c.place, len(g.embedding.axes))
+	if s.oneCell() {
+		clear(c.place)
+		return c.place
+	}
+	g.embedding.place(c.place, row)
+	// The early rows are a random sample, in which a few reach as far as many do in all.
+	_, built := g.tree.Span(0)
+	sample := int(float64(built) * float64(len(c.nearest)) / float64(cellRows(&s.Problem)))
+	_, radius := c.search.Nearest(c.nearest[:], g.tree, c.place, sample)
+	dims := float64(len(c.place))
+	if side := 2 * radius * (math.Exp2(1/dims) - 1) / math.Sqrt(dims); side > 0 {
+		_, exponent := math.Frexp(side / math.Sqrt2)
+		side = math.Ldexp(1, exponent)
+		for d, v := range c.place {
+			c.place[d] = side * math.Floor(v/side+0.5)
+		}
+	}
+	return c.place
+}
+
+// moveTo conditions c on the rows and blocks around a centre.
+func (c *cell) moveTo(ctx context.Context, s *vecchia, centre []float64) error {
+	if c.epoch == s.epoch && slices.Equal(c.centre, centre) {
+		return nil
+	}
+	c.epoch, c.centre, c.entries = 0, append(c.centre[:0], centre...), c.entries[:0]
+	if s.oneCell() {
+		for position := range s.X.Rows {
+			c.entries = append(c.entries, int32(position))
+		}
+	} else {
+		s.merge.Do(s.mergeBlocks)
+		c.entries = c.search.Cover(c.entries, s.graph.tree, centre, cellRows(&s.Problem), cellEntries(&s.Problem), s.blocks.whole)
+	}
+	c.gather(s)
+	// Rows that are sound among a few neighbours may be singular among many.
+	err := c.Condition(ctx, c.problem)
+	for share := 10 * solver.MinPivot; errors.Is(err, solver.ErrSingular) && share < maxJitter; share *= 10 {
+		for i, prior := range c.priorVariance(s, c.problem.X) {
+			c.problem.RowNoise[i] += share * prior
+		}
+		err = c.Condition(ctx, c.problem)
+	}
+	if err == nil {
+		c.epoch = s.epoch
+	}
+	return err
+}
+
+// maxJitter is the share of the prior variance beyond which adding to a diagonal
+// no longer makes up for rounding, but hides a kernel that is no covariance.
+const maxJitter = 1e-4
+
+// priorVariance returns k(x, x) for the rows of x, valid until the next call.
+func (c *cell) priorVariance(s *vecchia, x linalg.Matrix) []float64 {
+	c.diagonal = packed.Resize(c.diagonal, x.Rows)
+	s.Kernel.Prepare(&c.points, x, 0)
+	s.Kernel.Diagonal(&c.kernel, c.diagonal, &c.points, 0)
+	return c.diagonal
+}
+
+// gather sets c.problem from c.entries.
+func (c *cell) gather(s *vecchia) {
+	p, n, inputs := &c.problem, len(c.entries), s.X.Cols
+	p.Kernel, p.Offset = s.Kernel, s.Offset-s.origin
+	p.X, c.spareX = matrix(&c.spareX, n, inputs), p.X.Data
+	p.RowNoise, p.Y, p.Basis = packed.Resize(p.RowNoise, n), packed.Resize(p.Y, n), packed.Lengthen(p.Basis, len(s.Basis))
+	for i, entry := range c.entries {
+		if entry >= 0 {
+			copy(p.X.Row(i), s.graph.x.Row(int(entry)))
+			p.RowNoise[i] = s.noise[entry]
+		} else {
+			copy(p.X.Row(i), s.blocks.values.Row(int(^entry)))
+			p.RowNoise[i] = s.blocks.noise[^entry] + s.blocks.bias[^entry]*s.blocks.bias[^entry]
+		}
+	}
+	for j, source := range s.columns {
+		column := p.Y
+		if j < len(p.Basis) {
+			p.Basis[j] = packed.Resize(p.Basis[j], n)
+			column = p.Basis[j]
+		}
+		for i, entry := range c.entries {
+			if entry >= 0 {
+				column[i] = source[entry]
+			} else {
+				column[i] = s.blocks.values.Row(int(^entry))[inputs+j]
+			}
+		}
+	}
+}
+
+// matrix returns a matrix of undefined content, in storage that it grows if need be.
+func matrix(storage *[]float64, rows, cols int) linalg.Matrix {
+	*storage = packed.Resize(*storage, rows*cols)
+	return linalg.Matrix{Rows: rows, Cols: cols, Stride: cols, Data: *storage}
+}
+
+// pick returns the given rows of x, valid until the next call.
+func (c *cell) pick(x linalg.Matrix, rows []int32) linalg.Matrix {
+	picked := matrix(&c.x, len(rows), x.Cols)
+	for i, row := range rows {
+		copy(picked.Row(i), x.Row(int(row)))
+	}
+	return picked
+}
