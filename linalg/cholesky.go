@@ -38,18 +38,18 @@ func (e *PivotError) Error() string {
 //
 // Elements of L are rounded to 10⁻⁷⁶ of the root of A's smallest diagonal element,
 // so that no time is lost on subnormal numbers.
-func (c *Cholesky) Factorize(a Matrix) error { return c.factorize(a, &c.source) }
+func (c *Cholesky) Factorize(a Matrix) error { return c.factorize(&a, &c.source) }
 
 // FactorizeUpper is [Cholesky.Factorize] for the matrix whose upper triangle is
 // that of a, which is how gonum's SymDense stores it.
 func (c *Cholesky) FactorizeUpper(a Matrix) error {
-	return c.factorize(a, (*packed.Transposed)(&c.source))
+	return c.factorize(&a, (*packed.Transposed)(&c.source))
 }
 
 // factorize reads a through src, which is a view of c.source.
-func (c *Cholesky) factorize(a Matrix, src packed.Source) error {
+func (c *Cholesky) factorize(a *Matrix, src packed.Source) error {
 	c.l.Reset()
-	if err := a.Check(); err != nil {
+	if err := checkShape(a); err != nil {
 		return err
 	}
 	if a.Rows != a.Cols {
@@ -59,7 +59,7 @@ func (c *Cholesky) factorize(a Matrix, src packed.Source) error {
 	for i := range c.diagonal {
 		c.diagonal[i] = a.Data[i*a.Stride+i]
 	}
-	c.source = packed.Rows{N: a.Rows, Stride: a.Stride, Data: a.Data}
+	c.source.N, c.source.Stride, c.source.Data = a.Rows, a.Stride, a.Data
 	err := c.l.Factorize(context.Background(), src, c.diagonal, 0, packed.Workers(packed.ExtendFlops(0, a.Rows)))
 	c.source.Data = nil
 	return publicError(err)
@@ -83,10 +83,10 @@ func (c *Cholesky) LogDet() float64 { return c.l.LogDet() }
 // L sets dst, which must have the shape of A, to the factor, with zeros above
 // its diagonal.
 func (c *Cholesky) L(dst Matrix) error {
-	if err := dst.checkResult(c.l.Order(), c.l.Order()); err != nil {
+	if err := checkResult(&dst, c.l.Order(), c.l.Order()); err != nil {
 		return err
 	}
-	c.l.Unpack(packed.Matrix(dst))
+	c.l.Unpack((*packed.Matrix)(&dst))
 	return nil
 }
 
@@ -95,12 +95,13 @@ func (c *Cholesky) L(dst Matrix) error {
 //
 // To apply A⁻¹ to a matrix, [Cholesky.Solve] is quicker and more accurate.
 func (c *Cholesky) Inverse(dst Matrix) error {
-	if err := dst.checkResult(c.l.Order(), c.l.Order()); err != nil {
+	if err := checkResult(&dst, c.l.Order(), c.l.Order()); err != nil {
 		return err
 	}
 	w := workspaces.Get().(*packed.Workspace)
 	defer workspaces.Put(w)
-	if !w.Inverse(packed.Matrix(dst), &c.l) {
+	w.Inverse((*packed.Matrix)(&dst), &c.l)
+	if !finite(&dst) {
 		return errOverflow
 	}
 	return nil

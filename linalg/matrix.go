@@ -57,7 +57,11 @@ func (m Matrix) Col(j int) []float64 {
 }
 
 // Check returns an error unless Data and Stride can hold the shape of m.
-func (m Matrix) Check() error {
+func (m Matrix) Check() error { return checkShape(&m) }
+
+// checkShape and the other helpers take pointers, since copying a matrix's fields
+// from call to call would take as long as a small product does.
+func checkShape(m *Matrix) error {
 	switch {
 	case m.Rows < 0 || m.Cols < 0:
 		return fmt.Errorf("linalg: a %v×%v matrix has a negative size", m.Rows, m.Cols)
@@ -74,46 +78,53 @@ func (m Matrix) Check() error {
 // CheckFinite is like [Matrix.Check], and also refuses an element that is
 // infinite or NaN.
 func (m Matrix) CheckFinite() error {
-	if err := m.Check(); err != nil || m.Rows == 0 || m.Cols == 0 {
+	if err := checkShape(&m); err != nil || finite(&m) {
 		return err
 	}
-	if m.Stride == m.Cols && simd.Finite(m.Data[:m.Rows*m.Cols]) {
-		return nil
-	}
-	for i := range m.Rows {
-		if row := m.Row(i); !simd.Finite(row) {
-			j := slices.IndexFunc(row, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
-			return fmt.Errorf("linalg: the value in row %v, column %v is %v", i, j, row[j])
+	for i := 0; ; i++ {
+		if j := slices.IndexFunc(m.Row(i), func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }); j >= 0 {
+			return fmt.Errorf("linalg: the value in row %v, column %v is %v", i, j, m.Row(i)[j])
 		}
 	}
-	return nil
 }
 
-// checkResult is like [Matrix.Check], for a matrix that is to receive a result
-// of the given shape.
-func (m Matrix) checkResult(rows, cols int) error {
+// finite reports whether no element of m is infinite or NaN.
+func finite(m *Matrix) bool {
+	if m.Rows == 0 || m.Cols == 0 || m.Stride == m.Cols {
+		return simd.Finite(m.Data[:m.Rows*m.Cols])
+	}
+	for i := range m.Rows {
+		if !simd.Finite(m.Data[i*m.Stride:][:m.Cols]) {
+			return false
+		}
+	}
+	return true
+}
+
+// checkResult checks a matrix that is to receive a result of the given shape.
+func checkResult(m *Matrix, rows, cols int) error {
 	if m.Rows != rows || m.Cols != cols {
 		return fmt.Errorf("linalg: the result is %v×%v, but its destination is %v×%v", rows, cols, m.Rows, m.Cols)
 	}
-	return m.Check()
+	return checkShape(m)
 }
 
-// apartFrom returns m, or a copy of it if it spans some of the memory that other
+// separate replaces m with a copy if it spans some of the memory that other
 // does. Neither may be empty.
-func (m Matrix) apartFrom(other Matrix) Matrix {
-	first, last := m.span()
-	if otherFirst, otherLast := other.span(); last < otherFirst || otherLast < first {
-		return m
+func separate(m, other *Matrix) {
+	first, last := span(m)
+	if otherFirst, otherLast := span(other); last < otherFirst || otherLast < first {
+		return
 	}
 	apart := NewMatrix(m.Rows, m.Cols)
 	for i := range m.Rows {
 		copy(apart.Row(i), m.Row(i))
 	}
-	return apart
+	*m = apart
 }
 
-// span returns the addresses of the first and the last element.
-func (m Matrix) span() (first, last uintptr) {
+// span returns the addresses of m's first and last elements.
+func span(m *Matrix) (first, last uintptr) {
 	first = reflect.ValueOf(&m.Data[0]).Pointer()
 	return first, first + 8*uintptr((m.Rows-1)*m.Stride+m.Cols-1)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 
 	"github.com/krige/krige/linalg/packed"
@@ -21,16 +22,18 @@ func Mul(dst, a, b Matrix) error {
 	if a.Cols != b.Rows {
 		return fmt.Errorf("linalg: cannot multiply a %v×%v matrix by a %v×%v one", a.Rows, a.Cols, b.Rows, b.Cols)
 	}
-	if err := cmp.Or(a.Check(), b.Check(), dst.checkResult(a.Rows, b.Cols)); err != nil {
+	if err := cmp.Or(checkShape(&a), checkShape(&b), checkResult(&dst, a.Rows, b.Cols)); err != nil {
 		return err
 	}
-	if emptyProduct(dst, a.Cols) {
+	if emptyProduct(&dst, a.Cols) {
 		return nil
 	}
-	a, b = a.apartFrom(dst), b.apartFrom(dst)
+	separate(&a, &dst)
+	separate(&b, &dst)
 	w := workspaces.Get().(*packed.Workspace)
 	defer workspaces.Put(w)
-	if !w.Mul(packed.Matrix(dst), packed.Matrix(a), packed.Matrix(b)) {
+	w.Mul((*packed.Matrix)(&dst), (*packed.Matrix)(&a), (*packed.Matrix)(&b))
+	if !finite(&dst) {
 		return cmp.Or(a.CheckFinite(), b.CheckFinite(), errOverflow)
 	}
 	return nil
@@ -39,24 +42,29 @@ func Mul(dst, a, b Matrix) error {
 // Gram sets dst ← aᵀa, with half the arithmetic of [Mul]. It fills both
 // triangles, with the same bits. Overlap and errors are as for Mul.
 func Gram(dst, a Matrix) error {
-	if err := cmp.Or(a.Check(), dst.checkResult(a.Cols, a.Cols)); err != nil {
+	if err := cmp.Or(checkShape(&a), checkResult(&dst, a.Cols, a.Cols)); err != nil {
 		return err
 	}
-	if emptyProduct(dst, a.Rows) {
+	if emptyProduct(&dst, a.Rows) {
 		return nil
 	}
-	a = a.apartFrom(dst)
+	separate(&a, &dst)
 	w := workspaces.Get().(*packed.Workspace)
 	defer workspaces.Put(w)
-	if !w.Gram(packed.Matrix(dst), packed.Matrix(a)) {
-		return cmp.Or(a.CheckFinite(), errOverflow)
+	w.Gram((*packed.Matrix)(&dst), (*packed.Matrix)(&a))
+	// The largest element is on the diagonal, where a NaN in a shows too. Half
+	// the range leaves room for the others' rounding.
+	for i := range dst.Rows {
+		if !(dst.Data[i*dst.Stride+i] <= math.MaxFloat64/2) {
+			return cmp.Or(a.CheckFinite(), errOverflow)
+		}
 	}
 	return nil
 }
 
 // emptyProduct reports whether a product whose elements are sums of so many
 // terms needs no arithmetic, and if so sets dst to it.
-func emptyProduct(dst Matrix, terms int) bool {
+func emptyProduct(dst *Matrix, terms int) bool {
 	if dst.Rows == 0 || dst.Cols == 0 {
 		return true
 	}

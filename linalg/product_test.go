@@ -46,10 +46,10 @@ func checkSymmetric(t *testing.T, m linalg.Matrix) {
 	}
 }
 
-// shapes are rows, terms and columns on both sides of a line, a band, a sweep
-// and a slice of the inner dimension.
+// shapes are rows, terms and columns on both sides of a line, a band and a slice,
+// with slices that are read in place and slices that are packed.
 func shapes() (all [][3]int) {
-	small := []int{0, 1, 2, 7, 8, 9, 25}
+	small := []int{0, 1, 2, 7, 8, 9, 16, 25}
 	for _, rows := range small {
 		for _, terms := range small {
 			for _, cols := range small {
@@ -57,8 +57,8 @@ func shapes() (all [][3]int) {
 			}
 		}
 	}
-	return append(all, [3]int{95, 129, 3}, [3]int{96, 5, 192}, [3]int{97, 11, 193}, [3]int{3, 193, 97},
-		[3]int{9, 1152, 8}, [3]int{10, 1153, 17}, [3]int{3, 2400, 11}, [3]int{5, 9000, 1})
+	return append(all, [3]int{95, 129, 3}, [3]int{96, 200, 256}, [3]int{97, 3, 257}, [3]int{3, 9, 270},
+		[3]int{13, 256, 24}, [3]int{16, 257, 17}, [3]int{5, 600, 11}, [3]int{14, 300, 203}, [3]int{5, 9000, 1})
 }
 
 func TestMulAndGram(t *testing.T) {

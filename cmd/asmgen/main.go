@@ -22,7 +22,7 @@ type routine struct {
 }
 
 func routines() []routine {
-	return slices.Concat(tileRoutines, panelRoutines, batchRoutines, pairRoutines, arithRoutines, functionRoutines)
+	return slices.Concat(tileRoutines, productRoutines, panelRoutines, batchRoutines, pairRoutines, arithRoutines, functionRoutines)
 }
 
 var targets = []*target{avx512, avx2, neon}

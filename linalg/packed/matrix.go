@@ -12,36 +12,23 @@ type Matrix struct {
 // from returns the data from the element in row i and column j on.
 func (m *Matrix) from(i, j int) []float64 { return m.Data[i*m.Stride+j:] }
 
-// pack sets panel to the rows from i on and the columns from j on, with zeros
-// where m has no such element.
-func (m *Matrix) pack(panel []float64, i, j int) {
-	rows, length := min(lanes, m.Rows-i), min(len(panel), lanes*(m.Cols-j))
-	if rows < lanes {
-		clear(panel)
-	} else if length < len(panel) {
-		clear(panel[length:])
-	}
-	pack(panel[:length], m.from(i, j), m.Stride, rows)
-}
-
-// unpack undoes [Matrix.pack].
-func (m *Matrix) unpack(panel []float64, i, j int) {
-	Unpack(m.from(i, j), m.Stride, min(lanes, m.Rows-i), panel[:min(len(panel), lanes*(m.Cols-j))])
-}
-
-// pack sets the first rows of one panel from a matrix stored row by row.
-func pack(panel, data []float64, stride, rows int) {
-	cols := len(panel) / lanes
-	if rows == lanes && cols >= lanes {
-		simd.Pack(panel[:cols/lanes*block], data, stride)
-		if cols%lanes != 0 { // a last block overlaps the one before
-			simd.Pack(panel[len(panel)-block:], data[cols-lanes:], stride)
+// transpose writes the transpose of src, which has the given size, to dst. Both
+// are stored row by row.
+func transpose(dst []float64, dstStride int, src []float64, srcStride, rows, cols int) {
+	if rows < lanes || cols < lanes {
+		for i := range rows {
+			for j, v := range src[i*srcStride:][:cols] {
+				dst[j*dstStride+i] = v
+			}
 		}
 		return
 	}
-	for r := range rows {
-		for c, v := range data[r*stride:][:cols] {
-			panel[lanes*c+r] = v
+	// In either direction, a last block that is not whole overlaps the one before.
+	for next := 0; next < rows; next += lanes {
+		i := min(next, rows-lanes)
+		simd.Transpose(dst[i:], dstStride, src[i*srcStride:], srcStride, cols/lanes)
+		if j := cols - lanes; j%lanes != 0 {
+			simd.Transpose(dst[j*dstStride+i:], dstStride, src[i*srcStride+j:], srcStride, 1)
 		}
 	}
 }
@@ -72,7 +59,13 @@ type Rows struct {
 
 // Fill implements [Source].
 func (m *Rows) Fill(_ int, dst []float64, i, j int) {
-	pack(dst, m.Data[i*m.Stride+j:], m.Stride, min(lanes, m.N-i))
+	// A last panel that is not whole is packed with the rows before it, and
+	// then moved up past those.
+	early := min(i, max(0, i+lanes-m.N))
+	transpose(dst, lanes, m.Data[(i-early)*m.Stride+j:], m.Stride, min(lanes, m.N), len(dst)/lanes)
+	if early > 0 && len(dst) > 0 {
+		copy(dst, dst[early:])
+	}
 }
 
 // Transposed is a [Source] that reads the transpose of a square row-major matrix.

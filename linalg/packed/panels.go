@@ -30,6 +30,10 @@ const (
 // p[i/8][8*j+i%8].
 type Panels [][]float64
 
+// columnRun is how many columns are copied at a time, so that the lines of the
+// matrix which a panel shares with the next are still in the nearest cache.
+const columnRun = 4 * lanes
+
 // SetColumns sets p, of the given size, from a matrix stored column by column,
 // and pads it with zeros.
 func (p Panels) SetColumns(data []float64, stride, rows, cols int) {
@@ -37,34 +41,35 @@ func (p Panels) SetColumns(data []float64, stride, rows, cols int) {
 		clear(panel[lanes*cols:])
 	}
 	whole := rows / lanes
-	if whole < len(p) {
-		clear(p[whole])
-	}
-	for j := range cols {
-		column := data[j*stride:][:rows]
+	for j := 0; j < cols; j += columnRun {
 		for i, panel := range p[:whole] {
-			copyLine(panel[lanes*j:], column[lanes*i:])
+			simd.CopyLines(panel[lanes*j:], lanes, data[j*stride+lanes*i:], stride, min(columnRun, cols-j))
 		}
-		for r, v := range column[lanes*whole:] {
-			p[whole][lanes*j+r] = v
+	}
+	if whole == len(p) {
+		return
+	}
+	last := p[whole][:lanes*cols]
+	clear(last)
+	for r := range rows % lanes {
+		for k, at := r, lanes*whole+r; k < len(last); k, at = k+lanes, at+stride {
+			last[k] = data[at]
 		}
 	}
 }
 
 // Columns undoes [Panels.SetColumns].
 func (p Panels) Columns(data []float64, stride, rows, cols int) {
-	// Taking a few columns at a time keeps the lines of data in the nearest cache.
-	const run = 8 * lanes
-	for from := 0; from < cols; from += run {
-		for i := 0; i < rows; i += lanes {
-			panel, at := p[i/lanes][lanes*from:lanes*min(from+run, cols)], from*stride+i
-			for ; len(panel) >= lanes; panel, at = panel[lanes:], at+stride {
-				if rows-i >= lanes {
-					copyLine(data[at:], panel)
-				} else {
-					copy(data[at:], panel[:rows-i])
-				}
-			}
+	whole := rows / lanes
+	for j := 0; j < cols; j += columnRun {
+		for i, panel := range p[:whole] {
+			simd.CopyLines(data[j*stride+lanes*i:], stride, panel[lanes*j:], lanes, min(columnRun, cols-j))
+		}
+	}
+	for r := range rows % lanes {
+		last := p[whole][:lanes*cols]
+		for k, at := r, lanes*whole+r; k < len(last); k, at = k+lanes, at+stride {
+			data[at] = last[k]
 		}
 	}
 }

@@ -57,10 +57,10 @@ func (t *Triangle) LargestPivot() (largest float64) {
 }
 
 // Unpack sets dst, which is square and of t's order, to L.
-func (t *Triangle) Unpack(dst Matrix) {
+func (t *Triangle) Unpack(dst *Matrix) {
 	for p, panel := range t.panels {
 		end := min(lanes*(p+1), t.n)
-		dst.unpack(panel[:lanes*end], lanes*p, 0)
+		Unpack(dst.from(lanes*p, 0), dst.Stride, end-lanes*p, panel[:lanes*end])
 		for i := lanes * p; i < end; i++ {
 			clear(dst.from(i, 0)[end:t.n])
 		}

@@ -58,7 +58,9 @@ func (t *Triangle) foldIn(p int, v *[lanes]float64, first int, cos, sin []float6
 // that turn the unit vector (q, √(1 − qᵀq)) into its last axis, from the last
 // column to the first, turn [L 0] into the new factor beside x.
 func (t *Triangle) Downdate(x []float64) error {
-	cos, sin := t.rotations()
+	padded := lanes * len(t.panels)
+	t.spare = Resize(t.spare, (2+lanes)*padded)
+	cos, sin, reversed := t.spare[:padded], t.spare[padded:2*padded], t.spare[2*padded:]
 	q := sin
 	clear(q[copy(q, x):])
 	t.SolveVec(q, 0, Grain(1))
@@ -82,20 +84,13 @@ func (t *Triangle) Downdate(x []float64) error {
 	for p, panel := range t.panels {
 		columns, later := panel[:block*(p+1)], len(cos)-lanes*(p+1)
 		var v [lanes]float64
-		reverseLines(columns)
-		simd.Rotate(columns, v[:], cos[later:], sin[later:])
-		reverseLines(columns)
+		turned := reversed[:len(columns)]
+		simd.ReverseLines(turned, columns)
+		simd.Rotate(turned, v[:], cos[later:], sin[later:])
+		simd.ReverseLines(columns, turned)
 		for r := range lanes {
 			panel[len(columns)+r] = 1 / t.Pivot(lanes*p+r)
 		}
 	}
 	return nil
-}
-
-// reverseLines reverses the order of a panel's columns.
-func reverseLines(panel []float64) {
-	for i, j := 0, len(panel)-lanes; i < j; i, j = i+lanes, j-lanes {
-		first, last := [lanes]float64(panel[i:]), [lanes]float64(panel[j:])
-		*(*[lanes]float64)(panel[i:]), *(*[lanes]float64)(panel[j:]) = last, first
-	}
 }

@@ -55,6 +55,40 @@ func factorAVX512(diagonal []float64, grain float64)
 //go:noescape
 func factorAVX2(diagonal []float64, grain float64)
 
+func (which backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, bStride, bStep, keep int) {
+	switch which {
+	case avx512:
+		productAVX512(c, a, b, rows, lines, depth, cStride, aStride, bStride, bStep, keep)
+	case avx2:
+		productAVX2(c, a, b, rows, lines, depth, cStride, aStride, bStride, bStep, keep)
+	default:
+		productGo(c, a, b, rows, lines, depth, cStride, aStride, bStride, bStep, keep)
+	}
+}
+
+//go:noescape
+func productAVX512(c, a, b []float64, rows, lines, depth, cStride, aStride, bStride, bStep, keep int)
+
+//go:noescape
+func productAVX2(c, a, b []float64, rows, lines, depth, cStride, aStride, bStride, bStep, keep int)
+
+func (which backend) copyLines(dst, src []float64, count, dstStride, srcFirst, srcStride int) {
+	switch which {
+	case avx512:
+		copyLinesAVX512(dst, src, count, dstStride, srcFirst, srcStride)
+	case avx2:
+		copyLinesAVX2(dst, src, count, dstStride, srcFirst, srcStride)
+	default:
+		copyLinesGo(dst, src, count, dstStride, srcFirst, srcStride)
+	}
+}
+
+//go:noescape
+func copyLinesAVX512(dst, src []float64, count, dstStride, srcFirst, srcStride int)
+
+//go:noescape
+func copyLinesAVX2(dst, src []float64, count, dstStride, srcFirst, srcStride int)
+
 func (which backend) mulVec(y, panel, x []float64) {
 	switch which {
 	case avx512:

@@ -40,6 +40,30 @@ func (which backend) factor(diagonal []float64, grain float64) {
 //go:noescape
 func factorNEON(diagonal []float64, grain float64)
 
+func (which backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, bStride, bStep, keep int) {
+	switch which {
+	case neon:
+		productNEON(c, a, b, rows, lines, depth, cStride, aStride, bStride, bStep, keep)
+	default:
+		productGo(c, a, b, rows, lines, depth, cStride, aStride, bStride, bStep, keep)
+	}
+}
+
+//go:noescape
+func productNEON(c, a, b []float64, rows, lines, depth, cStride, aStride, bStride, bStep, keep int)
+
+func (which backend) copyLines(dst, src []float64, count, dstStride, srcFirst, srcStride int) {
+	switch which {
+	case neon:
+		copyLinesNEON(dst, src, count, dstStride, srcFirst, srcStride)
+	default:
+		copyLinesGo(dst, src, count, dstStride, srcFirst, srcStride)
+	}
+}
+
+//go:noescape
+func copyLinesNEON(dst, src []float64, count, dstStride, srcFirst, srcStride int)
+
 func (which backend) mulVec(y, panel, x []float64) {
 	switch which {
 	case neon:

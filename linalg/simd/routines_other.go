@@ -16,6 +16,14 @@ func (backend) factor(diagonal []float64, grain float64) {
 	factorGo(diagonal, grain)
 }
 
+func (backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, bStride, bStep, keep int) {
+	productGo(c, a, b, rows, lines, depth, cStride, aStride, bStride, bStep, keep)
+}
+
+func (backend) copyLines(dst, src []float64, count, dstStride, srcFirst, srcStride int) {
+	copyLinesGo(dst, src, count, dstStride, srcFirst, srcStride)
+}
+
 func (backend) mulVec(y, panel, x []float64) {
 	mulVecGo(y, panel, x)
 }

@@ -206,6 +206,8 @@ var calls = map[string]func(c *trial) float64{
 			c.maybeDiagonal(), c.values(1), 0)
 		return summed(length/Lanes+Lanes, 1)
 	},
+	"product":   productTrial,
+	"copyLines": copyLinesTrial,
 	"tileBack": func(c *trial) float64 {
 		count, at, from := c.rng.IntN(6), Block*c.rng.IntN(2), Block*c.rng.IntN(2)
 		c.tileBack(c.panels(count, at+Block), at, c.panels(count, from+Block*c.size), from,

@@ -1,0 +1,24 @@
+package simd
+
+// productTrial is the entry of calls for product, with B in either layout.
+func productTrial(c *trial) float64 {
+	rows, lines, depth := 1+c.rng.IntN(ProductRows), 1+c.rng.IntN(4), 1+c.size
+	cStride, aStride := Lanes*lines+c.rng.IntN(3), depth+c.rng.IntN(3)
+	bStride, bStep := Lanes*lines+c.rng.IntN(3), Lanes
+	if c.rng.IntN(2) == 0 {
+		bStride, bStep = Lanes, Lanes*(depth+c.rng.IntN(2))
+	}
+	c.product(c.values((rows-1)*cStride+Lanes*lines), c.values((rows-1)*aStride+depth), c.values((depth-1)*bStride+(lines-1)*bStep+Lanes),
+		rows, lines, depth, cStride, aStride, bStride, bStep, c.rng.IntN(2))
+	return summed(depth, 1)
+}
+
+func copyLinesTrial(c *trial) float64 {
+	dstStride, srcStride := Lanes+c.rng.IntN(9), Lanes+c.rng.IntN(9)
+	dst, src, first := c.values(c.size*dstStride+Lanes), c.values(c.size*srcStride+Lanes), 0
+	if c.rng.IntN(2) == 0 {
+		first, srcStride = c.size*srcStride, -srcStride
+	}
+	c.copyLines(dst, src, c.size+1, dstStride, first, srcStride)
+	return 0
+}
