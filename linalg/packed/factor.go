@@ -58,12 +58,10 @@ func (t *Triangle) grow(ctx context.Context, src Source, diagonal []float64, min
 		least = min(least, t.Pivot(i)*t.Pivot(i))
 	}
 	job := &t.job
-	job.factorInput = factorInput{
-		l: t.panels, n: t.n, old: old, src: src,
-		diagonal: diagonal, minPivot: minPivot, grain: Grain(math.Sqrt(least)),
-	}
-	err := Run(ctx, job, job.plan(), workers)
-	job.factorInput = factorInput{}
+	job.l, job.n, job.old, job.src = t.panels, t.n, old, src
+	job.diagonal, job.minPivot, job.grain = diagonal, minPivot, Grain(math.Sqrt(least))
+	err := job.run(ctx, workers)
+	job.src, job.diagonal = nil, nil
 	if err != nil {
 		copy(t.panels[first], t.spare)
 		t.resize(old)
@@ -76,7 +74,13 @@ func (t *Triangle) grow(ctx context.Context, src Source, diagonal []float64, min
 // sweep, and wait only for the bands that they read, so the workers need no
 // barrier.
 type factorJob struct {
-	factorInput
+	l        Panels
+	n, old   int // the order after and before
+	src      Source
+	diagonal []float64 // of the rows from old on
+	minPivot float64
+	grain    float64
+
 	tasks []factorTask
 
 	mu       sync.Mutex
@@ -84,18 +88,25 @@ type factorJob struct {
 	swept    []int // the finished tasks of each band
 }
 
-type factorInput struct {
-	l        Panels
-	n, old   int // the order after and before
-	src      Source
-	diagonal []float64 // of the rows from old on
-	minPivot float64
-	grain    float64
-}
-
 type factorTask struct{ band, sweep int }
 
 const sweepBands = sweepBlocks / bandPanels
+
+// run does the factorisation. A matrix of one sweep needs no plan and no locks,
+// and fits the cache whole, so it is all one corner.
+func (f *factorJob) run(ctx context.Context, workers int) error {
+	if len(f.l) > sweepBlocks {
+		return Run(ctx, f, f.plan(), workers)
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	first := f.old / lanes
+	rows := f.l[first:]
+	f.fill(0, &band{panels: rows, first: first}, 0, len(f.l))
+	solveTile(rows, f.l, 0, first, f.grain)
+	return f.factorCorner(rows, first, 0)
+}
 
 // plan lists the tasks and returns their count.
 func (f *factorJob) plan() int {
@@ -127,7 +138,7 @@ func (f *factorJob) Do(worker, task int) error {
 	above := min(index, (sweep+1)*sweepBands) // the end of the bands whose rows are these columns
 
 	f.await(index, index+1, sweep)
-	f.fill(worker, a, j0, j1)
+	f.fill(worker, &a, j0, j1)
 	f.await(sweep*sweepBands, above, sweep)
 	update := product{c: a.panels, b: f.l, j0: j0, j1: j1, depth: j0, lower: true}
 	update.subtract(a)
@@ -144,7 +155,7 @@ func (f *factorJob) Do(worker, task int) error {
 	return nil
 }
 
-func (f *factorJob) fill(worker int, a band, j0, j1 int) {
+func (f *factorJob) fill(worker int, a *band, j0, j1 int) {
 	for p, panel := range a.panels {
 		row := lanes * (a.first + p)
 		end := min(j1, a.first+p+1)
@@ -155,17 +166,17 @@ func (f *factorJob) fill(worker int, a band, j0, j1 int) {
 	}
 }
 
-// factorCorner finishes the triangle that a tile's rows, which start at panel
-// first, have on the diagonal.
+// factorCorner finishes the triangle that rows, which start at panel first, have
+// on the diagonal, once the products of the columns before j0 have been subtracted.
 func (f *factorJob) factorCorner(rows Panels, first, j0 int) error {
 	for j := first; len(rows) > 0; j, rows = j+1, rows[1:] {
-		diagonal := rows[0][block*j:]
+		diagonal, b := rows[0][block*j:], rows[0][block*j0:block*j]
 		if j > j0 {
-			simd.Tile(rows, block*j, rows, block*j0, rows[0][block*j0:block*j], nil, nil, 0)
+			simd.Tile(rows[:1], block*j, rows[:1], block*j0, b, nil, nil, 0)
 		}
 		simd.Factor(diagonal, f.grain)
 		if len(rows) > 1 {
-			simd.Tile(rows[1:], block*j, rows[1:], 0, nil, diagonal, nil, f.grain)
+			simd.Tile(rows[1:], block*j, rows[1:], block*j0, b, diagonal, nil, f.grain)
 		}
 		clearUpper((*[block]float64)(diagonal))
 		for i := max(lanes*j, f.old); i < min(lanes*(j+1), f.n); i++ {

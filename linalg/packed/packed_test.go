@@ -73,6 +73,9 @@ func checkFactor(t *testing.T, l *Triangle, a matrix, roundings int) {
 	t.Helper()
 	for i := range lanes * len(l.panels) {
 		for j := range i + 1 {
+			if j < i && j/lanes == i/lanes && l.panels.at(j, i) != 0 {
+				t.Fatalf("order %d: L has %v above its diagonal, at (%d, %d)", a.n, l.panels.at(j, i), j, i)
+			}
 			var product, want float64
 			for k := range j + 1 {
 				product += l.panels.at(i, k) * l.panels.at(j, k)

@@ -68,15 +68,23 @@ func (t *Triangle) Unpack(dst *Matrix) {
 }
 
 // Reset makes t the factor of order 0, keeping its storage.
-func (t *Triangle) Reset() { t.resize(0) }
+func (t *Triangle) Reset() { t.n, t.panels = 0, t.panels[:0] }
 
 // resize sets the order, and allocates the panels that were never needed before.
 func (t *Triangle) resize(n int) {
-	t.n, t.panels = n, Lengthen(t.panels, blocks(n))
+	t.n = n
+	if count := blocks(n); count <= cap(t.panels) {
+		t.panels = t.panels[:count]
+	} else {
+		t.panels = Lengthen(t.panels, count)
+	}
 	first, total := len(t.panels), 0
 	for first > 0 && t.panels[first-1] == nil {
 		first--
 		total += panelLength(first)
+	}
+	if total == 0 {
+		return
 	}
 	values := make([]float64, total)
 	for p := first; p < len(t.panels); p++ {
