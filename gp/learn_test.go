@@ -194,3 +194,44 @@ func TestCancel(t *testing.T) {
 		t.Errorf("%d reports of progress, want 1; the kernel is %v, want %v", calls, m.Kernel(), kernel)
 	}
 }
+
+func TestTablePastedTwice(t *testing.T) {
+	d := synthetic(rand.New(rand.NewPCG(5, 6)), 30, 1, false)
+	d.X.Row(1)[0] = d.X.Row(0)[0] // one true repeat
+	once := span(d, 0, 30)
+	twice := series(slices.Repeat(once.X.Data, 2), slices.Repeat(once.Y, 2))
+	cfg := gp.Config{Kernel: kernels.Matern52{}}
+	m := fit(t, twice, cfg)
+	if want := fit(t, once, cfg); m.Kernel() != want.Kernel() || !strings.Contains(strings.Join(m.Warnings(), "\n"), "30 copied rows") {
+		t.Errorf("got %v with the warnings %q, want %v and the number of copies", m.Kernel(), m.Warnings(), want.Kernel())
+	}
+
+	// Outcomes of yes or no repeat exactly too, but unevenly.
+	var x, y []float64
+	for i := range 100 {
+		x, y = append(x, float64(i/10)), append(y, float64(min(1, i/10/(1+i%10))))
+	}
+	if w := fit(t, series(x, y), cfg).Diagnostics(); slices.ContainsFunc(w, func(w gp.Warning) bool { return w.Kind == gp.CopiedRows }) {
+		t.Errorf("the warnings are %v, but no row is a copy", w)
+	}
+}
+
+func TestRelearnLeavesAPoorStartBehind(t *testing.T) {
+	cfg := gp.Config{Kernel: kernels.Matern52{}, Estimate: gp.MaxLikelihood}
+	for seed := range uint64(6) {
+		d := synthetic(rand.New(rand.NewPCG(seed, 1)), 200, 1, false)
+		m := fit(t, span(d, 0, 5), cfg)
+		if w := m.Diagnostics(); len(w) == 0 || w[0].Kind != gp.FewRows {
+			t.Fatalf("the warnings are %v, want one of few rows", w)
+		}
+		must(t, m.Add(span(d, 5, 200)))
+		if slices.ContainsFunc(m.Diagnostics(), func(w gp.Warning) bool { return w.Kind == gp.FewRows }) {
+			t.Errorf("the warnings %v have outlived their cause", m.Diagnostics())
+		}
+		must(t, m.Relearn(t.Context()))
+		// Descents end once they would gain under 10⁻⁶.
+		if want := fit(t, d, cfg); m.LogLikelihood() < want.LogLikelihood()-1e-4 || m.Warnings() != nil {
+			t.Errorf("Relearn ends at %v with %q, and a new fit at %v", m.LogLikelihood(), m.Warnings(), want.LogLikelihood())
+		}
+	}
+}
