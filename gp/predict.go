@@ -240,7 +240,11 @@ func (m *Model) checkPlaces(x linalg.Matrix) error {
 	if err := m.place.check(x); err != nil {
 		return err
 	}
-	return m.best().checkPoints(x)
+	err := m.best().checkPoints(x)
+	if err != nil && inputs(m.config.Inputs).checkLevels(x) != nil {
+		return nil // the caller decides whether new levels are welcome
+	}
+	return err
 }
 
 func checkDestination(dst linalg.Matrix, rows, cols int) error {
