@@ -56,7 +56,7 @@ func (a *addFlags) addRows(ctx context.Context, env *env, m *model, dataPath str
 		return 0, err
 	}
 	env.progress.setf("adding %s", plural(t.X.Rows, "row"))
-	surprises, err := m.surprises(t.Rows, sourceName(dataPath))
+	surprises, err := m.surprises(ctx, t.Rows, sourceName(dataPath))
 	if err == nil {
 		err = m.Add(dataOf(t.Rows))
 	}
@@ -66,24 +66,25 @@ func (a *addFlags) addRows(ctx context.Context, env *env, m *model, dataPath str
 	for j, input := range t.Inputs {
 		m.x[j].Levels = input.Levels
 	}
-	env.warn(append(surprises, m.warnings()...))
+	env.warn(append(surprises, m.Warnings()...))
 	return t.X.Rows, nil
 }
 
 // surprises returns a warning for each row that lies far outside the model's prediction.
-func (m *model) surprises(rows table.Rows, source string) (warnings []string, err error) {
+func (m *model) surprises(ctx context.Context, rows table.Rows, source string) (warnings []string, err error) {
 	const (
 		farSDs   = 5    // chance takes about one row in two million so far
 		rounding = 1e-9 // of y, for a model that claims to be certain
 	)
-	mean, _, sdObs, err := m.moments(rows.X, rows.YErr)
+	predictions, err := m.Predictions(ctx, rows.X, rows.YErr)
 	if err != nil {
 		return nil, err
 	}
 	for i, y := range rows.Y {
-		if math.Abs(y-mean[i]) > farSDs*sdObs[i]+rounding*math.Abs(y) {
+		mean, sdObs := predictions[i].Observation.Mean(), sd(predictions[i].Observation)
+		if math.Abs(y-mean) > farSDs*sdObs+rounding*math.Abs(y) {
 			warnings = append(warnings, fmt.Sprintf("%s: line %d: %s is %s, far outside the model's prediction of %s ± %s",
-				source, rows.Lines[i], shortName(m.y), rounded(y, 7), rounded(mean[i], 7), rounded(sdObs[i], 2)))
+				source, rows.Lines[i], shortName(m.y), rounded(y, 7), rounded(mean, 7), rounded(sdObs, 2)))
 		}
 	}
 	return warnings, nil

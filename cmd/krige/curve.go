@@ -6,10 +6,10 @@ import (
 	"flag"
 	"io"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/krige/krige/gp"
 	"github.com/krige/krige/linalg"
 )
 
@@ -17,21 +17,24 @@ import (
 const blockPoints = 1 << 14
 
 // extras are the columns of a prediction that follow mean, sd and sd_obs.
-type extras struct{ gradient, terms bool }
+type extras struct{ bands, gradient, terms bool }
 
 func (e *extras) declare(flags *flag.FlagSet) {
 	const usage = "more columns for the curve, a `LIST` of:\n" +
+		"  bands     95% bands of the function and of a reading\n" +
 		"  gradient  slopes of the mean and the variance\n" +
 		"  terms     the share of each term of the kernel's sum"
 	flags.Var(repeatable(func(text string) error {
 		for name := range strings.SplitSeq(text, ",") {
 			switch name {
+			case "bands":
+				e.bands = true
 			case "gradient":
 				e.gradient = true
 			case "terms":
 				e.terms = true
 			default:
-				return errors.New("choose from gradient, terms")
+				return errors.New("choose from bands, gradient, terms")
 			}
 		}
 		return nil
@@ -41,6 +44,9 @@ func (e *extras) declare(flags *flag.FlagSet) {
 // names returns those of a curve's results, for a kernel of so many terms.
 func (e extras) names(c columns, terms int) []string {
 	names := []string{"mean", "sd", "sd_obs"}
+	if e.bands {
+		names = append(names, "lower", "upper", "lower_obs", "upper_obs")
+	}
 	if e.gradient {
 		for _, of := range []string{"dmean_d", "dvar_d"} {
 			for i := range c.x {
@@ -86,11 +92,25 @@ func (e extras) writeRows(ctx context.Context, s sheet, m *model, p points, prog
 
 // predict returns the results that names lists, with a row for each point.
 func (e extras) predict(ctx context.Context, m *model, x linalg.Matrix, bars []float64) ([]linalg.Matrix, error) {
-	mean, sd, sdObs, err := m.moments(x, bars)
+	predictions, err := m.Predictions(ctx, x, bars)
 	if err != nil {
 		return nil, err
 	}
-	results := []linalg.Matrix{linalg.Column(mean), linalg.Column(sd), linalg.Column(sdObs)}
+	moments := linalg.NewMatrix(x.Rows, 3)
+	for i, p := range predictions {
+		row := moments.Row(i)
+		row[0], row[1], row[2] = p.Function.Mean(), sd(p.Function), sd(p.Observation)
+	}
+	results := []linalg.Matrix{moments}
+	if e.bands {
+		ends := linalg.NewMatrix(x.Rows, 4)
+		for i, p := range predictions {
+			row := ends.Row(i)
+			row[0], row[1] = band(p.Function)
+			row[2], row[3] = band(p.Observation)
+		}
+		results = append(results, ends)
+	}
 	if e.gradient {
 		slopes := linalg.NewMatrix(x.Rows, 2*x.Cols)
 		for i := range x.Rows {
@@ -111,33 +131,9 @@ func (e extras) predict(ctx context.Context, m *model, x linalg.Matrix, bars []f
 	return results, nil
 }
 
-// moments returns the mean and sd of the function at each point, and the sd of a
-// new observation with the given error bar. Where bars is nil or NaN, the median
-// of the fitted bars serves.
-func (m *model) moments(x linalg.Matrix, bars []float64) (mean, sd, sdObs []float64, err error) {
-	mean, sd, sdObs = make([]float64, x.Rows), make([]float64, x.Rows), make([]float64, x.Rows)
-	if err := m.Predict(mean, sd, x); err != nil {
-		return nil, nil, nil, err
-	}
-	noiseVar, usualBar := m.NoiseVar(), 0.0
-	if m.hasErrorBars() && (bars == nil || isIncomplete(bars)) {
-		usualBar = median(m.Data().YErr)
-	}
-	for i, variance := range sd {
-		bar := usualBar
-		if bars != nil && !math.IsNaN(bars[i]) {
-			bar = bars[i]
-		}
-		sd[i], sdObs[i] = math.Sqrt(variance), math.Sqrt(variance+noiseVar+bar*bar)
-	}
-	return mean, sd, sdObs, nil
-}
+func sd(d gp.Distribution) float64 { return math.Sqrt(d.Variance()) }
 
-// median returns the median of the values, or 0 if there are none.
-func median(values []float64) float64 {
-	sorted, n := slices.Sorted(slices.Values(values)), len(values)
-	if n == 0 {
-		return 0
-	}
-	return (sorted[(n-1)/2] + sorted[n/2]) / 2
-}
+// tail is the probability on each side of the 95% band.
+const tail = 0.025
+
+func band(d gp.Distribution) (lower, upper float64) { return d.Quantile(tail), d.Quantile(1 - tail) }

@@ -4,17 +4,11 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"fmt"
 	"io"
-	"strconv"
 
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp"
-	"github.com/krige/krige/kernels"
-	"github.com/krige/krige/kernels/eval"
 )
-
-const maxEffort = 1e6
 
 func fitCommand() command {
 	return command{
@@ -38,7 +32,7 @@ named - takes the place of the summary on standard output.`,
 
 type fitFlags struct {
 	readFlags
-	config gp.Config
+	modelFlags
 
 	savePath, curvePath, plotPath string
 	json                          bool
@@ -53,17 +47,9 @@ func (f *fitFlags) declare(flags *flag.FlagSet) {
 	f.declareOutput(flags)
 	textVar(flags, &f.selection.By, "by", "fit each group of `COL` alone; prints a JSON line each")
 
-	f.config.Kernel = kernels.Matern52{}
-	flags.Func("kernel", "the kernel `EXPR`, as below (default matern52)", func(text string) (err error) {
-		f.config.Kernel, err = kernels.Parse(text)
-		return err
-	})
-	flags.Func("mean", "`M` is average (default), median, zero, a number, constant\n(ordinary kriging) or linear (universal kriging)", func(text string) (err error) {
-		f.config.Mean, err = gp.ParseMean(text)
-		return err
-	})
-	flags.Func("noise-var", "the noise variance `V`, a range LO:HI or a start ~V\n(default: learned); 0 interpolates", f.setNoise)
-	flags.Func("effort", "scale the budget for restarts by `E` (default 1);\n0 is a single start", f.setEffort)
+	textVar(flags, &f.selection.Drift, "drift", "`COLS` that enter the mean, with a slope each")
+	textVar(flags, &f.selection.Category, "category", "`COLS` of labels, each with its own level in the mean")
+	f.modelFlags.declare(flags)
 
 	textVar(flags, &f.savePath, "save", "write the `MODEL` for predict, add, sample and plot")
 	textVar(flags, &f.curvePath, "curve", "write mean, sd and sd_obs on the grid to `FILE.csv`")
@@ -72,29 +58,6 @@ func (f *fitFlags) declare(flags *flag.FlagSet) {
 	f.grid.declare(flags)
 	f.extras.declare(flags)
 	f.style.declare(flags)
-}
-
-// setNoise takes whatever a kernel's variance may be, since white is the noise.
-func (f *fitFlags) setNoise(text string) error {
-	k, _ := kernels.Parse("white(variance=" + text + ")")
-	white, ok := k.(kernels.White)
-	if !ok {
-		return errors.New("want a variance of 0 or more, a range LO:HI or a start ~V")
-	}
-	f.config.NoiseVar = white.Variance
-	return nil
-}
-
-func (f *fitFlags) setEffort(text string) error {
-	switch effort, err := strconv.ParseFloat(text, 64); {
-	case err == nil && effort == 0:
-		f.config.Effort = gp.SingleStart
-	case err == nil && effort > 0 && effort <= maxEffort:
-		f.config.Effort = effort
-	default:
-		return fmt.Errorf("want a number from 0 to %.0f", maxEffort)
-	}
-	return nil
 }
 
 // fitOutputs are where the results go. A file that was not asked for is nil.
@@ -141,9 +104,9 @@ func (f *fitFlags) run(ctx context.Context, env *env, args []string) error {
 		return err
 	}
 	c := columnsOf(t)
-	k, err := eval.Compile(f.config.Kernel, eval.Numbers(len(c.x)))
+	k, err := f.bind(c)
 	if err != nil {
-		return usagef("--kernel: %w", err)
+		return err
 	}
 	if err := f.style.check(c, k, g); err != nil {
 		return err
@@ -155,13 +118,16 @@ func (f *fitFlags) run(ctx context.Context, env *env, args []string) error {
 		}
 	}
 	if f.selection.By != "" {
-		s := groupFits{env: env, table: t, columns: c, config: f.config, grid: g, extras: f.extras, terms: len(k.Terms())}
+		s := groupFits{env: env, table: t, columns: c, config: f.config, grid: g, extras: f.extras, terms: 1}
+		if k != nil {
+			s.terms = len(k.Terms())
+		}
 		return s.run(ctx, out, curveGrid)
 	}
 
 	m, err := f.fit(ctx, env, t, c)
 	if err != nil {
-		return err
+		return atLine(err, sourceName(args[0]), t.Lines)
 	}
 	// The model goes first, and a failed output stops no other: the fit is not lost.
 	err = errors.Join(
@@ -189,7 +155,7 @@ func (f *fitFlags) fit(ctx context.Context, env *env, t *table.Table, c columns)
 		return nil, err
 	}
 	m := &model{fitted, c}
-	env.warn(m.warnings())
+	env.warn(m.Warnings())
 	env.progress.setf("writing the results")
 	return m, nil
 }

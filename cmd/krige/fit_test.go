@@ -68,7 +68,7 @@ func TestSummaryHidesOnlyTheVarianceOfAFactor(t *testing.T) {
 func TestLearnsWithinTheRangesGiven(t *testing.T) {
 	// The likelihood of one y = 2 under N(0, 1 + v) rises until v = 3.
 	r := krigeWith(t.Context(), "0,2\n", "fit", "-", "--json", "--mean", "zero", "--effort", "0",
-		"--kernel", "constant(variance=1)", "--noise-var", "0.1:2")
+		"--estimate", "ml", "--kernel", "constant(variance=1)", "--noise-var", "0.1:2")
 	if got := decodeLines(t, r.stdout)[0]["noise_var"].(float64); math.Abs(got-2) > 1e-9 {
 		t.Errorf("noise_var %v, want the bound 2", got)
 	}

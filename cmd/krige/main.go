@@ -11,15 +11,9 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"os/signal"
-	"strings"
 	"time"
-
-	"github.com/krige/krige/cmd/krige/internal/table"
-	"github.com/krige/krige/gp"
 )
 
 // Exit statuses. The last two are those a shell gives for SIGINT and SIGPIPE.
@@ -77,35 +71,8 @@ func run(ctx context.Context, env *env, args []string) int {
 		return statusClosedPipe
 	}
 	env.notef("%s%s", explain(err), memoryHint(err, defaultMemory()))
-	if errors.As(err, new(usageError)) || errors.As(err, new(*table.ColumnError)) || errors.Is(err, gp.ErrConfig) {
+	if isUsage(err) {
 		return statusUsage
 	}
 	return statusFailed
-}
-
-// packageNames matches the prefixes, such as "gp: ", of the library's messages.
-var packageNames = lazyRegexp(`(?m)(^|: )((gp|kernels|modelfile|plot): )+`)
-
-// explain rewrites an error's text for users of the command, not of the library.
-func explain(err error) string {
-	if errors.As(err, new(tableError)) {
-		return err.Error()
-	}
-	text := packageNames().ReplaceAllString(err.Error(), "$1")
-	return strings.ReplaceAll(text, "(MaxBytes)", "with --max-memory")
-}
-
-// A tableError is a fault in a table. It quotes the user's text, so it must not
-// be reworded.
-type tableError struct{ error }
-
-func (e tableError) Unwrap() error { return e.error }
-
-// A usageError is a fault in the command line, not in the files it names.
-type usageError struct{ error }
-
-func (e usageError) Unwrap() error { return e.error }
-
-func usagef(format string, args ...any) error {
-	return usageError{fmt.Errorf(format, args...)}
 }

@@ -202,7 +202,7 @@ func TestRefusals(t *testing.T) {
 		{"fit d.csv --effort NaN", 2, "--effort"},
 		{"fit d.csv --max-memory lots", 2, "500MB"},
 		{"fit d.csv --dates ydm", 2, "dmy"},
-		{"fit d.csv --fold", 2, "period"},
+		{"fit d.csv --kernel se --fold", 2, "period"},
 		{"fit wide.csv --x a,b --y c --draws 1", 2, "one input"},
 		{"fit d.csv --with terms", 2, "--curve"},
 		{"fit wide.csv --by a --save n", 2, "--by"},

@@ -2,14 +2,15 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"strconv"
-	"strings"
 
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/gp/modelfile"
+	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 // A model is a fit together with the columns that it was made from.
@@ -44,22 +45,31 @@ func (c columns) targetName() string {
 	return c.y.Name
 }
 
-// inputNumber matches an input as the library names it.
-var inputNumber = lazyRegexp(`\binput \d+`)
-
-// warnings returns the model's warnings, with the name of each input's column.
-func (m *model) warnings() []string {
-	warnings := m.Warnings()
-	for i, w := range warnings {
-		warnings[i] = inputNumber().ReplaceAllStringFunc(w, func(input string) string {
-			n, _ := strconv.Atoi(strings.TrimPrefix(input, "input "))
-			if n < 1 || n > len(m.x) || m.x[n-1].Name == "" && m.x[n-1].Position == n {
-				return input
-			}
-			return input + " (" + shortName(m.x[n-1]) + ")"
-		})
+// inputs describes the columns to the library.
+func (c columns) inputs() []gp.Input {
+	inputs := make([]gp.Input, len(c.x))
+	for i, column := range c.x {
+		inputs[i].Name = phrase.Name(column.Name)
+		if column.Name == "" && column.Position != i+1 {
+			inputs[i].Name = column.String()
+		}
+		switch {
+		case column.Drift:
+			inputs[i].Kind = gp.Drift
+		case column.Category:
+			inputs[i].Kind, inputs[i].Levels = gp.Category, len(column.Levels)
+		}
 	}
-	return warnings
+	return inputs
+}
+
+// compile returns the evaluator of k on the inputs.
+func (c columns) compile(k kernels.Kernel) (*eval.Evaluator, error) {
+	described := make([]eval.Column, len(c.x))
+	for i, input := range c.inputs() {
+		described[i] = eval.Column{Kind: eval.ColumnKind(input.Kind), Levels: input.Levels}
+	}
+	return eval.Compile(k, described)
 }
 
 func loadModel(ctx context.Context, env *env, path string, maxBytes int64) (*model, error) {
@@ -76,7 +86,7 @@ func readModel(ctx context.Context, env *env, r io.Reader, name string, maxBytes
 	env.progress.setf("loading the model")
 	fitted, saved, err := modelfile.Load(ctx, r, maxBytes)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, &placedError{name, err}
 	}
 	m := &model{fitted, columns{y: table.Column(saved.Y), yErr: table.Column(saved.YErr), notation: table.Notation(saved.Notation)}}
 	for _, c := range saved.X {

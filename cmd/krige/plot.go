@@ -60,7 +60,7 @@ func (p *plotFlags) run(ctx context.Context, env *env, args []string) error {
 	if err != nil {
 		return err
 	}
-	k, err := eval.Compile(m.Kernel(), eval.Numbers(len(m.x)))
+	k, err := m.compile(m.Kernel())
 	if err != nil {
 		return err
 	}
@@ -98,12 +98,12 @@ func (s *plotStyle) declare(flags *flag.FlagSet) {
 }
 
 // check returns an error unless a model of these columns and this kernel, which
-// may still be to learn, can be drawn so.
+// may still be to learn, can be drawn so. A kernel of nil is still to be chosen.
 func (s plotStyle) check(c columns, k *eval.Evaluator, g grid) error {
 	switch {
 	case (s.fold || s.draws > 0) && len(c.x) != 1:
 		return usagef("--fold and --draws need a model of one input, not %d", len(c.x))
-	case s.fold && !hasPeriod(k.Root()):
+	case s.fold && k != nil && !hasPeriod(k.Root()):
 		return usagef("--fold needs a kernel with a period: periodic, cycle or sho")
 	}
 	return g.check(c)

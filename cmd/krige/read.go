@@ -47,10 +47,14 @@ func datesVar(flags *flag.FlagSet, p *string) {
 }
 
 // choiceVar declares a flag that takes one of a few words.
-func choiceVar(flags *flag.FlagSet, p *string, name, usage string, choices ...string) {
+func choiceVar[T ~string](flags *flag.FlagSet, p *T, name, usage string, choices ...T) {
 	flags.Func(name, usage, func(text string) error {
-		if *p = text; !slices.Contains(choices, text) {
-			return fmt.Errorf("choose from %s", strings.Join(choices, ", "))
+		words := make([]string, len(choices))
+		for i, choice := range choices {
+			words[i] = string(choice)
+		}
+		if *p = T(text); !slices.Contains(words, text) {
+			return fmt.Errorf("choose from %s", strings.Join(words, ", "))
 		}
 		return nil
 	})
@@ -83,7 +87,7 @@ func (r *readFlags) read(ctx context.Context, env *env, path string, s table.Sel
 	r.MaxBytes = max(r.maxBytes, minTableBytes)
 	t, err := table.Read(ctx, f, sourceName(path), s, r.Options)
 	if err != nil {
-		return nil, tableError{err}
+		return nil, err
 	}
 	if t.Skipped > 0 {
 		env.notef("%s: skipped %s with a missing value", sourceName(path), plural(t.Skipped, "row"))

@@ -30,6 +30,7 @@ draw. Draws are of the function, without noise.`,
 			s := sampleFlags{count: 1}
 			s.declare(flags)
 			intVar(flags, &s.count, "count", 1, maxDraws, "make `K` draws (default 1)")
+			intVar(flags, &s.neighbours, "neighbours", 1, maxNeighbours, "approximate at many points: draw each given its `M`\nnearest; 30 is usual")
 			seedVar(flags, &s.seed)
 			return s.run
 		},
@@ -38,8 +39,8 @@ draw. Draws are of the function, without noise.`,
 
 type sampleFlags struct {
 	queryFlags
-	count int
-	seed  uint64
+	count, neighbours int
+	seed              uint64
 }
 
 func (s *sampleFlags) run(ctx context.Context, env *env, args []string) error {
@@ -52,6 +53,11 @@ func (s *sampleFlags) run(ctx context.Context, env *env, args []string) error {
 			plural(s.count, "draw"), plural(at.size(), "point"), maxSampleValues)
 	}
 	env.progress.setf("drawing")
+	if s.neighbours > 0 {
+		if m.Model, err = m.Approximate(ctx, s.neighbours); err != nil {
+			return err
+		}
+	}
 	x := at.slice(0, at.size())
 	known := complete(x)
 	draws := linalg.NewMatrix(known.Rows, s.count)

@@ -60,7 +60,7 @@ func writeSummary(env *env, source string, t *table.Table, m *model, style plotS
 		s.addLeaveOneOut(t.Y)
 	}
 	// The plot has pushed those on standard error off the screen.
-	for _, w := range slices.Concat(t.Warnings, m.warnings()) {
+	for _, w := range slices.Concat(t.Warnings, m.Warnings()) {
 		s.addf("Warning", "%s", w)
 	}
 	_, err := io.WriteString(env.stdout, s.String())

@@ -9,7 +9,7 @@ import (
 )
 
 func (s *summary) addKernel() error {
-	e, err := eval.Compile(s.model.Kernel(), eval.Numbers(len(s.model.x)))
+	e, err := s.model.compile(s.model.Kernel())
 	if err != nil {
 		return err
 	}

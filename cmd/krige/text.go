@@ -2,10 +2,8 @@ package main
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/krige/krige/cmd/krige/internal/phrase"
@@ -39,9 +37,4 @@ func rounded(v float64, digits int) string {
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	}
 	return text
-}
-
-// lazyRegexp compiles an expression on first use, which most runs never make.
-func lazyRegexp(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
