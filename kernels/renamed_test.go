@@ -24,6 +24,9 @@ func (k renamed) Spec() *eval.Spec {
 
 // All that learning and the solvers know of a kernel must come from what it declares.
 func TestCopyUnderAnotherNameLearnsTheSame(t *testing.T) {
+	if testing.Short() {
+		t.Skip("learning takes minutes on an emulated CPU")
+	}
 	const period = 0.737
 	rng := rand.New(rand.NewPCG(1, 2))
 	x, y := make([]float64, 60), make([]float64, 60)
