@@ -6,12 +6,14 @@ import (
 	"github.com/krige/krige/gp/internal/dense"
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/gp/internal/statespace"
+	"github.com/krige/krige/gp/internal/vecchia"
 )
 
 // solvers lists the kinds of solver. A problem goes to the cheapest that accepts it.
 var solvers = []*solver.Kind{
 	&dense.Kind,
 	&statespace.Kind,
+	&vecchia.Kind,
 }
 
 // fallback does whatever optional work another solver does not.

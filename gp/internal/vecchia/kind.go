@@ -1,8 +1,6 @@
 package vecchia
 
 import (
-	"fmt"
-
 	"github.com/krige/krige/gp/internal/dense"
 	"github.com/krige/krige/gp/internal/kdtree"
 	"github.com/krige/krige/gp/internal/qr"
@@ -17,9 +15,8 @@ const MaxNeighbours = 250
 
 // Kind describes the solver.
 var Kind = solver.Kind{
-	Name:   "vecchia",
-	Advice: fmt.Sprintf("use fewer rows or fewer neighbours, and at most %d of those", MaxNeighbours),
-	New:    func() solver.Solver { return new(vecchia) },
+	Name: "vecchia",
+	New:  func() solver.Solver { return new(vecchia) },
 	Accepts: func(p *solver.Problem) bool {
 		return p.Neighbours > 0 && neighbours(p) <= MaxNeighbours && p.X.Rows <= 1<<30
 	},

@@ -239,7 +239,7 @@ func (c *cell) squareRoot(ctx context.Context, s *vecchia, x linalg.Matrix, give
 	// Rounding is on the scale of the prior variance.
 	for share := 1e-14; share < maxJitter; share *= 10 {
 		for i := range c.variance {
-			cov.Row(i)[i] += share*max(prior[i], least)
+			cov.Row(i)[i] += share * max(prior[i], least)
 			c.variance[i] = cov.Row(i)[i]
 		}
 		if c.root.Factorize(ctx, source, c.variance, 0, 1) == nil {
