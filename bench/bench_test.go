@@ -59,7 +59,7 @@ func TestJobsPassTheirChecks(t *testing.T) {
 
 // Moving an input after the run makes the result that of another problem.
 func TestChecksCatchWrongResults(t *testing.T) {
-	for _, op := range append(Algebra(), Cov, Predict, Mean, At, Gradient, Covariance, LeaveOneOut) {
+	for _, op := range append(Algebra(), Batch, Cov, Predict, Mean, At, Gradient, Covariance, LeaveOneOut) {
 		job := ran(t, Case{Op: op, Kernel: "se", N: 21, Inputs: 2, M: 1})
 		p := job.Problem
 		for _, values := range [][]float64{p.Points.Data, p.B.Data, p.Data.Y} {

@@ -57,7 +57,7 @@ func BenchmarkSeries(b *testing.B) {
 	for _, kernel := range []string{"matern32", "sho"} {
 		for _, n := range []int{1e4, 1e5, 1e6} {
 			cases := everyOp(Case{Kernel: kernel, N: n, Inputs: 1, M: 1000, Series: true})
-			benchmark(b, except(cases, append(Algebra(), Cov, Period)...)...)
+			benchmark(b, except(cases, append(Algebra(), Batch, Cov, Period)...)...)
 		}
 	}
 }

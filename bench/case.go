@@ -28,6 +28,7 @@ const (
 	Append     Op = "append"     // Cholesky.Append of row N
 	Mul        Op = "mul"        // linalg.Mul of N×N by N×M
 	Gram       Op = "gram"       // linalg.Gram of N×M
+	Batch      Op = "batch"      // simd.BatchFactor of N matrices of order M
 	Cov        Op = "cov"        // kernels.Cov between the rows and M points
 	Fit        Op = "fit"        // gp.Fit with every value given, and its likelihood
 	Likelihood Op = "likelihood" // Likelihood.Eval with its gradient
@@ -98,7 +99,10 @@ func (c Case) Traits() (words []string) {
 
 // Standard returns the cases of krige bench for n rows.
 func Standard(n int) []Case {
-	cases := []Case{{Op: Factorize}, {Op: Solve, M: 1}, {Op: Solve, M: 256}, {Op: Cov, M: 1000}, {Op: Fit}, {Op: Predict, M: 1000}}
+	cases := []Case{
+		{Op: Factorize}, {Op: Solve, M: 1}, {Op: Solve, M: 256}, {Op: Batch, M: 8}, {Op: Batch, M: 32},
+		{Op: Cov, M: 1000}, {Op: Fit}, {Op: Predict, M: 1000},
+	}
 	for i := range cases {
 		cases[i].Kernel, cases[i].N, cases[i].Inputs = "se", n, 4
 	}
@@ -147,7 +151,7 @@ func preparers() map[Op]preparer {
 	return map[Op]preparer{
 		Factorize: factorizeJob, Solve: factorised(solveJob), MulL: factorised(mulLJob), Inverse: factorised(inverseJob),
 		Cond: factorised(condJob), Update: factorised(updateJob), Downdate: factorised(downdateJob), Append: factorised(appendJob),
-		Mul: mulJob, Gram: gramJob, Cov: covJob,
+		Mul: mulJob, Gram: gramJob, Batch: batchJob, Cov: covJob,
 		Fit: fitJob, Likelihood: likelihoodJob, Learn: learnJob, Period: periodJob,
 		Predict: fitted(predictJob), Mean: fitted(meanJob), At: fitted(atJob), Gradient: fitted(gradientJob),
 		Covariance: fitted(covarianceJob), Sample: fitted(sampleJob), LeaveOneOut: fitted(leaveOneOutJob),

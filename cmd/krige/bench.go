@@ -32,6 +32,7 @@ kernel se, and checks the result. The share is of the limit times the threads.
   Case        Work on n rows                            Flops counted
   factorize   Cholesky factorisation                    n³/3
   solve       solving with it, for m columns            2n²m
+  batch       n small factorisations of order m         nm³/3
   cov         assembling kernel values for m points     42nm
   fit         a whole fit, with every value given       n³/3
   predict     mean and variance at m points             n²m`,

@@ -14,7 +14,7 @@ import (
 )
 
 func TestBenchTable(t *testing.T) {
-	cases := []string{"factorize", "solve", "cov", "fit", "predict"}
+	cases := []string{"factorize", "solve", "batch", "cov", "fit", "predict"}
 	args := []string{"bench", "--sizes", "9"}
 	if testing.Short() {
 		cases, args = cases[:1], append(args, "--cases", cases[0])
