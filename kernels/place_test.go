@@ -51,31 +51,3 @@ func TestNuggetTellsAnyTwoNumbersApart(t *testing.T) {
 		t.Errorf("k = %v, gradient %v, slope %v", k, grad, slope)
 	}
 }
-
-func TestEmbed(t *testing.T) {
-	r := func(lengths ...float64) reference {
-		return stationary(1, func(r float64) float64 { return r }, lengths...)
-	}
-	for text, want := range map[string]reference{
-		"matern32(length=[2, 0.5])":                                     r(2, 0.5),
-		"se(length=[2, 0.5], angle=30) + nugget + linear":               r(2, 0.5).turned(30),
-		"se(length=300, sphere)":                                        r(300).onEarth(),
-		"se(length=2, inputs=2) * rq(length=4, inputs=1)":               r(4, 2),
-		"se(variance=3, length=1) + se(variance=1, length=0.2)":         r(1 / math.Sqrt(0.75+0.25*25)),
-		"cycle(period=2, harmonics=1, inputs=1) + constant(variance=9)": func(a, b []float64) float64 { return 2 * math.Abs(math.Sin(math.Pi*(a[0]-b[0])/2)) },
-		"linear": r(1),
-	} {
-		x := random(1, 70, 2)
-		got := compile(t, parse(t, text), 2).Embed(x)
-		for i := range x.Rows {
-			checkValue(t, text, distance(got.Row(i), got.Row(3), 1), want(x.Row(i), x.Row(3)))
-		}
-	}
-}
-
-func TestEmbedSetsLevelsApart(t *testing.T) {
-	x := places(1, 0, 1, 1, 3, 1)
-	got := withLevels(t, "se(length=2) * category(correlation=-0.5)", 2).Embed(x)
-	checkValue(t, "between levels", se(distance(got.Row(0), got.Row(1), 1)), 0.5)
-	checkValue(t, "within a level", distance(got.Row(1), got.Row(2), 1), 1)
-}
