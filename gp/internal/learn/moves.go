@@ -41,9 +41,6 @@ func (s *space) termMoves() (moves []move) {
 		}
 	}
 	for _, t := range s.terms {
-		if len(s.terms) > 1 {
-			moves = append(moves, s.revive(t))
-		}
 		if len(t.scales) > fewInputs {
 			moves = append(moves, s.smooth(t))
 		}
@@ -78,20 +75,9 @@ func (s *space) reset(z []float64, t *term) {
 	}
 }
 
-// revive resets a term, but as strong as the noise, from which it may then take
-// something over.
-func (s *space) revive(t *term) move {
-	return func(z []float64) bool {
-		s.reset(z, t)
-		if t.variance >= 0 && len(s.noises) > 0 {
-			z[t.variance] = math.Log(math.Exp(s.noiseLevel(z)) + s.bars)
-		}
-		return len(t.scales) > 0 || t.variance >= 0
-	}
-}
-
-// reviveWeakest revives the weakest term that has lengths, at a scale between the
-// gaps (0) and the span (1) on a logarithmic ruler.
+// reviveWeakest resets the weakest term that has lengths, at a scale between the
+// gaps (0) and the span (1) on a logarithmic ruler. It makes the term as strong as
+// the noise, from which it may then take something over.
 func (s *space) reviveWeakest(scale float64) move {
 	return func(z []float64) bool {
 		var weakest *term
@@ -103,7 +89,10 @@ func (s *space) reviveWeakest(scale float64) move {
 		if weakest == nil {
 			return false
 		}
-		s.revive(weakest)(z)
+		s.reset(z, weakest)
+		if len(s.noises) > 0 {
+			z[weakest.variance] = math.Log(math.Exp(s.noiseLevel(z)) + s.bars)
+		}
 		for _, i := range weakest.scales {
 			z[i] = (1 - scale) * s.axes[i].Coordinate(s.axes[i].finest)
 		}
