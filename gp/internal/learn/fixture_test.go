@@ -33,6 +33,17 @@ func wave(period float64) func(x []float64) float64 {
 	return func(x []float64) float64 { return math.Sin(2 * math.Pi * x[0] / period) }
 }
 
+// waves returns a sum of sines, given the amplitude and period of each. They are
+// of the inputs in turn.
+func waves(numbers ...float64) func(x []float64) float64 {
+	return func(x []float64) (sum float64) {
+		for k := range len(numbers) / 2 {
+			sum += numbers[2*k] * math.Sin(2*math.Pi*x[k%len(x)]/numbers[2*k+1])
+		}
+		return sum
+	}
+}
+
 // newProblem returns a problem of zero mean and learned noise, at the default
 // effort. Its objective follows later changes of its fields.
 func newProblem(t *testing.T, kernel string, x linalg.Matrix, y []float64) *Problem {
@@ -46,6 +57,12 @@ func newProblemOn(t *testing.T, kernel string, x linalg.Matrix, columns []eval.C
 	if err != nil {
 		t.Fatal(err)
 	}
+	return newProblemOf(t, k, x, columns, y)
+}
+
+func newProblemOf(t *testing.T, k kernels.Kernel, x linalg.Matrix, columns []eval.Column, y []float64) *Problem {
+	t.Helper()
+	var err error
 	p := &Problem{Data: NewData(t.Context(), x, columns, y, nil, nil), Effort: 1}
 	p.Noise = []param.Request{{Name: "noise_var", Kind: param.NoiseVariance}}
 	if p.Kernel, err = eval.Compile(k, columns); err != nil {

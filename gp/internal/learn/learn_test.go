@@ -170,3 +170,10 @@ func TestDegenerateData(t *testing.T) {
 		}
 	}
 }
+
+func TestResumeFillsInAPeriod(t *testing.T) {
+	x, y := synthetic(30, 1, 0.1, wave(0.37))
+	p := newProblem(t, "periodic(period=0.1:5)", x, y)
+	p.Starts, p.Resume = [][]float64{{math.NaN(), 2, math.NaN(), 0.01}}, true
+	checkValues(t, periodsOf(p, maximize(t, p).Values), []float64{0.37}, 0.004)
+}

@@ -34,8 +34,7 @@ func (s *space) moves(peakMoves []move) []move {
 func (s *space) termMoves() (moves []move) {
 	for i, t := range s.terms {
 		for _, other := range s.terms[:i] {
-			// Swapping the values of two terms of one form would change nothing.
-			if s.rivals(t, other) && !slices.EqualFunc(t.leaves, other.leaves, sameForm) {
+			if s.rivals(t, other) {
 				moves = append(moves, swap(t, other))
 			}
 		}
@@ -50,8 +49,6 @@ func (s *space) termMoves() (moves []move) {
 	}
 	return moves
 }
-
-func sameForm(a, b *eval.Node) bool { return a.Name == b.Name }
 
 // swap puts two terms in each other's roles.
 func swap(a, b *term) move {

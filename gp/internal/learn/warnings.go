@@ -169,7 +169,7 @@ func (s *search) whyNoPeriod(i int, values []float64, logLikelihood float64) str
 		if 0.4*values[j]*float64(s.data.x.Rows) < 1 {
 			return "the length is so short that the term only picks out single readings"
 		}
-		if a.Inputs == 1 && s.unrolledLikelihood(i, j, values) > logLikelihood-handicap(a.Cycles(values[i])) {
+		if a.Inputs == 1 && s.unrolledLikelihood(i, j, values) > logLikelihood-max(handicap(a.Cycles(values[i])), significant) {
 			return "the same kernel without repeats explains the data as well"
 		}
 	}
@@ -205,12 +205,7 @@ func (s *space) warning(kind WarningKind, a *axis, message string) Warning {
 		return w
 	}
 	w.Subject = fmt.Sprintf("the %v of %v", p.Role, p.Node.Name)
-	var namesakes []*eval.Node
-	for _, leaf := range s.root.Leaves() {
-		if sameForm(leaf, p.Node) {
-			namesakes = append(namesakes, leaf)
-		}
-	}
+	namesakes := slices.DeleteFunc(s.root.Leaves(), func(leaf *eval.Node) bool { return leaf.Name != p.Node.Name })
 	if len(namesakes) > 1 {
 		w.Subject += fmt.Sprint(" number ", slices.Index(namesakes, p.Node)+1)
 	}

@@ -22,6 +22,15 @@ func TestWarnings(t *testing.T) {
 		{"se", 30, 1, 1, 0, flat, "all noise"},
 		{"se", 30, 1, 1, 0.7, flat, "all noise"},
 		{"se", 30, 1, 0, 0, flat, "y does not vary"},
+		{"periodic(period=0.5:5)", 30, 1, 0.1, 0, wave(2), ""},
+		{"sho(quality=30)", 30, 1, 0.1, 0, wave(2), ""},
+		{"sho(quality=0.3)", 30, 1, 0.1, 0, wave(5), "the period of sho is not one that the data repeat with: with a quality under 1/2"},
+		{"periodic(period=0.5:5) * se(length=0.01)", 30, 1, 0.1, 0, wave(2), "fades long before it repeats"},
+		{"periodic(length=0.001:0.01, period=1:2)", 30, 1, 1, 0, flat, "only picks out single readings"},
+		{"periodic(period=30:90)", 30, 1, 0.1, 0, wave(5), "span less than half of it"},
+		{"periodic(period=1:19)", 60, 1, 0.05, 0, func(x []float64) float64 { return math.Sin(x[0] * x[0] / 8) }, "without repeats explains the data as well"},
+		{"periodic(period=1e-9:5)", 30, 1, 0.1, 0, wave(2), "too wide to scan"},
+		{"periodic", 60, 1, 1, 0, flat, "may be too short for the scan"},
 		{"se", 3, 1, 0.1, 0, wave(5), "too few points: 3 rows cannot settle 3 learned values"},
 		{"se", 30, 1, 0, 0, wave(5), "the noise variance is at its lower bound"},
 		{"se(length=0.1:0.5)", 30, 1, 0.1, 0, wave(9), "the length of se is at its upper bound, 0.5:"},
@@ -36,6 +45,16 @@ func TestWarnings(t *testing.T) {
 		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s: got warnings %q, want %q", c.kernel, got, c.want)
 		}
+	}
+}
+
+func TestPriorLeavesOnlyTheUsersBounds(t *testing.T) {
+	x, y := synthetic(30, 1, 0, wave(5))
+	p := newProblem(t, "se(length=0.1:0.9)", x, y)
+	p.Bayes = true
+	got := maximize(t, p).Warnings
+	if len(got) != 1 || got[0].Kind != AtBound || got[0].Value != "se.length" {
+		t.Errorf("got warnings %q", texts(got))
 	}
 }
 
