@@ -78,8 +78,8 @@ func TestUsersParameterOfUnknownScale(t *testing.T) {
 }
 
 func TestLevelsThatMoveAgainstEachOther(t *testing.T) {
-	for _, levels := range []int{2, 3, 6} {
-		x, y := synthetic(8*levels, 2, 0.05, wave(1.7))
+	for levels, each := range map[int]int{2: 16, 3: 8, 6: 8} {
+		x, y := synthetic(each*levels, 2, 0.05, wave(1.7))
 		for i := range y {
 			level := i % levels
 			x.Row(i)[1] = float64(level)

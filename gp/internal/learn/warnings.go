@@ -165,15 +165,27 @@ func (s *search) whyNoPeriod(i int, values []float64, logLikelihood float64) str
 		}
 	}
 	for _, j := range s.space.siblings(a, eval.KindPhaseLength) {
-		// A row is correlated with those within about 0.4 lengths of a cycle.
-		if 0.4*values[j]*float64(s.data.x.Rows) < 1 {
-			return "the length is so short that the term only picks out single readings"
+		// A row is correlated with those in a window of about 0.4 lengths of a cycle.
+		// Unless that is narrow and seldom seen twice, cycles are being compared.
+		if window := 0.4 * values[j]; window < 0.1 && window*s.data.occupied(a.parameter.Inputs[0], window*values[i]) < 1.5 {
+			return "the length is so short that the term only picks out single readings, or clusters of them"
 		}
-		if a.Inputs == 1 && s.unrolledLikelihood(i, j, values) > logLikelihood-max(handicap(a.Cycles(values[i])), significant) {
-			return "the same kernel without repeats explains the data as well"
+		if a.Inputs == 1 && s.unrolledLikelihood(i, j, values) > logLikelihood-handicap(a.Cycles(values[i]))-significant {
+			return "the same kernel without repeats explains the data about as well"
 		}
 	}
 	return ""
+}
+
+// occupied cuts an input into cells of the given width, and returns how many hold a row.
+func (d *Data) occupied(input int, width float64) float64 {
+	cells := d.x.Col(input)
+	first := slices.Min(cells)
+	for i, x := range cells {
+		cells[i] = math.Floor((x - first) / width)
+	}
+	slices.Sort(cells)
+	return float64(len(slices.Compact(cells)))
 }
 
 // unrolledLikelihood returns the log likelihood with a period made so long that it

@@ -28,7 +28,7 @@ func TestWarnings(t *testing.T) {
 		{"periodic(period=0.5:5) * se(length=0.01)", 30, 1, 0.1, 0, wave(2), "fades long before it repeats"},
 		{"periodic(length=0.001:0.01, period=1:2)", 30, 1, 1, 0, flat, "only picks out single readings"},
 		{"periodic(period=30:90)", 30, 1, 0.1, 0, wave(5), "span less than half of it"},
-		{"periodic(period=1:19)", 60, 1, 0.05, 0, func(x []float64) float64 { return math.Sin(x[0] * x[0] / 8) }, "without repeats explains the data as well"},
+		{"periodic(period=1:19)", 60, 1, 0.05, 0, func(x []float64) float64 { return math.Sin(x[0] * x[0] / 8) }, "without repeats explains the data about as well"},
 		{"periodic(period=1e-9:5)", 30, 1, 0.1, 0, wave(2), "too wide to scan"},
 		{"periodic", 60, 1, 1, 0, flat, "may be too short for the scan"},
 		{"se", 3, 1, 0.1, 0, wave(5), "too few points: 3 rows cannot settle 3 learned values"},
@@ -45,6 +45,19 @@ func TestWarnings(t *testing.T) {
 		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s: got warnings %q, want %q", c.kernel, got, c.want)
 		}
+	}
+}
+
+func TestSingleNightsAreNoPeriod(t *testing.T) {
+	// Four readings on each of 20 nights share a level that no other night does.
+	x, y := synthetic(80, 1, 1, wave(1))
+	_, scatter := synthetic(80, 2, 0.1, func([]float64) float64 { return 0 })
+	for i := range slices.Backward(y) {
+		x.Data[i], y[i] = x.Data[i/4]+1e-4*float64(i%4), y[i/4]+scatter[i]
+	}
+	got := maximize(t, newProblem(t, "periodic(period=2:3)", x, y))
+	if !strings.Contains(texts(got.Warnings), "picks out single readings") {
+		t.Errorf("got the values %v and warnings %q", got.Values, texts(got.Warnings))
 	}
 }
 
