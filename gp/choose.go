@@ -22,7 +22,9 @@ const (
 	choiceBudget = 6e11
 	// Where an evaluation costs more than cheapFlops, a form gets no start but the
 	// values of the best so far. Otherwise it gets restartShare of the effort.
-	cheapFlops, restartShare = 2e7, 0.003
+	cheapFlops, restartShare = 2e7, 0.001
+	// periodShare is that of a form with a new period, whose multiples must be tried too.
+	periodShare = 0.02
 
 	// comparing is the gain in log likelihood that cannot matter to the choice.
 	comparing = 0.05
@@ -212,7 +214,7 @@ func (ch *chooser) fitRecipe(r recipe) (*candidate, error) {
 	c.logOdds = r.logOdds()
 	how := ch.descentFor(c, ch.inheritedValues(trial{r, c}))
 	if r[askCycles] > ch.best.recipe[askCycles] {
-		how.resume = false // a new period has to be sought
+		how.resume, how.effort = false, periodShare*ch.cfg.effort()
 	}
 	if err := ch.fit(c, how); err != nil {
 		return nil, err

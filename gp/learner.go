@@ -160,7 +160,7 @@ func (l *learner) fit(c *candidate, how descent) error {
 		Data: v.scales, Kernel: c.kernel, Noise: c.noise.Requests(),
 		Objective: func(rows []int) (learn.Objective, error) { return l.objective(c, rows) },
 		Bayes:     l.cfg.Estimate == Bayes,
-		Effort:    how.effort, Resume: how.resume, Tolerance: how.tolerance, Progress: l.progress(),
+		Effort:    how.effort, Resume: how.resume, Tolerance: how.tolerance, Progress: l.progress(c),
 	}
 	if problem.Priors, err = l.priors(c); err != nil {
 		return err
@@ -194,14 +194,14 @@ func (l *learner) fitGiven(c *candidate) error {
 }
 
 // progress returns what reports the evaluations of one search, or nil.
-func (l *learner) progress() func(evaluations int, best float64) {
+func (l *learner) progress(c *candidate) func(evaluations int, best float64) {
 	if l.cfg.Progress == nil {
 		return nil
 	}
 	before := *l.evaluations
 	return func(evaluations int, best float64) {
 		*l.evaluations = before + evaluations
-		l.cfg.Progress(Progress{*l.evaluations, best})
+		l.cfg.Progress(Progress{*l.evaluations, best + c.table.logJacobian})
 	}
 }
 
@@ -245,5 +245,8 @@ func (c *candidate) height() float64 {
 	return best.LogLikelihood + best.LogPrior + c.logPrior()
 }
 
-// logPrior returns the logarithm of the odds of the form and its outliers, before the data.
-func (c *candidate) logPrior() float64 { return c.logOdds - outlierCharge(c.table) }
+// logPrior returns what makes the log densities of different candidates comparable:
+// the odds of the form and its outliers before the data, and the transform's Jacobian.
+func (c *candidate) logPrior() float64 {
+	return c.logOdds - outlierCharge(c.table) + c.table.logJacobian
+}

@@ -59,7 +59,11 @@ func (l *Likelihood) Eval(ctx context.Context, grad, values []float64) (float64,
 	if err := cmp.Or(checkContext(ctx), l.o.checkValues(values), checkOptional("grad", grad, len(values), "name")); err != nil {
 		return 0, err
 	}
-	return l.o.Eval(ctx, grad, values)
+	logLikelihood, err := l.o.Eval(ctx, grad, values)
+	if err != nil {
+		return 0, err
+	}
+	return logLikelihood + l.o.logJacobian, nil
 }
 
 // An objective is a posterior whose values change from one evaluation to the next.
@@ -69,7 +73,8 @@ type objective struct {
 	prior meanPrior
 }
 
-// Eval is [Likelihood.Eval] for arguments that are known to be valid.
+// Eval is [Likelihood.Eval] for arguments that are known to be valid, without
+// the Jacobian of any transform.
 func (o *objective) Eval(ctx context.Context, grad, values []float64) (float64, error) {
 	o.set(values)
 	if err := o.condition(ctx, 0); err != nil {

@@ -59,7 +59,7 @@ func (o *objective) Marginal(ctx context.Context, values []float64) (float64, er
 // integrated out under a flat prior, but for a constant. Its change when rows
 // are added is the log density of those rows given the earlier ones.
 func (p *posterior) restrictedLikelihood() float64 {
-	return p.logLikelihood() - logVolume(&p.solver.Summary().R, len(p.basis), 1)
+	return p.logLikelihood() + p.logJacobian - logVolume(&p.solver.Summary().R, len(p.basis), 1)
 }
 
 // logVolume returns the logarithm of the determinant of scale times the leading

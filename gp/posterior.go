@@ -53,10 +53,10 @@ func (p *posterior) estimateMean() error {
 	return nil
 }
 
-// logLikelihood is ln N(y; Hβ, C), carried over to y where the table holds ln y.
+// logLikelihood is ln N(y; Hβ, C) for the y of the table, which may be a logarithm.
 func (p *posterior) logLikelihood() float64 {
 	n, logDet := float64(p.X.Rows), p.solver.Summary().LogDet
-	return p.logJacobian - (p.misfit+logDet+n*math.Log(2*math.Pi))/2
+	return 0 - (p.misfit+logDet+n*math.Log(2*math.Pi))/2
 }
 
 // predict sets mean and, unless it is nil, variance to those of the process at

@@ -49,12 +49,12 @@ type Coefficient struct {
 
 // LogLikelihood returns ln N(y; m(X), C) in the units of the data, where C is
 // the kernel matrix plus noise, squared error bars and jitter. Coefficients of
-// the mean stand at their estimates.
+// the mean stand at their estimates. Under [Log] it is still the density of y.
 func (m *Model) LogLikelihood() float64 {
 	if !m.fitted() {
 		return 0
 	}
-	return m.best().logLikelihood()
+	return m.best().logLikelihood() + m.best().logJacobian
 }
 
 // Form returns the most probable form.
