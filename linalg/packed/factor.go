@@ -93,7 +93,7 @@ type factorTask struct{ band, sweep int }
 const sweepBands = sweepBlocks / bandPanels
 
 // run does the factorisation. A matrix of one sweep needs no plan and no locks,
-// and fits the cache whole, so it is all one corner.
+// and fits the cache whole, so it is taken as one band.
 func (f *factorJob) run(ctx context.Context, workers int) error {
 	if len(f.l) > sweepBlocks {
 		return Run(ctx, f, f.plan(), workers)
@@ -101,11 +101,9 @@ func (f *factorJob) run(ctx context.Context, workers int) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	first := f.old / lanes
-	rows := f.l[first:]
-	f.fill(0, &band{panels: rows, first: first}, 0, len(f.l))
-	solveTile(rows, f.l, 0, first, f.grain)
-	return f.factorCorner(rows, first, 0)
+	all := band{panels: f.l[f.old/lanes:], first: f.old / lanes}
+	f.fill(0, &all, 0, len(f.l))
+	return f.solve(&all, 0, len(f.l))
 }
 
 // plan lists the tasks and returns their count.
@@ -143,16 +141,17 @@ func (f *factorJob) Do(worker, task int) error {
 	update := product{c: a.panels, b: f.l, j0: j0, j1: j1, depth: j0, lower: true}
 	update.subtract(a)
 	f.await(sweep*sweepBands, above, sweep+1)
-	for p := 0; p < len(a.panels); p += simd.TilePanels {
-		rows, _ := a.tile(p)
-		solveTile(rows, f.l, j0, min(j1, a.first+p), f.grain)
-		if a.first+p < j1 {
-			if err := f.factorCorner(rows, a.first+p, j0); err != nil {
-				return err
-			}
-		}
+	return f.solve(&a, j0, j1)
+}
+
+// solve finishes the columns j0 to j1 of a band, once the products of the columns
+// before j0 have been subtracted.
+func (f *factorJob) solve(a *band, j0, j1 int) error {
+	solveTile(a.panels, f.l, j0, min(j1, a.first), f.grain)
+	if a.first >= j1 {
+		return nil
 	}
-	return nil
+	return f.factorCorner(a.panels, a.first, j0)
 }
 
 func (f *factorJob) fill(worker int, a *band, j0, j1 int) {
@@ -167,7 +166,7 @@ func (f *factorJob) fill(worker int, a *band, j0, j1 int) {
 }
 
 // factorCorner finishes the triangle that rows, which start at panel first, have
-// on the diagonal, once the products of the columns before j0 have been subtracted.
+// on the diagonal.
 func (f *factorJob) factorCorner(rows Panels, first, j0 int) error {
 	for j := first; len(rows) > 0; j, rows = j+1, rows[1:] {
 		diagonal, b := rows[0][block*j:], rows[0][block*j0:block*j]

@@ -38,7 +38,7 @@ def faithful(p: Problem, *readers: Reader) -> list[Reader]:
 
     def same(reader: Reader) -> bool:
         other_x, other_y = numbers(reader(p.table))
-        return np.array_equal(other_x, x) and np.array_equal(other_y, y)
+        return bool(np.array_equal(other_x, x) and np.array_equal(other_y, y))
 
     return [reader for reader in readers if reader is read_exactly or same(reader)]
 
