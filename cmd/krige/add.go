@@ -1,21 +1,27 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
 	"math"
+	"slices"
 
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
+	"github.com/krige/krige/gp"
+	"github.com/krige/krige/linalg"
 )
 
 func addCommand() command {
 	return command{
 		name:    "add",
 		usage:   "MODEL DATA [flags]",
-		summary: "add rows to a saved model, keeping its kernel and noise",
+		summary: "add rows to a saved model, keeping what it has learned",
 		details: `DATA is a table with the columns that the model was fitted to, or - for standard
-input. MODEL is rewritten whole or not at all; two adds at once take turns.`,
+input. MODEL is rewritten whole or not at all; two adds at once take turns.
+Warnings give the lines of outliers, and of rows far from their prediction.`,
 		example: "krige add star.model tonight.csv",
 		minArgs: 2,
 		maxArgs: 2,
@@ -44,48 +50,113 @@ func (a *addFlags) run(ctx context.Context, env *env, args []string) error {
 	if err != nil {
 		return err
 	}
-	env.notef("added %s; %s now holds %d", plural(added, "row"), modelPath, rows)
+	env.notef("added %s; %s now holds %d", phrase.Plural(added, "row"), modelPath, rows)
 	return nil
 }
 
 // addRows adds the rows of a table to m, and returns their number.
 func (a *addFlags) addRows(ctx context.Context, env *env, m *model, dataPath string) (int, error) {
-	old := m.Data()
-	t, err := a.readFor(ctx, env, m, dataPath, table.Fitted{Y: &m.y, NewLevels: true, Earlier: table.Rows{X: old.X, Y: old.Y, YErr: old.YErr}})
+	source := sourceName(dataPath)
+	t, err := a.readObservations(ctx, env, m, dataPath, true)
 	if err != nil {
 		return 0, err
 	}
-	env.progress.setf("adding %s", plural(t.X.Rows, "row"))
-	surprises, err := m.surprises(ctx, t.Rows, sourceName(dataPath))
-	if err == nil {
-		err = m.Add(dataOf(t.Rows))
-	}
+	env.progress.setf("adding %s", phrase.Plural(t.X.Rows, "row"))
+	known := m.rowsOfKnownLevels(t.Rows)
+	surprises, err := m.surprises(ctx, known)
 	if err != nil {
-		return 0, fmt.Errorf("%s: %w", sourceName(dataPath), err)
+		return 0, atLine(err, source, known.Lines)
 	}
+	held, _ := m.Dims()
+	transform := m.Form().Transform
+	if err := m.Add(dataOf(t.Rows)); err != nil {
+		return 0, atLine(err, source, t.Lines)
+	}
+
 	for j, input := range t.Inputs {
+		if added := input.Levels[len(m.x[j].Levels):]; len(added) > 0 {
+			env.notef("%s has %s (%s), so the model has learned again", shortName(input), phrase.Plural(len(added), "new level"), listLabels(added))
+		}
 		m.x[j].Levels = input.Levels
 	}
-	env.warn(append(surprises, m.Warnings()...))
+	if transform == gp.Log && m.Form().Transform != gp.Log {
+		env.notef("the model no longer takes the logarithm of %s", shortName(m.y))
+	}
+	var outliers []finding
+	for _, row := range m.Outliers() {
+		if row >= held {
+			outliers = append(outliers, finding{line: t.Lines[row-held], y: t.Y[row-held]})
+		}
+	}
+	surprises = slices.DeleteFunc(surprises, func(s finding) bool {
+		_, found := slices.BinarySearchFunc(outliers, s, func(a, b finding) int { return cmp.Compare(a.line, b.line) })
+		return found
+	})
+	m.warnOfRows(env, source, outliers, func(finding) string { return "an outlier, which the model gives a noise of its own" }, "outliers")
+	m.warnOfRows(env, source, surprises, func(s finding) string {
+		return fmt.Sprintf("far outside the model's prediction of %s ± %s", rounded(s.mean, 7), rounded(s.sd, 2))
+	}, "far outside the prediction")
+	env.warn(m.Warnings())
 	return t.X.Rows, nil
 }
 
-// surprises returns a warning for each row that lies far outside the model's prediction.
-func (m *model) surprises(ctx context.Context, rows table.Rows, source string) (warnings []string, err error) {
-	const (
-		farSDs   = 5    // chance takes about one row in two million so far
-		rounding = 1e-9 // of y, for a model that claims to be certain
-	)
-	predictions, err := m.Predictions(ctx, rows.X, rows.YErr)
-	if err != nil {
-		return nil, err
+// rowsOfKnownLevels returns the rows that m can predict, since they bring no new level.
+func (m *model) rowsOfKnownLevels(rows table.Rows) table.Rows {
+	if !slices.ContainsFunc(m.x, func(c table.Column) bool { return c.Category }) {
+		return rows
 	}
-	for i, y := range rows.Y {
-		mean, sdObs := predictions[i].Observation.Mean(), sd(predictions[i].Observation)
-		if math.Abs(y-mean) > farSDs*sdObs+rounding*math.Abs(y) {
-			warnings = append(warnings, fmt.Sprintf("%s: line %d: %s is %s, far outside the model's prediction of %s ± %s",
-				source, rows.Lines[i], shortName(m.y), rounded(y, 7), rounded(mean, 7), rounded(sdObs, 2)))
+	known := table.Rows{X: linalg.NewMatrix(0, rows.X.Cols)}
+	for i := range rows.X.Rows {
+		isKnown := true
+		for j, level := range rows.X.Row(i) {
+			isKnown = isKnown && (!m.x[j].Category || int(level) < len(m.x[j].Levels))
+		}
+		if !isKnown {
+			continue
+		}
+		known.X.Rows, known.X.Data = known.X.Rows+1, append(known.X.Data, rows.X.Row(i)...)
+		known.Y, known.Lines = append(known.Y, rows.Y[i]), append(known.Lines, rows.Lines[i])
+		if rows.YErr != nil {
+			known.YErr = append(known.YErr, rows.YErr[i])
 		}
 	}
-	return warnings, nil
+	return known
+}
+
+// A finding is a new row that deserves a warning.
+type finding struct {
+	line     int32
+	y        float64
+	mean, sd float64 // of its prediction
+}
+
+// surprises returns the rows that lie far outside the model's prediction.
+func (m *model) surprises(ctx context.Context, rows table.Rows) (found []finding, err error) {
+	const (
+		farTail  = 2.87e-7 // of a normal distribution beyond 5 sd
+		rounding = 1e-9    // of y, for a model that claims to be certain
+	)
+	err = m.eachObservation(ctx, rows, func(row int, d gp.Distribution) {
+		y := rows.Y[row]
+		if p := d.CDF(y); min(p, 1-p) < farTail && math.Abs(y-d.Mean()) > rounding*math.Abs(y) {
+			found = append(found, finding{rows.Lines[row], y, d.Mean(), sd(d)})
+		}
+	})
+	return found, err
+}
+
+// warnOfRows gives a warning for each of the first few rows, which describe
+// completes, and then one with the lines of all the rest.
+func (m *model) warnOfRows(env *env, source string, rows []finding, describe func(finding) string, rest string) {
+	var lines []int32
+	for i, row := range rows {
+		if i < mostListed {
+			env.notef("warning: %s: line %d: %s is %s, %s", source, row.line, shortName(m.y), rounded(row.y, 7), describe(row))
+		} else {
+			lines = append(lines, row.line)
+		}
+	}
+	if lines != nil {
+		env.notef("warning: %s: also %s: %s", source, rest, listLines(lines, len(lines)))
+	}
 }

@@ -34,3 +34,13 @@ func overSoftLimit() bool {
 	limit, held := samples[0].Value.Uint64(), samples[1].Value.Uint64()-samples[2].Value.Uint64()
 	return held > limit+limit/32
 }
+
+// collectIfLarge collects the garbage now if the heap is a large share of the
+// limit. Left to its own pace, the collector would let the next fit begin
+// beside the remains of the last.
+func collectIfLarge(limit int64) {
+	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	if metrics.Read(heap); heap[0].Value.Uint64() > uint64(limit/4) {
+		runtime.GC()
+	}
+}

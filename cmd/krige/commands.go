@@ -13,6 +13,7 @@ func commands() []command {
 		demoCommand(),
 		fitCommand(),
 		predictCommand(),
+		scoreCommand(),
 		addCommand(),
 		sampleCommand(),
 		plotCommand(),

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/linalg"
 )
@@ -62,7 +63,7 @@ func (c columns) header(leading, results []string) string {
 // textCell returns a CSV cell that a spreadsheet shows as text, where it would
 // otherwise run it as a formula.
 func textCell(text string) string {
-	text = printable(text)
+	text = phrase.Printable(text)
 	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
 		if _, err := strconv.ParseFloat(text, 64); err != nil || strings.Trim(text, "+-.0123456789eE") != "" {
 			text = "'" + text
@@ -119,11 +120,10 @@ func (s sheet) write(ctx context.Context, x linalg.Matrix, results ...linalg.Mat
 		*buffer = b
 		return buffer
 	}
-	workers := runtime.GOMAXPROCS(0)
-	if width > 16*chunkCells {
-		workers = 1 // such rows are too long to wait in memory for their turn
-	}
-	return inOrder(ctx, len(firstResult), workers, format, func(buffer *[]byte) error {
+	// Wide rows make long chunks, of which fewer may wait in memory for their turn.
+	const waitingBytes = 2 << 20
+	window := waitingBytes / (chunkRows * width * cellBytes)
+	return inOrder(ctx, len(firstResult), runtime.GOMAXPROCS(0), window, format, func(buffer *[]byte) error {
 		defer buffers.Put(buffer)
 		_, err := s.w.Write(*buffer)
 		return err
@@ -138,6 +138,8 @@ func (s sheet) appendPoint(b []byte, point []float64) []byte {
 		}
 		switch {
 		case math.IsNaN(v):
+		case s.inputs[j].Category:
+			b = append(b, textCell(s.inputs[j].Levels[int(v)])...)
 		case s.inputs[j].Date:
 			b = appendDate(b, v, s.withTime[j])
 		default:

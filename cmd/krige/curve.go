@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"io"
+	"iter"
 	"math"
 	"strconv"
 	"strings"
@@ -70,24 +71,41 @@ func (e extras) writeCurve(ctx context.Context, w io.Writer, m *model, p points,
 	return e.writeRows(ctx, newSheet(w, m.columns, p), m, p, progress)
 }
 
-// writeRows writes the predictions at p, in memory that does not grow with p.
+// writeRows writes the predictions at p.
 func (e extras) writeRows(ctx context.Context, s sheet, m *model, p points, progress *progress) error {
-	// A block may cost a pass over the model's rows, so it is never shorter.
-	rows, _ := m.Dims()
-	block := max(blockPoints, rows)
-	for from, n := 0, p.size(); from < n; from += block {
-		progress.setf("predicting: %d of %d points", from, n)
-		to := min(from+block, n)
+	return e.predictAll(ctx, m, p, progress, func(x linalg.Matrix, results []linalg.Matrix) error {
+		return s.write(ctx, x, results...)
+	})
+}
+
+// predictAll hands use the results at p a block at a time, so that memory does not grow with p.
+func (e extras) predictAll(ctx context.Context, m *model, p points, progress *progress, use func(x linalg.Matrix, results []linalg.Matrix) error) error {
+	for from, to := range m.blocks(p.size()) {
+		progress.setf("predicting: %d of %d points", from, p.size())
 		x := p.slice(from, to)
 		results, err := e.predict(ctx, m, complete(x), errorBarsAt(p, from, to))
 		if err != nil {
-			return err
+			return atPoint(err, p, from, to)
 		}
-		if err := s.write(ctx, x, results...); err != nil {
+		if err := use(x, results); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// blocks yields the bounds of the blocks in which so many points are predicted.
+func (m *model) blocks(points int) iter.Seq2[int, int] {
+	// A block may cost a pass over the model's rows, so it is never shorter.
+	rows, _ := m.Dims()
+	size := max(blockPoints, rows)
+	return func(yield func(from, to int) bool) {
+		for from := 0; from < points; from += size {
+			if !yield(from, min(from+size, points)) {
+				return
+			}
+		}
+	}
 }
 
 // predict returns the results that names lists, with a row for each point.

@@ -26,7 +26,7 @@ func demos() []demo {
 	return []demo{
 		{"lightcurve", "a synthetic flare star, with every value given (the default)", lightCurveDemo},
 		{"periodic", "a synthetic periodic function: prior, posterior, then learning", periodicDemo},
-		{"co2", "carbon dioxide at Mauna Loa: trend, season and a 20-year forecast", co2Demo},
+		{"co2", "carbon dioxide at Mauna Loa: nothing given, and a 20-year forecast", co2Demo},
 	}
 }
 
@@ -109,10 +109,16 @@ func (s *show) fit(ctx context.Context, data gp.Data, cfg gp.Config) (*gp.Model,
 	return m, err
 }
 
-// sayLearned lists the values of a model, as the summary of a fit does.
-func (s *show) sayLearned(m *gp.Model, x, y string) error {
+// sayLearned lists the values of a model, and its form if that was chosen, as the
+// summary of a fit does.
+func (s *show) sayLearned(m *gp.Model, x, y string, chosen bool) error {
 	names := columns{x: []table.Column{{Name: x}}, y: table.Column{Name: y}}
-	sum := summary{model: &model{m, names}}
+	sum := newSummary(&model{m, names}, 0)
+	if chosen {
+		if err := sum.addChoice(); err != nil {
+			return err
+		}
+	}
 	if err := sum.addKernel(); err != nil {
 		return err
 	}

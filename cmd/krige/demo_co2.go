@@ -9,7 +9,6 @@ import (
 
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/gp/plot"
-	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg"
 )
 
@@ -19,21 +18,14 @@ import (
 var co2Table string
 
 func co2Demo(ctx context.Context, s *show) error {
-	const (
-		expression = "se + periodic(period=1) * se + matern32"
-		horizon    = 20 // years
-	)
+	const horizon = 20 // years
 	data, err := readCO2()
 	if err != nil {
 		return err
 	}
-	kernel, err := kernels.Parse(expression)
-	if err != nil {
-		return err
-	}
 	s.sayf("Monthly means of measurements by C. D. Keeling and T. P. Whorf, Scripps\nInstitution of Oceanography (public domain).")
-	s.sayf("Kernel %s: trend, season and the rest.", expression)
-	m, err := s.fit(ctx, data, gp.Config{Kernel: kernel})
+	s.sayf("Nothing is given: the trend, the season and its period are found.")
+	m, err := s.fit(ctx, data, gp.Config{})
 	if err != nil {
 		return err
 	}
@@ -51,7 +43,7 @@ func co2Demo(ctx context.Context, s *show) error {
 		return err
 	}
 	s.sayf("Forecast for December %d: %.1f ppm, sd %.1f. It knows nothing of emissions.", int(end), mean, math.Sqrt(variance))
-	return s.sayLearned(m, "year", "ppm")
+	return s.sayLearned(m, "year", "ppm", true)
 }
 
 // readCO2 places each mean at the middle of its month, counted in years.

@@ -57,5 +57,5 @@ func periodicDemo(ctx context.Context, s *show) error {
 		return err
 	}
 	s.sayf("The true period is 2π = %.3f, and the true noise sd %g. Learned:", 2*math.Pi, noiseSD)
-	return s.sayLearned(m, "x", "y")
+	return s.sayLearned(m, "x", "y", false)
 }

@@ -8,6 +8,8 @@ import (
 	"os"
 	"strconv"
 	"strings"
+
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 )
 
 // An env is a command's environment: the standard streams and the terminal.
@@ -51,7 +53,7 @@ func processEnv() *env {
 func (e *env) notef(format string, args ...any) {
 	lines := strings.Split(fmt.Sprintf(format, args...), "\n")
 	for i, line := range lines {
-		lines[i] = printable(line)
+		lines[i] = phrase.Printable(line)
 	}
 	fmt.Fprintln(e.stderr, "krige:", strings.Join(lines, "\n"))
 }

@@ -39,9 +39,22 @@ func atLine(err error, source string, lines []int32) error {
 	if !errors.As(err, &fault) || fault.Row < 0 || fault.Row >= len(lines) {
 		return err
 	}
-	rowless := *fault
-	rowless.Row = -1
-	return &placedError{fmt.Sprintf("%s: line %d", source, lines[fault.Row]), &rowless}
+	return &placedError{fmt.Sprintf("%s: line %d", source, lines[fault.Row]), withRow(fault, -1)}
+}
+
+// shiftRow makes an error about a block of rows count them from where that block starts.
+func shiftRow(err error, from int) error {
+	var fault *gp.Error
+	if errors.As(err, &fault) && fault.Row >= 0 {
+		return withRow(fault, from+fault.Row)
+	}
+	return err
+}
+
+func withRow(fault *gp.Error, row int) error {
+	moved := *fault
+	moved.Row = row
+	return &moved
 }
 
 // explain words an error for users of the command, who know flags and count

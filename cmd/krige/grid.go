@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/linalg"
 )
@@ -24,15 +27,27 @@ const (
 	maxDefaultGridInputs = 20
 )
 
-// An axis is n evenly spaced values from lo to hi.
+// An axis is n evenly spaced values from lo to hi, or n levels of a category.
 type axis struct {
 	lo, hi float64
 	n      int
-	date   bool // the user wrote the ends as dates
+	levels []float64
 }
 
+func heldAt(v float64) axis { return axis{lo: v, hi: v, n: 1} }
+
+func overLevels(levels []float64) axis {
+	return axis{slices.Min(levels), slices.Max(levels), len(levels), levels}
+}
+
+// within reports whether no value of the axis is farther from 0 than limit.
+func (a axis) within(limit float64) bool { return max(math.Abs(a.lo), math.Abs(a.hi)) <= limit }
+
 func (a axis) at(i int) float64 {
-	if i == a.n-1 {
+	switch {
+	case a.levels != nil:
+		return a.levels[i]
+	case i == a.n-1:
 		return a.hi
 	}
 	return a.lo + (a.hi-a.lo)*float64(i)/float64(a.n-1)
@@ -49,101 +64,145 @@ func (a axis) check() error {
 // A grid is every combination of its axes' values, the last varying fastest.
 type grid []axis
 
-// gridFlag holds each --grid as typed, since --dates may follow it.
+// gridFlag holds each --grid as typed, since its meaning depends on the table.
 type gridFlag []string
 
 func (g *gridFlag) declare(flags *flag.FlagSet) {
 	flags.Var(repeatable(func(text string) error {
 		*g = append(*g, text)
 		return nil
-	}), "grid", "N even points, as `LO:HI:N`; the ends may be dates;\nrepeat it for each input")
+	}), "grid", "N even points, as `LO:HI:N`; the ends may be dates.\nRepeat it for each input. One value holds an input there,\nand a category takes labels, such as g,r (default: all)")
 }
 
-// parse returns nil if the flag was not given.
-func (g gridFlag) parse(order string) (grid, error) {
-	var axes grid
-	size := 1
-	for _, text := range g {
-		a, err := parseAxis(text, order)
-		if err != nil {
-			return nil, usagef("--grid %q: %w", shorten(text), err)
-		}
-		if a.n > maxGridPoints/size {
-			return nil, usagef("--grid: the limit is %d points in all", maxGridPoints)
-		}
-		size *= a.n
-		axes = append(axes, a)
-	}
-	return axes, nil
-}
-
-func parseAxis(text string, order string) (axis, error) {
-	parts := strings.Split(text, ":")
-	if len(parts) != 3 {
-		return axis{}, errors.New("want LO:HI:N, as in 0:10:101 or 2020-01-01:2020-12-31:366")
-	}
-	lo, loDate, err := table.ParseValue(parts[0], order)
-	if err != nil {
-		return axis{}, err
-	}
-	hi, hiDate, err := table.ParseValue(parts[1], order)
-	if err != nil {
-		return axis{}, err
-	}
-	n, err := strconv.ParseFloat(parts[2], 64) // takes 1e6
-	switch {
-	case err != nil || n < 2 || n > maxGridPoints || n != math.Trunc(n):
-		return axis{}, fmt.Errorf("want a whole N from 2 to the limit of %d", maxGridPoints)
-	case loDate != hiDate:
-		return axis{}, errors.New("one end is a date and the other a number")
-	}
-	a := axis{lo, hi, int(n), loDate}
-	return a, a.check()
-}
-
-// check returns an error unless the grid is absent or suits the inputs.
-func (g grid) check(c columns) error {
-	if g != nil && len(g) != len(c.x) {
+// parse returns the axes that were given for the inputs c, or nil if there are
+// none. Drift and categories at the end may be left out. order is that of dates.
+func (g gridFlag) parse(order string, c columns) (grid, error) {
+	isNumber := func(c table.Column) bool { return !c.Drift && !c.Category }
+	if g != nil && (len(g) > len(c.x) || slices.ContainsFunc(c.x[len(g):], isNumber)) {
 		names := make([]string, len(c.x))
 		for i := range names {
 			names[i] = c.inputName(i)
 		}
-		return usagef("give --grid once for each input (%s), not %s", strings.Join(names, ", "), plural(len(g), "time"))
+		return nil, usagef("give --grid once for each input (%s), not %s", strings.Join(names, ", "), phrase.Plural(len(g), "time"))
 	}
-	for i, a := range g {
-		if a.date && !c.x[i].Date {
-			return usagef("--grid gives dates, but %s holds numbers", c.inputName(i))
+	var axes grid
+	for j, text := range g {
+		a, err := parseAxis(text, order, c.x[j])
+		if err != nil {
+			return nil, usagef("--grid %q: %w", shorten(text), err)
 		}
+		axes = append(axes, a)
+	}
+	return axes, axes.checkSize()
+}
+
+func parseAxis(text, order string, input table.Column) (axis, error) {
+	if input.Category {
+		return parseLevels(text, input)
+	}
+	parts := strings.Split(text, ":")
+	if _, _, err := table.ParseValue(text, order); err == nil {
+		parts = []string{text, text, "1"}
+	}
+	if len(parts) != 3 {
+		return axis{}, errors.New("want LO:HI:N, as in 0:10:101 or 2020-01-01:2020-12-31:366, or one value")
+	}
+	lo, loDate, loErr := table.ParseValue(parts[0], order)
+	hi, hiDate, hiErr := table.ParseValue(parts[1], order)
+	n, err := strconv.ParseFloat(parts[2], 64) // takes 1e6
+	switch {
+	case loErr != nil || hiErr != nil:
+		return axis{}, cmp.Or(loErr, hiErr)
+	case err != nil || n < 1 || n == 1 && lo != hi || n > maxGridPoints || n != math.Trunc(n):
+		return axis{}, fmt.Errorf("want a whole N from 2 to the limit of %d", maxGridPoints)
+	case loDate != hiDate:
+		return axis{}, errors.New("one end is a date and the other a number")
+	case loDate && !input.Date:
+		return axis{}, fmt.Errorf("it gives dates, but %v holds numbers", input)
+	}
+	a := axis{lo: lo, hi: hi, n: int(n)}
+	return a, a.check()
+}
+
+// parseLevels reads one label, or several with commas between them.
+func parseLevels(text string, input table.Column) (axis, error) {
+	labels := strings.Split(text, ",")
+	if slices.Contains(input.Levels, text) {
+		labels = []string{text}
+	}
+	levels := make([]float64, len(labels))
+	for i, label := range labels {
+		if levels[i] = float64(slices.Index(input.Levels, strings.TrimSpace(label))); levels[i] < 0 {
+			return axis{}, fmt.Errorf("%v has no level %s; choose from %s", input, phrase.Quote(label), listLabels(input.Levels))
+		}
+	}
+	return overLevels(levels), nil
+}
+
+func (g grid) checkSize() error {
+	size := 1
+	for _, a := range g {
+		if a.n > maxGridPoints/size {
+			return usagef("--grid: the limit is %d points in all", maxGridPoints)
+		}
+		size *= a.n
 	}
 	return nil
 }
 
-// orSpanning returns g, or if that is absent a grid over the range of x.
-func (g grid) orSpanning(x linalg.Matrix, c columns) (grid, error) {
+// completed returns g with an axis for each input that it leaves out. A number
+// then spans the rows x, a drift is held at their average, and a category has their levels.
+func (g grid) completed(x linalg.Matrix, c columns) (grid, error) {
+	numbers := c.countNumbers()
 	switch {
-	case g != nil:
+	case len(g) == len(c.x):
 		return g, nil
 	case x.Rows == 0:
-		return nil, errors.New("without rows there is no range for the curve; give --grid")
-	case x.Cols > maxDefaultGridInputs:
-		return nil, usagef("%d inputs are too many for a grid; use --save, then krige predict with a table of points", x.Cols)
+		return nil, errors.New("without rows there is no range for the curve; give --grid for each input")
+	case g == nil && numbers > maxDefaultGridInputs:
+		return nil, usagef("%d inputs are too many for a grid; use --save, then krige predict with a table of points", numbers)
 	}
-	g = make(grid, x.Cols)
-	for j := range g {
-		a := axis{n: defaultAxisPoints(x.Cols)}
-		a.lo, a.hi = columnRange(x, j)
-		switch span := a.hi - a.lo; {
-		case span == 0:
-			a.n = 1
-		case x.Cols == 1 && c.x[0].Date && span >= minDailySpan && span <= maxDailySpan && !list(x).needsTime(0):
-			a.n = int(span) + 1
-		}
+	g = slices.Clone(g)
+	for j := len(g); j < len(c.x); j++ {
+		a := defaultAxis(x, j, c.x[j], numbers)
 		if err := a.check(); err != nil {
 			return nil, fmt.Errorf("%s: %w; give --grid", c.inputName(j), err)
 		}
-		g[j] = a
+		g = append(g, a)
 	}
-	return g, nil
+	return g, g.checkSize()
+}
+
+// noteHeldDrift tells the user of each drift that g leaves out.
+func (g grid) noteHeldDrift(env *env, c columns) {
+	for _, input := range c.x[len(g):] {
+		if input.Drift {
+			env.notef("%v is held at its average; for other values, give a --grid or predict at a table of points", input)
+		}
+	}
+}
+
+// defaultAxis returns that of input j of the rows x, which have so many inputs that are numbers.
+func defaultAxis(x linalg.Matrix, j int, input table.Column, numbers int) axis {
+	switch {
+	case input.Category:
+		return overLevels(slices.Compact(slices.Sorted(slices.Values(x.Col(j)))))
+	case input.Drift:
+		average := 0.0
+		for _, v := range x.Col(j) {
+			average += v / float64(x.Rows)
+		}
+		return heldAt(average)
+	}
+	a := axis{n: defaultAxisPoints(numbers)}
+	a.lo, a.hi = columnRange(x, j)
+	switch span := a.hi - a.lo; {
+	case span == 0:
+		a.n = 1
+	case numbers == 1 && input.Date && span >= minDailySpan && span <= maxDailySpan && !list(x).needsTime(j):
+		a.n = int(span) + 1
+	}
+	return a
 }
 
 // columnRange returns the least and the greatest value in column j.

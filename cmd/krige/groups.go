@@ -18,6 +18,7 @@ import (
 type groupFits struct {
 	env     *env
 	table   *table.Table
+	source  string // what messages call the table
 	columns columns
 	config  gp.Config
 	grid    grid // nil for each group's own range
@@ -70,7 +71,7 @@ func (s *groupFits) run(ctx context.Context, out fitOutputs, whole grid) error {
 		})
 	}
 	if err == nil && failed > 0 {
-		err = fmt.Errorf("%d of %s failed", failed, plural(len(s.table.Groups), "group"))
+		err = fmt.Errorf("%d of %s failed", failed, phrase.Plural(len(s.table.Groups), "group"))
 	}
 	return err
 }
@@ -79,7 +80,7 @@ func (s *groupFits) startCurve(w io.Writer) error {
 	s.curve = w
 	s.withTime = make([]bool, len(s.columns.x))
 	for _, group := range s.table.Groups {
-		g, err := s.grid.orSpanning(group.X, s.columns)
+		g, err := s.grid.completed(group.X, s.columns)
 		if err != nil {
 			continue // the group fails in its turn
 		}
@@ -101,9 +102,9 @@ func (s *groupFits) fitAll(ctx context.Context, lines io.Writer) (failed int, er
 		return 0, errors.New("the table has no rows, so there are no groups to fit")
 	}
 	done := 0
-	s.env.progress.setf("fitting %s", plural(len(groups), "group"))
+	s.env.progress.setf("fitting %s", phrase.Plural(len(groups), "group"))
 	fit := func(ctx context.Context, i int) *outcome { return s.fitGroup(ctx, groups[i]) }
-	err = inOrder(ctx, len(groups), s.workers, fit, func(o *outcome) error {
+	err = inOrder(ctx, len(groups), s.workers, 16*s.workers, fit, func(o *outcome) error {
 		if errors.Is(o.err, gp.ErrConfig) || isClosedPipe(o.err) {
 			return o.err // no group would fare better
 		}
@@ -133,7 +134,10 @@ func (s *groupFits) fitGroup(ctx context.Context, group table.Group) *outcome {
 		turn.Lock()
 		defer turn.Unlock()
 		o := &outcome{group: group}
-		o.err = s.fill(ctx, o, maxBytes)
+		o.err = atLine(s.fill(ctx, o, maxBytes), s.source, group.Lines)
+		if group.X.Rows > mostReusedRows {
+			collectIfLarge(s.config.MaxBytes)
+		}
 		return o
 	}
 	o := within(s.memory.RLocker(), max(1, s.config.MaxBytes/int64(s.workers)))
@@ -158,13 +162,16 @@ func (s *groupFits) fill(ctx context.Context, o *outcome, maxBytes int64) error 
 		return err
 	}
 	m := &model{fitted, s.columns}
-	r := newReport(m, o.group.Skipped, nil)
+	r := newReport(m, &config, o.group.Skipped, nil)
+	if choosesForm(&config) { // beside any quicker fit, the scores would slow a survey down
+		r.addLeaveOneOut(ctx, m, o.group.Y)
+	}
 	name := phrase.ValidUTF8(o.group.Name)
 	r.Group, o.warnings = &name, r.Warnings
 	if err := writeJSON(&o.line, r); err != nil || s.curve == nil {
 		return err
 	}
-	g, err := s.grid.orSpanning(o.group.X, s.columns)
+	g, err := s.grid.completed(o.group.X, s.columns)
 	if err != nil {
 		return err
 	}

@@ -72,20 +72,27 @@ const overview = `Example:
   krige predict star.model --grid 55000:56000:201
 
 The main flags of fit are --x, --y, --yerr, --kernel, --noise-var, --mean, --by,
---save, --curve, --plot, --grid and --json. 'krige help fit' explains them all.`
+--category, --drift, --neighbours, --save, --curve, --plot, --grid and --json.
+'krige help fit' explains them all.`
 
-const kernelHelp = `Kernels (--kernel). What you give is kept, what you leave out is learned.
+const kernelHelp = `Kernels (--kernel). What you give is kept, what you leave out is learned, and
+that includes the kernel itself.
   se, matern12, matern32, matern52, spherical   variance, length
   rq                                            variance, length, alpha
   periodic                                      variance, length, period
+  cycle                                         variance, period, decay,
+                                                harmonics
   sho                                           variance, period, quality
   polynomial                                    variance, offset, degree
-  linear, constant, white                       variance
+  category                                      variance, scale, correlation
+  linear, constant, nugget, white               variance
 
   'se(variance=0.27, length=140)'    given values
   'matern32(length=[1, 20])'         one per input
   'matern52(isotropic)'              one learned length for all inputs
+  'matern32(rotated)'                an ellipse in two inputs, or angle=30
+  'matern32(sphere)'                 longitude and latitude; the length is in km
   'periodic(period=0.05:2)'          learned within a range
   'se(length=~140)'                  learned from this start
   'se + periodic(period=1) * se'     sums, products and parentheses
-  'se(inputs=[1, 2])'                some inputs only, counted from 1`
+  'se(inputs=[1, 2])'                some inputs only, by name or counted from 1`

@@ -228,7 +228,7 @@ func TestRefusals(t *testing.T) {
 		{"predict m --grid 0:inf:5", 2, "inf"},
 		{"predict m --grid -1e308:1e308:5", 2, "too wide"},
 		{"predict m --grid 0:1:99999999999999999999", 2, "limit"},
-		{"predict m --grid 0:1:20000 --grid 0:1:20000", 2, "limit"},
+		{"fit wide.csv --x a,b --y c --grid 0:1:20000 --grid 0:1:20000", 2, "limit"},
 		{"predict m --grid 0:1:2 --grid 0:1:2", 2, "each input"},
 		{"predict m --grid 2020-01-01:2020-02-01:2", 2, "holds numbers"},
 		{"predict m --grid 0:1:2 --with slope", 2, "gradient"},

@@ -45,6 +45,16 @@ func (c columns) targetName() string {
 	return c.y.Name
 }
 
+// countNumbers counts the inputs that are neither drift nor category.
+func (c columns) countNumbers() (n int) {
+	for _, input := range c.x {
+		if !input.Drift && !input.Category {
+			n++
+		}
+	}
+	return n
+}
+
 // inputs describes the columns to the library.
 func (c columns) inputs() []gp.Input {
 	inputs := make([]gp.Input, len(c.x))
@@ -95,6 +105,7 @@ func readModel(ctx context.Context, env *env, r io.Reader, name string, maxBytes
 	if len(m.x) == 0 {
 		m.assumeColumns()
 	}
+	m.assumeKinds()
 	return m, nil
 }
 
@@ -102,13 +113,43 @@ func readModel(ctx context.Context, env *env, r io.Reader, name string, maxBytes
 // taken to be the inputs, y and the error bars, in that order.
 func (m *model) assumeColumns() {
 	_, inputs := m.Dims()
-	for i := range inputs {
-		m.x = append(m.x, table.Column{Position: i + 1})
+	for i, input := range m.Inputs() {
+		m.x = append(m.x, table.Column{Name: input.Name, Position: i + 1})
 	}
 	m.y.Position = inputs + 1
 	if m.Data().YErr != nil {
 		m.yErr.Position = inputs + 2
 	}
+}
+
+// assumeKinds serves a model that a program saved without saying what kind each
+// input is, or without labels. A level then has its number for a label.
+func (m *model) assumeKinds() {
+	for j, input := range m.Inputs() {
+		c := &m.x[j]
+		c.Drift, c.Category = input.Kind == gp.Drift, input.Kind == gp.Category
+		for level := len(c.Levels); level < input.Levels; level++ {
+			c.Levels = append(c.Levels, strconv.Itoa(level))
+		}
+	}
+}
+
+// isApproximate reports whether the answers of m are not exact.
+func (m *model) isApproximate() bool { return m.Solver() == "vecchia" }
+
+// noteApproximation says on standard error if the results are not exact.
+func (m *model) noteApproximation(env *env) {
+	if m.isApproximate() {
+		env.notef("the results are approximate, since each rests on its nearest neighbours")
+	}
+}
+
+// isCheapToCheck reports whether predicting each row from the others is quick
+// enough to be done unasked.
+func (m *model) isCheapToCheck() bool {
+	const denseRows, approximateRows = 3000, 20_000
+	rows, _ := m.Dims()
+	return rows <= denseRows || m.isApproximate() && rows <= approximateRows || m.Solver() == "statespace"
 }
 
 func (m *model) save(w io.Writer) error {

@@ -100,3 +100,8 @@ func (f *modelFlags) bind(c columns) (*eval.Evaluator, error) {
 	}
 	return k, nil
 }
+
+// choosesForm reports whether a fit chooses its kernel from the data.
+func choosesForm(c *gp.Config) bool {
+	return c.Kernel == nil && c.Estimate == gp.Bayes && c.Effort != gp.SingleStart
+}

@@ -6,13 +6,13 @@ import (
 )
 
 // inOrder runs produce for 0 ≤ i < n on several goroutines, and hands the
-// results to consume in order. It stops at consume's first error. Only a few
-// results for each worker wait at any time; with one worker, none does.
-func inOrder[T any](ctx context.Context, n, workers int, produce func(ctx context.Context, i int) T, consume func(T) error) error {
+// results to consume in order. It stops at consume's first error. At most window
+// results are in hand at any time, and with one worker only one is.
+func inOrder[T any](ctx context.Context, n, workers, window int, produce func(ctx context.Context, i int) T, consume func(T) error) error {
 	result := func(i int) T { return produce(ctx, i) }
-	if workers = min(workers, n); workers > 1 {
+	if workers = min(workers, window, n); workers > 1 {
 		ctx, cancel := context.WithCancel(ctx)
-		window := min(16*workers, n)
+		window = min(window, n)
 		jobs := make(chan int, window)
 		results := make([]chan T, window)
 		for i := range results {

@@ -56,7 +56,7 @@ func (p *plotFlags) run(ctx context.Context, env *env, args []string) error {
 	if err != nil {
 		return err
 	}
-	g, err := p.grid.parse(cmp.Or(p.dates, m.notation.Dates))
+	g, err := p.grid.parse(cmp.Or(p.dates, m.notation.Dates), m.columns)
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (p *plotFlags) run(ctx context.Context, env *env, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := p.style.check(m.columns, k, g); err != nil {
+	if err := p.style.check(m.columns, k); err != nil {
 		return err
 	}
 	if svg == nil {
@@ -99,21 +99,21 @@ func (s *plotStyle) declare(flags *flag.FlagSet) {
 
 // check returns an error unless a model of these columns and this kernel, which
 // may still be to learn, can be drawn so. A kernel of nil is still to be chosen.
-func (s plotStyle) check(c columns, k *eval.Evaluator, g grid) error {
+func (s plotStyle) check(c columns, k *eval.Evaluator) error {
 	switch {
 	case (s.fold || s.draws > 0) && len(c.x) != 1:
 		return usagef("--fold and --draws need a model of one input, not %d", len(c.x))
 	case s.fold && k != nil && !hasPeriod(k.Root()):
 		return usagef("--fold needs a kernel with a period: periodic, cycle or sho")
 	}
-	return g.check(c)
+	return nil
 }
 
 func (s plotStyle) options(c columns, g grid) plot.Options {
 	o := plot.Options{YLabel: c.targetName(), ReverseY: s.reverseY, Fold: s.fold, Draws: s.draws, Seed: s.seed}
 	for i, input := range c.x {
 		a := plot.Axis{Label: c.inputName(i), Date: input.Date}
-		if g != nil {
+		if i < len(g) {
 			a.Lo, a.Hi, a.Points = g[i].lo, g[i].hi, g[i].n
 		}
 		o.X = append(o.X, a)

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"errors"
 	"math"
 	"slices"
 
+	"github.com/krige/krige/gp"
 	"github.com/krige/krige/linalg"
 )
 
@@ -34,22 +36,42 @@ func (l list) needsTime(input int) bool {
 	return false
 }
 
-// A listWithBars is a list whose points have error bars, with NaN for a blank one.
-type listWithBars struct {
+// tablePoints are a list that was read from a table.
+type tablePoints struct {
 	list
-	bars []float64
+	bars   []float64 // nil if it has no error bars, and NaN for a blank one
+	lines  []int32
+	source string
+}
+
+// ofComplete returns those values from ≤ i < to that belong to the complete points of l.
+func ofComplete[T any](l list, values []T, from, to int) (kept []T) {
+	for i := from; i < to && values != nil; i++ {
+		if !isIncomplete(linalg.Matrix(l).Row(i)) {
+			kept = append(kept, values[i])
+		}
+	}
+	return kept
 }
 
 // errorBarsAt returns those of the complete points from ≤ i < to, or nil if p has none.
-func errorBarsAt(p points, from, to int) (bars []float64) {
-	if l, ok := p.(listWithBars); ok {
-		for i := from; i < to; i++ {
-			if !isIncomplete(linalg.Matrix(l.list).Row(i)) {
-				bars = append(bars, l.bars[i])
-			}
-		}
+func errorBarsAt(p points, from, to int) []float64 {
+	if t, ok := p.(tablePoints); ok {
+		return ofComplete(t.list, t.bars, from, to)
 	}
-	return bars
+	return nil
+}
+
+// atPoint says where the point comes from that an error of the library names,
+// among the complete points from ≤ i < to.
+func atPoint(err error, p points, from, to int) error {
+	if t, ok := p.(tablePoints); ok {
+		return atLine(err, t.source, ofComplete(t.list, t.lines, from, to))
+	}
+	if fault := new(gp.Error); errors.As(err, &fault) && fault.Row >= 0 {
+		return usagef("--grid: %w", withRow(fault, -1))
+	}
+	return err
 }
 
 func isIncomplete(point []float64) bool { return slices.ContainsFunc(point, math.IsNaN) }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"flag"
 	"io"
-	"math"
 
 	"github.com/krige/krige/linalg"
 )
@@ -45,44 +44,38 @@ func (p *predictFlags) run(ctx context.Context, env *env, args []string) error {
 	if err != nil {
 		return err
 	}
+	m.noteApproximation(env)
 	return p.writeCurve(ctx, env.stdout, m, at, env.progress)
 }
 
 func (p *predictFlags) runLeaveOneOut(ctx context.Context, env *env, args []string) error {
-	if len(args) > 1 || p.grid != nil || p.selection.X != "" || p.extras != (extras{}) {
-		return usagef("--loo predicts the model's own rows; it excludes POINTS, --x, --grid and --with")
+	if len(args) > 1 || p.grid != nil || p.selection.X != "" || p.gradient || p.terms {
+		return usagef("--loo predicts the model's own rows; it excludes POINTS, --x, --grid and any --with but bands")
 	}
 	m, err := loadModel(ctx, env, args[0], p.maxBytes)
 	if err != nil {
 		return err
 	}
+	m.noteApproximation(env)
 	env.progress.setf("leaving out each row")
-	data := m.Data()
-	mean, sd, err := m.leaveOneOut()
+	heldOut, err := m.HeldOut(ctx)
 	if err != nil {
 		return err
 	}
-	logDensity := make([]float64, len(mean))
-	for i, y := range data.Y {
-		z := (y - mean[i]) / sd[i]
-		logDensity[i] = -z*z/2 - math.Log(math.Sqrt(2*math.Pi)*sd[i])
+	names := []string{"observed", "mean", "sd_obs", "log_density"}
+	if p.bands {
+		names = append(names, "lower_obs", "upper_obs")
 	}
-	if _, err := io.WriteString(env.stdout, m.header(nil, []string{"observed", "mean", "sd_obs", "log_density"})); err != nil {
+	data, results := m.Data(), linalg.NewMatrix(len(heldOut), len(names))
+	for i, d := range heldOut {
+		row, y := results.Row(i), data.Y[i]
+		row[0], row[1], row[2], row[3] = y, d.Mean(), sd(d), d.LogDensity(y)
+		if p.bands {
+			row[4], row[5] = band(d)
+		}
+	}
+	if _, err := io.WriteString(env.stdout, m.header(nil, names)); err != nil {
 		return err
 	}
-	return newSheet(env.stdout, m.columns, list(data.X)).write(ctx, data.X,
-		linalg.Column(data.Y), linalg.Column(mean), linalg.Column(sd), linalg.Column(logDensity))
-}
-
-// leaveOneOut returns the mean and sd of each observation given the others.
-func (m *model) leaveOneOut() (mean, sd []float64, err error) {
-	rows, _ := m.Dims()
-	mean, sd = make([]float64, rows), make([]float64, rows)
-	if _, err := m.LeaveOneOut(mean, sd); err != nil {
-		return nil, nil, err
-	}
-	for i, variance := range sd {
-		sd[i] = math.Sqrt(variance)
-	}
-	return mean, sd, nil
+	return newSheet(env.stdout, m.columns, list(data.X)).write(ctx, data.X, results)
 }

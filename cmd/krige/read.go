@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
 )
 
@@ -72,6 +73,13 @@ func (r *readFlags) readFor(ctx context.Context, env *env, m *model, path string
 	return r.read(ctx, env, path, wanted)
 }
 
+// readObservations reads rows like those that m was fitted to. With newLevels,
+// they may have labels that m has not seen.
+func (r *readFlags) readObservations(ctx context.Context, env *env, m *model, path string, newLevels bool) (*table.Table, error) {
+	old := m.Data()
+	return r.readFor(ctx, env, m, path, table.Fitted{Y: &m.y, NewLevels: newLevels, Earlier: table.Rows{X: old.X, Y: old.Y, YErr: old.YErr}})
+}
+
 // read reads a table and counts the skipped rows on standard error.
 func (r *readFlags) read(ctx context.Context, env *env, path string, s table.Selection) (*table.Table, error) {
 	f, err := env.open(path)
@@ -90,7 +98,7 @@ func (r *readFlags) read(ctx context.Context, env *env, path string, s table.Sel
 		return nil, err
 	}
 	if t.Skipped > 0 {
-		env.notef("%s: skipped %s with a missing value", sourceName(path), plural(t.Skipped, "row"))
+		env.notef("%s: skipped %s with a missing value", sourceName(path), phrase.Plural(t.Skipped, "row"))
 	}
 	env.warn(t.Warnings)
 	return t, nil
@@ -122,8 +130,12 @@ func (q *queryFlags) load(ctx context.Context, env *env, args []string) (*model,
 		return nil, nil, err
 	}
 	if q.grid != nil {
-		g, err := q.grid.parse(cmp.Or(q.Dates, m.notation.Dates))
-		return m, g, cmp.Or(err, g.check(m.columns))
+		g, err := q.grid.parse(cmp.Or(q.Dates, m.notation.Dates), m.columns)
+		if err == nil && len(g) < len(m.x) {
+			g.noteHeldDrift(env, m.columns)
+			g, err = g.completed(m.Data().X, m.columns)
+		}
+		return m, g, err
 	}
 	q.KeepMissing = true
 	t, err := q.readFor(ctx, env, m, args[1], table.Fitted{})
@@ -131,10 +143,7 @@ func (q *queryFlags) load(ctx context.Context, env *env, args []string) (*model,
 		return nil, nil, err
 	}
 	if n := t.X.Rows - complete(t.X).Rows; n > 0 {
-		env.notef("%s: the results are left empty for %s with a missing value", sourceName(args[1]), plural(n, "point"))
+		env.notef("%s: the results are left empty for %s with a missing value", sourceName(args[1]), phrase.Plural(n, "point"))
 	}
-	if t.YErr != nil {
-		return m, listWithBars{list(t.X), t.YErr}, nil
-	}
-	return m, list(t.X), nil
+	return m, tablePoints{list(t.X), t.YErr, t.Lines, sourceName(args[1])}, nil
 }

@@ -1,11 +1,15 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"io"
+	"strconv"
 	"strings"
 
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/gp"
+	"github.com/krige/krige/kernels"
 )
 
 // A report is a fit as --json prints it.
@@ -20,13 +24,15 @@ type report struct {
 	Solver        string   `json:"solver"`
 	Warnings      []string `json:"warnings"`
 
-	Values       map[string]value `json:"values"`
-	Mean         string           `json:"mean"`
-	Coefficients []float64        `json:"coefficients"`
-	Transform    gp.Transform     `json:"transform"`
-	Outliers     []int            `json:"outliers"`
-	Alternatives []alternative    `json:"alternatives"`
-	Flags        []string         `json:"flags"`
+	Values       map[string]value    `json:"values"`
+	Mean         string              `json:"mean"`
+	Coefficients []coefficient       `json:"coefficients"`
+	Levels       map[string][]string `json:"levels,omitempty"`
+	Transform    gp.Transform        `json:"transform"`
+	Outliers     []int               `json:"outliers"`
+	Alternatives []alternative       `json:"alternatives"`
+	Flags        []string            `json:"flags"`
+	LeaveOneOut  *scores             `json:"loo,omitempty"`
 }
 
 // A value is one that was learned. It has no interval under maximum likelihood.
@@ -37,11 +43,19 @@ type value struct {
 	Open  string   `json:"open,omitempty"`
 }
 
+// A coefficient is the intercept of the mean, the slope of an input, or the offset of a level.
+type coefficient struct {
+	Input string  `json:"input,omitempty"`
+	Level string  `json:"level,omitempty"`
+	Value float64 `json:"value"`
+}
+
 type alternative struct {
-	Kernel    string       `json:"kernel"`
-	Weight    float64      `json:"weight"`
-	Mean      string       `json:"mean"`
-	Transform gp.Transform `json:"transform"`
+	Kernel       string       `json:"kernel"`
+	Weight       float64      `json:"weight"`
+	Mean         string       `json:"mean"`
+	Transform    gp.Transform `json:"transform"`
+	VaryingNoise bool         `json:"varying_noise,omitempty"`
 }
 
 // A failure stands in place of the report of a group that could not be fitted.
@@ -52,10 +66,10 @@ type failure struct {
 	Error   string `json:"error"`
 }
 
-func newReport(m *model, skipped int, tableWarnings []string) report {
+// newReport describes m, which was fitted with the given config. Its lists are never nil.
+func newReport(m *model, config *gp.Config, skipped int, tableWarnings []string) *report {
 	rows, _ := m.Dims()
-	warnings := append([]string{}, tableWarnings...) // a list even if empty
-	r := report{
+	r := &report{
 		N:             rows,
 		Skipped:       skipped,
 		Kernel:        m.Kernel().String(),
@@ -63,7 +77,7 @@ func newReport(m *model, skipped int, tableWarnings []string) report {
 		Jitter:        m.Jitter(),
 		LogLikelihood: m.LogLikelihood(),
 		Solver:        m.Solver(),
-		Warnings:      append(warnings, m.Warnings()...),
+		Warnings:      append(append([]string{}, tableWarnings...), m.Warnings()...),
 		Values:        map[string]value{},
 		Mean:          m.Mean().String(),
 		Transform:     m.Form().Transform,
@@ -71,41 +85,107 @@ func newReport(m *model, skipped int, tableWarnings []string) report {
 		Alternatives:  []alternative{},
 	}
 	for _, v := range m.Values() {
-		entry := value{Value: v.Value}
-		if in := v.Interval; in != nil {
-			entry.Lower, entry.Upper = &in.Lower, &in.Upper
-			switch {
-			case in.OpenBelow && in.OpenAbove:
-				entry.Open = "both"
-			case in.OpenBelow:
-				entry.Open = "lower"
-			case in.OpenAbove:
-				entry.Open = "upper"
-			}
-		}
-		r.Values[v.Name] = entry
+		r.Values[v.Name] = newValue(v)
 	}
 	for _, c := range m.Coefficients() {
-		r.Coefficients = append(r.Coefficients, c.Value)
+		term := coefficient{Value: c.Value}
+		if c.Input >= 0 {
+			term.Input = phrase.ValidUTF8(m.inputName(c.Input))
+		}
+		if c.Level >= 0 {
+			term.Level = phrase.ValidUTF8(m.x[c.Input].Levels[c.Level])
+		}
+		r.Coefficients = append(r.Coefficients, term)
 	}
 	for _, row := range m.Outliers() {
 		r.Outliers = append(r.Outliers, row+1)
 	}
 	for _, a := range m.Alternatives() {
-		r.Alternatives = append(r.Alternatives, alternative{a.Kernel.String(), a.Weight, a.Mean.String(), a.Transform})
+		r.Alternatives = append(r.Alternatives, alternative{a.Kernel.String(), a.Weight, a.Mean.String(), a.Transform, a.VaryingNoise})
 	}
-	noise, outliers := string(appendNumber(nil, r.NoiseVar)), gp.NoOutliers
-	if m.Form().VaryingNoise {
-		noise = "varying"
+	r.addLevels(m.columns)
+	r.addFlags(m, config)
+	return r
+}
+
+func newValue(v gp.Value) value {
+	in := v.Interval
+	if in == nil {
+		return value{Value: v.Value}
 	}
+	entry := value{Value: v.Value, Lower: &in.Lower, Upper: &in.Upper}
+	switch {
+	case in.OpenBelow && in.OpenAbove:
+		entry.Open = "both"
+	case in.OpenBelow:
+		entry.Open = "lower"
+	case in.OpenAbove:
+		entry.Open = "upper"
+	}
+	return entry
+}
+
+// addLevels gives the labels of each category, in the order that its values follow.
+func (r *report) addLevels(c columns) {
+	for j, input := range c.x {
+		for _, label := range input.Levels {
+			if r.Levels == nil {
+				r.Levels = map[string][]string{}
+			}
+			name := phrase.ValidUTF8(c.inputName(j))
+			r.Levels[name] = append(r.Levels[name], phrase.ValidUTF8(label))
+		}
+	}
+}
+
+// addFlags lists the arguments that give the most probable model. No flag holds a
+// noise that differs by row, so that is asked for as it was, and learned again.
+func (r *report) addFlags(m *model, config *gp.Config) {
+	outliers := gp.NoOutliers
 	if len(r.Outliers) > 0 {
 		outliers = gp.FindOutliers
 	}
-	r.Flags = []string{"--kernel", r.Kernel, "--noise-var", noise, "--mean", r.Mean, "--transform", string(r.Transform), "--outliers", string(outliers)}
-	if m.hasErrorBars() {
-		r.Flags = append(r.Flags, "--yerr-scale", string(appendNumber(nil, m.YErrScale())))
+	r.Flags = append(make([]string, 0, 16), "--kernel", r.Kernel, "--mean", r.Mean, "--transform", string(r.Transform), "--outliers", string(outliers))
+	add := func(flag, value string) { r.Flags = append(r.Flags, flag, value) }
+	_, byLevel := r.Values[levelNoiseName(0)]
+	switch varying := m.Form().VaryingNoise; {
+	case varying:
+		add("--noise-var", "varying")
+	case !byLevel:
+		add("--noise-var", string(appendNumber(nil, r.NoiseVar)))
+	case config.NoiseVar != kernels.Param{}:
+		add("--noise-var", config.NoiseVar.String())
 	}
-	return r
+	if m.hasErrorBars() {
+		add("--yerr-scale", string(appendNumber(nil, m.YErrScale())))
+	}
+	if config.Estimate == gp.MaxLikelihood && (byLevel || m.Form().VaryingNoise) {
+		add("--estimate", "ml")
+	}
+	if config.Neighbours > 0 {
+		add("--neighbours", strconv.Itoa(config.Neighbours))
+	}
+}
+
+// levelNoiseName is what the library calls the noise variance of a level.
+func levelNoiseName(level int) string { return "noise_var[" + strconv.Itoa(level+1) + "]" }
+
+// addLeaveOneOut adds the scores of the rows y, if that takes little time beside
+// the fit. A model that cannot leave out a row goes without them.
+func (r *report) addLeaveOneOut(ctx context.Context, m *model, y []float64) {
+	const fewRows, manyRows = 1000, 100_000
+	if learned := len(r.Values) > 0; r.N < 2 || r.N > fewRows && (!learned || r.N > manyRows || !m.isCheapToCheck()) {
+		return
+	}
+	heldOut, err := m.HeldOut(ctx)
+	if err != nil {
+		return
+	}
+	r.LeaveOneOut = new(scores)
+	for i, d := range heldOut {
+		r.LeaveOneOut.add(d, y[i])
+	}
+	r.LeaveOneOut.finish()
 }
 
 // writeJSON writes v as one line.
@@ -117,6 +197,6 @@ func writeJSON(w io.Writer, v any) error {
 		return err
 	}
 	// JSON itself lets DEL and the C1 controls through.
-	_, err := io.WriteString(w, printable(strings.TrimSpace(b.String()))+"\n")
+	_, err := io.WriteString(w, phrase.Printable(strings.TrimSpace(b.String()))+"\n")
 	return err
 }

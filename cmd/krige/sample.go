@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"strconv"
 
+	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/linalg"
 )
 
@@ -50,7 +51,7 @@ func (s *sampleFlags) run(ctx context.Context, env *env, args []string) error {
 	}
 	if int64(at.size())*int64(len(m.x)+s.count) > maxSampleValues {
 		return usagef("%s at %s pass the limit of %d numbers in all; ask for fewer, or run again with another --seed",
-			plural(s.count, "draw"), plural(at.size(), "point"), maxSampleValues)
+			phrase.Plural(s.count, "draw"), phrase.Plural(at.size(), "point"), maxSampleValues)
 	}
 	env.progress.setf("drawing")
 	if s.neighbours > 0 {
@@ -62,8 +63,9 @@ func (s *sampleFlags) run(ctx context.Context, env *env, args []string) error {
 	known := complete(x)
 	draws := linalg.NewMatrix(known.Rows, s.count)
 	if err := m.Sample(draws, known, rand.New(rand.NewPCG(s.seed, 0))); err != nil {
-		return err
+		return atPoint(err, at, 0, at.size())
 	}
+	m.noteApproximation(env)
 	names := make([]string, s.count)
 	for i := range names {
 		names[i] = "draw" + strconv.Itoa(i+1)

@@ -1,19 +1,62 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/krige/krige/cmd/krige/internal/phrase"
+	"github.com/krige/krige/cmd/krige/internal/table"
 )
-
-func printable(text string) string     { return phrase.Printable(text) }
-func plural(n int, noun string) string { return phrase.Plural(n, noun) }
 
 // shorten cuts a user's text to a length that suits a message.
 func shorten(text string) string { return phrase.Abridge(text, 60) }
+
+// shortName names a column after a value, where the full name would be in the way.
+func shortName(c table.Column) string { return phrase.Abridge(c.String(), 24) }
+
+func shortLabel(label string) string { return phrase.Abridge(phrase.Name(label), 24) }
+
+// mostListed is how many things a message names one by one.
+const mostListed = 20
+
+// listLabels names the first few labels.
+func listLabels(labels []string) string {
+	var names []string
+	for _, label := range labels[:min(len(labels), mostListed)] {
+		names = append(names, shortLabel(label))
+	}
+	if len(labels) > mostListed {
+		names = append(names, "…")
+	}
+	return strings.Join(names, ", ")
+}
+
+// listLines names ascending lines, as in "lines 3, 7-9", in at most so many runs.
+func listLines(lines []int32, most int) string {
+	if len(lines) == 1 {
+		return fmt.Sprint("line ", lines[0])
+	}
+	var runs []string
+	for len(lines) > 0 && len(runs) < most {
+		n := 1
+		for n < len(lines) && lines[n] == lines[n-1]+1 {
+			n++
+		}
+		run := fmt.Sprint(lines[0])
+		if n > 1 {
+			run += fmt.Sprint("-", lines[n-1])
+		}
+		runs, lines = append(runs, run), lines[n:]
+	}
+	text := "lines " + strings.Join(runs, ", ")
+	if len(lines) > 0 {
+		text += fmt.Sprintf(" and %d more", len(lines))
+	}
+	return text
+}
 
 // wrap breaks text at spaces into lines of at most so many characters, where
 // its words allow. With too little room it leaves the text whole.
