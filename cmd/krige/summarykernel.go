@@ -109,7 +109,7 @@ func (k *kernelSummary) describe(leaf *eval.Node, p eval.Parameter) string {
 	case p.Kind == eval.KindPeriod, p.Kind == eval.KindResonance:
 		return rounded(p.Value, periodDigits) + days + " in " + inputs
 	case p.Kind == eval.KindLevelScale, p.Kind == eval.KindCorrelation:
-		return value + " for " + k.describeLevels(leaf, p)
+		return value + " for " + k.describeLevels(leaf, p) + " of " + inputs
 	}
 	return value
 }
@@ -118,7 +118,7 @@ func (k *kernelSummary) describe(leaf *eval.Node, p eval.Parameter) string {
 func (k *kernelSummary) describeLevels(leaf *eval.Node, p eval.Parameter) string {
 	_, indexes, found := strings.Cut(strings.TrimSuffix(p.Name(), "]"), "[")
 	if !found {
-		return "all levels"
+		return "the levels"
 	}
 	var levels []string
 	for index := range strings.SplitSeq(indexes, ",") {
