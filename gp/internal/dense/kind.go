@@ -5,6 +5,7 @@ import (
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg/packed"
+	"github.com/krige/krige/linalg/simd"
 )
 
 // Kind describes the dense solver, which has every optional method.
@@ -36,17 +37,29 @@ func flops(job solver.Job, p *solver.Problem) float64 {
 }
 
 func bytes(job solver.Job, p *solver.Problem, points int) float64 {
-	n, m, point := float64(p.X.Rows), float64(points), p.Kernel.PointBytes()
-	triangle := packed.Bytes(p.X.Rows)
-	held := triangle + n*point + 8*n*(2*float64(p.Targets())+min(n, packed.BandRows)) + qr.Bytes(p.Targets(), p.X.Rows)
+	const (
+		workspace = 32 << 10 // of the kernel, for each worker
+		headers   = 32       // for each row: its share of the slices of panels, and of the gradient's sums
+		rounding  = 1.04     // by the allocator, to its sizes
+	)
+	n, m := float64(simd.Pad(p.X.Rows)), float64(simd.Pad(points))
+	point, triangle := p.Kernel.PointBytes(), packed.Bytes(p.X.Rows)
+	total := triangle + n*(point+headers+8*float64(2*p.Targets()+3)) + qr.Bytes(p.Targets(), p.X.Rows)
+
+	// Each busy worker holds a band of rows or of query points, and their kernel with every row.
+	workers := float64(packed.Workers(flops(solver.Gradient, p) + m*(n+m)*(n+p.Kernel.PairFlops())))
+	bands, band := min(workers, float64(max(1, packed.Bands(points)))), packed.BandRows*(point+8*(n+1))
 	switch job {
+	case solver.Condition:
 	case solver.Gradient, solver.Inverse:
-		return held + triangle
-	case solver.Covariance:
-		return held + m*(point+8*n)
+		total += triangle + 8*simd.TilePanels*simd.Lanes*n
+		total += workers * 8 * packed.BandRows * min(n, 2*packed.BandRows)
 	case solver.Draw:
-		return held + m*(point+8*(n+m)) + packed.Bytes(points)
-	default:
-		return held
+		total += 8*m*(m+2*packed.BandRows) + packed.Bytes(points)
+		fallthrough
+	case solver.Covariance:
+		total += m * (point + headers + 8*n)
+		band += 8 * packed.BandRows * min(m, 2*packed.BandRows)
 	}
+	return rounding * (total + workers*workspace + bands*band)
 }

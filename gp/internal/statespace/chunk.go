@@ -294,7 +294,7 @@ func (b *block) filterMatrix(c *chunk, next *matrix) {
 
 	minusPA := &b.square
 	clear(minusPA.data)
-	b.band.subtractByTransposed(minusPA, &c.p, &c.a)
+	b.band.subtractByTransposed(minusPA, &c.p, &c.a, true)
 	b.band.subtractProduct(next, &c.a, minusPA)
 	for j := range b.band {
 		simd.Tile(next.panels[j:], simd.Block*j, c.g.panels[j:], 0, c.g.panels[j], nil, nil, 0)
@@ -419,7 +419,7 @@ func (b *block) smoothMatrix(k int) (minusY, minusH, minusNK, inverse *matrix) {
 	clear(minusNK.data)
 	minusNK.subtractByTransposed(&next.n, gainsT)
 	clear(minusY.data)
-	b.band.subtractByTransposed(minusY, &next.n, &b.transposed)
+	b.band.subtractByTransposed(minusY, &next.n, &b.transposed, false)
 	minusY.subtractProduct(minusNK, &c.u)
 	clear(minusH.data)
 	minusH.subtractProduct(inverse, &c.u)

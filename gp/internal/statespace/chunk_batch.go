@@ -121,7 +121,7 @@ func (chunked) variance(q *batch, dst *track) {
 			simd.Tile(v.panels, 0, minusUZ.panels, 0, c.u.data, c.l[:], nil, 0)
 			simd.DotLanes(explained[:], v.data, v.data)
 			copy(z.data, r.v.data)
-			b.band.subtractByTransposed(z, minusUZ, &c.a)
+			b.band.subtractByTransposed(z, minusUZ, &c.a, false)
 			z.subtractByTransposed(v, &c.g)
 			minusZN := minusUZ
 			clear(minusZN.data)

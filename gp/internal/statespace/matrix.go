@@ -119,10 +119,15 @@ func (b band) of(a *matrix, panel int) []float64 {
 	return a.panels[panel][simd.Block*b[panel].lo : simd.Block*b[panel].hi]
 }
 
-// subtractByTransposed sets x −= y·aᵀ, where a is banded.
-func (b band) subtractByTransposed(x, y, a *matrix) {
+// subtractByTransposed sets x −= y·aᵀ, where a is banded. With lower, it does
+// only the blocks in and below the band, which are all that subtractProduct reads.
+func (b band) subtractByTransposed(x, y, a *matrix, lower bool) {
 	for j, span := range b {
-		simd.Tile(x.panels, simd.Block*j, y.panels, simd.Block*span.lo, b.of(a, j), nil, nil, 0)
+		first := 0
+		if lower {
+			first = span.lo
+		}
+		simd.Tile(x.panels[first:], simd.Block*j, y.panels[first:], simd.Block*span.lo, b.of(a, j), nil, nil, 0)
 	}
 }
 

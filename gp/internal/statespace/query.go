@@ -91,7 +91,7 @@ func (s *stateSpace) runLeg(b *block, queries *timeline, first, follows int) (st
 	if follows == hi { // A forecast needs no smoothing.
 		clear(b.carry)
 	} else {
-		s.smoothing.once.Do(s.smooth)
+		s.smoothing.once.Do(func() { s.smooth(b) })
 		lo = follows - follows%rows
 		hi = min(lo+rows, hi)
 		var after []float64

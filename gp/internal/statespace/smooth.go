@@ -87,10 +87,8 @@ func (s *stateSpace) leg(rank int) (before, after []float64) {
 	return pair[:size], pair[size : 2*size]
 }
 
-// smooth computes the smoothing.
-func (s *stateSpace) smooth() {
-	b := s.model.borrow(s.problem.Targets())
-	defer b.release()
+// smooth computes the smoothing, in b.
+func (s *stateSpace) smooth(b *block) {
 	rows := s.model.legRows()
 	s.smoothing.moments = packed.Resize(s.smoothing.moments, (len(s.times)/rows+1)*2*len(b.carry))
 	for lo := s.rewind(b); lo >= 0; lo -= blockSteps {

@@ -187,16 +187,25 @@ func (b *block) logDet() (_ float64, ok bool) {
 		bias         = 1023
 		minNormal    = 0x1p-1022
 	)
-	prior := &b.scratch.values[0]
-	b.prior(prior)
-	product, exponent := 1.0, -bias*b.steps
-	for i, precision := range b.precision[:b.steps] {
-		if !(precision >= minNormal && precision*(prior[i]+b.noise[i]) <= 1/solver.MinPivot) {
-			return 0, false
-		}
-		bits := math.Float64bits(precision)
-		exponent += int(bits >> mantissaBits)
-		product *= math.Float64frombits(bits&(1<<mantissaBits-1) | bias<<mantissaBits)
+	n := b.lanes
+	precision, shrinkage, outside := b.precision[:n], b.scratch.values[0][:n], b.scratch.values[1][:n]
+	copy(precision[b.steps:], ones[:])
+	b.prior(&b.scratch.values[0])
+	add(shrinkage, b.noise[:])
+	simd.Mul(shrinkage, shrinkage, precision)
+
+	// Whatever clamping changes is out of bounds, and a NaN stays one.
+	simd.Clamp(outside, shrinkage, 0, 1/solver.MinPivot)
+	simd.Combine(outside, outside, shrinkage, 1, -1, 0)
+	if simd.Dot(outside[:b.steps], outside[:b.steps]) != 0 {
+		return 0, false
 	}
-	return -math.Log(product) - math.Ln2*float64(exponent), true
+	mantissa := func(bits uint64) float64 { return math.Float64frombits(bits&(1<<mantissaBits-1) | bias<<mantissaBits) }
+	even, odd, exponent, least := 1.0, 1.0, uint64(0), uint64(math.MaxUint64)
+	for i := 0; i < len(precision)-1; i += 2 {
+		x, y := math.Float64bits(precision[i]), math.Float64bits(precision[i+1])
+		even, odd = even*mantissa(x), odd*mantissa(y)
+		exponent, least = exponent+x>>mantissaBits+y>>mantissaBits, min(least, x, y)
+	}
+	return -math.Log(even*odd) - math.Ln2*float64(int(exponent)-bias*n), least >= math.Float64bits(minNormal)
 }

@@ -166,24 +166,39 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 	}
 }
 
+// The test is not parallel, and empties the pools, so that it sees all scratch made anew.
 func TestBytesBoundsWhatIsAllocated(t *testing.T) {
 	if simdtest.Race || testing.Short() {
 		t.Skip("the race detector empties pools, and a short series is all workspace")
 	}
-	const n = 50000
-	for _, kernel := range sampleKernels {
-		p := withRows(smoothSeries(t, kernel, n), rand.New(rand.NewPCG(1, 1)).Perm(n))
-		mean, variance, s := linalg.NewMatrix(n, 1), make([]float64, n), Kind.New().(fullSolver)
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		condition(t, s, p)
-		gradient(t, s, p, nil)
-		must(s.Predict(ctx, mean, variance, p.X))
-		must(s.Slopes(mean, variance, []float64{1}))
-		runtime.ReadMemStats(&after)
-		used, bound := float64(after.TotalAlloc-before.TotalAlloc), Kind.Bytes(solver.Condition, &p, 0)
-		if used > bound || used < bound/2 {
-			t.Errorf("%s: %.0f bytes were allocated, and Bytes is %.0f", kernel, used, bound)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // Each processor has a pool of its own.
+	for kernel, n := range map[string]int{
+		"matern32": 50000, "matern32 + sho": 20000, "matern52 * sho": 20000,
+		"cycle(harmonics=5) * matern32 * category": 300, "matern52 * matern52 * sho": 300,
+	} {
+		rng := rand.New(rand.NewPCG(1, 1))
+		p := withRows(smoothSeries(t, kernel, n), rng.Perm(n))
+		p.Basis = [][]float64{slices.Repeat([]float64{1}, n)}
+		means, variance, square := linalg.NewMatrix(n, 2), make([]float64, n), linalg.NewMatrix(50, 50)
+		for job, do := range map[solver.Job]func(s fullSolver){
+			solver.Condition: func(s fullSolver) {
+				gradient(t, s, p, []float64{1})
+				must(s.Predict(ctx, means, variance, p.X))
+				must(s.Predict(ctx, means, variance, rowsOf(p.X, 0, 9)))
+			},
+			solver.Covariance: func(s fullSolver) { must(s.Covariance(ctx, square, rowsOf(p.X, 0, 50))) },
+			solver.Draw:       func(s fullSolver) { must(s.Draw(ctx, linalg.Column(variance[:50]), rowsOf(p.X, 0, 50), rng)) },
+		} {
+			var before, after runtime.MemStats
+			runtime.GC()
+			runtime.GC()
+			runtime.ReadMemStats(&before)
+			do(condition(t, Kind.New(), p))
+			runtime.ReadMemStats(&after)
+			used, bound := float64(after.TotalAlloc-before.TotalAlloc), Kind.Bytes(job, &p, 50)
+			if used > bound || job == solver.Condition && bound > 2*used {
+				t.Errorf("%s, job %d: %.0f bytes were allocated, and Bytes is %.0f", kernel, job, used, bound)
+			}
 		}
 	}
 }

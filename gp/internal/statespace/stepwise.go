@@ -13,6 +13,9 @@ type stepwise struct {
 	filterAll func(*block)
 	smoothAll func(b *block, lo, hi int)
 
+	// This is filterAll for targets 0 and 1, or nil if that would save no time.
+	filterTwo func(*block)
+
 	// These do only the vector of a target, which P and K do not depend on.
 	filterVector func(b *block, target int)
 	smoothVector func(b *block, target, lo, hi int)
@@ -33,8 +36,14 @@ func (*stepwise) fit(b *block) {
 func (s *stepwise) filter(b *block, start []float64) {
 	b.compute(true)
 	setColumn(b.forward, 0, start)
-	s.filterAll(b)
-	for target := 1; target < len(b.y); target++ {
+	target := 1
+	if s.filterTwo != nil && len(b.y) > 1 {
+		s.filterTwo(b)
+		target++
+	} else {
+		s.filterAll(b)
+	}
+	for ; target < len(b.y); target++ {
 		s.filterVector(b, target)
 	}
 }

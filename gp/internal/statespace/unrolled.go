@@ -34,10 +34,12 @@ var (
 	unrolled1 = stepwise{
 		filterAll: (*block).filter1, smoothAll: (*block).smooth1,
 		filterVector: (*block).filterVector1, smoothVector: (*block).smoothVector1,
+		filterTwo: (*block).filterTwo1,
 	}
 	unrolled2 = stepwise{
 		filterAll: (*block).filter2, smoothAll: (*block).smooth2,
 		filterVector: (*block).filterVector2, smoothVector: (*block).smoothVector2,
+		filterTwo: (*block).filterTwo2,
 	}
 	unrolled3 = stepwise{
 		filterAll: (*block).filter3, smoothAll: (*block).smooth3,
@@ -50,6 +52,7 @@ var (
 	unrolled11 = stepwise{
 		filterAll: (*block).filter11, smoothAll: (*block).smooth11,
 		filterVector: (*block).filterVector11, smoothVector: (*block).smoothVector11,
+		filterTwo: (*block).filterTwo11,
 	}
 	unrolled21 = stepwise{
 		filterAll: (*block).filter21, smoothAll: (*block).smooth21,

@@ -296,3 +296,104 @@ func (b *block) filter32() {
 		out[14][i+1], out[15][i+1], out[16][i+1], out[17][i+1], out[18][i+1], out[19][i+1] = p33, p40, p41, p42, p43, p44
 	}
 }
+
+func (b *block) filterTwo1() {
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[1]track)(b.gain), (*[2]track)(b.forward[at:])
+	a0 := (*[1]track)(b.a[terms[0].aAt:])
+	q0 := (*[1]track)(b.q[terms[0].qAt:])
+	yTwo, innovationsTwo, outTwo := &b.y[1], &b.innovation[1], (*[1]track)(b.forward[2:])
+	y := &b.y[0]
+	n0, m0, p00 := outTwo[0][0], out[0][0], out[1][0]
+	for i := range min(b.steps, blockSteps) {
+		a00 := a0[0][i]
+		m0 = a00 * m0
+		p00 = q0[0][i] + a00*a00*p00
+		precision, kept, innovation := 0.0, 1.0, y[i]-m0
+		if noise := b.noise[i]; noise != unobserved {
+			precision = 1 / (p00 + noise)
+			kept = noise * precision
+		}
+		b.precision[i], b.kept[i], innovations[i] = precision, kept, innovation
+		k0 := p00 * precision
+		m0, gain[0][i] = m0+k0*innovation, k0
+		p00 = p00 * kept
+		out[0][i+1], out[1][i+1] = m0, p00
+		n0 = a00 * n0
+		innovation = yTwo[i] - n0
+		innovationsTwo[i] = innovation
+		n0 += k0 * innovation
+		outTwo[0][i+1] = n0
+	}
+}
+
+func (b *block) filterTwo2() {
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[5]track)(b.forward[at:])
+	a0 := (*[4]track)(b.a[terms[0].aAt:])
+	q0 := (*[3]track)(b.q[terms[0].qAt:])
+	yTwo, innovationsTwo, outTwo := &b.y[1], &b.innovation[1], (*[2]track)(b.forward[5:])
+	y := &b.y[0]
+	n0, n1, m0, m1, p00, p10, p11 := outTwo[0][0], outTwo[1][0], out[0][0], out[1][0], out[2][0], out[3][0], out[4][0]
+	for i := range min(b.steps, blockSteps) {
+		a00, a01, a10, a11 := a0[0][i], a0[1][i], a0[2][i], a0[3][i]
+		m0, m1 = a00*m0+a01*m1, a10*m0+a11*m1
+		p00, p10, p11 = q0[0][i]+a00*a00*p00+((a01*a00+a00*a01)*p10+a01*a01*p11), q0[1][i]+a10*a00*p00+((a11*a00+a10*a01)*p10+a11*a01*p11), q0[2][i]+a10*a10*p00+((a11*a10+a10*a11)*p10+a11*a11*p11)
+		precision, kept, innovation := 0.0, 1.0, y[i]-m0
+		if noise := b.noise[i]; noise != unobserved {
+			precision = 1 / (p00 + noise)
+			kept = noise * precision
+		}
+		b.precision[i], b.kept[i], innovations[i] = precision, kept, innovation
+		k0, k1 := p00*precision, p10*precision
+		m0, gain[0][i], m1, gain[1][i] = m0+k0*innovation, k0, m1+k1*innovation, k1
+		p10, p11 = p10*kept, p11-k1*p10
+		p00 = p00 * kept
+		out[0][i+1], out[1][i+1], out[2][i+1], out[3][i+1], out[4][i+1] = m0, m1, p00, p10, p11
+		n0, n1 = a00*n0+a01*n1, a10*n0+a11*n1
+		innovation = yTwo[i] - n0
+		innovationsTwo[i] = innovation
+		n0 += k0 * innovation
+		outTwo[0][i+1] = n0
+		n1 += k1 * innovation
+		outTwo[1][i+1] = n1
+	}
+}
+
+func (b *block) filterTwo11() {
+	at, innovations := b.model.vectorAt(0), &b.innovation[0]
+	terms, gain, out := b.model.terms, (*[2]track)(b.gain), (*[5]track)(b.forward[at:])
+	a0, a1 := (*[1]track)(b.a[terms[0].aAt:]), (*[1]track)(b.a[terms[1].aAt:])
+	q0, q1 := (*[1]track)(b.q[terms[0].qAt:]), (*[1]track)(b.q[terms[1].qAt:])
+	yTwo, innovationsTwo, outTwo := &b.y[1], &b.innovation[1], (*[2]track)(b.forward[5:])
+	y := &b.y[0]
+	n0, n1, m0, m1, p00, p10, p11 := outTwo[0][0], outTwo[1][0], out[0][0], out[1][0], out[2][0], out[3][0], out[4][0]
+	for i := range min(b.steps, blockSteps) {
+		a00 := a0[0][i]
+		a11 := a1[0][i]
+		m0, m1 = a00*m0, a11*m1
+		x00 := a00 * p00
+		p00 = q0[0][i] + x00*a00
+		x10, x11 := a11*p10, a11*p11
+		p10, p11 = x10*a00, q1[0][i]+x11*a11
+		u0, u1 := p00+p10, p10+p11
+		precision, kept, innovation := 0.0, 1.0, y[i]-(m0+m1)
+		if noise := b.noise[i]; noise != unobserved {
+			precision = 1 / (u0 + u1 + noise)
+			kept = noise * precision
+		}
+		b.precision[i], b.kept[i], innovations[i] = precision, kept, innovation
+		k0, k1 := u0*precision, u1*precision
+		m0, gain[0][i], m1, gain[1][i] = m0+k0*innovation, k0, m1+k1*innovation, k1
+		p10, p11 = p10-k1*u0, p11-k1*u1
+		p00 = p00 - k0*u0
+		out[0][i+1], out[1][i+1], out[2][i+1], out[3][i+1], out[4][i+1] = m0, m1, p00, p10, p11
+		n0, n1 = a00*n0, a11*n1
+		innovation = yTwo[i] - (n0 + n1)
+		innovationsTwo[i] = innovation
+		n0 += k0 * innovation
+		outTwo[0][i+1] = n0
+		n1 += k1 * innovation
+		outTwo[1][i+1] = n1
+	}
+}

@@ -36,7 +36,7 @@ func generate() (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for name, source := range map[string]string{
 		"unrolled.go":        lookUp(),
-		"unrolled_filter.go": routine{"filter", "", (*writer).filter}.source(),
+		"unrolled_filter.go": routine{"filter", "", (*writer).filterOne}.source() + routine{"filterTwo", "", (*writer).filterTwo}.source(),
 		"unrolled_vector.go": routine{"filterVector", "target int", (*writer).filterVector}.source() + routine{"smoothVector", "target, lo, hi int", (*writer).smoothVector}.source(),
 		"unrolled_smooth.go": routine{"smooth", "lo, hi int", (*writer).smooth}.source(),
 	} {
@@ -62,7 +62,11 @@ func lookUp() string {
 	w.linef("}\nreturn nil\n}\n\nvar (")
 	for _, s := range shapes {
 		w.linef("unrolled%s = stepwise{\nfilterAll: (*block).filter%[1]s, smoothAll: (*block).smooth%[1]s,", s.name())
-		w.linef("filterVector: (*block).filterVector%s, smoothVector: (*block).smoothVector%[1]s,\n}", s.name())
+		w.linef("filterVector: (*block).filterVector%s, smoothVector: (*block).smoothVector%[1]s,", s.name())
+		if s.waits() {
+			w.linef("filterTwo: (*block).filterTwo%s,", s.name())
+		}
+		w.linef("}")
 	}
 	w.linef(")")
 	return w.text.String()
@@ -77,6 +81,9 @@ type routine struct {
 func (r routine) source() string {
 	var w writer
 	for _, w.shape = range shapes {
+		if r.name == "filterTwo" && !w.waits() {
+			continue
+		}
 		w.linef("\nfunc (b *block) %s%s(%s) {", r.name, w.name(), r.params)
 		r.body(&w)
 		w.linef("}")
@@ -91,6 +98,10 @@ type shape []int
 func (s shape) name() string {
 	return strings.Join(each(s, strconv.Itoa), "")
 }
+
+// waits reports whether a step of the filter spends its time waiting for the step
+// before, so that a second target comes almost free.
+func (s shape) waits() bool { return len(s.states()) <= 2 }
 
 // terms returns the states of each term.
 func (s shape) terms() (terms [][]int) {

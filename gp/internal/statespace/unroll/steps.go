@@ -8,13 +8,24 @@ import (
 // The steps are those that method.go describes. With a single term, h picks the
 // first state, so the first element of T is noise/S and needs no subtraction.
 
-func (w *writer) filter() {
+func (w *writer) filterOne() { w.filter(false) }
+func (w *writer) filterTwo() { w.filter(true) }
+
+// filter writes the filter of target 0 and, if asked, of target 1 beside it.
+func (w *writer) filter(two bool) {
 	states, heads, moment := w.states(), w.heads(), w.moment("m", "p")
 	w.tracks("forward", "0", len(moment))
 	for k, t := range w.terms() {
 		w.let(element("q", k), fmt.Sprintf("(*[%d]track)(b.q[terms[%d].qAt:])", len(t)*(len(t)+1)/2, k))
 	}
 	w.end(":=")
+	second := each(states, named("n"))
+	if two {
+		w.linef("yTwo, innovationsTwo, outTwo := &b.y[1], &b.innovation[1], (*[%d]track)(b.forward[%d:])", len(states), len(moment))
+		for i, n := range second {
+			w.let(n, fmt.Sprintf("outTwo[%d][0]", i))
+		}
+	}
 	w.forward(moment, "0")
 	w.moveVector("m", false)
 	if len(states) <= 2 && len(heads) == 1 {
@@ -55,6 +66,14 @@ func (w *writer) filter() {
 		w.end("=")
 	}
 	w.record(moment, "i+1")
+	if two {
+		w.applyMove("n", false)
+		w.linef("innovation = yTwo[i] - %s", grouped(each(heads, named("n"))))
+		w.linef("innovationsTwo[i] = innovation")
+		for i, n := range second {
+			w.linef("%s += k%d * innovation\noutTwo[%[2]d][i+1] = %[1]s", n, i)
+		}
+	}
 	w.linef("}")
 }
 
@@ -231,6 +250,11 @@ func (w *writer) moveVector(x string, backward bool) {
 		}
 		w.end(":=")
 	}
+	w.applyMove(x, backward)
+}
+
+// applyMove is moveVector with an A that is loaded.
+func (w *writer) applyMove(x string, backward bool) {
 	for _, i := range w.states() {
 		w.let(element(x, i), sum(products(w.termOf(i), transition(i, backward), named(x))))
 	}
