@@ -9,43 +9,48 @@ import (
 
 // A recipe is one of the forms that can be chosen: an answer to each question.
 // The zero recipe is the plain form.
-type recipe [len(questions)]int
+type recipe [questionCount]int
 
 // The questions, in the order in which the search asks them.
 const (
-	askCycles = iota
-	askLogarithm
+	askLogarithm = iota
 	askLinear
+	askCycle
 	askGeometry
 	askRoughness
 	askNugget
-	askDrift
+	askDrifting
+	askSecondCycle
 	askSecondScale
 	askVaryingNoise
+	questionCount
 )
 
 // A question is one way in which forms differ.
 type question struct {
 	// costs has, for each answer, the log evidence that it must gain over the first.
 	costs []float64
-	// open reports whether an answer other than the first can be given on some
-	// data, beside the rest of a recipe.
-	open func(d *layout, answer int) bool
+	// open reports whether a recipe may have its answer, which is not the first, on some data.
+	open func(d *layout, r recipe) bool
 }
 
 // questions is the table of candidates. To extend it, add a row here and let
-// layout.form heed it.
-var questions = [...]question{
-	askCycles:       {[]float64{0, 3, 8}, func(d *layout, cycles int) bool { return len(d.numbers) == 1 && d.rows >= 12*cycles }},
-	askLogarithm:    {[]float64{0, 1}, func(d *layout, _ int) bool { return d.positive && d.unitsOpen() }},
-	askLinear:       {[]float64{0, 1}, func(d *layout, _ int) bool { return d.cfg.Mean == nil && d.place == nil }},
-	askGeometry:     {[]float64{0, 0, 0, 0}, (*layout).allowsGeometry},
-	askRoughness:    {[]float64{0, 0, 0, 0}, func(*layout, int) bool { return true }},
-	askNugget:       {[]float64{0, 0}, func(d *layout, _ int) bool { return d.repeats }},
-	askDrift:        {[]float64{0, 0}, func(d *layout, _ int) bool { return len(d.numbers) == 1 }},
-	askSecondScale:  {[]float64{0, 1, 1}, func(d *layout, _ int) bool { return d.rows >= 10*(len(d.numbers)+1) }},
-	askVaryingNoise: {[]float64{0, 3}, func(d *layout, _ int) bool { return d.rows >= 30 && !d.cfg.VaryingNoise && !d.cfg.noiseVar().IsFixed() }},
+// layout.form or layout.terms heed it.
+var questions = [questionCount]question{
+	askLogarithm:    {[]float64{0, 1}, func(d *layout, _ recipe) bool { return d.positive && d.unitsOpen() }},
+	askLinear:       {[]float64{0, 1}, func(d *layout, _ recipe) bool { return d.cfg.Mean == nil && d.place == nil }},
+	askCycle:        {[]float64{0, 3}, func(d *layout, _ recipe) bool { return len(d.numbers) == 1 && d.rows >= 12 }},
+	askGeometry:     {[]float64{0, 0, 0, 0}, func(d *layout, r recipe) bool { return d.allowsGeometry(r[askGeometry]) }},
+	askRoughness:    {[]float64{0, 0, 0, 0}, func(*layout, recipe) bool { return true }},
+	askNugget:       {[]float64{0, 0}, func(d *layout, _ recipe) bool { return d.repeats }},
+	askDrifting:     {[]float64{0, 0}, func(_ *layout, r recipe) bool { return r[askCycle] > 0 }},
+	askSecondCycle:  {[]float64{0, 5}, func(d *layout, r recipe) bool { return r[askCycle] > 0 && d.rows >= 50 }},
+	askSecondScale:  {[]float64{0, 1, 1}, func(d *layout, _ recipe) bool { return d.rows >= 10*(len(d.numbers)+1) }},
+	askVaryingNoise: {[]float64{0, 3}, func(d *layout, _ recipe) bool { return d.rows >= 30 && d.noiseOpen() }},
 }
+
+// cycles returns the number of cycles in a recipe.
+func (r recipe) cycles() int { return r[askCycle] + r[askSecondCycle] }
 
 // The answers on geometry. The first is a length for each input or, on the
 // Earth, one length on the sphere.
@@ -104,6 +109,9 @@ func (d *layout) unitsOpen() bool {
 	return false
 }
 
+// noiseOpen reports whether the config leaves it to the data if the noise varies.
+func (d *layout) noiseOpen() bool { return !d.cfg.VaryingNoise && !d.cfg.noiseVar().IsFixed() }
+
 func (d *layout) allowsGeometry(answer int) bool {
 	if d.place != nil {
 		return d.small && (answer == plane || answer == ellipse && len(d.numbers) == 2)
@@ -114,11 +122,11 @@ func (d *layout) allowsGeometry(answer int) bool {
 // allows reports whether a recipe suits the data, and its answers each other.
 func (d *layout) allows(r recipe) bool {
 	for q, answer := range r {
-		if answer > 0 && !questions[q].open(d, answer) {
+		if answer > 0 && !questions[q].open(d, r) {
 			return false
 		}
 	}
-	return r[askCycles] > 0 || r[askDrift] == 0
+	return true
 }
 
 // logOdds returns the logarithm of the prior odds of a recipe against the plain one.
@@ -158,9 +166,9 @@ func (d *layout) terms(r recipe) []term {
 	if second := secondScales[r[askSecondScale]]; second != nil {
 		terms = append(terms, term{"second", d.measured(second, r[askGeometry])})
 	}
-	for _, role := range []string{"cycle", "other cycle"}[:r[askCycles]] {
+	for _, role := range []string{"cycle", "other cycle"}[:r.cycles()] {
 		var cycle kernels.Kernel = kernels.Cycle{Harmonics: harmonics}
-		if r[askDrift] > 0 {
+		if r[askDrifting] > 0 {
 			cycle = kernels.Product(cycle, kernels.Matern12{})
 		}
 		terms = append(terms, term{role, cycle})

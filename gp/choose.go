@@ -181,8 +181,7 @@ func (ch *chooser) run(plain *candidate) error {
 
 // worthTrying reports whether a recipe is new, suits the data, and can be paid for.
 func (ch *chooser) worthTrying(r recipe) bool {
-	return ch.layout.allows(r) && r[askCycles] <= ch.best.recipe[askCycles]+1 &&
-		ch.spent < choiceBudget*ch.cfg.effort() &&
+	return ch.layout.allows(r) && ch.spent < choiceBudget*ch.cfg.effort() &&
 		!slices.ContainsFunc(ch.tried, func(t trial) bool { return t.recipe == r })
 }
 
@@ -213,7 +212,7 @@ func (ch *chooser) fitRecipe(r recipe) (*candidate, error) {
 	}
 	c.logOdds = r.logOdds()
 	how := ch.descentFor(c, ch.inheritedValues(trial{r, c}))
-	if r[askCycles] > ch.best.recipe[askCycles] {
+	if r.cycles() > ch.best.recipe.cycles() {
 		how.resume, how.effort = false, periodShare*ch.cfg.effort()
 	}
 	if err := ch.fit(c, how); err != nil {
