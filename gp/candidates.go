@@ -19,7 +19,6 @@ const (
 	askGeometry
 	askRoughness
 	askNugget
-	askDrifting
 	askSecondCycle
 	askSecondScale
 	askVaryingNoise
@@ -37,20 +36,19 @@ type question struct {
 // questions is the table of candidates. To extend it, add a row here and let
 // layout.form or layout.terms heed it.
 var questions = [questionCount]question{
-	askLogarithm:    {[]float64{0, 1}, func(d *layout, _ recipe) bool { return d.positive && d.unitsOpen() }},
+	askLogarithm:    {[]float64{0, 2}, func(d *layout, _ recipe) bool { return d.loggable && d.unitsOpen() }},
 	askLinear:       {[]float64{0, 1}, func(d *layout, _ recipe) bool { return d.cfg.Mean == nil && d.place == nil }},
-	askCycle:        {[]float64{0, 3}, func(d *layout, _ recipe) bool { return len(d.numbers) == 1 && d.rows >= 12 }},
+	askCycle:        {[]float64{0, 3, 3}, func(d *layout, _ recipe) bool { return len(d.numbers) == 1 && d.rows >= 12 }},
 	askGeometry:     {[]float64{0, 0, 0, 0}, func(d *layout, r recipe) bool { return d.allowsGeometry(r[askGeometry]) }},
 	askRoughness:    {[]float64{0, 0, 0, 0}, func(*layout, recipe) bool { return true }},
 	askNugget:       {[]float64{0, 0}, func(d *layout, _ recipe) bool { return d.repeats }},
-	askDrifting:     {[]float64{0, 0}, func(_ *layout, r recipe) bool { return r[askCycle] > 0 }},
 	askSecondCycle:  {[]float64{0, 5}, func(d *layout, r recipe) bool { return r[askCycle] > 0 && d.rows >= 50 }},
 	askSecondScale:  {[]float64{0, 1, 1}, func(d *layout, _ recipe) bool { return d.rows >= 10*(len(d.numbers)+1) }},
 	askVaryingNoise: {[]float64{0, 3}, func(d *layout, _ recipe) bool { return d.rows >= 30 && d.noiseOpen() }},
 }
 
 // cycles returns the number of cycles in a recipe.
-func (r recipe) cycles() int { return r[askCycle] + r[askSecondCycle] }
+func (r recipe) cycles() int { return min(r[askCycle], 1) + r[askSecondCycle] }
 
 // The answers on geometry. The first is a length for each input or, on the
 // Earth, one length on the sphere.
@@ -74,8 +72,19 @@ var (
 	secondScales = []func(stationary) kernels.Kernel{nil, roughnesses[0], roughnesses[2]}
 )
 
-// harmonics is enough for a monthly season and for the sawtooth of a pulsating star.
-const harmonics = 6
+const (
+	// harmonics is enough for a monthly season and for the sawtooth of a pulsating star.
+	harmonics = 6
+	// leastRepeats is how often a chosen cycle must fit in the span. A wave that is
+	// seen less often only stands in for a trend, and would forecast its return.
+	leastRepeats = 1.9
+)
+
+// The answers on a cycle. The first is that there is none.
+const (
+	exactCycle = iota + 1
+	driftingCycle
+)
 
 // A layout is what decides which forms suit some data.
 type layout struct {
@@ -85,7 +94,8 @@ type layout struct {
 	place               *place
 	small               bool // the place is a region that a plane can stand for
 
-	positive, repeats bool // y is positive; some x occurs twice
+	loggable bool // y is positive, and its range is wide enough for a logarithm to bend
+	repeats  bool // some x occurs twice
 }
 
 // newLayout describes x. The fields that only the choice of form reads are left to it.
@@ -168,7 +178,7 @@ func (d *layout) terms(r recipe) []term {
 	}
 	for _, role := range []string{"cycle", "other cycle"}[:r.cycles()] {
 		var cycle kernels.Kernel = kernels.Cycle{Harmonics: harmonics}
-		if r[askDrifting] > 0 {
+		if r[askCycle] == driftingCycle {
 			cycle = kernels.Product(cycle, kernels.Matern12{})
 		}
 		terms = append(terms, term{role, cycle})

@@ -1,14 +1,9 @@
 package gp
 
 import (
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/kernels"
-	"github.com/krige/krige/kernels/eval"
 )
 
 const (
@@ -98,7 +93,8 @@ func (l *learner) layout() *layout {
 	const smallRegion = 30 // degrees
 	x := l.data.X
 	d := newLayout(l.cfg, x)
-	d.positive = slices.Min(l.data.Y) > 0
+	least := slices.Min(l.data.Y)
+	d.loggable = least > 0 && slices.Max(l.data.Y) > 1.1*least
 	d.repeats = !ascends(&l.data) && firstEqual(l.ctx, &l.data, false) != nil
 	if d.place != nil {
 		d.small = !slices.ContainsFunc(spansOf(x, []int{d.place.lon, d.place.lat}), func(s NoiseSpan) bool { return s.Hi-s.Lo > smallRegion })
@@ -237,60 +233,4 @@ func (ch *chooser) descentFor(c *candidate, inherited []float64) descent {
 		how.resume = inherited != nil && ch.evaluationFlops(c, ch.data.X.Rows) > cheapFlops*ch.cfg.effort()
 	}
 	return how
-}
-
-// inheritedValues returns a start for a trial from the best one so far: the value
-// of the same role where there is one, and otherwise NaN.
-func (ch *chooser) inheritedValues(t trial) []float64 {
-	known := map[string]float64{}
-	for i, role := range slices.Backward(ch.roles(ch.best)) {
-		whole, _, _ := strings.Cut(role, "[") // one length may become several, and several one
-		known[role], known[whole] = ch.best.result.Values[i], ch.best.result.Values[i]
-	}
-	rescale := 1.0
-	if t.table.log != ch.best.table.log {
-		rescale = math.Pow(newMeanPrior(t.table).sd/newMeanPrior(ch.best.table).sd, 2)
-	}
-	start := make([]float64, len(t.values))
-	for i, role := range ch.roles(t) {
-		whole, _, _ := strings.Cut(role, "[")
-		value, ok := known[role]
-		if !ok {
-			value, ok = known[whole]
-		}
-		switch {
-		case !ok:
-			value = math.NaN()
-		case strings.HasSuffix(whole, ".variance") || whole == "noise_var":
-			value *= rescale
-		}
-		start[i] = value
-	}
-	return start
-}
-
-// roles names the values of a trial by the part that they play, whatever the
-// kernel that plays it: "main/0.length[2]" in place of "matern32.length[2]".
-func (ch *chooser) roles(t trial) []string {
-	var leaves []string // the role of each leaf, in the order of the text
-	for _, term := range ch.layout.terms(t.recipe) {
-		for i := range kernels.Factors(term.kernel) {
-			leaves = append(leaves, term.role+"/"+strconv.Itoa(i))
-		}
-	}
-	for i := range ch.layout.categories {
-		leaves = append(leaves, "category/"+strconv.Itoa(i))
-	}
-	roles, leaf := t.names(), -1
-	var last *eval.Node
-	for _, p := range parameters(nil, t.kernel.Root()) {
-		if p.Node != last {
-			last, leaf = p.Node, leaf+1
-		}
-		if p.Index >= 0 {
-			_, own, _ := strings.Cut(roles[p.Index], ".")
-			roles[p.Index] = leaves[leaf] + "." + own
-		}
-	}
-	return roles
 }

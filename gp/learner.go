@@ -165,6 +165,9 @@ func (l *learner) fit(c *candidate, how descent) error {
 	if problem.Priors, err = l.priors(c); err != nil {
 		return err
 	}
+	if l.cfg.Kernel == nil {
+		problem.MinRepeats = leastRepeats
+	}
 	if how.start != nil {
 		problem.Starts = [][]float64{how.start}
 	}

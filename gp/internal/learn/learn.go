@@ -43,6 +43,9 @@ type Problem struct {
 	Bayes  bool                       // maximise the likelihood times the prior
 	Priors map[string]param.LogNormal // by name; each replaces a default prior
 
+	// MinRepeats, unless it is 0, is how often a learned exact period must fit in the span.
+	MinRepeats float64
+
 	Effort float64 // scales the budget for restarts: 1 as a rule, 0 for one descent
 	// Starts are further starts, as values. NaN stands for a value's usual start.
 	Starts [][]float64

@@ -74,7 +74,7 @@ func (s *search) scanFor(i, input int, known []float64) ([]Period, error) {
 	limited := func(shortest, longest float64) band {
 		return band{input, max(shortest, 1/(1/longest+reach/in.span)), longest}
 	}
-	b := band{input, s.data.shortestPeriod(in, reach, s.problem.Effort), longestScanned * in.span}
+	b := band{input, s.data.shortestPeriod(in, reach, s.problem.Effort), min(longestScanned*in.span, a.Hi)}
 	if a.Ranged {
 		b = limited(a.Lo, clamp(b.longest, a.Lo, a.Hi))
 	}

@@ -34,6 +34,10 @@ func newSpace(p *Problem) *space {
 	names := p.Kernel.Names()
 	for i, parameter := range p.Kernel.Free() {
 		s.axes = append(s.axes, d.kernelAxis(parameter, names[i], p.Effort))
+		if a := &s.axes[i]; a.Kind == param.Period && p.MinRepeats > 0 {
+			a.Hi = max(a.Unit/p.MinRepeats, a.Lo)
+			a.Usual = min(a.Usual, a.Hi)
+		}
 		if lengths := parametersOf(parameter.Node, eval.KindLength); parameter.Kind == eval.KindAngle && len(lengths) == 2 && lengths[0].Index >= 0 {
 			s.ellipses = append(s.ellipses, ellipse{lengths[0].Index, lengths[1].Index, i})
 		}
