@@ -40,7 +40,6 @@ func bytes(job solver.Job, p *solver.Problem, points int) float64 {
 	const (
 		workspace = 32 << 10 // of the kernel, for each worker
 		headers   = 32       // for each row: its share of the slices of panels, and of the gradient's sums
-		rounding  = 1.04     // by the allocator, to its sizes
 	)
 	n, m := float64(simd.Pad(p.X.Rows)), float64(simd.Pad(points))
 	point, triangle := p.Kernel.PointBytes(), packed.Bytes(p.X.Rows)
@@ -61,5 +60,6 @@ func bytes(job solver.Job, p *solver.Problem, points int) float64 {
 		total += m * (point + headers + 8*n)
 		band += 8 * packed.BandRows * min(m, 2*packed.BandRows)
 	}
-	return rounding * (total + workers*workspace + bands*band)
+	total += workers*workspace + bands*band
+	return total + min(total/25, 256<<10) // The allocator rounds sizes up, by a page at most.
 }
