@@ -9,6 +9,7 @@ import (
 
 	"github.com/krige/krige/gp/internal/bayes"
 	"github.com/krige/krige/gp/internal/learn"
+	"github.com/krige/krige/gp/internal/outlier"
 	"github.com/krige/krige/gp/internal/param"
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/kernels/eval"
@@ -31,6 +32,8 @@ type learner struct {
 	spent       float64     // flops
 	views       []*view     // of the tables so far, the latest last
 	shared      []posterior // one for each exact kind of solver, whose storage all candidates use
+
+	series *outlier.Series // of the rows, once it is needed
 }
 
 // A candidate is one form with one set of outliers, and what was learned of it.

@@ -1,22 +1,190 @@
 package gp
 
-import "math"
+import (
+	"context"
+
+	"github.com/krige/krige/gp/internal/outlier"
+)
+
+// leastRowsForOutliers is the fewest rows in which outliers are sought unasked.
+// In fewer, the steep end of a smooth function looks like one.
+const leastRowsForOutliers = 16
+
+// seeksOutliers reports whether outliers are sought among so many rows.
+func (c *Config) seeksOutliers(rows int) bool {
+	return c.findsOutliers() && (rows >= leastRowsForOutliers || c.Outliers == FindOutliers && rows > 2)
+}
 
 // fitWithOutliers fits a candidate that has no outliers yet. Where the config
 // finds them, it returns the candidate with the best set.
 func (l *learner) fitWithOutliers(c *candidate, how descent) (*candidate, error) {
-	return c, l.fit(c, how)
+	if !l.cfg.seeksOutliers(c.table.X.Rows) {
+		return c, l.fit(c, how)
+	}
+	seeds, err := l.seeds(c.table)
+	if err != nil {
+		return nil, err
+	}
+	first := c
+	if len(seeds) > 0 {
+		first = c.withOutliers(seeds)
+	}
+	if err := l.fit(first, how); err != nil {
+		return nil, err
+	}
+	best, err := l.reviseOutliers(first, how)
+	if err != nil || first == c || !l.cheap(c) {
+		return best, err
+	}
+	// The seeds may have been the sharpest part of the signal. Without them one
+	// wild row can overflow the fit, which then is simply no rival.
+	if l.fit(c, how) == nil && c.height() > best.height() {
+		return l.reviseOutliers(c, how)
+	}
+	return best, l.ctx.Err()
 }
 
 // reviseOutliers returns a fitted candidate with the outliers that suit it best,
 // starting from those that it has. That may be c itself.
-func (l *learner) reviseOutliers(c *candidate, _ descent) (*candidate, error) {
+//
+// It takes turns: the outliers at fixed values, then the values.
+func (l *learner) reviseOutliers(c *candidate, how descent) (*candidate, error) {
+	const (
+		mostRounds = 4
+		// Where the noise falls to this share, the outliers had shaped the whole fit.
+		misled = 0.7
+	)
+	if !l.cfg.seeksOutliers(c.table.X.Rows) {
+		return c, nil
+	}
+	for range mostRounds {
+		revision, err := l.revise(c)
+		if err != nil || !revision.Changed {
+			return c, err
+		}
+		next, again := c.withOutliers(revision.Outliers), how
+		again.start = c.result.Values
+		again.resume = how.resume || !revision.Signal && revision.Scale > misled && len(c.result.Modes) == 1
+		if err := l.fit(next, again); err != nil {
+			return nil, err
+		}
+		if !revision.Signal && next.height() <= c.height() {
+			break
+		}
+		next.result.Flops = max(next.result.Flops, c.result.Flops) // the budget for sampling follows it
+		c = next
+	}
 	return c, nil
+}
+
+// revise returns the outliers that suit a candidate at its best values.
+func (l *learner) revise(c *candidate) (outlier.Revision, error) {
+	o, err := l.objective(c, nil)
+	if err != nil {
+		return outlier.Revision{}, err
+	}
+	series, err := l.seriesOf(c.table)
+	if err != nil {
+		return outlier.Revision{}, err
+	}
+	o.set(c.result.Values)
+	search := outlier.Search{
+		Rows: c.table.X.Rows, Series: series, Y: c.table.readings(), Rescale: !l.cfg.noiseVar().IsFixed(),
+		LeaveOneOut: func(outliers []Outlier) (miss, variance []float64, err error) {
+			l.spent += o.Flops()
+			return o.missesWith(l.ctx, outliers)
+		},
+	}
+	return search.Revise(c.table.outliers)
+}
+
+// missesWith conditions p with other outliers. It returns its leave-one-out
+// errors, and the variance that each would have were its row no outlier.
+func (p *posterior) missesWith(ctx context.Context, outliers []Outlier) (miss, variance []float64, err error) {
+	p.table = p.withOutliers(outliers)
+	if err := p.condition(ctx, 0); err != nil {
+		return nil, nil, err
+	}
+	if miss, variance, err = p.leaveOneOut(ctx); err != nil {
+		return nil, nil, err
+	}
+	for _, o := range outliers {
+		// The difference is lost to rounding where the outlier is vast.
+		variance[o.Row] = max(variance[o.Row]-o.Variance, 1e-12*variance[o.Row])
+	}
+	return miss, variance, nil
+}
+
+// seeds returns the outliers of a table that are plain without a model.
+func (l *learner) seeds(t *table) ([]Outlier, error) {
+	series, err := l.seriesOf(t)
+	switch {
+	case err != nil:
+		return nil, err
+	case series == nil:
+		return outlier.Seeds(t.readings()), nil
+	}
+	return series.Seeds(t.readings()), nil
+}
+
+// seriesOf returns the series of the learner's rows, which t holds, or nil if they are none.
+func (l *learner) seriesOf(t *table) (_ *outlier.Series, err error) {
+	if l.series == nil {
+		l.series, err = t.series(l.ctx)
+	}
+	return l.series, err
+}
+
+// cheap reports whether a further fit of a candidate would cost next to nothing.
+func (l *learner) cheap(c *candidate) bool {
+	const mostRows = 1000
+	return c.table.X.Rows < mostRows && l.evaluationFlops(c, c.table.X.Rows) <= cheapFlops*max(1, l.cfg.effort())
+}
+
+// withOutliers returns a candidate of the same form, not yet fitted.
+func (c *candidate) withOutliers(outliers []Outlier) *candidate {
+	return &candidate{process: c.process, table: c.table.withOutliers(outliers), logOdds: c.logOdds}
+}
+
+// timeInput returns the only input that is a number, or −1 if there are more or none.
+func (t *table) timeInput() int {
+	if numbers := t.inputs.ofKind(Number, t.X.Cols); len(numbers) == 1 {
+		return numbers[0]
+	}
+	return -1
+}
+
+// series returns the order of the rows along the time input, with a track for
+// each combination of levels. It returns nil if there is no such input.
+func (t *table) series(ctx context.Context) (*outlier.Series, error) {
+	input := t.timeInput()
+	if input < 0 {
+		return nil, nil
+	}
+	if t.X.Cols == 1 {
+		return outlier.NewSeries(ctx, t.X.Data[:t.X.Rows], nil)
+	}
+	groups := make([]int, t.X.Rows)
+	for _, j := range t.inputs.ofKind(Category, t.X.Cols) {
+		for i := range groups {
+			groups[i] = groups[i]*t.inputs[j].Levels + int(t.X.Row(i)[j])
+		}
+	}
+	return outlier.NewSeries(ctx, t.X.Col(input), groups)
+}
+
+// readings returns y without what drift inputs explain, which would hide its
+// course from one row to the next.
+func (t *table) readings() []float64 {
+	if t.inputs.ofKind(Drift, t.X.Cols) != nil {
+		return t.residuals()
+	}
+	return t.target
 }
 
 // outlierCharge returns what the outliers of a table cost in log probability.
 func outlierCharge(t *table) float64 {
-	return float64(len(t.outliers)) * (math.Log(float64(t.X.Rows)) + 3)
+	return float64(len(t.outliers)) * outlier.Charge(max(1, t.X.Rows))
 }
 
 // carryOutliers returns the outliers of one table in the units of another, of the same rows.

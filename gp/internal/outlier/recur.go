@@ -1,0 +1,238 @@
+package outlier
+
+import (
+	"cmp"
+	"math"
+	"math/cmplx"
+	"slices"
+)
+
+const (
+	leastRepeats = 3      // the fewest cycles that show a period
+	mostEvents   = 32     // that periods are sought among
+	mostCycles   = 50_000 // in the span of the series
+	mostFolds    = 64     // of all rows, for each way of proposing periods
+	chance       = 0.05   // how seldom a coincidence may pass for a period
+)
+
+// A fold lays the cycles of a period over each other. Its window holds the
+// phases from lo to hi, in cycles from the epoch.
+type fold struct {
+	epoch, period float64
+	lo, hi        float64
+	repeats       int // the cycles that have an event in the window
+}
+
+// phase returns that of a time, within ±½.
+func (f *fold) phase(t float64) float64 {
+	cycles := (t - f.epoch) / f.period
+	return cycles - math.RoundToEven(cycles)
+}
+
+func (f *fold) holds(t, margin float64) bool {
+	phase := f.phase(t)
+	return f.lo-margin <= phase && phase <= f.hi+margin
+}
+
+// findRecurring notes the rows of those episodes that recur with a period, on
+// either side of the curve.
+func (s *Series) findRecurring(episodes []episode, miss []float64) {
+	for side, above := range []bool{false, true} {
+		own := slices.DeleteFunc(slices.Clone(episodes), func(e episode) bool { return miss[s.row(e.lo)] > 0 != above })
+		for s.findPeriod(own, miss, side) { // a second kind of eclipse has a window of its own
+		}
+	}
+}
+
+// findPeriod looks for a period among the episodes that are not known to recur.
+// It notes the rows that follow it, and reports whether there are any.
+func (s *Series) findPeriod(episodes []episode, miss []float64, side int) bool {
+	open := slices.DeleteFunc(slices.Clone(episodes), func(e episode) bool { return s.recurring[s.row(e.lo)] })
+	if len(open) < leastRepeats {
+		return false
+	}
+	slices.SortStableFunc(open, func(a, b episode) int {
+		return cmp.Compare(math.Abs(miss[s.row(b.lo)]), math.Abs(miss[s.row(a.lo)]))
+	})
+	var events []float64
+	var places []int
+	for _, e := range open[:min(len(open), mostEvents)] {
+		events, places = append(events, s.middle(e)), append(places, e.lo)
+	}
+	if slices.Sort(places); slices.Equal(places, s.barren[side]) {
+		return false
+	}
+	slices.Sort(events)
+	f, ok := s.bestFold(events, episodes)
+	if !ok {
+		s.barren[side] = places
+		return false
+	}
+	known := len(s.recurring)
+	for _, e := range episodes {
+		if f.holds(s.middle(e), (f.hi-f.lo+(s.times[e.hi-1]-s.times[e.lo])/f.period)/2) {
+			for place := e.lo; place < e.hi; place++ {
+				s.recurring[s.row(place)] = true
+			}
+		}
+	}
+	return len(s.recurring) > known
+}
+
+func (s *Series) middle(e episode) float64 { return s.times[e.lo]/2 + s.times[e.hi-1]/2 }
+
+// bestFold returns the fold that is least likely to gather the events by chance,
+// and whether it is unlikely enough. Most rows in its window must be wild.
+func (s *Series) bestFold(events []float64, wild []episode) (best fold, found bool) {
+	span := slices.Max(s.times) - slices.Min(s.times)
+	if !(span > 0 && span <= math.MaxFloat64) {
+		return best, false
+	}
+	rows := float64(len(s.times))
+	logChance := func(f *fold, share float64) float64 {
+		// Any two events fix a period and a phase. The others fall in the window by chance.
+		h := float64(f.repeats)
+		return math.Log(max(1, span/f.period)*h*(h-1)/2) + logChoose(len(events), f.repeats) + (h-2)*math.Log(max(share, h/rows))
+	}
+	least := math.Log(chance)
+	for _, proposed := range [][]fold{pairFolds(events), s.scanFolds(events, span)} {
+		for _, f := range promising(proposed, events, logChance) {
+			inside, wildInside := 0, 0
+			for _, t := range s.times {
+				if f.holds(t, 0) {
+					inside++
+				}
+			}
+			for _, e := range wild {
+				for _, t := range s.times[e.lo:e.hi] {
+					if f.holds(t, 0) {
+						wildInside++
+					}
+				}
+			}
+			if p := logChance(&f, float64(inside)/rows); p < least && 2*wildInside >= inside {
+				best, least, found = f, p, true
+			}
+		}
+	}
+	return best, found
+}
+
+// promising gives each fold the window that gathers the events best, and returns
+// the best few of those that would be significant on evenly spread rows.
+func promising(folds []fold, events []float64, logChance func(f *fold, share float64) float64) []fold {
+	const rounding, widest = 1e-9, 0.25
+	type scored struct {
+		fold
+		logChance float64
+	}
+	var kept []scored
+	nearest := make([]float64, 0, len(events))
+	for _, f := range folds {
+		nearest = nearest[:0]
+		for _, t := range events {
+			if math.Abs(f.phase(t)) < widest/2 {
+				nearest = append(nearest, t)
+			}
+		}
+		slices.SortFunc(nearest, func(a, b float64) int { return cmp.Compare(math.Abs(f.phase(a)), math.Abs(f.phase(b))) })
+		best := scored{logChance: math.Log(chance)}
+		f.lo, f.hi = 1, -1
+		for k, t := range nearest {
+			f.lo, f.hi = min(f.lo, f.phase(t)-rounding), max(f.hi, f.phase(t)+rounding)
+			if !slices.ContainsFunc(nearest[:k], func(other float64) bool { return math.Abs(other-t) < f.period/2 }) {
+				f.repeats++
+			}
+			if p := logChance(&f, f.hi-f.lo); f.repeats >= leastRepeats && p < best.logChance {
+				best = scored{f, p}
+			}
+		}
+		if best.repeats > 0 {
+			kept = append(kept, best)
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b scored) int { return cmp.Compare(a.logChance, b.logChance) })
+	folds = nil
+	for _, k := range kept[:min(len(kept), mostFolds)] {
+		folds = append(folds, k.fold)
+	}
+	return folds
+}
+
+// pairFolds proposes periods for events that are seen in most of their cycles:
+// the time between two of them, in as many cycles as there could be events between.
+func pairFolds(events []float64) (folds []fold) {
+	const mostSteps = 8
+	for i, first := range events {
+		for between, last := range events[i+1:] {
+			for cycles := 1; cycles <= min(between+2, mostSteps) && last > first; cycles++ {
+				folds = append(folds, fold{epoch: first, period: (last - first) / float64(cycles)})
+			}
+		}
+	}
+	return folds
+}
+
+// scanFolds proposes periods for events that are seen in few of their cycles: the
+// highest peaks of |Σ exp(2πi f t)|, which is Rayleigh's statistic.
+func (s *Series) scanFolds(events []float64, span float64) (folds []fold) {
+	const leastEvents, density = 5, 6
+	if len(events) < leastEvents {
+		return nil
+	}
+	shortest := span
+	for place := 1; place < len(s.times); place++ {
+		if gap := s.times[place] - s.times[place-1]; gap > 0 {
+			shortest = min(shortest, gap)
+		}
+	}
+	sums := make([]complex128, int(density*min(mostCycles, span/shortest/2))+2)
+	for _, t := range events {
+		wave, turn := complex(1, 0), cmplx.Rect(1, 2*math.Pi*(t-events[0])/(density*span))
+		for k := range sums {
+			sums[k] += wave
+			wave *= turn
+		}
+	}
+	power := func(k int) float64 { return real(sums[k])*real(sums[k]) + imag(sums[k])*imag(sums[k]) }
+	var peaks []int
+	for k := leastRepeats * density; k+1 < len(sums); k++ {
+		if p := power(k); p > 3*float64(len(events)) && p > power(k-1) && p >= power(k+1) {
+			peaks = append(peaks, k)
+		}
+	}
+	slices.SortFunc(peaks, func(a, b int) int { return cmp.Or(cmp.Compare(power(b), power(a)), a-b) })
+	for _, k := range peaks[:min(len(peaks), 4*mostFolds)] {
+		period := density * span / float64(k)
+		f := fold{epoch: events[0] + period*cmplx.Phase(sums[k])/(2*math.Pi), period: period}
+		f.polish(events, 0.2)
+		f.polish(events, 0.08)
+		folds = append(folds, f)
+	}
+	return folds
+}
+
+// polish fits the epoch and the period by least squares to the events within reach of phase 0.
+func (f *fold) polish(events []float64, reach float64) {
+	var n, c, p, cc, cp float64 // sums of the cycles and the phases
+	for _, t := range events {
+		if phase := f.phase(t); math.Abs(phase) < reach {
+			cycle := math.Round((t - f.epoch) / f.period)
+			n, c, p, cc, cp = n+1, c+cycle, p+phase, cc+cycle*cycle, cp+cycle*phase
+		}
+	}
+	if spread := n*cc - c*c; spread > 0 {
+		slope := (n*cp - c*p) / spread
+		f.epoch += f.period * (p - slope*c) / n
+		f.period *= 1 + slope
+	}
+}
+
+// logChoose returns the logarithm of the number of ways to choose k of n.
+func logChoose(n, k int) float64 {
+	ways := 1.0
+	for i := range k {
+		ways *= float64(n-i) / float64(i+1)
+	}
+	return math.Log(ways)
+}

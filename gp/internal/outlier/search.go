@@ -1,0 +1,240 @@
+// Package outlier decides which rows are outliers: those that the others predict
+// so badly that a noise variance of their own pays for itself, unless they last
+// or recur as signal does.
+//
+// The search is relevance pursuit (Ament and others, 2024). It knows a model only
+// by its leave-one-out errors.
+package outlier
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/krige/krige/gp/internal/noise"
+	"github.com/krige/krige/gp/internal/order"
+)
+
+// Run is how many wild rows in succession make a change.
+const Run = 5
+
+// Charge returns what an outlier among so many rows costs in log probability.
+func Charge(rows int) float64 { return math.Log(float64(rows)) + 3 }
+
+// Limit returns by how many standard deviations a row among so many must miss
+// to pay its charge. The best variance for a miss of z gains (z² − 1 − ln z²)/2.
+func Limit(rows int) float64 {
+	least := 2*Charge(rows) + 1
+	square := least
+	for range 4 {
+		square = least + math.Log(square)
+	}
+	return math.Sqrt(square)
+}
+
+// most returns how many outliers so many rows may have.
+func most(rows int) int { return (rows + 9) / 10 }
+
+// A Search looks for the outliers of a model whose values are held fixed.
+type Search struct {
+	// LeaveOneOut returns by how much each row lies above its prediction from the
+	// others, given some outliers. It also returns the variance of that, without
+	// what the row has of its own. The search overwrites the latter.
+	LeaveOneOut func([]noise.Outlier) (miss, variance []float64, err error)
+
+	Rows   int       // of the model, which may hold more than the search sees
+	Series *Series   // nil unless the rows lie along one input
+	Y      []float64 // the readings of the series
+
+	// Rescale says that the noise will be learned again. Outliers have then
+	// inflated it, so rows are judged by the spread that the rest would have.
+	Rescale bool
+	// Rows before Settled keep their standing, except that signal is taken back.
+	Settled int
+
+	signal map[int]bool // rows that were outliers, and proved to be signal
+	spread float64      // of the standardised misses at the start, at most 1
+}
+
+// A Revision is the outcome of a search.
+type Revision struct {
+	Outliers []noise.Outlier
+	Changed  bool    // they differ from the start by enough to matter
+	Signal   bool    // some of the start proved to be signal, so it is no option
+	Scale    float64 // the factor by which the noise's sd is expected to fall
+}
+
+// A pass holds the leave-one-out errors under one set of outliers.
+type pass struct {
+	outliers []noise.Outlier
+	miss     []float64
+	z        []float64 // the misses in standard deviations
+}
+
+func (p *pass) holds(row int) bool {
+	_, found := find(p.outliers, row)
+	return found
+}
+
+func find(outliers []noise.Outlier, row int) (int, bool) {
+	return slices.BinarySearchFunc(outliers, row, func(o noise.Outlier, row int) int { return cmp.Compare(o.Row, row) })
+}
+
+// Revise returns the outliers that suit the model, starting from the given ones.
+// If those already do, it costs one call of LeaveOneOut.
+//
+// A spike makes its neighbours miss too, so the set grows by doubling, the worst
+// rows first, and each pass drops those that no longer pay.
+func (s *Search) Revise(start []noise.Outlier) (Revision, error) {
+	const mostPasses = 20
+	s.signal, s.spread = map[int]bool{}, 0
+	r := Revision{Outliers: start}
+	for k := range mostPasses {
+		miss, z, err := s.LeaveOneOut(r.Outliers)
+		if err != nil {
+			return r, err
+		}
+		for i, variance := range z {
+			z[i] = miss[i] / math.Sqrt(variance)
+		}
+		p := &pass{r.Outliers, miss, z}
+		var rows []int
+		rows, r.Scale = s.judge(p)
+		next := s.grow(p, rows, 2<<k, r.Scale)
+		if alike(next, r.Outliers) {
+			break
+		}
+		r.Outliers = next
+	}
+	if r.Changed = !alike(r.Outliers, start); !r.Changed {
+		r.Outliers = start
+	}
+	r.Signal = slices.ContainsFunc(start, func(o noise.Outlier) bool { return s.signal[o.Row] })
+	return r, nil
+}
+
+// judge returns the rows that deserve to be outliers, the worst first, and the
+// scale of the noise without them.
+func (s *Search) judge(p *pass) (rows []int, scale float64) {
+	limit, scale := Limit(s.Rows), 1.0
+	if s.Rescale {
+		if s.spread == 0 {
+			sum, count := sumOfSquares(p.z, p.holds), len(p.z)-len(p.outliers)
+			s.spread = min(1, math.Sqrt(sum/float64(count)))
+		}
+		scale = min(1, robustSD(p.z)/s.spread)
+	}
+	for row, z := range p.z {
+		if math.Abs(z) > limit*scale {
+			rows = append(rows, row)
+		}
+	}
+	if s.Series != nil {
+		rows = s.withoutSignal(p, rows, limit, scale)
+	}
+	rows = slices.DeleteFunc(rows, func(row int) bool { return row < s.Settled })
+	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(math.Abs(p.z[b]), math.Abs(p.z[a])) })
+	rows = rows[:min(len(rows), most(s.Rows))]
+	if !s.Rescale || len(rows) == 0 {
+		return rows, 1
+	}
+	// The median is only a start. Learning will see the squares of all that are left.
+	sorted := slices.Sorted(slices.Values(rows))
+	sum := sumOfSquares(p.z, func(row int) bool {
+		_, found := slices.BinarySearch(sorted, row)
+		return found
+	})
+	for ; len(rows) > 0; rows = rows[:len(rows)-1] {
+		scale = min(1, math.Sqrt(sum/float64(len(p.z)-len(rows)))/s.spread)
+		mildest := p.z[rows[len(rows)-1]]
+		if math.Abs(mildest) > limit*scale {
+			return rows, scale
+		}
+		sum += mildest * mildest
+	}
+	return nil, 1
+}
+
+// withoutSignal returns those of the wild rows that are no part of a signal.
+func (s *Search) withoutSignal(p *pass, wild []int, limit, scale float64) []int {
+	brief, signal := s.Series.sift(s.Y, p.miss, wild)
+	for _, row := range signal {
+		if p.holds(row) {
+			s.signal[row] = true
+		}
+	}
+	return slices.DeleteFunc(brief, func(row int) bool {
+		return s.signal[row] || math.Abs(p.z[row]) < limit*s.Series.unrest(p, row, scale)
+	})
+}
+
+// grow returns the next set of outliers. Of the deserving rows it takes those that
+// are outliers already, so many more, and any that are nearly as bad as the worst of those.
+func (s *Search) grow(p *pass, deserving []int, more int, scale float64) (next []noise.Outlier) {
+	for _, o := range p.outliers {
+		if o.Row < s.Settled && !s.signal[o.Row] {
+			next = append(next, o)
+		}
+	}
+	worst := 0.0
+	for _, row := range deserving {
+		z := math.Abs(p.z[row])
+		if !p.holds(row) {
+			if worst, more = max(worst, z), more-1; more < 0 && z < 0.7*worst {
+				continue
+			}
+		}
+		next = append(next, New(row, p.miss[row], z/scale))
+	}
+	slices.SortFunc(next, func(a, b noise.Outlier) int { return cmp.Compare(a.Row, b.Row) })
+	return next
+}
+
+// New returns the likeliest outlier for a row whose miss is z standard deviations.
+func New(row int, miss, z float64) noise.Outlier {
+	return noise.Outlier{Row: row, Variance: min(miss*miss*(1-1/(z*z)), math.MaxFloat64/4)}
+}
+
+// alike reports whether two sets have the same rows, with variances so close
+// that none changes the log likelihood by more than about 0.05.
+func alike(a, b []noise.Outlier) bool {
+	return slices.EqualFunc(a, b, func(a, b noise.Outlier) bool {
+		return a.Row == b.Row && max(a.Variance, b.Variance) <= 1.5*min(a.Variance, b.Variance)
+	})
+}
+
+// sumOfSquares leaves out the rows for which skip is true. It asks only about
+// those over 1 in size, since the others hardly count.
+func sumOfSquares(z []float64, skip func(row int) bool) (sum float64) {
+	for row, v := range z {
+		if v*v <= 1 || !skip(row) {
+			sum += v * v
+		}
+	}
+	return sum
+}
+
+// robustSD estimates the sd of normal values about zero from their median size.
+func robustSD(values []float64) float64 { return 1.4826 * sizeQuantile(values, 0.5) }
+
+// sizeQuantile returns a quantile of the absolute values. Of many, it reads an
+// evenly spread sample.
+func sizeQuantile(values []float64, share float64) float64 {
+	const enough = 4096
+	step := len(values)/enough | 1
+	sizes := make([]float64, 0, len(values)/step+1)
+	for i := 0; i < len(values); i += step {
+		sizes = append(sizes, math.Abs(values[i]))
+	}
+	return quantile(sizes, share)
+}
+
+// quantile reorders the values. It returns 0 if there are none.
+func quantile(values []float64, share float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	k := int(share * float64(len(values)))
+	order.Select(values, k)
+	return values[k]
+}

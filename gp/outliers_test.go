@@ -1,0 +1,73 @@
+package gp_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/krige/krige/gp"
+)
+
+// scatter is the sd of the noise in a wave.
+const scatter = 0.05
+
+func swell(t float64) float64 { return 5 + math.Sin(t/30) }
+
+// wave returns noisy readings of swell plus an event at the times 0, 1, 2 ….
+func wave(seed uint64, rows int, event func(row int) float64) gp.Data {
+	rng := rand.New(rand.NewPCG(seed, 14))
+	x, y := make([]float64, rows), make([]float64, rows)
+	for i := range x {
+		x[i] = float64(i)
+		y[i] = swell(x[i]) + event(i) + scatter*rng.NormFloat64()
+	}
+	return series(x, y)
+}
+
+func spikes(sizes map[int]float64) func(int) float64 {
+	return func(row int) float64 { return sizes[row] }
+}
+
+func sameOutliers(t *testing.T, m *gp.Model, want ...int) {
+	t.Helper()
+	if got := m.Outliers(); !slices.Equal(got, want) {
+		t.Errorf("the outliers are %v, want %v", got, want)
+	}
+}
+
+// follows checks the mean at some times against swell plus an event.
+func follows(t *testing.T, m *gp.Model, event func(int) float64, within float64, times ...int) {
+	t.Helper()
+	for _, i := range times {
+		mean, _, err := m.At(float64(i))
+		must(t, err)
+		if want := swell(float64(i)) + event(i); math.Abs(mean-want) > within {
+			t.Errorf("the mean at %d is %.3f, want %.3f ± %g", i, mean, want, within)
+		}
+	}
+}
+
+func calm(int) float64 { return 0 }
+
+func TestBadRowsBendNothing(t *testing.T) {
+	bad := spikes(map[int]float64{0: 3, 31: 900, 32: -4, 70: 0.6, 119: 40})
+	configs := []gp.Config{
+		{},
+		{Kernel: parse(t, "se")},
+		{Kernel: parse(t, "matern32")},
+		{Kernel: parse(t, "matern52"), Transform: gp.Log},
+		{Kernel: parse(t, "matern52"), Estimate: gp.MaxLikelihood, Outliers: gp.FindOutliers},
+	}
+	all := given(t, "matern52(variance=1, length=60)", scatter*scatter, gp.Constant)
+	all.Outliers = gp.FindOutliers
+	for i, cfg := range append(configs, all) {
+		t.Run(fmt.Sprint(i), func(t *testing.T) {
+			m := fit(t, wave(1, 120, bad), cfg)
+			sameOutliers(t, m, 0, 31, 32, 70, 119)
+			follows(t, m, calm, 2*scatter, 0, 31, 32, 70, 119)
+			sameOutliers(t, fit(t, wave(1, 120, calm), cfg))
+		})
+	}
+}
