@@ -18,20 +18,22 @@ type Problem struct {
 	Lo, Hi []float64
 	// Widths, unless it is nil, guesses at how far each variable can move from x
 	// before the function changes much. The widths that it leaves alone are 1.
+	// The descent follows their changes along its way.
 	Widths func(widths, x []float64)
 }
 
 // A Descent is a minimisation under way.
 type Descent struct {
-	problem     *Problem
-	at          *point
-	trial, kept *point // scratch of the line search
-	curvature   curvature
-	direction   []float64
-	free        []float64 // 0 where a bound holds the variable, else 1
-	reach       float64   // the most that any variable may move in the next trial
-	gain        float64   // of the last step
-	stalled     bool
+	problem         *Problem
+	at              *point
+	trial, accepted *point // scratch of the line search
+	curvature       curvature
+	direction       []float64
+	widths          []float64 // at X
+	free            []float64 // 0 where a bound holds the variable, else 1
+	maxStep         float64   // the most widths that any variable may move in the next trial
+	gain            float64   // of the last step
+	stalled         bool
 }
 
 type point struct {
@@ -39,8 +41,8 @@ type point struct {
 	value   float64 // +Inf where the function failed
 }
 
-// firstReach limits a step until longer ones have proved sound.
-const firstReach = 1.5
+// firstMaxStep limits a step until longer ones have proved sound.
+const firstMaxStep = 1.5
 
 // Start evaluates the function at the point of the box nearest to x. If it
 // fails there, the descent has the value +Inf and is done.
@@ -55,19 +57,19 @@ func (d *Descent) Branch(p *Problem, x []float64, scale float64) (*Descent, erro
 }
 
 func (d *Descent) start(p *Problem, x []float64) (*Descent, error) {
-	d.problem, d.reach, d.gain = p, firstReach, math.Inf(1)
-	d.direction, d.free = make([]float64, len(x)), make([]float64, len(x))
+	d.problem, d.maxStep, d.gain = p, firstMaxStep, math.Inf(1)
+	d.direction, d.widths, d.free = make([]float64, len(x)), make([]float64, len(x)), make([]float64, len(x))
 	points := new([3]point)
 	for i := range points {
 		points[i].x, points[i].grad = make([]float64, len(x)), make([]float64, len(x))
 	}
-	d.at, d.trial, d.kept = &points[0], &points[1], &points[2]
+	d.at, d.trial, d.accepted = &points[0], &points[1], &points[2]
 	copy(d.at.x, x)
 	if err := d.evaluate(d.at); err != nil {
 		return nil, err
 	}
 	if d.stalled = math.IsInf(d.at.value, 1); !d.stalled {
-		d.aim()
+		d.setDirection()
 	}
 	return d, nil
 }
@@ -78,71 +80,67 @@ func (d *Descent) X() []float64 { return d.at.x }
 // Value returns the function's value at X.
 func (d *Descent) Value() float64 { return d.at.value }
 
-// Promise returns by how much the next step is expected to lower the value.
-func (d *Descent) Promise() float64 { return -dot(d.at.grad, d.direction) / 2 }
+// ExpectedGain returns by how much the next step is expected to lower the value.
+func (d *Descent) ExpectedGain() float64 { return -dot(d.at.grad, d.direction) / 2 }
 
 // Done reports whether no step can lower the value, or else neither the last
 // step did nor the next is expected to by more than tolerance.
 func (d *Descent) Done(tolerance float64) bool {
-	return d.stalled || d.gain <= tolerance && d.Promise() <= tolerance
+	return d.stalled || d.gain <= tolerance && d.ExpectedGain() <= tolerance
 }
 
 // Step moves to a lower point, usually with one evaluation. It does not look
 // for gains far below tolerance, where rounding may rule.
 func (d *Descent) Step(tolerance float64) error {
-	found, err := d.search(tolerance)
+	found, err := d.lineSearch(tolerance)
 	if err != nil {
 		return err
 	}
 	if found {
-		d.gain = d.at.value - d.kept.value
-		d.curvature.update(d.at, d.kept, d.free)
-		d.at, d.kept = d.kept, d.at
+		d.gain = d.at.value - d.accepted.value
+		d.curvature.update(d.at, d.accepted, d.free)
+		d.at, d.accepted = d.accepted, d.at
 	} else {
 		// The curvature may be out of date: try once more without it.
-		d.stalled = !d.curvature.known() || d.Promise() <= tolerance
+		d.stalled = !d.curvature.known() || d.ExpectedGain() <= tolerance
 		d.curvature = curvature{}
 	}
-	d.aim()
+	d.setDirection()
 	return nil
 }
 
-// aim sets the direction of the next step.
-func (d *Descent) aim() {
+// setDirection sets the direction of the next step.
+func (d *Descent) setDirection() {
 	for i, g := range d.at.grad {
 		d.free[i] = 1
 		if g > 0 && d.at.x[i] <= d.problem.Lo[i] || g < 0 && d.at.x[i] >= d.problem.Hi[i] {
 			d.free[i] = 0
 		}
-		d.direction[i] = -g * d.free[i]
+		d.direction[i], d.widths[i] = -g*d.free[i], 1
+	}
+	if d.problem.Widths != nil {
+		d.problem.Widths(d.widths, d.at.x)
 	}
 	switch {
 	case maxAbs(d.direction) == 0:
 		d.stalled = true
 	case d.curvature.known():
+		d.curvature.setWidths(d.widths)
 		d.curvature.solve(d.direction, d.free)
 	default:
-		d.guess()
+		d.scaleFirstStep()
 	}
 }
 
-// guess scales a steepest descent so that no variable passes its width, and
+// scaleFirstStep scales a steepest descent so that no variable passes its width, and
 // takes the widths for the first curvature.
-func (d *Descent) guess() {
-	widths := make([]float64, len(d.direction))
-	for i := range widths {
-		widths[i] = 1
-	}
-	if d.problem.Widths != nil {
-		d.problem.Widths(widths, d.at.x)
-	}
-	d.curvature.diagonal = make([]float64, len(widths))
-	for i, width := range widths {
+func (d *Descent) scaleFirstStep() {
+	d.curvature.reset(d.widths)
+	for i, width := range d.widths {
 		d.direction[i] *= width
-		d.curvature.diagonal[i] = 1 / (width * width)
 	}
 	longest := maxAbs(d.direction)
-	for i, width := range widths {
+	for i, width := range d.widths {
 		d.direction[i] *= width / longest
 	}
 }

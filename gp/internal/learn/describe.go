@@ -50,14 +50,9 @@ func (d *Data) kernelAxis(p *eval.Parameter, name string, effort float64) axis {
 		if a.Lo = 2 * in.step; in.step == 0 {
 			a.Lo = min(scale.Lo, a.Least)
 		}
-		if quality := p.Node.Param(eval.KindQuality); quality != nil && quality.Index >= 0 {
-			a.Partner = quality.Index - p.Index
-		} else if quality != nil {
-			a.Quality = quality.Value
-		}
 	case eval.KindLength:
-		if first := p.Node.Param(eval.KindLength); p.Node.Param(eval.KindAngle) != nil {
-			a.Partner = first.Index - p.Index
+		if p.Node.Param(eval.KindAngle) != nil {
+			a.setPartner(p.Node.Param(eval.KindLength))
 		}
 	case eval.KindAngle:
 		a.Lo, a.Hi = -90, 90
@@ -128,6 +123,15 @@ func (d *Data) noiseRows(requests []param.Request) [][]int {
 func (a *axis) scale(factor float64) {
 	factor = representable(factor)
 	a.Unit, a.Usual, a.Lo, a.Hi = representable(a.Unit*factor), a.Usual*factor, a.Lo*factor, a.Hi*factor
+}
+
+// setPartner relates a parameter of the kernel to another, unless that is nil.
+func (a *axis) setPartner(partner *eval.Parameter) {
+	if partner != nil && partner.Index >= 0 {
+		a.Partner = partner.Index - a.parameter.Index
+	} else if partner != nil {
+		a.GivenPartner = partner.Value
+	}
 }
 
 // setRange replaces the bounds with the user's.

@@ -2,6 +2,8 @@ package learn
 
 import (
 	"math"
+	"math/cmplx"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -143,6 +145,24 @@ func TestLevelsShareAPeriod(t *testing.T) {
 			t.Errorf("%s: got %v and error %v", name, got, err)
 		}
 	}
+}
+
+// The periodogram's peaks are those of a wave that never fades, and a descent must
+// go many of its fringes from there.
+func TestFadingCycleLeavesItsPeak(t *testing.T) {
+	const period, length = 0.2, 0.15
+	x, y := synthetic(300, 1, 0, wave(1))
+	slices.Sort(x.Data)
+	random, state := rand.New(rand.NewPCG(1, 2)), 1i
+	for i := 1; i < len(y); i++ {
+		gap := x.Data[i] - x.Data[i-1]
+		keep := math.Exp(-gap / length)
+		state = state*cmplx.Rect(keep, 2*math.Pi*gap/period) + cmplx.Rect(math.Sqrt(1-keep*keep), 0)*complex(random.NormFloat64(), random.NormFloat64())
+		y[i] = real(state)
+	}
+	p := newProblem(t, "cycle(harmonics=1, period=~0.3) * matern12", x, y)
+	p.Effort, p.Tolerance = 0, 0.01
+	checkReaches(t, p, 1, period, length, 1e-4)
 }
 
 func TestScansAreShared(t *testing.T) {

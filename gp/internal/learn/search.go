@@ -19,7 +19,7 @@ const (
 
 	// Gains in log likelihood too small to pursue: while comparing optima, and
 	// at the end if evaluations are cheap.
-	roughly, finely = 2e-3, 1e-6
+	coarseTolerance, fineTolerance = 2e-3, 1e-6
 	// cheapFlops is the most that a cheap evaluation costs.
 	cheapFlops = 2e7
 	// fieldTolerance is the gain for each row of a large field that is too small to pursue.
@@ -130,7 +130,7 @@ func (s *search) advance(objective Objective, rows int) (settled bool, err error
 	last, optima, growth := s.best, s.optima, float64(rows)/float64(s.rows)
 	s.objective, s.rows, s.highest, s.best, s.optima = objective, rows, math.Inf(-1), nil, nil
 	s.cost = max(objective.Flops(), leastFlops, axisFlops*float64(len(s.space.axes)))
-	s.tolerance = cmp.Or(s.problem.Tolerance, roughly)
+	s.tolerance = cmp.Or(s.problem.Tolerance, coarseTolerance)
 	if s.largeField {
 		s.tolerance = max(s.tolerance, fieldTolerance*float64(rows))
 	}
@@ -177,7 +177,7 @@ func (s *search) explore(starts [][]float64) error {
 	if s.best != nil && s.spent >= s.budget {
 		return nil
 	}
-	if err := s.race(starts); err != nil {
+	if err := s.descendFromEach(starts); err != nil {
 		return err
 	}
 	if s.best == nil {
@@ -196,21 +196,21 @@ func (s *search) explore(starts [][]float64) error {
 	return nil
 }
 
-// race descends from the starts, the likeliest first, so that the rest soon
-// prove hopeless. They matter more than restarts, and may spend the budget twice.
-func (s *search) race(starts [][]float64) error {
-	field := make([]*lbfgs.Descent, len(starts))
+// descendFromEach descends from the starts, the likeliest first, so that the rest can soon
+// be dropped. They matter more than restarts, and may spend the budget twice.
+func (s *search) descendFromEach(starts [][]float64) error {
+	descents := make([]*lbfgs.Descent, len(starts))
 	for i, z := range starts {
 		d, err := lbfgs.Start(&s.box, z)
 		if err != nil {
 			return err
 		}
-		standing := s.standing(d)
-		place := sort.Search(i, func(j int) bool { return s.standing(field[j]) > standing })
-		copy(field[place+1:], field[place:i])
-		field[place] = d
+		rankedLoss := s.rankedLoss(d)
+		place := sort.Search(i, func(j int) bool { return s.rankedLoss(descents[j]) > rankedLoss })
+		copy(descents[place+1:], descents[place:i])
+		descents[place] = d
 	}
-	for i, d := range field {
+	for i, d := range descents {
 		if i > 0 && !s.resumes() && s.spent > 2*s.budget {
 			break
 		}
@@ -261,9 +261,9 @@ func (s *search) descend(d *lbfgs.Descent) error {
 	return nil
 }
 
-// standing returns the loss by which descents are compared. A prior holds the
+// rankedLoss returns the loss by which descents are compared. A prior holds the
 // handicap of short periods already.
-func (s *search) standing(d *lbfgs.Descent) float64 {
+func (s *search) rankedLoss(d *lbfgs.Descent) float64 {
 	if s.problem.Bayes {
 		return d.Value()
 	}
@@ -271,12 +271,12 @@ func (s *search) standing(d *lbfgs.Descent) float64 {
 }
 
 // lag returns by how much d is behind the best descent.
-func (s *search) lag(d *lbfgs.Descent) float64 { return s.standing(d) - s.standing(s.best) }
+func (s *search) lag(d *lbfgs.Descent) float64 { return s.rankedLoss(d) - s.rankedLoss(s.best) }
 
 // hopeless reports whether a descent with such a recent gain is not worth
 // another step: it nears a known optimum, or gains too slowly to catch up.
 func (s *search) hopeless(d *lbfgs.Descent, recent float64) bool {
-	const hope = 3 // times the recent gain that may yet come
+	const optimism = 3 // how many times its recent gain a descent may yet make
 	if s.best == nil || s.lag(d) < 0 {
 		return false
 	}
@@ -285,7 +285,7 @@ func (s *search) hopeless(d *lbfgs.Descent, recent float64) bool {
 	if s.problem.Bayes {
 		lag -= rivalMargin
 	}
-	return slices.ContainsFunc(s.optima, known) || lag > hope*(recent+d.Promise())
+	return slices.ContainsFunc(s.optima, known) || lag > optimism*(recent+d.ExpectedGain())
 }
 
 // polish takes the best descent the last of the way.
@@ -293,8 +293,8 @@ func (s *search) polish() error {
 	if s.cost > cheapFlops || s.problem.Tolerance > 0 {
 		return nil
 	}
-	for step := 0; step < s.maxSteps() && !s.best.Done(finely); step++ {
-		if err := s.best.Step(finely); err != nil {
+	for step := 0; step < s.maxSteps() && !s.best.Done(fineTolerance); step++ {
+		if err := s.best.Step(fineTolerance); err != nil {
 			return err
 		}
 	}

@@ -53,6 +53,11 @@ func newSpace(p *Problem) *space {
 		s.bars = representable(least * least / d.variance)
 	}
 	s.collectTerms(s.root, nil)
+	for i := range s.axes {
+		if a := &s.axes[i]; a.isPeriod() {
+			a.setPartner(s.damping(a.parameter))
+		}
+	}
 	s.shareVariance(s.root, d.meanSquare)
 	s.stagger()
 	s.boundVariances()

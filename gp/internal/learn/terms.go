@@ -50,6 +50,22 @@ func (s *space) termOf(leaf *eval.Node) *term {
 	return s.terms[slices.IndexFunc(s.terms, func(t *term) bool { return slices.Contains(t.leaves, leaf) })]
 }
 
+// damping returns what makes the waves of a period fade: an oscillator's quality,
+// or else a length of the term along the same input. It is nil if they never do.
+func (s *space) damping(period *eval.Parameter) *eval.Parameter {
+	if quality := period.Node.Param(eval.KindQuality); quality != nil {
+		return quality
+	}
+	for _, leaf := range s.termOf(period.Node).leaves {
+		for _, length := range parametersOf(leaf, eval.KindLength) {
+			if slices.Equal(length.Inputs, period.Inputs) {
+				return length
+			}
+		}
+	}
+	return nil
+}
+
 func (t *term) has(form eval.Form) bool {
 	return slices.ContainsFunc(t.leaves, func(leaf *eval.Node) bool { return leaf.Form == form })
 }

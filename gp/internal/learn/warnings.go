@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -142,27 +143,17 @@ func (s *search) scanMessage(i int, foundNothing bool) string {
 // period of axis i, or "" if they do.
 func (s *search) whyNoPeriod(i int, values []float64, logLikelihood float64) string {
 	a := &s.space.axes[i]
-	valueOf := func(p *eval.Parameter) float64 {
-		if p.Index < 0 {
-			return p.Value
-		}
-		return values[p.Index]
+	damping := cmp.Or(a.GivenPartner, math.Inf(1))
+	if a.Partner != 0 {
+		damping = values[i+a.Partner]
 	}
-	switch quality := a.leaf().Param(eval.KindQuality); {
-	case quality != nil && valueOf(quality) < 0.5:
+	switch {
+	case a.Kind == param.Resonance && damping < 0.5:
 		return "with a quality under 1/2 the term does not oscillate"
+	case a.Kind == param.Period && math.Pi*damping/values[i] < 0.5: // the quality of an oscillator that fades as fast
+		return "the term fades long before it repeats"
 	case a.Cycles(values[i]) < 0.5:
 		return "the data span less than half of it"
-	case quality != nil:
-		return ""
-	}
-	for _, leaf := range s.space.termOf(a.leaf()).leaves {
-		for _, length := range parametersOf(leaf, eval.KindLength) {
-			// This is where an oscillator that faded as fast would have a quality of ½.
-			if slices.Equal(length.Inputs, a.parameter.Inputs) && valueOf(length) < values[i]/(2*math.Pi) {
-				return "the term fades long before it repeats"
-			}
-		}
 	}
 	for _, j := range s.space.siblings(a, eval.KindPhaseLength) {
 		// A row is correlated with those in a window of about 0.4 lengths of a cycle.

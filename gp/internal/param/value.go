@@ -65,10 +65,11 @@ type Value struct {
 	Width       float64 // as in a Request
 
 	// Partner, unless it is 0, is how many places further on a related value
-	// lies: for a Resonance its learned quality, and for the second length of a
-	// rotated kernel the first.
+	// lies: for a Resonance its quality, for a Period the length over which its
+	// term fades, and for the second length of a rotated kernel the first.
 	Partner int
-	Quality float64 // of a Resonance that has no partner
+	// GivenPartner is the value of a partner that is not learned, or 0 if there is none.
+	GivenPartner float64
 }
 
 // Coordinate returns the z of a value, held within the bounds. As a rule that is

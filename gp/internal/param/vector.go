@@ -1,6 +1,7 @@
 package param
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -90,16 +91,15 @@ func (v *Vector) IsPeriod(i int) bool {
 }
 
 // Widths sets dst to about how far each z can move before the likelihood changes
-// much. The period of an oscillator is the sharper the more cycles it rings for.
+// much. A period is the sharper the more cycles its term lasts for.
 func (v *Vector) Widths(dst, z []float64) {
 	for i := range v.values {
 		switch value := &v.values[i]; value.Kind {
 		case Resonance:
-			quality := value.Quality
-			if j := i + value.Partner; j != i {
-				quality = v.values[j].At(z[j])
-			}
-			dst[i] = 1 / max(min(quality, value.Cycles(value.At(z[i]))), 1)
+			dst[i] = 1 / max(min(v.partner(i, z), value.Cycles(value.At(z[i]))), 1)
+		case Period:
+			// However soon the term fades, the period stays within a factor of e or so.
+			dst[i] = max(min(value.Unit/v.partner(i, z), z[i]), 1)
 		case NoiseShape:
 			dst[i] = min(value.Width, 1)
 		case Angle:
@@ -108,6 +108,14 @@ func (v *Vector) Widths(dst, z []float64) {
 			dst[i] = 1
 		}
 	}
+}
+
+// partner returns the value of the partner of value i, or +Inf if it has none.
+func (v *Vector) partner(i int, z []float64) float64 {
+	if j := i + v.values[i].Partner; j != i {
+		return v.values[j].At(z[j])
+	}
+	return cmp.Or(v.values[i].GivenPartner, math.Inf(1))
 }
 
 // LogPrior returns the logarithm of the prior's density in z, which integrates to

@@ -12,7 +12,7 @@ import (
 // examples returns a value of each kind, with bounds that cut its prior.
 func examples() []Value {
 	positive := func(name string, kind Kind) Value {
-		return Value{Name: name, Kind: kind, Unit: 50, Usual: 5, Least: 0.5, Most: 20, Lo: 0.1, Hi: 900, Inputs: 1, Quality: 3}
+		return Value{Name: name, Kind: kind, Unit: 50, Usual: 5, Least: 0.5, Most: 20, Lo: 0.1, Hi: 900, Inputs: 1}
 	}
 	farRange := positive("far range", Length)
 	farRange.Lo, farRange.Hi, farRange.Ranged = 1e200, 1e201, true

@@ -3,21 +3,24 @@ package lbfgs
 import "math"
 
 const (
-	// A trial must gain this share of what the slope at the start promises.
+	// A trial must gain this share of what the slope at the start predicts.
 	sufficient = 1e-4
 	// A trial that keeps this share of the slope is too short.
 	steep = 0.9
 	// The factor by which a short step grows, and one that failed shrinks.
-	stride    = 4
+	growth    = 4
 	maxTrials = 20
 )
 
-// search looks along the direction, bent by the bounds, for a point that meets
-// Wolfe's conditions, and leaves it in d.kept. Once a trial has overshot, any
+// lineSearch looks along the direction, bent by the bounds, for a point that meets
+// Wolfe's conditions, and leaves it in d.accepted. Once a trial has overshot, any
 // sufficient gain will do: a new direction is worth more than a better step.
-func (d *Descent) search(tolerance float64) (found bool, err error) {
-	length := maxAbs(d.direction)
-	t := min(1, d.reach/length)
+func (d *Descent) lineSearch(tolerance float64) (found bool, err error) {
+	var length float64 // in widths, where those are over 1
+	for i, step := range d.direction {
+		length = max(length, math.Abs(step)/max(d.widths[i], 1))
+	}
+	t := min(1, d.maxStep/length)
 	overshot := false
 	for range maxTrials {
 		for i, x := range d.at.x {
@@ -28,25 +31,25 @@ func (d *Descent) search(tolerance float64) (found bool, err error) {
 		}
 		before, after := d.slopes()
 		rise := d.trial.value - d.at.value
-		if found && d.trial.value >= d.kept.value {
+		if found && d.trial.value >= d.accepted.value {
 			break
 		}
 		if !found && !(rise < min(0, sufficient*before)) {
 			t *= shortening(rise, before, after)
-			if t*d.Promise() < tolerance/100 {
+			if t*d.ExpectedGain() < tolerance/100 {
 				break
 			}
 			overshot = true
 			continue
 		}
 		found = true
-		d.kept, d.trial = d.trial, d.kept
-		d.reach = max(firstReach, 1.5*t*length)
+		d.accepted, d.trial = d.trial, d.accepted
+		d.maxStep = max(firstMaxStep, 1.5*t*length)
 		// A long step that curved upwards at all teaches enough.
-		if overshot || after >= steep*before || after > before && t*length >= firstReach {
+		if overshot || after >= steep*before || after > before && t*length >= firstMaxStep {
 			break
 		}
-		t = min(stride*t, t+d.reach/length)
+		t = min(growth*t, t+d.maxStep/length)
 	}
 	return found, nil
 }
@@ -67,7 +70,7 @@ func shortening(rise, before, after float64) float64 {
 	a, b := before+after-2*rise, 3*rise-2*before-after
 	lowest := -before / (b + math.Sqrt(b*b-3*a*before))
 	if math.IsInf(rise, 1) || !(lowest > 0) {
-		return 1.0 / stride
+		return 1.0 / growth
 	}
 	return min(max(lowest, 0.05), 0.6)
 }
