@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/krige/krige/gp/internal/param"
+	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/kernels/eval"
 )
 
@@ -59,7 +60,7 @@ func (s *search) warnings(values []float64, logLikelihood float64) (warnings []W
 	switch rows := s.data.x.Rows; {
 	case rows < 2*learned:
 		add(FewRows, fmt.Sprintf("too few points: %s cannot settle %s; give some of them, or add data",
-			count(rows, "row"), count(learned, "learned value")))
+			phrase.Count(rows, "row"), phrase.Count(learned, "learned value")))
 	case s.data.constant:
 		add(ConstantY, "y does not vary, so there is nothing to learn from")
 	case gain < significant:
@@ -87,13 +88,6 @@ func (s *search) warnings(values []float64, logLikelihood float64) (warnings []W
 		}
 	}
 	return warnings
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // boundMessage says that a value is at a bound, and what that may mean, or returns "".
