@@ -15,22 +15,22 @@ import (
 	"github.com/krige/krige/linalg/simd"
 )
 
-// dense holds its vectors padded with zeros to whole lines.
+// dense is the solver. Its vectors are padded with zeros to a multiple of simd.Lanes.
 type dense struct {
 	solver.Problem
-	points   *eval.Points // apart, so that pooled scratch does not keep the factor alive
+	points   *eval.Points // allocated apart, since pooled scratch points to them and must not keep the factor alive
 	diagonal []float64    // of C
-	scale    float64      // the root of its largest element
-	grain    float64      // for L⁻¹k⁎, from its least: one vast error bar must not coarsen it
+	scale    float64      // the square root of the largest element of diagonal
+	grain    float64      // to which L⁻¹k⁎ is rounded; from the least element, so that one vast error bar does not coarsen it
 	l        packed.Triangle
 
 	whitened [][]float64 // L⁻¹[Basis… Y−Offset], in the order of the summary
 	summary  solver.Summary
-	ones     []float64 // L⁻¹1 as far as it was needed, which moves target 0 with Offset
+	ones     []float64 // the start of L⁻¹1, with which Extend corrects whitened for a new Offset
 
 	// The likelihood needs no weights, so they wait for the first prediction.
-	weigh   sync.Once
-	weights [][]float64 // C⁻¹t for each target
+	weightsOnce sync.Once
+	weights     [][]float64 // C⁻¹t for each target
 
 	covariance covariance
 	gradient   *gradient
@@ -51,7 +51,7 @@ func (s *dense) Extend(ctx context.Context, p solver.Problem) error {
 		s.diagonal = s.diagonal[:old]
 		return err
 	}
-	kept := old &^ (simd.Lanes - 1) // the last panel was factorised again
+	kept := old &^ (simd.Lanes - 1) // The rows of the last panel were factorised again.
 	if shift := s.Offset - p.Offset; shift != 0 {
 		known := len(s.ones)
 		s.ones = packed.Lengthen(s.ones, simd.Pad(p.X.Rows))
@@ -92,11 +92,11 @@ func (s *dense) prepare(t *team, p *solver.Problem, from int) {
 	}
 }
 
-// A growth is the Factorize or the Extend of L.
-type growth func(ctx context.Context, src packed.Source, diagonal []float64, minPivot float64, workers int) error
+// A factorizer is the method Factorize or Extend of L.
+type factorizer func(ctx context.Context, src packed.Source, diagonal []float64, minPivot float64, workers int) error
 
 // factorize works out L for the rows of p from a given one on.
-func (s *dense) factorize(ctx context.Context, p *solver.Problem, from int, grow growth) error {
+func (s *dense) factorize(ctx context.Context, p *solver.Problem, from int, grow factorizer) error {
 	n := p.X.Rows
 	t := newTeam(packed.Workers(packed.ExtendFlops(from, n) + float64(n-from)*float64(n/2)*p.Kernel.PairFlops()))
 	defer t.release()
@@ -110,10 +110,11 @@ func (s *dense) factorize(ctx context.Context, p *solver.Problem, from int, grow
 	return err
 }
 
-// whiten adopts p, whose factor L is, and solves for its targets from a row on.
+// whiten makes p the solver's problem, once L is its factor. It solves for the
+// targets from the given row on, and updates the summary.
 func (s *dense) whiten(p solver.Problem, from int) {
 	n := p.X.Rows
-	s.Problem, s.weigh = p, sync.Once{}
+	s.Problem, s.weightsOnce = p, sync.Once{}
 	s.ones = s.ones[:min(from, len(s.ones))]
 	least, largest := math.MaxFloat64, 0.0
 	for _, d := range s.diagonal {
@@ -160,7 +161,7 @@ func (s *dense) Clone(p solver.Problem) solver.Solver {
 
 // allWeights returns C⁻¹t for each target t.
 func (s *dense) allWeights() [][]float64 {
-	s.weigh.Do(func() {
+	s.weightsOnce.Do(func() {
 		s.weights = packed.Lengthen(s.weights, len(s.whitened))
 		for j, z := range s.whitened {
 			target := (j + 1) % len(s.whitened)

@@ -19,8 +19,8 @@ type gradient struct {
 	inverse packed.Inverse
 	gram    packed.Gram
 
-	// Each band has its own sums, so their order does not depend on the workers:
-	// one for each parameter, then one for the noise.
+	// Each band of rows has count sums of its own: one for each parameter, then one
+	// for the noise. So the order of adding does not depend on the workers.
 	sums  []float64
 	count int
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/krige/krige/linalg/packed"
 )
 
-// A team is the scratch of one call, for each of its workers. All models share
-// the pool of them, so that a small fit does not pay for its own.
+// A team holds scratch for each worker of one call. All models share one pool of
+// teams, so that a small fit allocates no scratch.
 type team struct{ workers []scratch }
 
 type scratch struct {

@@ -24,7 +24,7 @@ type batch struct {
 	// It has a step for each query, whose source is the number of steps of rows before it.
 	*block
 	first     int // the rank of its first query
-	evaluated int // the summand whose K⁎ the runs hold
+	evaluated int // the summand whose M⁎ the runs hold
 
 	rows *block
 	lo   int // the rank of its first row

@@ -3,18 +3,18 @@ package statespace
 import "github.com/krige/krige/linalg/simd"
 
 // A query within a chunk is like one more of its rows. With the names of
-// differentiate, let U⁎, V⁎ and K⁎ be the query's rows of U, V∞ᵀ and K. Then
+// differentiate, let U⁎, V⁎ and M⁎ be the query's rows of U, V∞ᵀ and M. Then
 //
-//	mean = U⁎·x̂ + K⁎·α + V⁎·r′        variance = k⁎⁎ + U⁎·Z·U⁎ᵀ − v·vᵀ − z·N′·zᵀ
+//	mean = U⁎·x̂ + M⁎·α + V⁎·r′        variance = k⁎⁎ + U⁎·Z·U⁎ᵀ − v·vᵀ − z·N′·zᵀ
 //
-// with v = (U⁎·Z·Uᵀ + K⁎)·L⁻ᵀ and z = U⁎·Z·Aᵀ + V⁎ − v·Gᵀ. After the last row there
+// with v = (U⁎·Z·Uᵀ + M⁎)·L⁻ᵀ and z = U⁎·Z·Aᵀ + V⁎ − v·Gᵀ. After the last row there
 // is only the chunk without steps, and only the terms in U⁎ remain.
 
 // A run is up to 8 queries in one chunk.
 type run struct {
 	chunk, lo, count int
 	u, v             matrix
-	k                [simd.Block]float64
+	m                [simd.Block]float64
 }
 
 func (chunked) stepsTogether() int { return simd.Lanes }
@@ -52,10 +52,10 @@ func (chunked) locate(q *batch) {
 	q.runs, q.evaluated = q.runs[:count], noSummand
 }
 
-// noSummand says that the runs hold no K⁎ yet.
+// noSummand says that the runs hold no M⁎ yet.
 const noSummand = -2
 
-// evaluate sets the K⁎ of each run to that of a summand.
+// evaluate sets the M⁎ of each run to that of a summand.
 func (q *batch) evaluate(summand int) {
 	if q.evaluated == summand || q.rows.steps == 0 {
 		return
@@ -71,8 +71,8 @@ func (q *batch) evaluate(summand int) {
 		c := &q.rows.chunks[r.chunk]
 		clear(transposed)
 		kernel.Panel(&q.evaluator, transposed[:simd.Lanes*r.count], &q.points, r.lo, &q.rows.points, c.lo)
-		simd.Pack(r.k[:], transposed, simd.Lanes)
-		clear(r.k[simd.Lanes*c.rows:])
+		simd.Pack(r.m[:], transposed, simd.Lanes)
+		clear(r.m[simd.Lanes*c.rows:])
 	}
 }
 
@@ -87,7 +87,7 @@ func (chunked) mean(q *batch, dst *track, target, summand int) {
 		if c.rows > 0 {
 			alpha, next := b.weights(c, target), b.padded[b.width:]
 			copy(next, b.ofTarget(b.chunks[r.chunk+1].r, target))
-			simd.MulVec(mean[:], r.k[:], alpha[:])
+			simd.MulVec(mean[:], r.m[:], alpha[:])
 			simd.MulVec(mean[:], r.v.data, b.model.keepSummand(next, summand))
 		}
 		copy(dst[r.lo:], mean[:r.count])
@@ -117,7 +117,7 @@ func (chunked) variance(q *batch, dst *track) {
 		simd.DotLanes(explained[:], minusUZ.data, r.u.data)
 		if c.rows > 0 {
 			v, z := &b.small, &b.flat
-			copy(v.data, r.k[:])
+			copy(v.data, r.m[:])
 			simd.Tile(v.panels, 0, minusUZ.panels, 0, c.u.data, c.l[:], nil, 0)
 			simd.DotLanes(explained[:], v.data, v.data)
 			copy(z.data, r.v.data)

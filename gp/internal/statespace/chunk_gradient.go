@@ -6,13 +6,13 @@ import (
 )
 
 // differentiate takes the filter in terms of Z = P − P∞, in which Q drops out, E
-// becomes the kernel K between the chunk's rows, and V the covariance V∞ of x′ and
+// becomes the kernel matrix M of the chunk's rows, and V the covariance V∞ of x′ and
 // f. With x̂ = m + Z·r from before the chunk, and r′ and N′ from after it,
 //
-//	∂/∂K = ½(α·αᵀ − C⁻¹)        ∂/∂U = α·x̂ᵀ − H·Z
+//	∂/∂M = ½(α·αᵀ − C⁻¹)        ∂/∂U = α·x̂ᵀ − H·Z
 //	∂/∂V∞ = r′·αᵀ + N′·K        ∂/∂A = r′·x̂ᵀ − Y·Z
 //
-// where N′ meets the gain, and Y and H are those of smoothMatrix. The evaluator
+// where Y and H are those of smoothMatrix. The evaluator
 // takes the first of these on to the kernel's values, and tracks take the rest.
 func (chunked) differentiate(b *block, grad []float64, rows *filtering, rank int) {
 	m, last := b.model, len(b.chunks)-1
@@ -23,11 +23,7 @@ func (chunked) differentiate(b *block, grad []float64, rows *filtering, rank int
 	kernel := rows.problem.Kernel
 	kernel.Prepare(&b.points, b.gatherPoints(&rows.timeline, rank, b.steps), 0)
 
-	cells, largest := 0, 0
-	for k := range m.terms {
-		t := &m.terms[k]
-		cells, largest = cells+t.size*t.size, max(largest, t.chunkGradientTracks())
-	}
+	cells, largest := m.chunkGradientTracks()
 	spare := b.spareTracks(cells + largest)
 	byA := cut(&spare, cells)
 	clearTracks(byA, b.lanes)
@@ -100,7 +96,7 @@ func (b *block) weights(c *chunk, target int) (alpha line) {
 	return alpha
 }
 
-// differentiateChunk smooths chunk k and returns ∂/∂K. It puts ∂/∂U and ∂/∂V∞ in
+// differentiateChunk smooths chunk k and returns ∂/∂M. It puts ∂/∂U and ∂/∂V∞ in
 // place of U and V, and sets the chunk's last step of byA to each term's ∂/∂A.
 func (b *block) differentiateChunk(k int, byA []track) []float64 {
 	c, next := &b.chunks[k], b.chunks[k+1].r
@@ -150,9 +146,15 @@ func (b *block) differentiateChunk(k int, byA []track) []float64 {
 	return byKernel
 }
 
-// chunkGradientTracks returns the spare tracks that differentiateTerm needs, which
-// is no fewer than correlate does.
-func (t *term) chunkGradientTracks() int { return t.copies + 3*t.size + t.shapeTracks() }
+// chunkGradientTracks returns the number of elements in the terms' A, and the most
+// spare tracks that differentiateTerm or correlate needs.
+func (m *model) chunkGradientTracks() (cells, largest int) {
+	for k := range m.terms {
+		t := &m.terms[k]
+		cells, largest = cells+t.size*t.size, max(largest, t.copies+3*t.size+t.shapeTracks())
+	}
+	return cells, largest
+}
 
 // differentiateTerm takes a term's part of ∂/∂U, ∂/∂V∞ and ∂/∂A on to its values.
 // For each copy, U is the loading times the first row of the A since the start of

@@ -59,7 +59,7 @@ func bytes(job solver.Job, p *solver.Problem, points int) float64 {
 		sorting++
 	}
 	filtering := (n/blockSteps + 3) * moments
-	smoothing := (n/float64(m.legRows()) + 1) * 2 * moments
+	smoothing := (n/float64(m.segmentRows()) + 1) * 2 * moments
 	numbers := workspace + n*sorting + filtering + smoothing
 	switch job {
 	case solver.Covariance:

@@ -16,7 +16,7 @@ import (
 )
 
 // forRandomProblems runs a test on seeded problems over random sums and
-// products, of sizes on both sides of a leg and a block.
+// products, of sizes on both sides of a segment and a block.
 func forRandomProblems(t *testing.T, count int, test func(*testing.T, *rand.Rand, solver.Problem)) {
 	t.Parallel()
 	if testing.Short() {

@@ -22,11 +22,11 @@ type oscillator struct {
 	decay   float64 // σ
 	fastest float64 // the largest modulus of an eigenvalue of F
 
-	// series gives Q₀₀ as a polynomial in fastest·τ, up to shortSwing.
+	// series gives Q₀₀ as a polynomial in fastest·τ, up to shortStep.
 	series [16]float64
 }
 
-const shortSwing = 0.25
+const shortStep = 0.25
 
 func newOscillator(quality float64) oscillator {
 	z := min(0.5/quality, 1e150)
@@ -89,7 +89,7 @@ func (o *oscillator) transition(a, q []track, tau []float64, variance float64, s
 	simd.Combine(g, g, s, -2*o.decay, -2*o.decay*z, 0)
 	simd.MulAdd(q00, g, s)
 	scale(x, tau, o.fastest)
-	simd.Patch(q00, x, ones[:], o.series[:], shortSwing)
+	simd.Patch(q00, x, ones[:], o.series[:], shortStep)
 	scale(q00, q00, variance)
 
 	cubic{0, 2 * z}.times(q10, s, s)

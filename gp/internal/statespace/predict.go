@@ -11,12 +11,12 @@ import (
 // bounds the memory of a prediction, yet pays for a pass over the rows.
 func sortedTogether(rows int) int { return max(rows, 1<<14) }
 
-// fewQueries reports whether visiting the leg of each is quicker than a pass.
+// fewQueries reports whether visiting the segment of each is quicker than a pass.
 func (f *filtering) fewQueries(queries *timeline) bool {
-	const legsOfOverhead = 2
+	const segmentsOfOverhead = 2
 	m := len(queries.times)
 	rows := len(f.times) - f.rankAfter(queries.times[0])
-	return m < 16 || m < rows/(legsOfOverhead*f.model.legRows())
+	return m < 16 || m < rows/(segmentsOfOverhead*f.model.segmentRows())
 }
 
 // rowsOf returns a view of up to n rows of x, from row lo on.
@@ -45,7 +45,7 @@ func (s *stateSpace) Predict(ctx context.Context, means linalg.Matrix, variance 
 	return nil
 }
 
-// predictFew visits the leg of each query.
+// predictFew visits the segment of each query.
 func (s *stateSpace) predictFew(means linalg.Matrix, variance []float64, queries *timeline) {
 	b := s.model.borrow(s.problem.Targets())
 	defer b.release()
@@ -53,7 +53,7 @@ func (s *stateSpace) predictFew(means linalg.Matrix, variance []float64, queries
 		step = s.visit(b, queries, rank, step)
 		row := queries.row(rank)
 		for target := range b.y {
-			means.Data[row*means.Stride+target] = b.settledMean(target, step)
+			means.Data[row*means.Stride+target] = b.meanAtQuery(target, step)
 		}
 		if variance != nil {
 			variance[row] = dot(b.u, b.v)
@@ -109,11 +109,11 @@ func (s *stateSpace) Slopes(means linalg.Matrix, variance, x []float64) error {
 		sides = sides[:1]
 	}
 	for _, follows := range sides {
-		step := s.runLeg(b, &query, 0, follows)
-		b.settle(step)
-		ofVariance := b.differentiateSettled(step)
+		step := s.runSegment(b, &query, 0, follows)
+		b.stopAtQuery(step)
+		ofVariance := b.differentiateAtQuery(step)
 		for target := range b.y {
-			means.Row(target)[column] += b.settledSlope(target) / float64(len(sides))
+			means.Row(target)[column] += b.slopeAtQuery(target) / float64(len(sides))
 		}
 		if variance != nil {
 			variance[column] += ofVariance / float64(len(sides))
@@ -122,16 +122,16 @@ func (s *stateSpace) Slopes(means linalg.Matrix, variance, x []float64) error {
 	return nil
 }
 
-// differentiateSettled returns the slope of the posterior variance after settle.
+// differentiateAtQuery returns the slope of the posterior variance after stopAtQuery.
 // Between rows, the smoothed state and its covariance follow the drift F and the
 // intensity Σ = −F·P∞ − P∞·Fᵀ of the process noise. With g = h′ + Fᵀh and
 // c = P·g + Σ·h,
 //
 //	mean′ = g·m + c·r        variance′ = 2c·v − hᵀΣ·h
 //
-// It leaves c in u and g in v, for settledSlope. Only a factor of one state puts
+// It leaves c in u and g in v, for slopeAtQuery. Only a factor of one state puts
 // noise straight into f.
-func (b *block) differentiateSettled(step int) float64 {
+func (b *block) differentiateAtQuery(step int) float64 {
 	m := b.model
 	c, g, direct := b.u, b.carry[:m.states], 0.0
 	clear(c)
@@ -158,7 +158,7 @@ func (b *block) differentiateSettled(step int) float64 {
 	return slope
 }
 
-// settledSlope returns the slope of a target's mean, after differentiateSettled.
-func (b *block) settledSlope(target int) float64 {
+// slopeAtQuery returns the slope of a target's mean, after differentiateAtQuery.
+func (b *block) slopeAtQuery(target int) float64 {
 	return dot(b.v, b.model.vector(b.before, target)) + dot(b.u, b.model.vector(b.after, target))
 }

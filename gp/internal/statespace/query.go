@@ -68,7 +68,7 @@ func (f *filtering) loadMerged(b *block, c *cursor, mostQueries int) bool {
 	return steps > 0
 }
 
-// visit filters and smooths as far as the query of a rank, calls settle on it, and
+// visit filters and smooths as far as the query of a rank, calls stopAtQuery on it, and
 // returns its step. Queries are visited in order, and last is the step of the one before.
 func (s *stateSpace) visit(b *block, queries *timeline, rank, last int) int {
 	step := last + 1
@@ -76,17 +76,17 @@ func (s *stateSpace) visit(b *block, queries *timeline, rank, last int) int {
 		step++
 	}
 	if rank == 0 || step == b.steps {
-		step = s.runLeg(b, queries, rank, s.rankAfter(queries.times[rank]))
+		step = s.runSegment(b, queries, rank, s.rankAfter(queries.times[rank]))
 	}
-	b.settle(step)
+	b.stopAtQuery(step)
 	return step
 }
 
-// runLeg filters and smooths the leg of the first query, which follows so many
+// runSegment filters and smooths the segment of the first query, which follows so many
 // rows, and returns its step. It merges in as many later queries as lie in the
-// leg and fit.
-func (s *stateSpace) runLeg(b *block, queries *timeline, first, follows int) (step int) {
-	lo, hi, start, rows := len(s.times), len(s.times), s.done.moments, s.model.legRows()
+// segment and fit.
+func (s *stateSpace) runSegment(b *block, queries *timeline, first, follows int) (step int) {
+	lo, hi, start, rows := len(s.times), len(s.times), s.done.moments, s.model.segmentRows()
 	last := min(len(queries.times), first+min(b.model.method.mostQueries(), blockSteps-rows))
 	if follows == hi { // A forecast needs no smoothing.
 		clear(b.carry)
@@ -95,7 +95,7 @@ func (s *stateSpace) runLeg(b *block, queries *timeline, first, follows int) (st
 		lo = follows - follows%rows
 		hi = min(lo+rows, hi)
 		var after []float64
-		start, after = s.leg(lo)
+		start, after = s.segment(lo)
 		copy(b.carry, after)
 		limit := last
 		for last = first + 1; last < limit && queries.times[last] < s.times[hi-1]; {
@@ -110,11 +110,11 @@ func (s *stateSpace) runLeg(b *block, queries *timeline, first, follows int) (st
 	return follows - lo
 }
 
-// settle sets before and after to the moments at the smoothed step of a query. It
+// stopAtQuery sets before and after to the moments at the smoothed step of a query. It
 // sets u to P·h, the covariance of the state with f given the earlier rows, and v
 // to h − N·u. Whatever has the covariance c with the state given the earlier rows
 // has the covariance c·v with f given all rows.
-func (b *block) settle(step int) {
+func (b *block) stopAtQuery(step int) {
 	m := b.model
 	m.method.filtered(b, b.before, step+1)
 	m.method.smoothed(b, b.after, step)
@@ -127,8 +127,8 @@ func (b *block) settle(step int) {
 	addSymmetric(b.v, -1, m.matrix(b.after), b.u)
 }
 
-// settledMean returns h·(m + P·r) of a target, after settle.
-func (b *block) settledMean(target, step int) float64 {
+// meanAtQuery returns h·(m + P·r) of a target, after stopAtQuery.
+func (b *block) meanAtQuery(target, step int) float64 {
 	m := b.model
 	mean, state := dot(b.u, m.vector(b.after, target)), m.vector(b.before, target)
 	for _, h := range m.heads {

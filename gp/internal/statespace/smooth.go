@@ -62,7 +62,7 @@ func (s *stateSpace) Inverse(ctx context.Context, diagonal []float64, weights li
 	return nil
 }
 
-// A smoothing lets a query start close by. It cuts the rows into short legs,
+// A smoothing lets a query start close by. It cuts the rows into short segments,
 // and holds (m, P) before each and (r, N) after it. The first query that needs
 // it computes it.
 type smoothing struct {
@@ -70,9 +70,9 @@ type smoothing struct {
 	moments []float64
 }
 
-// legRows returns the number of rows in a leg. It divides blockSteps, and
+// segmentRows returns the number of rows in a segment. It divides blockSteps, and
 // grows with the state so that a smoothing takes O(states) numbers a row.
-func (m *model) legRows() int {
+func (m *model) segmentRows() int {
 	rows := simd.Lanes
 	for rows < min(m.states, blockSteps/2) {
 		rows *= 2
@@ -80,21 +80,21 @@ func (m *model) legRows() int {
 	return rows
 }
 
-// leg returns the moments around the leg that starts at a rank.
-func (s *stateSpace) leg(rank int) (before, after []float64) {
+// segment returns the moments around the segment that starts at a rank.
+func (s *stateSpace) segment(rank int) (before, after []float64) {
 	size := len(s.done.moments)
-	pair := s.smoothing.moments[rank/s.model.legRows()*2*size:]
+	pair := s.smoothing.moments[rank/s.model.segmentRows()*2*size:]
 	return pair[:size], pair[size : 2*size]
 }
 
 // smooth computes the smoothing, in b.
 func (s *stateSpace) smooth(b *block) {
-	rows := s.model.legRows()
+	rows := s.model.segmentRows()
 	s.smoothing.moments = packed.Resize(s.smoothing.moments, (len(s.times)/rows+1)*2*len(b.carry))
 	for lo := s.rewind(b); lo >= 0; lo -= blockSteps {
 		s.replay(b, lo, nil)
 		for i := (b.steps - 1) / rows * rows; i >= 0; i -= rows {
-			before, after := s.leg(lo + i)
+			before, after := s.segment(lo + i)
 			b.model.method.filtered(b, before, i)
 			copy(after, b.carry)
 			b.model.method.smooth(b, i, min(i+rows, b.steps), true)

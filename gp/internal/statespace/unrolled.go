@@ -3,7 +3,7 @@
 package statespace
 
 // mostUnrolled is the most states that a shape has.
-const mostUnrolled = 5
+const mostUnrolled = 6
 
 // unrolled returns the routines of a shape, or nil if it has none for it.
 func unrolled(shape int) *stepwise {
@@ -26,48 +26,14 @@ func unrolled(shape int) *stepwise {
 		return &unrolled22
 	case 32:
 		return &unrolled32
+	case 111:
+		return &unrolled111
+	case 211:
+		return &unrolled211
+	case 221:
+		return &unrolled221
+	case 222:
+		return &unrolled222
 	}
 	return nil
 }
-
-var (
-	unrolled1 = stepwise{
-		filterAll: (*block).filter1, smoothAll: (*block).smooth1,
-		filterVector: (*block).filterVector1, smoothVector: (*block).smoothVector1,
-		filterTwo: (*block).filterTwo1,
-	}
-	unrolled2 = stepwise{
-		filterAll: (*block).filter2, smoothAll: (*block).smooth2,
-		filterVector: (*block).filterVector2, smoothVector: (*block).smoothVector2,
-		filterTwo: (*block).filterTwo2,
-	}
-	unrolled3 = stepwise{
-		filterAll: (*block).filter3, smoothAll: (*block).smooth3,
-		filterVector: (*block).filterVector3, smoothVector: (*block).smoothVector3,
-	}
-	unrolled4 = stepwise{
-		filterAll: (*block).filter4, smoothAll: (*block).smooth4,
-		filterVector: (*block).filterVector4, smoothVector: (*block).smoothVector4,
-	}
-	unrolled11 = stepwise{
-		filterAll: (*block).filter11, smoothAll: (*block).smooth11,
-		filterVector: (*block).filterVector11, smoothVector: (*block).smoothVector11,
-		filterTwo: (*block).filterTwo11,
-	}
-	unrolled21 = stepwise{
-		filterAll: (*block).filter21, smoothAll: (*block).smooth21,
-		filterVector: (*block).filterVector21, smoothVector: (*block).smoothVector21,
-	}
-	unrolled31 = stepwise{
-		filterAll: (*block).filter31, smoothAll: (*block).smooth31,
-		filterVector: (*block).filterVector31, smoothVector: (*block).smoothVector31,
-	}
-	unrolled22 = stepwise{
-		filterAll: (*block).filter22, smoothAll: (*block).smooth22,
-		filterVector: (*block).filterVector22, smoothVector: (*block).smoothVector22,
-	}
-	unrolled32 = stepwise{
-		filterAll: (*block).filter32, smoothAll: (*block).smooth32,
-		filterVector: (*block).filterVector32, smoothVector: (*block).smoothVector32,
-	}
-)

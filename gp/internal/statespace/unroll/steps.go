@@ -8,9 +8,6 @@ import (
 // The steps are those that method.go describes. With a single term, h picks the
 // first state, so the first element of T is noise/S and needs no subtraction.
 
-func (w *writer) filterOne() { w.filter(false) }
-func (w *writer) filterTwo() { w.filter(true) }
-
 // filter writes the filter of target 0 and, if asked, of target 1 beside it.
 func (w *writer) filter(two bool) {
 	states, heads, moment := w.states(), w.heads(), w.moment("m", "p")
