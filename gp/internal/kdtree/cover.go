@@ -1,17 +1,22 @@
 package kdtree
 
-import "github.com/krige/krige/linalg/simd"
+import (
+	"slices"
 
-// Cover appends to dst what lies nearest to a place, in order of distance, until
-// dst has so many entries or the tree is used up. The first `single` entries are
-// points. After those, a node for which whole is true stands for all its points,
-// as the entry ^node. No point is in two entries.
-func (s *Search) Cover(dst []int32, t *Tree, place []float64, single, entries int, whole []bool) []int32 {
+	"github.com/krige/krige/linalg/simd"
+)
+
+// Cover appends to dst, which holds some points in ascending order, what else lies
+// nearest to a place, until dst has so many entries or the tree is used up. An
+// entry is a point or, as ^node, all points of a node that dst did not hold. Only
+// a node for which whole is true, and of which dst held at most half, can be one.
+func (s *Search) Cover(dst []int32, t *Tree, place []float64, entries int, whole []bool) []int32 {
 	s.tree, s.place, s.queue = t, place, s.queue[:0]
+	held := dst
 	s.queue.push(nodeKey(0, 0))
 	_, built := t.Span(0)
 	for from := built; from < len(t.ranks); from = from&^(simd.Lanes-1) + scanSize {
-		s.enqueue(from, min(from&^(simd.Lanes-1)+scanSize, len(t.ranks)))
+		s.enqueue(from, min(from&^(simd.Lanes-1)+scanSize, len(t.ranks)), held)
 	}
 	for len(dst) < entries && len(s.queue) > 0 {
 		entry := int32(s.queue.pop())
@@ -21,10 +26,10 @@ func (s *Search) Cover(dst []int32, t *Tree, place []float64, single, entries in
 		}
 		i := int(^entry)
 		switch from, to := t.Span(i); {
-		case len(dst) >= single && whole[i]:
+		case whole[i] && 2*len(Within(held, from, to)) <= to-from:
 			dst = append(dst, entry)
 		case to-from <= LeafSize:
-			s.enqueue(from, to)
+			s.enqueue(from, to, held)
 		default:
 			for child := 2*i + 1; child <= 2*i+2; child++ {
 				s.queue.push(nodeKey(s.toBox(child), child))
@@ -34,13 +39,26 @@ func (s *Search) Cover(dst []int32, t *Tree, place []float64, single, entries in
 	return dst
 }
 
+// Within returns those of some ascending positions that lie in a span.
+func Within(positions []int32, from, to int) []int32 {
+	first, _ := slices.BinarySearch(positions, int32(from))
+	count, _ := slices.BinarySearch(positions[first:], int32(to))
+	return positions[first:][:count]
+}
+
 // nodeKey puts the deeper of equally distant nodes first, so that points which
 // all coincide do not open the whole tree.
 func nodeKey(square float64, node int) uint64 { return key(square, 0) | uint64(^uint32(node)) }
 
-func (s *Search) enqueue(from, to int) {
+// enqueue queues the points of a run, but for those that are held.
+func (s *Search) enqueue(from, to int, held []int32) {
+	held = Within(held, from, to)
 	for i, square := range s.measure(from, to) {
-		s.queue.push(key(square, from+i))
+		if len(held) > 0 && int(held[0]) == from+i {
+			held = held[1:]
+		} else {
+			s.queue.push(key(square, from+i))
+		}
 	}
 }
 

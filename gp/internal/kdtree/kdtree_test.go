@@ -82,14 +82,18 @@ func TestCoverTakesEachPointOnce(t *testing.T) {
 			from, to := tree.Span(node)
 			whole[node] = to > from && to-from <= 40
 		}
-		nearest := byDistance(tree, n, n, square)
-		entries := new(Search).Cover(nil, tree, place, single, n, whole)
+		held := byDistance(tree, n, n, square)[:min(n, single)]
+		slices.Sort(held)
+		entries := new(Search).Cover(slices.Clone(held), tree, place, n, whole)
 		for i, entry := range entries {
 			from, to := int(entry), int(entry)+1
 			if entry < 0 {
 				from, to = tree.Span(int(^entry))
+				for _, position := range Within(held, from, to) {
+					seen[position]--
+				}
 			}
-			if i < single && (entry < 0 || square(entry) != square(nearest[i])) || entry < 0 && !whole[^entry] {
+			if entry < 0 && !whole[^entry] || i > len(held) && min(entry, entries[i-1]) >= 0 && square(entry) < square(entries[i-1]) {
 				t.Fatalf("entry %d is %d", i, entry)
 			}
 			for position := from; position < to; position++ {

@@ -20,28 +20,35 @@ func cellRows(p *solver.Problem) int { return 5 * min(max(p.Neighbours, 20), Max
 // cellEntries returns how many rows and blocks a cell is conditioned on.
 func cellEntries(p *solver.Problem) int { return 2 * cellRows(p) }
 
-// oneCell reports whether a cell can hold all rows, which makes predictions exact.
-func (s *vecchia) oneCell() bool { return s.X.Rows <= cellEntries(&s.Problem) }
-
-// exact is what a cell needs of the dense solver.
-type exact interface {
-	solver.Solver
+// A predictor answers for the points of a cell, as the methods of a solver do.
+type predictor interface {
+	Predict(ctx context.Context, means linalg.Matrix, variance []float64, x linalg.Matrix) error
+	Covariance(ctx context.Context, dst, x linalg.Matrix) error
 	solver.Sloper
 	solver.Splitter
-	solver.Joint
+}
+
+// exact is what is needed of the dense solver.
+type exact interface {
+	solver.Solver
+	predictor
 }
 
 // A cell is an exact solver on the rows around a centre, and the scratch of one
 // goroutine. It stays conditioned while it waits in the pool, so that successive
 // calls for nearby points cost one factorisation.
 type cell struct {
-	exact
+	predictor // one of the next two
+	dense     exact
+	induced   induced
+
 	epoch  int // of the solver that it belongs to, or 0 if it is not conditioned
 	centre []float64
 
 	problem  solver.Problem
 	spareX   []float64 // a solver may take the same slice for the same values
 	entries  []int32
+	values   []float64 // for gather
 	search   kdtree.Search
 	place    []float64 // of one query point, and then its centre
 	nearest  [10]int32
@@ -58,7 +65,7 @@ func (s *vecchia) borrow() *cell {
 	if c, ok := s.cells.Get().(*cell); ok {
 		return c
 	}
-	return &cell{exact: dense.Kind.New().(exact)}
+	return &cell{dense: dense.Kind.New().(exact)}
 }
 
 // locate returns the centre of the cell of a query point, valid until the next call.
@@ -91,26 +98,32 @@ func (c *cell) locate(s *vecchia, row []float64) []float64 {
 
 // moveTo conditions c on the rows and blocks around a centre.
 func (c *cell) moveTo(ctx context.Context, s *vecchia, centre []float64) error {
-	if c.epoch == s.epoch && slices.Equal(c.centre, centre) {
+	if s.inducing != nil {
+		c.predictor, c.induced.inducing = &c.induced, s.inducing
+		return nil
+	}
+	if c.predictor = c.dense; c.epoch == s.epoch && slices.Equal(c.centre, centre) {
 		return nil
 	}
 	c.epoch, c.centre, c.entries = 0, append(c.centre[:0], centre...), c.entries[:0]
-	if s.oneCell() {
+	if s.fewRows() {
 		for position := range s.X.Rows {
 			c.entries = append(c.entries, int32(position))
 		}
 	} else {
-		s.merge.Do(s.mergeBlocks)
-		c.entries = c.search.Cover(c.entries, s.graph.tree, centre, cellRows(&s.Problem), cellEntries(&s.Problem), s.blocks.whole)
+		c.entries = packed.Resize(c.entries, cellRows(&s.Problem))
+		c.search.Nearest(c.entries, s.graph.tree, centre, s.X.Rows)
+		slices.Sort(c.entries)
+		c.entries = c.search.Cover(c.entries, s.graph.tree, centre, cellEntries(&s.Problem), s.blocks.whole)
 	}
 	c.gather(s)
 	// Rows that are sound among a few neighbours may be singular among many.
-	err := c.Condition(ctx, c.problem)
+	err := c.dense.Condition(ctx, c.problem)
 	for share := 10 * solver.MinPivot; errors.Is(err, solver.ErrSingular) && share < maxJitter; share *= 10 {
 		for i, prior := range c.priorVariance(s, c.problem.X) {
 			c.problem.RowNoise[i] += share * prior
 		}
-		err = c.Condition(ctx, c.problem)
+		err = c.dense.Condition(ctx, c.problem)
 	}
 	if err == nil {
 		c.epoch = s.epoch
@@ -132,33 +145,29 @@ func (c *cell) priorVariance(s *vecchia, x linalg.Matrix) []float64 {
 
 // gather sets c.problem from c.entries.
 func (c *cell) gather(s *vecchia) {
-	p, n, inputs := &c.problem, len(c.entries), s.X.Cols
+	p, inputs := &c.problem, s.X.Cols
 	p.Kernel, p.Offset = s.Kernel, s.Offset-s.origin
-	p.X, c.spareX = matrix(&c.spareX, n, inputs), p.X.Data
-	p.RowNoise, p.Y, p.Basis = packed.Resize(p.RowNoise, n), packed.Resize(p.Y, n), packed.Lengthen(p.Basis, len(s.Basis))
-	for i, entry := range c.entries {
+	p.X.Data, c.spareX = c.spareX[:0], p.X.Data
+	p.RowNoise, p.Y, p.Basis = p.RowNoise[:0], p.Y[:0], packed.Lengthen(p.Basis, len(s.Basis))
+	for j := range p.Basis {
+		p.Basis[j] = p.Basis[j][:0]
+	}
+	both := matrix(&c.values, 2, inputs+len(s.columns))
+	for _, entry := range c.entries {
+		values, o, ok := both.Row(0), observation{}, true
 		if entry >= 0 {
-			copy(p.X.Row(i), s.graph.x.Row(int(entry)))
-			p.RowNoise[i] = s.noise[entry]
-		} else {
-			copy(p.X.Row(i), s.blocks.values.Row(int(^entry)))
-			p.RowNoise[i] = s.blocks.noise[^entry] + s.blocks.bias[^entry]*s.blocks.bias[^entry]
+			o = s.row(values, int(entry))
+		} else if o, ok = s.block(values, both.Row(1), int(^entry), c.entries[:cellRows(&s.Problem)]); !ok {
+			continue
+		}
+		p.X.Data = append(p.X.Data, values[:inputs]...)
+		p.RowNoise = append(p.RowNoise, o.noise+o.bias*o.bias)
+		p.Y = append(p.Y, values[len(values)-1])
+		for j := range p.Basis {
+			p.Basis[j] = append(p.Basis[j], values[inputs+j])
 		}
 	}
-	for j, source := range s.columns {
-		column := p.Y
-		if j < len(p.Basis) {
-			p.Basis[j] = packed.Resize(p.Basis[j], n)
-			column = p.Basis[j]
-		}
-		for i, entry := range c.entries {
-			if entry >= 0 {
-				column[i] = source[entry]
-			} else {
-				column[i] = s.blocks.values.Row(int(^entry))[inputs+j]
-			}
-		}
-	}
+	p.X.Rows, p.X.Cols, p.X.Stride = len(p.Y), inputs, inputs
 }
 
 // matrix returns a matrix of undefined content, in storage that it grows if need be.

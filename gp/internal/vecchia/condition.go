@@ -27,11 +27,9 @@ type vecchia struct {
 	gradient  gradient
 	pass      pass
 
-	// Predictions need these, and the likelihood does not.
-	merge  sync.Once
-	blocks blocks
-	epoch  int // counts the changes, so that pooled cells can tell that they are stale
-	cells  sync.Pool
+	epoch int // counts the changes, so that what follows from the problem can tell that it is stale
+	outlook
+	cells sync.Pool
 }
 
 func (s *vecchia) Condition(ctx context.Context, p solver.Problem) error {
@@ -43,7 +41,7 @@ func (s *vecchia) Condition(ctx context.Context, p solver.Problem) error {
 		}
 		s.graph = g
 	}
-	s.origin, s.merge = p.Offset, sync.Once{}
+	s.origin, s.outlook = p.Offset, outlook{}
 	s.adopt(p, 0)
 	s.whitening.logDet = 0
 	s.whitening.r.Reset(p.Targets() + 1)
@@ -116,7 +114,7 @@ func (s *vecchia) replace(ctx context.Context, p solver.Problem) error {
 		return err
 	}
 	s.graph, s.points, s.noise, s.columns = next.graph, next.points, next.noise, next.columns
-	s.origin, s.whitening, s.summary, s.merge = next.origin, next.whitening, next.summary, sync.Once{}
+	s.origin, s.whitening, s.summary, s.outlook = next.origin, next.whitening, next.summary, outlook{}
 	s.adopt(p, p.X.Rows)
 	return nil
 }

@@ -10,8 +10,11 @@
 //
 // A prediction is an exact one from the rows near it. Space is cut into cells,
 // whatever the query points are, and the points of a cell share one dense solver.
-// Where rows are too noisy to tell apart, the further ones enter as averages of
-// blocks, so that a cell sees thousands for the price of hundreds.
+//
+// On smooth, noisy data the near rows are too few. If a few hundred inducing
+// points then determine the function, all rows are regressed on those, and there
+// are no cells. Otherwise a cell takes its further rows as averages of blocks,
+// and so sees thousands for the price of hundreds.
 //
 // Draws are by sequential simulation, which is the same approximation applied to
 // the posterior of the query points.

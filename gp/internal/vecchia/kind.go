@@ -52,8 +52,12 @@ func bytes(job solver.Job, p *solver.Problem, points int) float64 {
 	n, order := float64(p.X.Rows), min(neighbours(p), MaxNeighbours)+1
 	dims, columns := dimensions(p.Kernel), float64(p.X.Cols+p.Targets()+1)
 	tree, building := kdtree.Bytes(p.X.Rows, dims)
-	blocks := n / 2 * 8 * (columns + 1)
+	blocks := n / 2 * 8 * (columns + 2)
 	held := tree + max(building+8*n*float64(dims), blocks) + n*(4*float64(order)+8*columns+p.Kernel.PointBytes())
+
+	// Inducing points take a dozen matrices of their order, and a band of rows.
+	inducing := float64(inducingLimit(p.X.Rows))
+	held += 8 * inducing * (12*inducing + min(n, 16*packed.BandRows))
 
 	cell := *p
 	cell.X.Rows, cell.Neighbours = min(p.X.Rows, cellEntries(p)), 0
@@ -65,8 +69,11 @@ func bytes(job solver.Job, p *solver.Problem, points int) float64 {
 		tree, building = kdtree.Bytes(points, dims)
 		held += tree + building + float64(points)*(8*float64(dims+given)+64)
 		worker += dense.Kind.Bytes(solver.Draw, &cell, min(points, firstLevel+groupNeighbours*given))
+		if job == solver.Covariance {
+			held += 8 * float64(points) * (3*inducing + float64(cell.X.Rows))
+		}
 	} else {
-		worker += dense.Kind.Bytes(solver.Condition, &cell, 0)
+		worker += 16*inducing*float64(min(points, 4*packed.BandRows)) + dense.Kind.Bytes(solver.Condition, &cell, 0)
 	}
 	return held + worker*float64(packed.Workers(flops(solver.Gradient, p)+1e5*float64(points)))
 }

@@ -10,12 +10,12 @@ import (
 )
 
 func (s *vecchia) Predict(ctx context.Context, means linalg.Matrix, variance []float64, x linalg.Matrix) error {
-	if x.Rows == 1 || s.oneCell() && x.Rows > 0 {
-		c := s.borrow()
-		defer s.cells.Put(c)
-		if err := c.moveTo(ctx, s, c.locate(s, x.Row(0))); err != nil {
+	if x.Rows == 1 {
+		c, err := s.cellAt(ctx, x.Row(0))
+		if err != nil {
 			return err
 		}
+		defer s.cells.Put(c)
 		return c.Predict(ctx, means, variance, x)
 	}
 	return s.byCell(ctx, means, x, func(c *cell, out, x linalg.Matrix, rows []int32) error {
@@ -37,11 +37,11 @@ func (s *vecchia) Terms(ctx context.Context, dst, x linalg.Matrix, beta []float6
 
 // Slopes are those within the point's cell. They leave out the small steps between cells.
 func (s *vecchia) Slopes(means linalg.Matrix, variance, x []float64) error {
-	c := s.borrow()
-	defer s.cells.Put(c)
-	if err := c.moveTo(context.Background(), s, c.locate(s, x)); err != nil {
+	c, err := s.cellAt(context.Background(), x)
+	if err != nil {
 		return err
 	}
+	defer s.cells.Put(c)
 	return c.Slopes(means, variance, x)
 }
 
@@ -65,6 +65,9 @@ func (s *vecchia) withCells(ctx context.Context, tasks int, do func(c *cell, tas
 // centres returns the centre of the cell of each row of x.
 func (s *vecchia) centres(ctx context.Context, x linalg.Matrix) (linalg.Matrix, error) {
 	centres := linalg.NewMatrix(x.Rows, len(s.graph.embedding.axes))
+	if err := s.prepare(ctx); err != nil {
+		return centres, err
+	}
 	return centres, s.withCells(ctx, tasks(x.Rows), func(c *cell, task int) error {
 		for i := task * taskRows; i < min((task+1)*taskRows, x.Rows); i++ {
 			copy(centres.Row(i), c.locate(s, x.Row(i)))

@@ -10,23 +10,36 @@ import (
 	"github.com/krige/krige/linalg/simd"
 )
 
+// byCells returns s, kept from using inducing points.
+func byCells(s *vecchia) *vecchia {
+	s.chosen = true
+	return s
+}
+
 // The exact solver's sd is the error that it expects. A mean that is a share s of that
 // from the exact one has √(1 + s²) times its error, so a half stands for 1.12.
 func TestPredictionsAreNearExact(t *testing.T) {
 	for _, c := range []struct {
 		kernel       string
+		inputs       int
 		noise, share float64
+		inducing     bool
 	}{
-		{"matern12(variance=1, length=0.3)", 0.01, 0.05},
-		{"se(variance=1, length=0.4)", 1, 0.5}, // the nearest rows alone are 1 off
+		{"matern12(variance=1, length=0.3)", 2, 0.01, 0.05, false},
+		{"se(variance=1, length=0.4)", 2, 1, 0.5, false},
+		{"se(variance=1, length=1.5)", 5, 0.2, 0.1, true},
 	} {
-		p, x := synthetic(t, c.kernel, 2500, 2, 20), random(4, 100, 2)
+		p, x := synthetic(t, c.kernel, 2000, c.inputs, 20), random(4, 100, c.inputs)
 		rng := rand.New(rand.NewPCG(1, 2))
 		for i := range p.Y {
 			p.Y[i] += math.Sqrt(c.noise) * rng.NormFloat64()
 		}
 		p.Noise = c.noise + 1.0/12
-		mean, variance := predict(t, approximate(t, p), p, x)
+		s := approximate(t, p)
+		if c.share > 0.1 {
+			byCells(s)
+		}
+		mean, variance := predict(t, s, p, x)
 		wantMean, wantVariance := predict(t, exactly(t, p), p, x)
 		for i, v := range wantVariance {
 			mean[i] = (mean[i] - wantMean[i]) / math.Sqrt(v)
@@ -34,10 +47,42 @@ func TestPredictionsAreNearExact(t *testing.T) {
 				t.Errorf("%s: the variance is %v times the exact one", c.kernel, ratio)
 			}
 		}
-		if off := rms(mean, make([]float64, x.Rows)); off > c.share {
-			t.Errorf("%s: the means are %v sd from the exact ones", c.kernel, off)
+		if off := rms(mean, make([]float64, x.Rows)); off > c.share || (s.inducing != nil) != c.inducing {
+			t.Errorf("%s: the means are %v sd from the exact ones, and inducing points is %v", c.kernel, off, s.inducing != nil)
 		}
 	}
+}
+
+// A kernel of rank 6 is the same as 6 inducing points.
+func TestInducingPointsAreExactAtFullRank(t *testing.T) {
+	whole, x := synthetic(t, "polynomial(degree=2) + linear", 330, 2, 5), random(4, 7, 2)
+	s := approximate(t, head(whole, 300))
+	for _, n := range []int{300, 301, 330} {
+		p := head(whole, n)
+		p.Offset += float64(n) / 1000
+		must(t, s.Extend(t.Context(), p))
+		got, want := answers(t, s, p, x), answers(t, exactly(t, p), p, x)
+		for _, name := range []string{"means", "variance", "terms", "slopes", "variance's slopes", "covariance"} {
+			checkClose(t, name, got[name], want[name], 10*rounding) // for 4 times the order
+		}
+		if s.inducing == nil || s.inducing.count != 6 {
+			t.Fatalf("the inducing points are %v", s.inducing)
+		}
+	}
+}
+
+func TestRemoteRowRulesOutInducingPoints(t *testing.T) {
+	whole := synthetic(t, "se(variance=1, length=1)", 501, 2, 5)
+	x := linalg.Matrix{Rows: 1, Cols: 2, Stride: 2, Data: []float64{50, 50}}
+	copy(whole.X.Row(500), x.Data)
+	s := approximate(t, head(whole, 500))
+	if predict(t, s, whole, x); s.inducing == nil {
+		t.Fatal("smooth, noisy rows get no inducing points")
+	}
+	must(t, s.Extend(t.Context(), whole))
+	mean, variance := predict(t, s, whole, x)
+	gain := 1 / (1 + whole.NoiseAt(500))
+	checkClose(t, "posterior", []float64{mean[0], variance[0]}, []float64{gain * (whole.Y[500] - whole.Offset), 1 - gain}, rounding)
 }
 
 func TestAnswerDoesNotDependOnOtherPoints(t *testing.T) {
@@ -82,7 +127,8 @@ func correlationError(got, want linalg.Matrix) float64 {
 	return rms(errors, make([]float64, len(errors)))
 }
 
-// There are more points than the first level holds, and no rows, one cell or many.
+// There are more points than the first level holds, and no rows, one cell, many,
+// or inducing points.
 // The approximation must err less than 1,000 exact draws would, about 0.03.
 func TestDrawsHaveTheExactCovariance(t *testing.T) {
 	const points, draws = 300, 1000
@@ -91,7 +137,10 @@ func TestDrawsHaveTheExactCovariance(t *testing.T) {
 	for _, c := range []struct {
 		kernel string
 		rows   int
-	}{{"se(variance=1, length=0.15)", 0}, {"matern12(variance=1, length=0.3)", 50}, {"se(variance=1, length=0.15)", 300}} {
+	}{
+		{"se(variance=1, length=0.15)", 0}, {"matern12(variance=1, length=0.3)", 50},
+		{"se(variance=1, length=0.15)", 300}, {"se(variance=1, length=0.5)", 300},
+	} {
 		p := synthetic(t, c.kernel, c.rows, 2, 20)
 		s, all := approximate(t, p), linalg.NewMatrix(points, draws)
 		want, got, sampled := linalg.NewMatrix(points, points), linalg.NewMatrix(points, points), linalg.NewMatrix(points, points)
@@ -118,7 +167,7 @@ func TestSmoothDrawsOnAFineGridStayInTheirBand(t *testing.T) {
 	for i := range x.Rows {
 		x.Row(i)[0], x.Row(i)[1] = float64(i/side)/side/3, float64(i%side)/side/3
 	}
-	s, all := approximate(t, p), linalg.NewMatrix(x.Rows, draws)
+	s, all := byCells(approximate(t, p)), linalg.NewMatrix(x.Rows, draws)
 	must(t, s.Draw(t.Context(), all, x, rand.New(rand.NewPCG(1, 2))))
 	_, variance := predict(t, s, p, x)
 	for i, v := range variance {

@@ -55,15 +55,18 @@ func (s *vecchia) Draw(ctx context.Context, dst, x linalg.Matrix, rng *rand.Rand
 	return sim.apply(ctx, dst)
 }
 
-// Covariance takes its correlations from GGᵀ, and its variances from Predict.
+// Covariance, across cells, takes its correlations from GGᵀ, and its variances from Predict.
 func (s *vecchia) Covariance(ctx context.Context, dst, x linalg.Matrix) error {
-	if s.oneCell() && x.Rows > 0 {
-		return s.withCells(ctx, 1, func(c *cell, _ int) error {
-			if err := c.moveTo(ctx, s, c.locate(s, x.Row(0))); err != nil {
-				return err
-			}
-			return c.Covariance(ctx, dst, x)
-		})
+	if x.Rows == 0 {
+		return nil
+	}
+	c, err := s.cellAt(ctx, x.Row(0))
+	if err != nil {
+		return err
+	}
+	defer s.cells.Put(c)
+	if s.oneCell() {
+		return c.Covariance(ctx, dst, x)
 	}
 	sim, err := s.newSimulation(ctx, x)
 	if err != nil {

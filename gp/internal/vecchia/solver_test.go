@@ -158,13 +158,16 @@ func TestLeaveOneOutIsNearExactAndFindsASpike(t *testing.T) {
 }
 
 func TestSameBitsOnAnyWorkers(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	p, x := synthetic(t, "matern32(length=~0.3) + linear", 9000, 2, 12), random(4, 40, 2)
-	want := answers(t, approximate(t, p), p, x)
-	runtime.GOMAXPROCS(5)
-	for name, got := range answers(t, approximate(t, p), p, x) {
-		if !slices.Equal(got, want[name]) {
-			t.Errorf("%s depends on the workers", name)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, kernel := range []string{"matern12(length=~0.1) + linear", "se(length=~0.3)"} { // cells, and inducing points
+		p, x := synthetic(t, kernel, 9000, 2, 12), random(4, 40, 2)
+		runtime.GOMAXPROCS(1)
+		want := answers(t, approximate(t, p), p, x)
+		runtime.GOMAXPROCS(5)
+		for name, got := range answers(t, approximate(t, p), p, x) {
+			if !slices.Equal(got, want[name]) {
+				t.Errorf("%s of %s depends on the workers", name, kernel)
+			}
 		}
 	}
 }
@@ -223,7 +226,7 @@ func TestAllRowsAtOnePlace(t *testing.T) {
 	for i, y := range p.Y {
 		precision, sum = precision+1/p.NoiseAt(i), sum+(y-p.Offset)/p.NoiseAt(i)
 	}
-	mean, variance := predict(t, approximate(t, p), p, linalg.NewMatrix(1, 2))
+	mean, variance := predict(t, byCells(approximate(t, p)), p, linalg.NewMatrix(1, 2))
 	checkClose(t, "posterior", []float64{mean[0], variance[0]}, []float64{sum / precision, 1 / precision}, rounding)
 }
 
@@ -251,10 +254,12 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 	if simdtest.Race {
 		t.Skip("pools drop their contents under the race detector")
 	}
-	p, x := synthetic(t, examples[1], 600, 2, 5), random(4, 2, 2)
+	p, x := synthetic(t, examples[2], 600, 2, 5), random(4, 2, 2)
 	s, ctx, point := approximate(t, p), t.Context(), linalg.NewMatrix(1, 2)
 	grad, byRow, means, variance := make([]float64, len(p.Kernel.Free())), make([]float64, 600), linalg.NewMatrix(1, 3), make([]float64, 1)
+	smooth := approximate(t, synthetic(t, "se(variance=1, length=1)", 600, 2, 5))
 	for name, call := range map[string]func(){
+		"one point from inducing points": func() { must(t, smooth.Predict(ctx, means, variance, point)) },
 		"the likelihood": func() {
 			must(t, s.Condition(ctx, p))
 			_, err := s.Gradient(ctx, grad, byRow, beta)
