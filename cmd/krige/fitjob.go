@@ -43,7 +43,7 @@ func (j *fitJob) prepare() (err error) {
 	case j.extras.terms && j.selection.By != "" && chooses:
 		return usagef("--with terms needs a --kernel under --by, since groups that choose their own have unlike terms")
 	}
-	if err := j.style.check(j.columns, j.kernel); err != nil || j.out.curve == nil {
+	if err := j.style.check(j.columns, j.kernel, j.givenGrid); err != nil || j.out.curve == nil {
 		return err
 	}
 	if j.curveGrid, err = j.givenGrid.completed(j.table.X, j.columns); err != nil {

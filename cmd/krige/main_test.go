@@ -238,6 +238,7 @@ func TestRefusals(t *testing.T) {
 		{"add - d.csv", 2, "must be a file"},
 		{"add absent d.csv", 1, "absent"},
 		{"plot m m", 2, "replace the input"},
+		{"plot m --variogram --draws 1", 2, "excludes"},
 		{"plot m d.csv", 2, "SVG"},
 	} {
 		r := krige(t, strings.Fields(c.line)...)

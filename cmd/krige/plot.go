@@ -20,15 +20,17 @@ func plotCommand() command {
 		name:    "plot",
 		usage:   "MODEL [FILE.svg] [flags]",
 		summary: "draw a saved model as SVG, or in the terminal",
-		details: `One input gives the points, the mean and its 95% band. Two give maps of the mean
-and the sd. More give each observation against its prediction from the others.
-Without FILE.svg the plot is drawn as text.`,
+		details: `One input gives the points, the mean and its 95% bands, for each level of a
+category. Two give maps of the mean and the sd. More give each observation
+against its prediction from the others, unless --grid holds the rest at one
+value each. Without FILE.svg the plot is drawn as text.`,
 		example: "krige plot star.model star.svg --reverse-y --fold",
 		minArgs: 1,
 		maxArgs: 2,
 		setup: func(flags *flag.FlagSet) action {
 			var p plotFlags
 			p.style.declare(flags)
+			flags.BoolVar(&p.style.variogram, "variogram", false, "plot the empirical variogram, and the model's over it")
 			p.grid.declare(flags)
 			datesVar(flags, &p.dates)
 			memoryVar(flags, &p.maxBytes)
@@ -64,7 +66,7 @@ func (p *plotFlags) run(ctx context.Context, env *env, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := p.style.check(m.columns, k); err != nil {
+	if err := p.style.check(m.columns, k, g); err != nil {
 		return err
 	}
 	if svg == nil {
@@ -86,6 +88,7 @@ func (o *outputs) addPlot(flag, path string) (*output, error) {
 // plotStyle holds the flags of every command that draws.
 type plotStyle struct {
 	reverseY, fold bool
+	variogram      bool
 	draws          int
 	seed           uint64
 }
@@ -98,22 +101,40 @@ func (s *plotStyle) declare(flags *flag.FlagSet) {
 }
 
 // check returns an error unless a model of these columns and this kernel, which
-// may still be to learn, can be drawn so. A kernel of nil is still to be chosen.
-func (s plotStyle) check(c columns, k *eval.Evaluator) error {
+// may still be to learn, can be drawn so on g. A kernel of nil is still to be chosen.
+func (s plotStyle) check(c columns, k *eval.Evaluator, g grid) error {
+	varying := 0
+	for i, input := range c.x {
+		given := i < len(g)
+		if !input.Category && (given && g[i].n > 1 || !given && (!input.Drift || c.countNumbers() == 0)) {
+			varying++
+		}
+	}
 	switch {
-	case (s.fold || s.draws > 0) && len(c.x) != 1:
-		return usagef("--fold and --draws need a model of one input, not %d", len(c.x))
+	case s.variogram && (s.fold || s.draws > 0 || s.reverseY):
+		return usagef("--variogram excludes --fold, --draws and --reverse-y")
+	case (s.fold || s.draws > 0) && varying != 1:
+		return usagef("--fold and --draws need a model of one input, not %d; --grid can hold the others at one value", varying)
 	case s.fold && k != nil && !hasPeriod(k.Root()):
-		return usagef("--fold needs a kernel with a period: periodic, cycle or sho")
+		return usagef("--fold needs a kernel with a period: cycle, periodic or sho")
 	}
 	return nil
 }
 
 func (s plotStyle) options(c columns, g grid) plot.Options {
-	o := plot.Options{YLabel: c.targetName(), ReverseY: s.reverseY, Fold: s.fold, Draws: s.draws, Seed: s.seed}
+	o := plot.Options{
+		YLabel: c.targetName(), ReverseY: s.reverseY,
+		Fold: s.fold, Variogram: s.variogram, Draws: s.draws, Seed: s.seed,
+	}
 	for i, input := range c.x {
-		a := plot.Axis{Label: c.inputName(i), Date: input.Date}
-		if i < len(g) {
+		a := plot.Axis{Label: c.inputName(i), Date: input.Date, LevelNames: input.Levels}
+		switch {
+		case i >= len(g):
+		case input.Category:
+			for _, level := range g[i].levels {
+				a.Levels = append(a.Levels, int(level))
+			}
+		default:
 			a.Lo, a.Hi, a.Points = g[i].lo, g[i].hi, g[i].n
 		}
 		o.X = append(o.X, a)

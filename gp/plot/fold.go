@@ -1,129 +1,211 @@
 package plot
 
 import (
-	"errors"
+	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/krige/krige/gp"
 	"github.com/krige/krige/gp/plot/internal/chart"
+	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
 
-// A folding is a period, and the terms of the kernel that have one.
-type folding struct {
-	period   float64
-	periodic []bool
-}
-
-func (s subject) folding() (folding, error) {
-	var f folding
-	for _, term := range s.model.Terms() {
-		kernel, err := eval.Compile(term, eval.Numbers(1))
-		if err != nil {
-			return f, err
-		}
-		p := period(kernel.Root())
-		f.periodic = append(f.periodic, p != 0)
-		if f.period == 0 {
-			f.period = p
-		}
-	}
-	if f.period == 0 {
-		return f, errors.New("folding needs a kernel with a period, such as periodic or sho")
-	}
-	return f, nil
-}
-
-// folded describes a model of one input against phase.
-func (s subject) folded() ([]chart.Panel, error) {
-	f, err := s.folding()
+// folded describes a model along one input against the phase of its period.
+func (s *subject) folded() ([]chart.Panel, error) {
+	input := s.varying[0]
+	period, err := s.foldingPeriod(input)
 	if err != nil {
 		return nil, err
 	}
-	observed := s.observed()
-	start := 0.0
-	if n := len(observed.X); n > 0 {
-		start = f.period * math.Floor(slices.Sorted(slices.Values(observed.X))[n/2]/f.period)
+	s.splitSeries(s.rowsAtHeldValues(), chart.MaxSeries)
+	x, start := s.data.X.Col(input), 0.0
+	if len(x) > 0 {
+		start = period * math.Floor(slices.Sorted(slices.Values(x))[len(x)/2]/period)
 	}
-	cycle := chart.Axis{Lo: start, Hi: start + f.period}
+	cycle := chart.Axis{Lo: start, Hi: start + period}
 	if !(cycle.Lo < cycle.Hi) || math.IsInf(cycle.Hi, 0) {
-		return nil, fmt.Errorf("cannot fold inputs near %g at a period of %g", start, f.period)
+		return nil, fmt.Errorf("cannot fold inputs near %g at a period of %g", start, period)
 	}
-	curves, err := s.curves(cycle, chart.Layer{})
+	curves, err := s.curves(cycle)
 	if err != nil {
 		return nil, err
 	}
-	layers := append([]chart.Layer{observed}, curves...)
 	label := s.YLabel
-	if sloped, err := s.flatten(layers, f); err != nil {
+	if visible, err := s.removeTrends(curves, period); err != nil {
 		return nil, err
-	} else if sloped {
+	} else if visible {
 		label += ", trend removed"
 	}
 
-	for i, x := range observed.X {
-		turns := (x - start) / f.period
-		observed.X[i] = turns - math.Floor(turns)
+	for i := range x {
+		turns := (x[i] - start) / period
+		x[i] = turns - math.Floor(turns)
 	}
 	for _, l := range curves {
 		for i, x := range l.X {
 			l.X[i] = cycle.Share(x)
 		}
 	}
-	given, unit := s.given(0), ""
-	if given.Date {
+	if slices.ContainsFunc(s.model.Diagnostics(), func(w gp.Warning) bool { return w.Kind == gp.NoPeriod }) {
+		s.notef("the data may not repeat with this period")
+	}
+	unit := ""
+	if s.X[input].Date {
 		unit = " days"
 	}
-	phase := chart.Axis{Label: fmt.Sprintf("phase of %s (period %.7g%s)", given.Label, f.period, unit), Hi: 1}
-	return []chart.Panel{{X: phase, Y: s.yAxis(label, layers), Layers: layers}}, nil
+	phase := chart.Axis{Label: fmt.Sprintf("phase of %s (period %.7g%s)", s.X[input].Label, period, unit), Hi: 1}
+	return s.curvePanel(phase, label, x, curves), nil
 }
 
-// flatten replaces the trend in every layer by its average over the first that
-// has points, and reports whether that changes the observations visibly.
-func (s subject) flatten(layers []chart.Layer, f folding) (sloped bool, err error) {
-	var level float64
-	first := true
-	for _, l := range layers {
-		if len(l.X) == 0 {
-			continue
-		}
-		trend, err := s.trend(l.X, f)
+// foldingPeriod returns the first period of a kernel that the user wrote. The
+// order in a chosen kernel means nothing, so there it is that of the greatest variance.
+func (s *subject) foldingPeriod(input int) (float64, error) {
+	periods, err := periodsAlong(s.kernel.Root(), input)
+	if err != nil {
+		return 0, err
+	}
+	if len(periods) == 1 || !s.model.Snapshot().KernelLeftOut {
+		return periods[0].Value, nil
+	}
+	variance := func(p eval.Parameter) float64 { return p.Node.Param(eval.KindVariance).Value }
+	return slices.MaxFunc(periods, func(a, b eval.Parameter) int { return cmp.Compare(variance(a), variance(b)) }).Value, nil
+}
+
+// removeTrends replaces the trend of each series by its average, in the
+// observations and in the curves. It reports whether that moves observations visibly.
+func (s *subject) removeTrends(curves []chart.Layer, period float64) (visible bool, err error) {
+	t, err := s.newTrend(period)
+	if err != nil {
+		return false, err
+	}
+	for _, one := range s.series {
+		trend, err := t.at(pickRows(s.data.X, one.rows))
 		if err != nil {
 			return false, err
 		}
-		if first {
-			for _, t := range trend {
-				level += t / float64(len(trend))
-			}
-			lo, hi := chart.Range(trend)
-			bottom, top := chart.Range(l.Y)
-			sloped, first = hi-lo > 1e-3*(top-bottom), false
+		level := average(trend)
+		lo, hi := chart.Range(trend)
+		bottom, top := chart.Range(pick(s.data.Y, one.rows))
+		visible = visible || hi-lo > 1e-3*(s.modelled(top)-s.modelled(bottom))
+		for i, row := range one.rows {
+			s.moveRow(row, level-trend[i])
 		}
-		for i, t := range trend {
-			l.Y[i] -= t - level
+
+		var x []float64 // where trend was last evaluated
+		for _, l := range curves {
+			if l.Series != one.number {
+				continue
+			}
+			if !slices.Equal(x, l.X) {
+				x = l.X
+				if trend, err = t.at(one.along(s.varying[0], x)); err != nil {
+					return false, err
+				}
+			}
+			if len(one.rows) == 0 {
+				level = average(trend)
+			}
+			moveLayer(l, func(i int, y float64) float64 { return s.shifted(y, level-trend[i]) })
 		}
 	}
-	return sloped, nil
+	return visible, nil
 }
 
-// trend returns the prediction at x less the shares of the periodic terms.
-func (s subject) trend(x []float64, f folding) ([]float64, error) {
-	trend := make([]float64, len(x))
-	if err := s.model.Predict(trend, nil, linalg.Column(x)); err != nil {
+// A trend is all of a prediction that does not repeat with one period.
+type trend struct {
+	*subject
+	byTerms *gp.Model // has a term for each part of the kernel
+	repeats []bool    // for each of those terms
+}
+
+func (s *subject) newTrend(period float64) (t trend, err error) {
+	const slack = 0.03 // the period of an overtone may be learned apart from the first
+	t.subject = s
+	if t.byTerms, err = s.withSumsExpanded(); err != nil {
+		return t, err
+	}
+	for _, term := range t.byTerms.Terms() {
+		k, err := s.compile(term)
+		if err != nil {
+			return t, err
+		}
+		own, _ := periodsAlong(k.Root(), s.varying[0]) // a term without one is trend
+		t.repeats = append(t.repeats, slices.ContainsFunc(own, func(p eval.Parameter) bool {
+			cycles := math.Round(period / p.Value)
+			return cycles >= 1 && math.Abs(period/p.Value-cycles) <= slack
+		}))
+	}
+	return t, nil
+}
+
+// at returns the trend at the rows of x, in the units that the process models.
+func (t trend) at(x linalg.Matrix) ([]float64, error) {
+	values, shares := make([]float64, x.Rows), linalg.NewMatrix(x.Rows, len(t.repeats))
+	if err := t.model.Predict(values, nil, x); err != nil {
 		return nil, err
 	}
-	shares := linalg.NewMatrix(len(x), len(f.periodic))
-	if err := s.model.PredictTerms(shares, linalg.Column(x)); err != nil {
+	if err := t.byTerms.PredictTerms(shares, x); err != nil {
 		return nil, err
 	}
-	for i := range trend {
+	for i := range values {
+		values[i] = t.modelled(values[i])
 		for term, share := range shares.Row(i) {
-			if f.periodic[term] {
-				trend[i] -= share
+			if t.repeats[term] {
+				values[i] -= share
 			}
 		}
 	}
-	return trend, nil
+	return values, nil
+}
+
+// withSumsExpanded returns the model or, if a product in its kernel hides a sum
+// from PredictTerms, its most probable member with that product multiplied out.
+// The kernel (rough + cycle) × category is of that kind.
+func (s *subject) withSumsExpanded() (*gp.Model, error) {
+	terms := expand(s.model.Kernel())
+	if len(terms) == len(s.model.Terms()) {
+		return s.model, nil
+	}
+	whole := s.model.Snapshot()
+	best := whole.Members[0]
+	learned, err := s.compile(best.Kernel)
+	if err != nil {
+		return nil, err
+	}
+	// The new kernel has every value given, so only those of the noise remain.
+	best.Kernel, best.Values, best.Weight = kernels.Sum(terms...), best.Values[len(learned.Free()):], 1
+	whole.Members, whole.Reserve, whole.Intervals, whole.ValueDraws = []gp.Member{best}, nil, nil, linalg.Matrix{}
+	return gp.Restore(context.Background(), whole)
+}
+
+// expand returns products without sums in them that add up to k. A product that
+// would give very many stays whole.
+func expand(k kernels.Kernel) (terms []kernels.Kernel) {
+	const most = 32
+	for _, term := range kernels.Terms(k) {
+		factors := kernels.Factors(term)
+		if len(factors) == 1 {
+			terms = append(terms, term)
+			continue
+		}
+		products := expand(factors[0])
+		for _, factor := range factors[1:] {
+			var longer []kernels.Kernel
+			for _, right := range expand(factor) {
+				for _, left := range products {
+					longer = append(longer, kernels.Product(left, right))
+				}
+			}
+			if products = longer; len(products) > most {
+				products = []kernels.Kernel{term}
+				break
+			}
+		}
+		terms = append(terms, products...)
+	}
+	return terms
 }

@@ -1,28 +1,36 @@
 package plot
 
 import (
-	"math"
+	"context"
 
 	"github.com/krige/krige/gp/plot/internal/chart"
 )
 
 // leaveOneOut describes a model of any count of inputs by how well it predicts
 // each observation from the others.
-func (s subject) leaveOneOut() ([]chart.Panel, error) {
-	n := len(s.data.Y)
-	mean, bars := make([]float64, n), make([]float64, n)
-	if _, err := s.model.LeaveOneOut(mean, bars); err != nil {
+func (s *subject) leaveOneOut() ([]chart.Panel, error) {
+	heldOut, err := s.model.HeldOut(context.Background())
+	if err != nil {
 		return nil, err
 	}
-	for i, variance := range bars {
-		bars[i] = z95 * math.Sqrt(variance)
+	s.splitSeries(s.allRows(), chart.MaxSeries)
+	var layers, observed []chart.Layer
+	for _, one := range s.series {
+		rows, outliers := s.splitOutliers(one.rows)
+		points := chart.Layer{Kind: chart.Points, Name: "predicted from the other rows", Series: one.number, X: pick(s.data.Y, rows)}
+		for _, row := range rows {
+			appendInterval(&points, heldOut[row])
+		}
+		// An outlier's own noise would swamp its interval, and under a logarithm its mean.
+		marks := outlierLayer(one, pick(s.data.Y, outliers), nil)
+		for _, row := range outliers {
+			marks.Y = append(marks.Y, heldOut[row].Quantile(0.5))
+		}
+		layers = append(layers, points, marks)
+		observed = append(observed, chart.Layer{Kind: chart.Points, X: points.X, Y: points.X}, outlierLayer(one, marks.X, marks.X))
 	}
-	lo, hi := chart.Range(s.data.Y)
-	layers := []chart.Layer{
-		{Kind: chart.Points, Name: "predicted from the other rows", X: s.data.Y, Y: mean, Err: bars},
-		{Kind: chart.Reference, Name: "exact", X: []float64{lo, hi}, Y: []float64{lo, hi}},
-	}
-	y := s.yAxis("predicted "+s.YLabel+", 95% interval", layers)
-	x := chart.Axis{Label: "observed " + s.YLabel, Lo: lo, Hi: hi, Reversed: s.ReverseY}.Padded(0.03)
-	return []chart.Panel{{X: x, Y: y, Layers: layers}}, nil
+	x := s.yAxis("observed "+s.YLabel, observed)
+	lo, hi := chart.Extent(observed)
+	layers = append(layers, chart.Layer{Kind: chart.Reference, Name: "exact", X: []float64{lo, hi}, Y: []float64{lo, hi}})
+	return []chart.Panel{{X: x, Y: s.yAxis("predicted "+s.YLabel+", 95% interval", layers), Layers: layers}}, nil
 }

@@ -20,14 +20,25 @@ import (
 // fit returns a model with zero as mean, of rows that hold the inputs and then y.
 func fit(t testing.TB, kernel string, noiseVar float64, inputs int, rows ...float64) *gp.Model {
 	t.Helper()
+	return fitWith(t, given(t, kernel, noiseVar), inputs, rows...)
+}
+
+// given returns a config that leaves nothing to learn, with zero as mean.
+func given(t testing.TB, kernel string, noiseVar float64, inputs ...gp.Input) gp.Config {
+	t.Helper()
 	k, err := kernels.Parse(kernel)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return gp.Config{Kernel: k, Mean: gp.Zero, NoiseVar: kernels.Fixed(noiseVar), Inputs: inputs}
+}
+
+func fitWith(t testing.TB, cfg gp.Config, inputs int, rows ...float64) *gp.Model {
+	t.Helper()
 	x := linalg.Matrix{Rows: len(rows) / (inputs + 1), Cols: inputs + 1, Data: rows, Stride: inputs + 1}
 	y := x.Col(inputs)
 	x.Cols--
-	m, err := gp.Fit(t.Context(), gp.Data{X: x, Y: y}, gp.Config{Kernel: k, Mean: gp.Zero, NoiseVar: kernels.Fixed(noiseVar)})
+	m, err := gp.Fit(t.Context(), gp.Data{X: x, Y: y}, cfg)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,11 +47,16 @@ func fit(t testing.TB, kernel string, noiseVar float64, inputs int, rows ...floa
 
 func panels(t *testing.T, m *gp.Model, o Options) []chart.Panel {
 	t.Helper()
-	p, err := describe(m, o, 800)
+	return described(t, m, o).Panels
+}
+
+func described(t *testing.T, m *gp.Model, o Options) chart.Chart {
+	t.Helper()
+	c, err := describe(m, o, 800)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return p
+	return c
 }
 
 func layer(t *testing.T, p chart.Panel, kind chart.Kind) chart.Layer {
@@ -60,6 +76,16 @@ func near(t *testing.T, what string, got, want float64) {
 	}
 }
 
+// z95 is the 97.5% quantile of the standard normal distribution.
+const z95 = 1.959963984540054
+
+// nearInterval checks point i of l against the 95% interval of a normal distribution.
+func nearInterval(t *testing.T, l chart.Layer, i int, mean, variance float64) {
+	t.Helper()
+	near(t, l.Name+": the lower end", l.Lower[i], mean-z95*math.Sqrt(variance))
+	near(t, l.Name+": the upper end", l.Upper[i], mean+z95*math.Sqrt(variance))
+}
+
 const unit = "se(variance=1, length=1)"
 
 func TestCurveOfOneObservation(t *testing.T) {
@@ -72,7 +98,8 @@ func TestCurveOfOneObservation(t *testing.T) {
 	for i, x := range band.X {
 		k := math.Exp(-x * x / 2)
 		near(t, "the mean", layer(t, p, chart.Mean).Y[i], 2*k)
-		near(t, "the band's probability", math.Erf(band.Err[i]/math.Sqrt(2-k*k)), 0.95)
+		nearInterval(t, band, i, 2*k, 1-k*k/2)
+		nearInterval(t, layer(t, p, chart.OuterBand), i, 2*k, 2-k*k/2)
 		near(t, "the reference", layer(t, p, chart.Reference).Y[i], math.Abs(x))
 	}
 	if got := layer(t, p, chart.Points).Y; !slices.Equal(got, []float64{4}) || p.Y.Hi > 5 || !p.Y.Reversed {
@@ -131,7 +158,7 @@ func TestLeaveOneOutOfTwoObservations(t *testing.T) {
 	for i, y := range []float64{4, -2} {
 		near(t, "the observation", l.X[i], y)
 		near(t, "the other's prediction", l.Y[1-i], k*y/2)
-		near(t, "the bar's probability", math.Erf(l.Err[i]/math.Sqrt(4-k*k)), 0.95)
+		nearInterval(t, l, 1-i, k*y/2, 2-k*k/2)
 	}
 }
 
@@ -176,7 +203,11 @@ func TestBadOptionsWriteNothing(t *testing.T) {
 		{one, Options{X: make([]Axis, 2)}, "more axes"},
 		{one, Options{X: []Axis{{Hi: math.Inf(1)}}}, "not finite"},
 		{one, Options{X: []Axis{{Lo: math.NaN()}}}, "not finite"},
-		{one, Options{X: []Axis{{Points: 1}}}, "at least 2"},
+		{one, Options{X: []Axis{{Hi: 1, Points: 1}}}, "at least 2"},
+		{one, Options{X: []Axis{{Levels: []int{0}}}}, "no level 0"},
+		{one, Options{Variogram: true, Draws: 1}, "a variogram has no"},
+		{one, Options{Variogram: true}, "two or more places"},
+		{fit(t, "sho(variance=1, period=1, quality=0.3)", 1, 1), Options{Fold: true}, "does not oscillate"},
 		{one, Options{Draws: -1}, "from 0 to 100"},
 		{one, Options{Draws: 101}, "from 0 to 100"},
 		{one, Options{Fold: true}, "with a period"},
@@ -198,8 +229,8 @@ func TestWriteErrorsAreReturned(t *testing.T) {
 	}
 }
 
-// series returns a model of a noisy wave with one outlier, of 20, at x = n/3.
-func series(t testing.TB, n int) *gp.Model {
+// longSeries returns a model of a noisy wave with one outlier, of 20, at x = n/3.
+func longSeries(t testing.TB, n int) *gp.Model {
 	rng := rand.New(rand.NewPCG(3, 3))
 	var rows []float64
 	for i := range n {
@@ -211,7 +242,7 @@ func series(t testing.TB, n int) *gp.Model {
 
 func TestLongSeriesKeepsItsOutlier(t *testing.T) {
 	const n = 12_000
-	m := series(t, n)
+	m := longSeries(t, n)
 	p := panels(t, m, Options{})[0]
 	if !slices.Contains(layer(t, p, chart.Mean).X, n/3) || p.Y.Hi < 20 {
 		t.Error("the mean and the axis should reach the outlier")
@@ -223,7 +254,7 @@ func TestLongSeriesKeepsItsOutlier(t *testing.T) {
 }
 
 func BenchmarkSVGOfAMillionPoints(b *testing.B) {
-	m := series(b, 1_000_000)
+	m := longSeries(b, 1_000_000)
 	for b.Loop() {
 		if err := SVG(io.Discard, m, Options{}); err != nil {
 			b.Fatal(err)

@@ -45,6 +45,15 @@ func (a Axis) Share(v float64) float64 {
 	return share
 }
 
+// side is −1 for a value before the start of the axis, 1 for one past its end,
+// and otherwise 0.
+func (a Axis) side(v float64) float64 {
+	if a.Lo <= v && v <= a.Hi {
+		return 0
+	}
+	return 2*a.Share(v) - 1
+}
+
 // At returns the value at a share of the way from Lo to Hi.
 func (a Axis) At(share float64) float64 {
 	half := share * a.halfRange()
@@ -74,15 +83,15 @@ func (r ruler) widest() int {
 
 // caption returns the axis's label and the ruler's note in about limit characters.
 func (r ruler) caption(a Axis, limit int) string {
-	return strings.TrimSpace(printable(a.Label, max(limit-len(r.note), 1)) + r.note)
+	return strings.TrimSpace(Printable(a.Label, max(limit-len(r.note), 1)) + r.note)
 }
 
 // maxTicks bounds the ticks of the finest ruler that is tried.
 const maxTicks = 24
 
-// ruler returns the finest ruler of at least two ticks that leaves each label
-// its room on an axis of the given length: gap, and perChar for each character.
-// If none does, it is the coarsest.
+// ruler returns the finest ruler, of at least two ticks, whose labels fit on an
+// axis of the given length. A label needs gap, plus perChar for each of its
+// characters. If no ruler fits, it returns the coarsest.
 func (a Axis) ruler(length, gap, perChar float64) ruler {
 	var chosen ruler
 	for r := range a.rulers() {

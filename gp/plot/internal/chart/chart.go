@@ -10,16 +10,22 @@ import (
 	"unicode"
 )
 
-// A Chart is a row of panels under one title and one legend.
+// A Chart is some panels under one title and one legend.
 type Chart struct {
 	Title  string
+	Series []string // the names of at most MaxSeries groups of layers
+	Notes  []string // these end the legend
 	Panels []Panel
 }
+
+// MaxSeries is how many series can be told apart by their colours and marks.
+const MaxSeries = 10
 
 // A Panel is a pair of axes and what is drawn between them.
 type Panel struct {
 	X, Y   Axis
-	Field  *Field // lies under the layers; may be nil
+	Aspect float64 // its height over its width, or 0 to fill the room
+	Field  *Field  // lies under the layers; may be nil
 	Layers []Layer
 }
 
@@ -28,29 +34,40 @@ type Kind int
 
 // The kinds of layer. The X of a band or a curve must ascend.
 const (
-	Band      Kind = iota // the area within Y ± Err
+	OuterBand Kind = iota // a fainter band, around another
+	Band                  // the area from Lower to Upper
 	Draw                  // a faint curve
-	Points                // dots, with bars of ± Err unless that is nil
+	Points                // dots, with bars from Lower to Upper unless those are nil
 	Reference             // a broken curve
 	Mean                  // a strong curve
-	Sites                 // dots that stand out on a field
+	Sites                 // dots on a field, in its colours for Values unless that is nil
+	Outliers              // crosses, or arrowheads at the edge for those beyond it
 )
 
-// A Layer is a series of points, which must lie within the panel's axes. Only
-// error bars may reach beyond. Values that are not finite leave a gap.
+// A Layer is a list of points. What lies beyond the panel's axes is drawn at
+// their ends. Values that are not finite leave a gap.
 type Layer struct {
-	Kind      Kind
-	Name      string // in the legend
-	X, Y, Err []float64
+	Kind   Kind
+	Name   string // in the legend
+	Series int    // which of the chart's it belongs to, counted from 1, or 0
+
+	X, Y, Lower, Upper, Values []float64
 }
 
-// at returns point i and its error, and whether they can be drawn.
-func (l Layer) at(i int) (x, y, err float64, ok bool) {
-	if l.Err != nil {
-		err = l.Err[i]
+// noSeries is the Series of a legend's entry that stands for all series.
+const noSeries = -1
+
+// span returns Lower and Upper, or Y twice if there are none.
+func (l Layer) span() (lower, upper []float64) {
+	if l.Lower == nil {
+		return l.Y, l.Y
 	}
-	x, y = l.X[i], l.Y[i]
-	return x, y, err, finite(x) && finite(y) && finite(err)
+	return l.Lower, l.Upper
+}
+
+// drawable reports whether all the numbers of point i are finite.
+func (l *Layer) drawable(i int) bool {
+	return finite(l.X[i]) && finite(l.Y[i]) && (l.Lower == nil || finite(l.Lower[i]) && finite(l.Upper[i]))
 }
 
 // stretches yields the parts of l between its gaps.
@@ -58,14 +75,12 @@ func (l Layer) stretches() iter.Seq[Layer] {
 	return func(yield func(Layer) bool) {
 		for from := 0; from < len(l.X); from++ {
 			to := from
-			for ; to < len(l.X); to++ {
-				if _, _, _, ok := l.at(to); !ok {
-					break
-				}
+			for to < len(l.X) && l.drawable(to) {
+				to++
 			}
 			part := Layer{Kind: l.Kind, X: l.X[from:to], Y: l.Y[from:to]}
-			if l.Err != nil {
-				part.Err = l.Err[from:to]
+			if l.Lower != nil {
+				part.Lower, part.Upper = l.Lower[from:to], l.Upper[from:to]
 			}
 			if to > from && !yield(part) {
 				return
@@ -75,29 +90,40 @@ func (l Layer) stretches() iter.Seq[Layer] {
 	}
 }
 
-// Extent returns the range of y that shows the layers. Error bars widen it by
-// a quarter at most on each side, so that one huge bar cannot flatten the rest.
+// Extent returns the range of y that shows the layers. So that nothing flattens
+// the rest, error bars widen it by a quarter at most on each side, and it takes
+// in only the outliers that are as near.
 func Extent(layers []Layer) (lo, hi float64) {
 	var solid, bars bounds
+	var outliers []float64
 	for _, l := range layers {
-		for i := range l.X {
-			_, y, err, ok := l.at(i)
-			if !ok {
-				continue
+		if l.Kind == Outliers {
+			outliers = append(outliers, l.Y...)
+			continue
+		}
+		ends := &solid
+		if l.Kind == Points {
+			ends = &bars
+		}
+		lower, upper := l.span()
+		for i, y := range l.Y {
+			if l.drawable(i) {
+				solid.add(y)
+				ends.add(lower[i])
+				ends.add(upper[i])
 			}
-			if l.Kind == Points {
-				bars.add(y - err)
-				bars.add(y + err)
-				err = 0
-			}
-			solid.add(y - err)
-			solid.add(y + err)
 		}
 	}
+	slack := solid.hi/4 - solid.lo/4
+	floor, ceiling := solid.lo-slack, solid.hi+slack
 	if bars.some {
-		slack := solid.hi/4 - solid.lo/4
-		solid.add(max(bars.lo, solid.lo-slack))
-		solid.add(min(bars.hi, solid.hi+slack))
+		solid.add(max(bars.lo, floor))
+		solid.add(min(bars.hi, ceiling))
+	}
+	for _, y := range outliers {
+		if floor <= y && y <= ceiling {
+			solid.add(y)
+		}
 	}
 	return solid.lo, solid.hi
 }
@@ -131,11 +157,12 @@ func (b *bounds) add(v float64) {
 
 func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
-// painted returns the panel's layers from the bottom up. Points go over the
-// curves if they are too few to bury them.
-func (p Panel) painted(few func(Layer) bool) []Layer {
+// paintOrder returns the panel's layers from the bottom up. Points go over the
+// curves if there are at most fewPoints, too few to bury them.
+func (p Panel) paintOrder(fewPoints int) []Layer {
+	few := p.count(Points) <= fewPoints
 	height := func(l Layer) int {
-		if l.Kind == Points && few(l) {
+		if l.Kind == Points && few {
 			return int(Sites)
 		}
 		return int(l.Kind)
@@ -143,22 +170,41 @@ func (p Panel) painted(few func(Layer) bool) []Layer {
 	return slices.SortedStableFunc(slices.Values(p.Layers), func(a, b Layer) int { return height(a) - height(b) })
 }
 
-// legend returns the first layer of each kind that has something to show.
-func (c Chart) legend() []Layer {
-	var entries []Layer
-	for _, p := range c.Panels {
-		for _, l := range p.Layers {
-			if len(l.X) > 0 && !slices.ContainsFunc(entries, func(e Layer) bool { return e.Kind == l.Kind }) {
-				entries = append(entries, l)
-			}
+// count returns the number of points in the layers of one kind.
+func (p Panel) count(kind Kind) (n int) {
+	for _, l := range p.Layers {
+		if l.Kind == kind {
+			n += len(l.X)
 		}
 	}
-	return entries
+	return n
 }
 
-// printable returns at most limit characters of a user's text, with nothing
+// legend returns an entry for each series, then the first layer of each kind
+// that has something to show. Their names are printable.
+func (c Chart) legend() []Layer {
+	const longestName = 60
+	var series, kinds []Layer
+	for i, name := range c.Series {
+		series = append(series, Layer{Kind: Points, Name: Printable(name, longestName), Series: i + 1})
+	}
+	for _, p := range c.Panels {
+		for _, l := range p.Layers {
+			if len(l.X) == 0 || l.Name == "" || slices.ContainsFunc(kinds, func(e Layer) bool { return e.Kind == l.Kind }) {
+				continue
+			}
+			if l.Name = Printable(l.Name, longestName); l.Series > 0 {
+				l.Series = noSeries
+			}
+			kinds = append(kinds, l)
+		}
+	}
+	return append(series, kinds...)
+}
+
+// Printable returns at most limit characters of a user's text, with nothing
 // left in it that XML forbids or a terminal would obey.
-func printable(text string, limit int) string {
+func Printable(text string, limit int) string {
 	runes := []rune(strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):

@@ -22,15 +22,16 @@ func sampler(text string, size float64) Chart {
 	reversed.Reversed = true
 	x := []float64{-size, -size / 2, 0, size / 2, size}
 	y := []float64{size, -size, math.NaN(), 0, size}
-	err := []float64{size, 0, 0, size / 4, math.Inf(1)}
+	lower, upper := []float64{0, -size, 0, -size / 4, 0}, []float64{2 * size, 0, 0, size / 4, math.Inf(1)}
 	var layers []Layer
-	for kind := Band; kind <= Sites; kind++ {
-		layers = append(layers, Layer{Kind: kind, Name: "layer", X: x, Y: y, Err: err})
+	for kind := OuterBand; kind <= Outliers; kind++ {
+		layers = append(layers, Layer{Kind: kind, Name: text, Series: int(kind) % 2, X: x, Y: y, Lower: lower, Upper: upper})
 	}
 	field := &Field{Name: text, Cols: 2, Rows: 2, Values: y[:4], Palette: Cool()}
-	return Chart{Title: text, Panels: []Panel{
+	sites := Layer{Kind: Sites, X: x, Y: y, Values: upper}
+	return Chart{Title: text, Series: []string{text}, Notes: []string{text}, Panels: []Panel{
 		{X: reversed, Y: reversed, Layers: layers},
-		{X: a, Y: a, Field: field, Layers: layers[Sites:]},
+		{X: a, Y: a, Aspect: 0.5, Field: field, Layers: []Layer{sites}},
 	}}
 }
 
@@ -81,7 +82,7 @@ func TestAnyValuesFitAnySize(t *testing.T) {
 	long := strings.Repeat("long ", 1000)
 	for _, size := range []float64{0, 5e-324, 1e-289, 1e-9, 1, 1e15, math.MaxFloat64} {
 		c := sampler(long, size)
-		for _, pixels := range [][2]int{{200, 200}, {1000, 460}} {
+		for _, pixels := range [][2]int{{200, 200}, {200, 0}, {1000, 460}} {
 			svg := c.SVG(pixels[0], pixels[1])
 			texts(t, svg)
 			if bytes.Contains(svg, []byte("NaN")) || bytes.Contains(svg, []byte("Inf")) {
@@ -103,9 +104,9 @@ func TestTextPlacesEachLayer(t *testing.T) {
 		X: Axis{Label: "t", Hi: 20},
 		Y: Axis{Label: "mag", Hi: 6, Reversed: true},
 		Layers: []Layer{
-			{Kind: Points, Name: "a", X: []float64{0, 15}, Y: []float64{0, 2}, Err: []float64{0, 1}},
+			{Kind: Points, Name: "a", X: []float64{0, 15}, Y: []float64{0, 2}, Lower: []float64{0, 1}, Upper: []float64{0, 3}},
 			{Kind: Mean, Name: "b", X: []float64{0, 10}, Y: []float64{4, 4}},
-			{Kind: Band, Name: "c", X: []float64{0, 10}, Y: []float64{4, 4}, Err: []float64{1.2, 1.2}},
+			{Kind: Band, Name: "c", X: []float64{0, 10}, Y: []float64{4, 4}, Lower: []float64{2.8, 2.8}, Upper: []float64{5.2, 5.2}},
 			{Kind: Reference, Name: "d", X: []float64{17, 20}, Y: []float64{6, 6}},
 		},
 	}}}
@@ -135,20 +136,23 @@ func TestCrowdsStaySmallAndKeepOutliers(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	l := Layer{Kind: Points}
 	for range 50_000 {
-		l.X, l.Y, l.Err = append(l.X, 700*rng.Float64()), append(l.Y, 200+10*rng.NormFloat64()), append(l.Err, 5)
+		l.X, l.Y = append(l.X, 700*rng.Float64()), append(l.Y, 200+10*rng.NormFloat64())
 	}
 	l.X[777], l.Y[777] = 123, 390
+	for _, y := range l.Y {
+		l.Lower, l.Upper = append(l.Lower, y-5), append(l.Upper, y+5)
+	}
 	v := view{box{width: 700, height: 400}, Axis{Hi: 700}, Axis{Hi: 400}}
-	for reach, want := range []string{"M123,10v0M", "M123,5v10M"} {
-		if p := upright(v.marks(l, float64(reach))); len(p) > 100_000 || !strings.Contains(string(p), want) {
+	for bars, want := range map[bool]string{false: "M123,10v0M", true: "M123,5v10M"} {
+		if p := upright(v.marks(l, bars, true)); len(p) > 100_000 || !strings.Contains(string(p), want) {
 			t.Errorf("want %s in a short path, got %d bytes", want, len(p))
 		}
 	}
 }
 
-func TestLoneDots(t *testing.T) {
+func TestIsolatedDots(t *testing.T) {
 	strokes := []stroke{{10, 10, 10}, {15, 12, 12}, {50, 10, 90}, {55, 60, 60}, {90, 50, 50}}
-	if got := lone(strokes, 8); !slices.Equal(got, strokes[4:]) {
+	if got := isolated(strokes, 8); !slices.Equal(got, strokes[4:]) {
 		t.Errorf("got %v, want only the last", got)
 	}
 }
@@ -171,8 +175,8 @@ func TestTextKeepsPointsThatACurveWouldHide(t *testing.T) {
 
 func TestExtentLimitsErrorBars(t *testing.T) {
 	lo, hi := Extent([]Layer{
-		{Kind: Points, X: []float64{0, 1}, Y: []float64{0, 8}, Err: []float64{1e6, 0}},
-		{Kind: Band, X: []float64{0, 1}, Y: []float64{10, math.Inf(1)}, Err: []float64{2, 0}},
+		{Kind: Points, X: []float64{0, 1}, Y: []float64{0, 8}, Lower: []float64{-1e6, 8}, Upper: []float64{1e6, 8}},
+		{Kind: Band, X: []float64{0, 1}, Y: []float64{10, math.Inf(1)}, Lower: []float64{8, 0}, Upper: []float64{12, 0}},
 	})
 	if lo != -3 || hi != 15 {
 		t.Errorf("got %g to %g, want -3 to 15", lo, hi)

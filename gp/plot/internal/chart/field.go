@@ -10,8 +10,8 @@ type Field struct {
 	Palette    Palette
 }
 
-// A Palette is a scale of colours from low to high, as red, green and blue.
-type Palette [5][3]uint8
+// A Palette is a scale of colours from low to high.
+type Palette [5]color
 
 // Cool runs from indigo through teal to yellow, growing lighter throughout.
 func Cool() Palette {
@@ -24,7 +24,7 @@ func Warm() Palette {
 }
 
 // at returns the colour at a share of the scale.
-func (p Palette) at(share float64) (rgb [3]uint8) {
+func (p Palette) at(share float64) (rgb color) {
 	place := share * float64(len(p)-1)
 	i := min(int(place), len(p)-2)
 	for c := range rgb {
@@ -39,6 +39,11 @@ func lerp(a, b, t float64) float64 { return a + t*(b-a) }
 func (f *Field) scale() Axis {
 	lo, hi := Range(f.Values)
 	return Axis{Label: f.Name, Lo: lo, Hi: hi}.Padded(0)
+}
+
+// classColor returns the colour of the values that reach so many of the ticks of levels.
+func (f *Field) classColor(class int, levels ruler) string {
+	return hexColor(f.Palette.at(float64(class) / float64(len(levels.ticks))))
 }
 
 // A node is a place of the grid, or of the ring just outside it.

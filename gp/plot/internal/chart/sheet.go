@@ -9,20 +9,16 @@ import (
 // A style holds the parameters of an ANSI code that selects how text appears.
 type style string
 
-// The colours are middle tones of the 256, for light and dark terminals alike.
+// Faint is a middle grey, for light and dark terminals alike.
 const (
-	plain  style = ""
-	bold   style = "1"
-	faint  style = "38;5;244"
-	blue   style = "38;5;33"
-	orange style = "38;5;166"
-	violet style = "38;5;134"
-	green  style = "38;5;35"
+	plain style = ""
+	bold  style = "1"
+	faint style = "38;5;244"
 )
 
 // nearestStyle picks from the terminal's cube of colours, whose six levels are
 // 0, 95, 135, 175, 215 and 255.
-func nearestStyle(rgb [3]uint8) style {
+func nearestStyle(rgb color) style {
 	index := 0
 	for _, c := range rgb {
 		index *= 6
@@ -92,13 +88,13 @@ func (s sheet) paste(left, top int, other sheet) {
 
 // trim drops the empty rows at the bottom.
 func (s *sheet) trim() {
-	for len(*s) > 0 && len(inked((*s)[len(*s)-1])) == 0 {
+	for len(*s) > 0 && len(trimSpaces((*s)[len(*s)-1])) == 0 {
 		*s = (*s)[:len(*s)-1]
 	}
 }
 
-// inked returns a row without the spaces at its end.
-func inked(row []cell) []cell {
+// trimSpaces returns a row without the spaces at its end.
+func trimSpaces(row []cell) []cell {
 	for len(row) > 0 && row[len(row)-1].glyph == ' ' {
 		row = row[:len(row)-1]
 	}
@@ -106,12 +102,12 @@ func inked(row []cell) []cell {
 }
 
 // bytes returns the lines of s. Each ends in the plain style.
-func (s sheet) bytes(color bool) []byte {
+func (s sheet) bytes(colored bool) []byte {
 	var out []byte
 	current := plain
 	for _, row := range s {
-		for _, c := range slices.Concat(inked(row), []cell{{glyph: '\n'}}) {
-			if color && c.style != current {
+		for _, c := range slices.Concat(trimSpaces(row), []cell{{glyph: '\n'}}) {
+			if colored && c.style != current {
 				current = c.style
 				out = append(out, "\x1b[0"...)
 				if current != plain {

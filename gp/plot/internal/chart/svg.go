@@ -3,17 +3,8 @@ package chart
 import (
 	"fmt"
 	"html"
+	"math"
 	"unicode/utf8"
-)
-
-// The page shows through, so every colour is a middle tone, with a contrast of
-// 3 or more against both white and near-black.
-const (
-	inkColor       = "#737b85"
-	meanColor      = "#2b7de9"
-	pointColor     = "#d9690f"
-	drawColor      = "#a062e0"
-	referenceColor = "#1a9a5c"
 )
 
 // Sizes in pixels.
@@ -25,6 +16,7 @@ const (
 	margin     = 12
 	tickLength = 4
 	barWidth   = 12 // of a colour bar
+	levelGap   = 16 // the least between its labels
 )
 
 // An svg is a document being written.
@@ -32,29 +24,71 @@ type svg struct{ out []byte }
 
 func (s *svg) printf(format string, args ...any) { s.out = fmt.Appendf(s.out, format, args...) }
 
-// SVG draws c as an svg element of the given size in pixels. It has no ids,
-// styles or scripts, so any number of them can stand in one document.
+// SVG draws c as an svg element of the given size in pixels. A height of 0 picks
+// one to suit the panels. The element has no ids, styles or scripts, so any
+// number of them can stand in one document.
 func (c Chart) SVG(width, height int) []byte {
-	var s svg
-	s.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img"`+
-		` font-family="system-ui, Helvetica, Arial, sans-serif" font-size="%d" fill="%s">`+"\n",
-		width, height, fontSize, inkColor)
-	page := box{margin, margin, float64(width) - 2*margin, float64(height) - 2*margin}
+	const usualHeight, mapHeight, stackHeight = 460, 620, 1100
+	var body svg
+	page := box{margin, margin, float64(width) - 2*margin, 0}
 	top := page.top
 	if c.Title != "" {
-		title := printable(c.Title, int(page.width/(0.55*titleSize)))
-		s.printf("<title>%s</title>\n", html.EscapeString(title))
-		s.text(point{page.left, top + 8}, fmt.Sprintf(` font-size="%d" font-weight="600"`, titleSize), title)
+		title := Printable(c.Title, int(page.width/(0.55*titleSize)))
+		body.printf("<title>%s</title>\n", html.EscapeString(title))
+		body.text(point{page.left, top + 8}, fmt.Sprintf(` font-size="%d" font-weight="600"`, titleSize), title)
 		top += lineHeight + 6
 	}
-	top = s.legend(c.legend(), page, top)
-	const gutter = 2 * margin
-	each := (page.width + gutter) / float64(len(c.Panels))
-	for i, p := range c.Panels {
-		s.panel(p, box{page.left + float64(i)*each, top, each - gutter, page.bottom() - top})
+	top = body.legend(c, page, top)
+
+	// Wide panels are larger one above the other, if the height is free.
+	aspect := c.Panels[0].Aspect
+	stacked, limit := false, float64(height)
+	switch {
+	case height > 0:
+	case aspect == 0:
+		limit = max(usualHeight, top+usualHeight*3/4)
+	case aspect < 0.75:
+		stacked, limit = true, stackHeight
+	default:
+		limit = mapHeight
 	}
-	s.printf("</svg>\n")
+	bottom := body.panels(c.Panels, box{page.left, top, page.width, limit - margin - top}, stacked)
+	if height == 0 {
+		height = int(math.Ceil(bottom + margin))
+	}
+
+	var s svg
+	s.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img"`+
+		` font-family="system-ui, Helvetica, Arial, sans-serif" font-size="%d" fill="%s">`+"\n%s</svg>\n",
+		width, height, fontSize, hexColor(inkColor), body.out)
 	return s.out
+}
+
+// panels shares out area among the panels, and returns how far down they reach.
+func (s *svg) panels(panels []Panel, area box, stacked bool) (bottom float64) {
+	const gutter = 2 * margin
+	count := float64(len(panels))
+	if stacked {
+		area.height /= count
+	} else {
+		area.width = (area.width+gutter)/count - gutter
+	}
+	// All leave the same room for a colour bar, so that they come out alike in size.
+	barRoom := 0.0
+	for _, p := range panels {
+		if p.Field != nil {
+			barRoom = max(barRoom, margin+barWidth+labelWidth(p.Field.scale().ruler(area.height, levelGap, 0)))
+		}
+	}
+	for _, p := range panels {
+		bottom = s.panel(p, area, barRoom)
+		if stacked {
+			area.top = bottom + margin
+		} else {
+			area.left += area.width + gutter
+		}
+	}
+	return bottom
 }
 
 // Attributes that place text relative to its point.
@@ -70,58 +104,80 @@ func (s *svg) text(p point, attributes, text string) {
 	}
 }
 
-// legend writes rows of entries from top down, and returns the height under them.
-func (s *svg) legend(entries []Layer, page box, top float64) float64 {
-	const swatch, gap = 22, 6
+// legend writes rows of entries and notes from top down, and returns the height under them.
+func (s *svg) legend(c Chart, page box, top float64) float64 {
+	const swatch, gap, letterWidth = 22, 6, 0.9 * charWidth
 	left := page.left
-	for _, l := range entries {
-		width := swatch + 5*gap + 0.8*charWidth*float64(utf8.RuneCountInString(l.Name))
+	place := func(indent float64, text string) point {
+		width := indent + 3*gap + letterWidth*float64(utf8.RuneCountInString(text))
 		if left > page.left && left+width > page.right()+3*gap {
 			left, top = page.left, top+lineHeight
 		}
-		sample := Layer{Kind: l.Kind, X: []float64{0, 1}, Y: []float64{0.5, 0.5}}
-		if l.Kind == Points || l.Kind == Sites {
-			sample.X = []float64{0.7}
-		}
-		if l.Err != nil {
-			sample.Err = []float64{0.5, 0.5}
-		}
-		unit := Axis{Hi: 1}
-		s.layer(sample, view{box{left, top + 1, swatch, 14}, unit, unit})
-		s.text(point{left + swatch + gap, top + 8}, "", l.Name)
 		left += width
+		return point{left - width, top + 8}
+	}
+	for _, l := range c.legend() {
+		at := place(swatch+gap, l.Name)
+		s.swatch(l, box{at.x, at.y - 7, swatch, 14})
+		s.text(point{at.x + swatch + gap, at.y}, "", l.Name)
+	}
+	for _, note := range c.Notes {
+		note = Printable(note, int(page.width/letterWidth))
+		s.text(place(0, note), ` font-style="italic"`, note)
 	}
 	return top + lineHeight + 8
 }
 
-// panel draws p and its labels within area.
-func (s *svg) panel(p Panel, area box) {
-	b := area
-	b.height = max(b.height-2*lineHeight-tickLength, lineHeight)
-	var levels ruler
-	if p.Field != nil {
-		b.top, b.height = b.top+lineHeight, max(b.height-lineHeight, lineHeight)
-		levels = p.Field.scale().ruler(b.height, 1.3*lineHeight, 0)
-		b.width -= margin + barWidth + labelWidth(levels)
+// swatch draws a sample of l in b.
+func (s *svg) swatch(l Layer, b box) {
+	sample := Layer{Kind: l.Kind, Series: l.Series, X: []float64{0, 1}, Y: []float64{0.5, 0.5}}
+	if l.Kind == Points || l.Kind == Sites || l.Kind == Outliers {
+		sample.X, sample.Y = []float64{0.7}, sample.Y[:1]
 	}
-	yRuler := p.Y.ruler(b.height, 2*lineHeight, 0)
-	indent := lineHeight + labelWidth(yRuler)
-	b.left, b.width = b.left+indent, max(b.width-indent, lineHeight)
-	xRuler := p.X.ruler(b.width, 28, charWidth)
+	if l.Lower != nil {
+		sample.Lower, sample.Upper = []float64{0, 0}, []float64{1, 1}
+	}
+	s.layer(sample, view{b, Axis{Hi: 1}, Axis{Hi: 1}}, 1)
+}
+
+// panel draws p and its labels at the top of area, and returns how far down they
+// reach. It leaves barRoom on the right for a colour bar.
+func (s *svg) panel(p Panel, area box, barRoom float64) (bottom float64) {
+	const under = 2*lineHeight + tickLength
+	b := area
+	if p.Field != nil {
+		b.top += lineHeight
+	}
+	b.height = max(area.bottom()-under-b.top, lineHeight)
+	indent := lineHeight + labelWidth(p.Y.ruler(b.height, 2*lineHeight, 0))
+	b.left, b.width = b.left+indent, max(b.width-indent-barRoom, lineHeight)
+	if p.Aspect > 0 {
+		b.width, b.height = min(b.width, b.height/p.Aspect), min(b.height, b.width*p.Aspect)
+	}
+	xRuler, yRuler := p.X.ruler(b.width, 28, charWidth), p.Y.ruler(b.height, 2*lineHeight, 0)
 	v := view{b, p.X, p.Y}
 
+	var levels ruler
 	if p.Field != nil {
-		s.field(p.Field, levels, b)
+		levels = p.Field.scale().ruler(b.height, levelGap, 0)
+		s.field(p.Field, levels, b, area.right()-b.left)
 	} else {
 		s.grid(v, xRuler, yRuler)
 	}
-	for _, l := range p.painted(func(l Layer) bool { return len(l.X) <= int(b.width) }) {
-		s.layer(l, v)
+	dots := p.count(Points) + p.count(Sites)
+	for _, l := range p.paintOrder(int(b.width)) {
+		if l.Values != nil && dots <= crowd {
+			s.coloredSites(l, v, p.Field, levels)
+		} else {
+			s.layer(l, v, dots)
+		}
 	}
 	s.frame(v, xRuler, yRuler, area.right()+margin)
-	s.text(point{b.left + b.width/2, area.bottom() - 6}, centered, xRuler.caption(p.X, int(b.width/charWidth)))
+	bottom = b.bottom() + under
+	s.text(point{b.left + b.width/2, bottom - 6}, centered, xRuler.caption(p.X, int(max(b.width, area.width/2)/charWidth)))
 	s.text(point{-b.top - b.height/2, area.left + 6}, centered+` transform="rotate(-90)"`,
-		yRuler.caption(p.Y, int(area.height/charWidth)))
+		yRuler.caption(p.Y, int((b.height+under)/charWidth)))
+	return bottom
 }
 
 // labelWidth is the room that r takes beside a vertical axis.
@@ -137,7 +193,7 @@ func (s *svg) grid(v view, xRuler, yRuler ruler) {
 	for _, t := range yRuler.ticks {
 		lines.line(point{v.left, v.y(t.value)}, point{v.right(), v.y(t.value)})
 	}
-	s.stroke(lines, inkColor, 1, ` stroke-opacity=".16"`)
+	s.stroke(lines, hexColor(inkColor), 1, ` stroke-opacity=".16"`)
 }
 
 // frame draws both axes with their ticks. No label passes the edge on the right.
@@ -155,15 +211,16 @@ func (s *svg) frame(v view, xRuler, yRuler ruler, edge float64) {
 		lines.line(point{v.left - tickLength, y}, point{v.left, y})
 		s.text(point{v.left - 2*tickLength, y}, rightAligned, t.label)
 	}
-	s.stroke(lines, inkColor, 1, "")
+	s.stroke(lines, hexColor(inkColor), 1, "")
 }
 
 // field fills b with the contours of f at the ticks of levels, each painted
-// over the one below, and puts their colour bar beside it.
-func (s *svg) field(f *Field, levels ruler, b box) {
+// over the one below, and puts their colour bar beside it. Its heading may
+// be headingWidth wide.
+func (s *svg) field(f *Field, levels ruler, b box, headingWidth float64) {
 	scale := f.scale()
 	bar := view{box: box{b.right() + margin, b.top, barWidth, b.height}, yAxis: scale}
-	s.text(point{b.left, b.top - lineHeight/2 - 2}, ` font-weight="600"`, levels.caption(scale, int(b.width/charWidth)))
+	s.text(point{b.left, b.top - lineHeight/2 - 2}, ` font-weight="600"`, levels.caption(scale, int(headingWidth/charWidth)))
 	for i, t := range append([]tick{{value: scale.Lo}}, levels.ticks...) {
 		var area path
 		for _, loop := range f.outlines(t.value, b) {
@@ -171,8 +228,7 @@ func (s *svg) field(f *Field, levels ruler, b box) {
 		}
 		y := bar.y(t.value)
 		area.line(point{bar.left, y}, point{bar.right(), y}, point{bar.right(), bar.top}, point{bar.left, bar.top})
-		rgb := f.Palette.at(float64(i) / float64(len(levels.ticks)))
-		s.fill(area, fmt.Sprintf("#%x", rgb), ` fill-rule="evenodd"`)
+		s.fill(area, f.classColor(i, levels), ` fill-rule="evenodd"`)
 		s.text(point{bar.right() + tickLength, y}, "", t.label)
 	}
 }

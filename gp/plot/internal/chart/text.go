@@ -2,57 +2,76 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
 // Text draws c for a terminal, in at most the given columns and lines. Each
 // kind of layer has characters of its own, so colour only adds to them.
-func (c Chart) Text(width, height int, color bool) []byte {
+func (c Chart) Text(width, height int, colored bool) []byte {
 	const gutter = 2
+	c = c.forText(width * height)
 	page := newSheet(width, height)
 	top := 0
 	if c.Title != "" {
-		page.write(0, top, printable(c.Title, width), bold)
+		page.write(0, top, Printable(c.Title, width), bold)
 		top++
 	}
-	entries := c.legend()
-	legend := newSheet(width, len(entries))
-	legend.legend(entries)
+	legend := newSheet(width, height/3)
+	legend.legend(c)
 	legend.trim()
 
 	bottom := top
 	each := (width + gutter) / len(c.Panels)
 	for i, p := range c.Panels {
 		panel := newSheet(each-gutter, max(height-top-len(legend), 0))
-		panel.panel(p, color)
+		panel.panel(p, colored)
 		panel.trim()
 		page.paste(i*each, top, panel)
 		bottom = max(bottom, top+len(panel))
 	}
 	page.paste(0, bottom, legend)
 	page.trim()
-	return page.bytes(color)
+	return page.bytes(colored)
 }
 
-func (s sheet) legend(entries []Layer) {
+// forText returns c without the sites, where they would hide a field on a page of so many cells.
+func (c Chart) forText(cells int) Chart {
+	const cellsPerSite = 12
+	c.Panels = slices.Clone(c.Panels)
+	for i, p := range c.Panels {
+		if p.count(Sites) > cells/cellsPerSite {
+			c.Panels[i].Layers = slices.DeleteFunc(slices.Clone(p.Layers), func(l Layer) bool { return l.Kind == Sites })
+		}
+	}
+	return c
+}
+
+func (s sheet) legend(c Chart) {
+	const gap = 3
 	col, row := 0, 0
-	for _, l := range entries {
-		look := l.Kind.look()
-		width := utf8.RuneCountInString(look.sample + " " + l.Name)
-		if col > 0 && col+width > s.width() {
+	add := func(sample string, st style, text string) {
+		if col > 0 && col+utf8.RuneCountInString(sample+text) > s.width() {
 			col, row = 0, row+1
 		}
-		col = s.write(col, row, look.sample, look.style)
-		col = s.write(col+1, row, l.Name, plain) + 3
+		col = s.write(s.write(col, row, sample, st), row, text, plain) + gap
+	}
+	for _, l := range c.legend() {
+		look := l.look()
+		add(look.sample, look.style, " "+l.Name)
+	}
+	for _, note := range c.Notes {
+		add("", plain, Printable(note, s.width()))
 	}
 }
 
 // panel fills s with p: a heading, the plot, its x axis, and a colour bar if it has a field.
-func (s sheet) panel(p Panel, color bool) {
+func (s sheet) panel(p Panel, colored bool) {
 	const (
 		fewest      = 3 // rows of the plot, and columns
 		rowsPerTick = 3
+		cellAspect  = 2 // a character is twice as high as it is wide
 	)
 	top, under := 1, 3
 	if p.Field != nil {
@@ -65,6 +84,12 @@ func (s sheet) panel(p Panel, color bool) {
 	}
 	left := yRuler.widest() + 2
 	cols := max(s.width()-left, fewest)
+	if p.Aspect > 0 {
+		cols = max(min(cols, nearest(float64(rows)*cellAspect/p.Aspect)), fewest)
+		rows = max(min(rows, nearest(float64(cols)*p.Aspect/cellAspect)), fewest)
+		// The first ruler is the finest that can occur, so its labels set the margin.
+		yRuler = p.Y.ruler(float64(rows-1), rowsPerTick, 0)
+	}
 	// Whole coordinates are the middles of cells.
 	v := view{box{float64(left), float64(top), float64(cols - 1), float64(rows - 1)}, p.X, p.Y}
 
@@ -89,7 +114,7 @@ func (s sheet) panel(p Panel, color bool) {
 	s.write(max(left+(cols-utf8.RuneCountInString(caption))/2, 0), axis+2, caption, plain)
 
 	if p.Field != nil {
-		s.field(p.Field, v, axis+3, color)
+		s.field(p.Field, v, axis+3, colored)
 	}
 	s.layers(p, v)
 }
@@ -122,10 +147,10 @@ func (s sheet) labels(v view, r ruler, row int) {
 }
 
 // field shades the cells of v, and draws the colour bar on the given row.
-func (s sheet) field(f *Field, v view, barRow int, color bool) {
+func (s sheet) field(f *Field, v view, barRow int, colored bool) {
 	shades := []rune("·░▒▓█")
 	shade := func(col, row int, share float64) {
-		if color {
+		if colored {
 			s.set(col, row, '█', nearestStyle(f.Palette.at(share)))
 		} else {
 			s.set(col, row, shades[min(int(share*float64(len(shades))), len(shades)-1)], plain)

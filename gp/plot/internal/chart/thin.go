@@ -23,28 +23,39 @@ type view struct {
 func (v view) x(x float64) float64 { return v.left + v.width*v.xAxis.Share(x) }
 func (v view) y(y float64) float64 { return v.bottom() - v.height*v.yAxis.Share(y) }
 
-// trace returns the curve Y + side × Err of a layer without gaps.
-func (v view) trace(l Layer, side float64) []point {
-	curve := make([]point, len(l.X))
+// trace returns the curve through points that are all finite.
+func (v view) trace(x, y []float64) []point {
+	curve := make([]point, len(x))
 	for i := range curve {
-		x, y, err, _ := l.at(i)
-		curve[i] = point{v.x(x), v.y(y + side*err)}
+		curve[i] = point{v.x(x[i]), v.y(y[i])}
 	}
 	return curve
+}
+
+// beyond returns the direction on the page in which a point has left the view,
+// or zero if it has not.
+func (v view) beyond(x, y float64) point {
+	if up := v.yAxis.side(y); up != 0 {
+		return point{0, -up}
+	}
+	return point{v.xAxis.side(x), 0}
 }
 
 // A stroke is a vertical line; a dot is one of no length.
 type stroke struct{ x, top, bottom float64 }
 
-// strokes yields the points of l, each reaching reach × Err up and down.
-func (v view) strokes(l Layer, reach float64) iter.Seq[stroke] {
+// strokes yields the dots of l, or its bars.
+func (v view) strokes(l Layer, bars bool) iter.Seq[stroke] {
+	lower, upper := l.Y, l.Y
+	if bars {
+		lower, upper = l.span()
+	}
 	return func(yield func(stroke) bool) {
-		for i := range l.X {
-			x, y, err, ok := l.at(i)
-			if !ok {
+		for i, x := range l.X {
+			if !l.drawable(i) {
 				continue
 			}
-			top, bottom := v.y(y+reach*err), v.y(y-reach*err)
+			top, bottom := v.y(upper[i]), v.y(lower[i])
 			if !yield(stroke{v.x(x), min(top, bottom), max(top, bottom)}) {
 				return
 			}
@@ -82,9 +93,9 @@ func (b box) merged(strokes iter.Seq[stroke], gap int) iter.Seq[stroke] {
 	}
 }
 
-// lone returns the dots that have no other stroke within reach, on a grid of
+// isolated returns the dots that have no other stroke within reach, on a grid of
 // squares of that size.
-func lone(strokes []stroke, reach float64) []stroke {
+func isolated(strokes []stroke, reach float64) []stroke {
 	square := func(x, y float64) [2]int { return [2]int{int(x / reach), int(y / reach)} }
 	counts := map[[2]int]int{}
 	for _, s := range strokes {
@@ -103,6 +114,20 @@ func lone(strokes []stroke, reach float64) []stroke {
 		}
 	}
 	return dots
+}
+
+// envelope returns the outline of the area between two curves through the same
+// x, with one point of each edge for all that lie within a pixel.
+func envelope(a, b []point) (top, bottom []point) {
+	for i, p := range a {
+		high, low := min(p.y, b[i].y), max(p.y, b[i].y)
+		if last := len(top) - 1; last >= 0 && math.Abs(p.x-top[last].x) < 1 {
+			top[last].y, bottom[last].y = min(top[last].y, high), max(bottom[last].y, low)
+		} else {
+			top, bottom = append(top, point{p.x, high}), append(bottom, point{p.x, low})
+		}
+	}
+	return top, bottom
 }
 
 // simplified drops the points of a curve that lie within tolerance of the line
