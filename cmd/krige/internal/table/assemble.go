@@ -11,8 +11,9 @@ import (
 // A block holds the rows of one part of the file. Blocks spare a long column
 // the copying that growth would take.
 type block struct {
-	columns []cells // as in reader.columns
-	lines   []int32
+	columns  []cells // as in reader.columns
+	lines    []int32
+	complete bool // it is known to have no missing value
 }
 
 // cells are the values of one column in a block.
@@ -66,11 +67,11 @@ func (r *reader) table() *Table {
 		t.By = r.columns[len(r.columns)-1].Column
 		groups = make([]Group, len(t.By.Levels))
 	}
-	r.eachRow(func(_ *block, _, group int, kept bool) {
+	r.eachRun(func(_ *block, from, to, group int, kept bool) {
 		if kept {
-			groups[group].X.Rows++
-		} else if t.Skipped++; group >= 0 {
-			groups[group].Skipped++
+			groups[group].X.Rows += to - from
+		} else if t.Skipped += to - from; group >= 0 {
+			groups[group].Skipped += to - from
 		}
 	})
 	next, rows := make([]int, len(groups)), 0 // the row of t that each group fills next
@@ -89,21 +90,22 @@ func (r *reader) table() *Table {
 	for g, name := range t.By.Levels {
 		t.Groups = append(t.Groups, Group{name, t.slice(next[g], next[g]+groups[g].X.Rows, groups[g].Skipped)})
 	}
-	r.eachRow(func(b *block, i, group int, kept bool) {
+	r.eachRun(func(b *block, from, to, group int, kept bool) {
 		if !kept {
 			return
 		}
 		row := next[group]
-		next[group]++
-		t.Lines[row] = b.lines[i]
+		next[group] += copy(t.Lines[row:], b.lines[from:to])
 		for j := range inputs {
-			t.X.Data[row*inputs+j] = b.columns[j].values[i]
+			for i, v := range b.columns[j].values[from:to] {
+				t.X.Data[(row+i)*inputs+j] = v
+			}
 		}
 		if r.y != 0 {
-			t.Y[row] = b.columns[inputs].values[i]
+			copy(t.Y[row:], b.columns[inputs].values[from:to])
 		}
 		if r.yErr != 0 {
-			t.YErr[row] = b.columns[r.yErrIndex()].values[i]
+			copy(t.YErr[row:], b.columns[r.yErrIndex()].values[from:to])
 		}
 	})
 	for j, c := range r.columns[:inputs] {
@@ -114,19 +116,26 @@ func (r *reader) table() *Table {
 	return t
 }
 
-// eachRow visits the rows in the file's order. A row's group is -1 if its label is missing.
-func (r *reader) eachRow(visit func(b *block, i, group int, kept bool)) {
+// eachRun visits, in the file's order, runs of rows that are alike in their group and
+// in whether they are kept. A row's group is -1 if its label is missing.
+func (r *reader) eachRun(visit func(b *block, from, to, group int, kept bool)) {
 	for _, b := range r.blocks {
 		labels := b.columns[len(b.columns)-1].values
-		complete := !slices.ContainsFunc(b.columns, func(c cells) bool { return !simd.Finite(c.values) })
-		for i := range b.lines {
+		b.complete = b.complete || !slices.ContainsFunc(b.columns, func(c cells) bool { return !simd.Finite(c.values) })
+		for from, to := 0, 0; from < len(b.lines); from = to {
 			group := 0
-			if r.by != 0 && math.IsNaN(labels[i]) {
+			if r.by != 0 && math.IsNaN(labels[from]) {
 				group = -1
 			} else if r.by != 0 {
-				group = int(labels[i])
+				group = int(labels[from])
 			}
-			visit(b, i, group, complete || group >= 0 && r.options.KeepMissing || b.isComplete(i))
+			if to++; b.complete && r.by == 0 {
+				to = len(b.lines)
+			}
+			for b.complete && to < len(b.lines) && labels[to] == labels[from] {
+				to++
+			}
+			visit(b, from, to, group, b.complete || group >= 0 && r.options.KeepMissing || b.isComplete(from))
 		}
 	}
 }

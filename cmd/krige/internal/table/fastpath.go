@@ -2,58 +2,59 @@ package table
 
 import (
 	"bytes"
+	"math"
 	"slices"
 )
 
-// A fastPath reads the usual row in one pass, where the scanner and the columns
-// take two: its used cells are like -12.5 or known labels, it has no quote or
+// A fastPath reads the usual row in one pass, where the scanner and the columns take
+// two: its used cells are like -12.5, dates or known labels, it has no quote or
 // comment, and it shows nothing new about any column. Any other row is left to them.
 type fastPath struct {
 	*reader
-	slots []int     // for each column of the file, its index in reader.columns, or else unused or watched
+	slots []slot    // for each column of the file
 	row   []reading // for each of reader.columns
 
 	wait, pause int // rows to pass over after a miss, and how many the last one cost
 }
 
-// The slots of columns that are not kept. The watched may yet show a decimal mark.
-const unused, watched = -1, -2
-
-func newFastPath(r *reader) *fastPath {
-	return &fastPath{reader: r, slots: make([]int, r.layout.header.width), row: make([]reading, len(r.columns))}
+// A slot says what to do with a cell. It is zero for one that is passed over.
+type slot struct {
+	column *column  // nil for one that is only watched for its decimal mark
+	value  *reading // in fastPath.row
+	comma  byte     // as plainNumber takes it, or 0 if the cell is no number
 }
 
 // addRows reads the usual rows from the scanner's place on. In a file
 // without any it soon tries only rarely.
 func (s *fastPath) addRows(b *block, in *scanner) {
 	const longestPause = 255
-	if s.wait > 0 {
-		s.wait--
+	if s.wait--; s.wait >= 0 {
 		return
 	}
 	s.pause = min(2*s.pause+1, longestPause)
-	if s.prepare(in) {
-		for in.next.offset < in.end && s.addRow(b, in) {
-			s.pause = 0
-		}
+	for ready := s.prepare(in); ready && in.next.offset < in.end && s.addRow(b, in); {
+		s.pause = 0
 	}
 	s.wait = s.pause
 }
 
 // prepare fills the slots, and reports whether the columns allow the fast path.
 func (s *fastPath) prepare(in *scanner) bool {
-	for position := range s.slots {
-		s.slots[position] = unused
-	}
-	for j, c := range s.columns {
-		if c.codes == nil && (!c.typed || c.Date || c.ways == decimalComma) {
+	clear(s.slots)
+	for j := range s.columns {
+		c := &s.columns[j]
+		switch s.slots[c.Position-1] = (slot{c, &s.row[j], ','}); {
+		case c.codes == nil && !c.typed, c.Date && c.Position == s.yErr:
 			return false
+		case c.codes != nil || c.Date:
+			s.slots[c.Position-1].comma = 0
+		case in.separator == ',':
+			s.slots[c.Position-1].comma = '.'
 		}
-		s.slots[c.Position-1] = j
 	}
 	if s.isMarkOpen() {
 		for _, w := range s.unused.watched {
-			s.slots[w.index] = watched
+			s.slots[w.index] = slot{comma: '.'}
 		}
 	}
 	return in.separator != '|'
@@ -61,34 +62,24 @@ func (s *fastPath) prepare(in *scanner) bool {
 
 // addRow reads the next row, or reports false and changes nothing.
 func (s *fastPath) addRow(b *block, in *scanner) bool {
-	data, i := in.buf[in.next.offset:in.end], 0
-	for position, j := range s.slots {
-		if position > 0 {
-			if data[i] != in.separator {
-				return false
-			}
-			i++
+	data, i := in.buf[in.next.offset:in.end], -1
+	for position := range s.slots {
+		if position > 0 && data[i] != in.separator {
+			return false
 		}
-		start := in.skipBlanks(data, i)
-		if j == unused || j >= 0 && s.columns[j].codes != nil {
-			if i = in.find(data, start, endsCell|commentMark); data[start] == '"' || i == start && in.separator == ' ' {
+		slot, start := &s.slots[position], in.skipBlanks(data, i+1)
+		if slot.comma == 0 {
+			i = in.find(data, start, endsCell|commentMark)
+			if data[start] == '"' || i == start && in.separator == ' ' || slot.column != nil && !slot.readText(data[start:i]) {
 				return false
-			}
-			if j != unused {
-				code, known := s.columns[j].codes[string(bytes.TrimSpace(data[start:i]))]
-				if s.row[j] = oneValue(bothWays, code); !known {
-					return false
-				}
 			}
 			continue
 		}
 		var r reading
-		r, i = plainNumber(data, start)
-		if r.ways == 0 || j == watched && r.ways != bothWays || j != watched && !s.columns[j].expects(r) {
+		if r, i = plainNumber(data, start, slot.comma); slot.column != nil && slot.column.expects(r) {
+			*slot.value = r
+		} else if slot.column != nil || r.ways != bothWays {
 			return false
-		}
-		if j != watched {
-			s.row[j] = r
 		}
 	}
 	if data[i] == '\r' && i+1 < len(data) {
@@ -98,10 +89,12 @@ func (s *fastPath) addRow(b *block, in *scanner) bool {
 		return false
 	}
 
-	for j, r := range s.row {
-		dst := &b.columns[j]
-		if r.first != r.second && s.columns[j].ways == bothWays {
-			dst.addSecond(r.second)
+	for j := range s.row {
+		r, dst := &s.row[j], &b.columns[j]
+		if r.first != r.second {
+			if r.first = r.in(s.columns[j].ways); s.columns[j].ways == bothWays {
+				dst.addSecond(r.second)
+			}
 		}
 		dst.values = append(dst.values, r.first)
 	}
@@ -110,10 +103,27 @@ func (s *fastPath) addRow(b *block, in *scanner) bool {
 	return true
 }
 
-// expects reports whether a number shows nothing new about c, and is no missing value.
-func (c *column) expects(r reading) bool {
-	if missing := c.parser.missingValues; slices.Contains(missing, r.first) || slices.Contains(missing, r.second) {
-		return false
+// readText reads a date or a known label, and reports whether the cell is one.
+func (s *slot) readText(cell []byte) (usual bool) {
+	c, r := s.column, s.value
+	if c.Date {
+		*r = parseDate(cell, c.parser.Dates)
+		return c.expects(*r) && !c.parser.isMarkedMissing(cell)
 	}
-	return c.ways != bothWays || r.ways == bothWays && (c.isAmbiguous() || r.first == r.second)
+	if usual = r.ways != 0 && c.Levels[int(r.first)] == string(cell); !usual { // labels often come in runs
+		r.first, usual = c.codes[string(bytes.TrimSpace(cell))]
+		*r = either(r.first, usual, r.first, usual)
+	}
+	return usual
+}
+
+// expects reports whether a reading fits c, shows nothing new about it, and is no missing value.
+func (c *column) expects(r reading) bool {
+	return r.ways&c.ways == c.ways && (c.parser.missingValues == nil && r.first == r.second || c.expectsBoth(r))
+}
+
+// expectsBoth checks each value of a reading. The first is the larger where a number has a comma.
+func (c *column) expectsBoth(r reading) bool {
+	isNews := c.ways == bothWays && r.first != r.second && (!c.isAmbiguous() || !c.Date && !c.hasComma && math.Abs(r.first) > math.Abs(r.second))
+	return !isNews && !slices.Contains(c.parser.missingValues, r.first) && !slices.Contains(c.parser.missingValues, r.second)
 }

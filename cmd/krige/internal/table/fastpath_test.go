@@ -10,7 +10,8 @@ import (
 
 // Quotes keep a row from the fast path, and change nothing else.
 func TestFastPathReadsAsTheScannerDoes(t *testing.T) {
-	usual := [][]string{{"7", "0", "1234"}, {"1.234", "12.500", "3"}, {"0.5", "12.25", "1234.5678901234567", "5.", "1.234"}}
+	usual := [][]string{{"7", "0", "1234"}, {"1.234", "12.500", "3"}, {"0.5", "12.25", "1234.5678901234567", "5.", "1.234"},
+		{"0,5", "1,250", "-12,2512345678", "4"}, {"2020-01-01", "1999-12-31T23:59:59Z"}, {"01/02/2020", "03/03/2020", "13/02/2020"}}
 	odd := []string{"-1.250", "-0", "0,5", "1,250", ".5", "1e3", "-", "NA", "99", "1.2.3", "x", "12345678901234567890.5", "2020-01-01"}
 	rng := rand.New(rand.NewPCG(1, 2))
 	files, readable := 2000, 0
@@ -22,7 +23,7 @@ func TestFastPathReadsAsTheScannerDoes(t *testing.T) {
 		plain := strings.Join([]string{"id", "x", "other", "y", "bar"}, separator) + lineEnd
 		quoted, kinds := plain, [5]int{}
 		for j := range kinds {
-			kinds[j] = rng.IntN(len(usual))
+			kinds[j] = rng.IntN(len(usual) - 2*(j/3)) // y and the error bars are no dates
 		}
 		for i := range 12 {
 			var cells []string

@@ -34,7 +34,7 @@ func (l *layout) headerAt(r row) header {
 func (l *layout) rowNamedBy(s Selection, clean int) (found int, h header) {
 	found = -1
 	for i, r := range l.rows[:min(clean+1, len(l.rows))] {
-		if r.onlyDigits {
+		if r.onlyDigits || l.length < min(s.fewest(), 2) { // under a wrong separator every line would be tried
 			continue
 		}
 		if plain := l.headerAt(r); l.isFullWidth(r) && s.isNamedBy(plain) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/krige/krige/cmd/krige/internal/phrase"
@@ -47,13 +48,15 @@ func newReader(l *layout, c choice, o Options) *reader {
 
 // readAll reads the data, and settles how each column is read.
 func (r *reader) readAll() error {
-	in := r.layout.startData()
-	for held := int64(0); ; {
-		b, err := r.readBlock(in)
-		if err != nil {
+	const mostThreads = 8 // more would wait for the file
+	in, threads := r.layout.startData(), min(runtime.GOMAXPROCS(0), mostThreads)
+	for held, counted := int64(0), 0; ; {
+		if err := r.readBuffer(in); err != nil {
 			return err
 		}
-		r.blocks, held = append(r.blocks, b), held+b.bytes()
+		for ; counted < len(r.blocks); counted++ {
+			held += r.blocks[counted].bytes()
+		}
 		if limit := r.options.MaxBytes; limit > 0 && held > limit {
 			return fmt.Errorf("by line %d the table needs more memory than the limit of %d MiB: use fewer rows, or raise the limit with --max-memory",
 				in.next.line-1, limit>>20)
@@ -61,17 +64,18 @@ func (r *reader) readAll() error {
 		if in.eof {
 			return r.settle()
 		}
-		if err := in.fill(blockSize); err != nil {
+		if err := in.fill(threads * blockSize); err != nil {
 			return err
 		}
 	}
 }
 
-// readBlock reads the rows that are whole in the scanner's buffer.
-func (r *reader) readBlock(in *scanner) (*block, error) {
+// readBlock reads the rows that are whole in the scanner's buffer, on this thread.
+func (r *reader) readBlock(in *scanner) error {
 	text := in.buf[in.next.offset:max(in.end, in.next.offset)]
 	b := newBlock(len(r.columns), min(bytes.Count(text, []byte("\n")), len(text)/len(r.columns)))
-	fast := newFastPath(r)
+	r.blocks = append(r.blocks, b)
+	fast := fastPath{reader: r, slots: make([]slot, r.layout.header.width), row: make([]reading, len(r.columns))}
 	for ; in.next.offset < in.end && in.splitRow(in.buf[in.next.offset:in.end]); fast.addRows(b, in) {
 		var err error
 		switch filled := in.filled(); {
@@ -87,10 +91,10 @@ func (r *reader) readBlock(in *scanner) (*block, error) {
 			err = r.addRow(b, in.cells, in.at.line)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return b, nil
+	return nil
 }
 
 func (r *reader) addRow(b *block, cells [][]byte, line int) error {
