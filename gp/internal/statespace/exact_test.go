@@ -172,3 +172,14 @@ func TestLengthFarAboveTheSpacing(t *testing.T) {
 		}
 	}
 }
+
+// Two negligible terms make the same model take the chunked method.
+func TestChunksStayAccurateOnALongSeries(t *testing.T) {
+	t.Parallel()
+	const kernel, negligible = "matern52(variance=3e6, length=300)", " + matern52(variance=1e-30, length=1)"
+	p := smoothSeries(t, kernel, 20000)
+	want := condition(t, Kind.New(), p).Summary().LogDet
+	p.Kernel = compile(t, kernel+negligible+negligible)
+	// Only the first rows, while the state is vague, may lose ε of the prior variance.
+	near(t, "LogDet", condition(t, Kind.New(), p).Summary().LogDet, want, 100*epsilon*3e6/p.Noise)
+}

@@ -28,6 +28,7 @@ var sampleKernels = []string{
 	"matern32(variance=~1, length=~0.3) + sho(variance=~1, period=~0.1, quality=~4)",
 	"sho(variance=~1, period=~0.3, quality=~1) + sho(variance=~0.5, period=~0.1, quality=~4) + matern12(variance=~0.5, length=~1)",
 	"matern52(variance=~2, length=~0.3) * sho(period=~0.1, quality=~4)",
+	"cycle(variance=~2, period=~0.3, harmonics=4, decay=~1) * matern12(variance=1, length=~0.5)",
 }
 
 func TestFarQueriesGiveThePrior(t *testing.T) {
@@ -48,13 +49,18 @@ func TestFarQueriesGiveThePrior(t *testing.T) {
 func TestExtremeValues(t *testing.T) {
 	x := linalg.Column([]float64{-1e308, -1, 0, 1e308})
 	for kernel, want := range map[string]float64{
-		"matern52(variance=~3, length=~1e-310)":              4 * math.Log(4),
-		"matern32(variance=~1e300, length=~1e-3)":            4 * math.Log(1e300),
-		"matern32(variance=~1e-300, length=~1)":              0,
-		"sho(variance=~3, period=~1e-300, quality=~1e100)":   4 * math.Log(4),
-		"sho(variance=~3, period=~1e-300, quality=~1e-100)":  4 * math.Log(4),
-		"constant(variance=~3)":                              math.Log(13),
-		"constant(variance=0) * matern12(length=~1) + white": 0,
+		"matern52(variance=~3, length=~1e-310)":                                    4 * math.Log(4),
+		"matern32(variance=~1e300, length=~1e-3)":                                  4 * math.Log(1e300),
+		"matern32(variance=~1e-300, length=~1)":                                    0,
+		"sho(variance=~3, period=~1e-300, quality=~1e100)":                         4 * math.Log(4),
+		"sho(variance=~3, period=~1e-300, quality=~1e-100)":                        4 * math.Log(4),
+		"nugget(variance=~3)":                                                      4 * math.Log(4),
+		"cycle(variance=~3, period=~1e-300, harmonics=2) * matern12(length=~1e-3)": 4 * math.Log(4),
+		"cycle(variance=~3, period=~1e-300, harmonics=5) * matern32(length=~1e-3)": 4 * math.Log(4),
+		"cycle(variance=~1e300, period=~1e300, harmonics=5) * nugget":              4 * math.Log(1e300),
+		"cycle(variance=~1e-300, period=~1, harmonics=5) * matern52":               0,
+		"constant(variance=~3)":                                                    math.Log(13),
+		"constant(variance=0) * matern12(length=~1) + white":                       0,
 	} {
 		p := solver.Problem{Kernel: compile(t, kernel), X: x, Y: []float64{1, 2, 3, 4}, Noise: 1}
 		s := condition(t, Kind.New(), p)
