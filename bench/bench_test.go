@@ -49,6 +49,10 @@ func TestJobsPassTheirChecks(t *testing.T) {
 		everyOp(Case{Kernel: "se", N: 21, Inputs: 3, M: 9, Strided: true}),
 		everyOp(Case{Kernel: "matern32", N: 70, Inputs: 1, M: 9, Series: true}),
 		[]Case{{Op: Cov, Kernel: "rq+periodic*sho+polynomial+linear+constant", N: 9, Inputs: 1, M: 3, Short: true}},
+		[]Case{
+			{Op: Fit, Kernel: "matern32", N: 400, Inputs: 2, Neighbours: 5},
+			{Op: Likelihood, Kernel: "matern32", N: 400, Inputs: 2, Neighbours: 5},
+		},
 		Standard(1),
 	) {
 		if err := ran(t, c).Check(); err != nil {

@@ -63,6 +63,8 @@ type Case struct {
 	Inputs int
 	M      int // points, columns or frequencies, as Op says
 
+	Neighbours int // of Vecchia's approximation, for Fit, Likelihood and Learn; or 0
+
 	Series  bool // lengths span 30 readings of the one input, whatever N is
 	Short   bool // lengths are so short that kernel values underflow
 	Strided bool // matrices are views of wider ones
@@ -88,6 +90,7 @@ func (c Case) Traits() (words []string) {
 		word  string
 	}{
 		{c.Series, "series"}, {c.Short, "short"}, {c.Strided, "strided"}, {c.Single, "single"},
+		{c.Neighbours > 0, fmt.Sprint("neighbours=", c.Neighbours)},
 		{c.File != "", filepath.Base(c.File)},
 	} {
 		if trait.holds {

@@ -71,6 +71,9 @@ func checkModel(m *gp.Model, n int) error {
 	if err != nil {
 		return err
 	}
+	if m.Solver() == "vecchia" { // which solves no one set of equations
+		return near("the mean", mean, m.Data().Y[n-1], 5*math.Sqrt(NoiseVar))
+	}
 	return checkMean(m, last, mean)
 }
 

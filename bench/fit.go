@@ -12,11 +12,11 @@ import (
 )
 
 // cost gives the job the dense solver's flops, or for a series the bytes of one
-// pass over the data, and returns it.
+// pass over the data, and returns it. An approximation has no textbook count.
 func (j *Job) cost(p *Problem, denseFlops float64) *Job {
 	if p.Series {
 		j.Bytes = 16 * float64(p.N+p.M)
-	} else {
+	} else if p.Neighbours == 0 {
 		j.Flops = denseFlops
 	}
 	return j
@@ -46,7 +46,7 @@ func fitJob(ctx context.Context, p *Problem) (*Job, error) {
 
 func learnJob(ctx context.Context, p *Problem) (*Job, error) {
 	k, err := kernels.Parse(p.Kernel)
-	cfg := gp.Config{Kernel: k, Mean: gp.Average, Estimate: gp.MaxLikelihood}
+	cfg := gp.Config{Kernel: k, Mean: gp.Average, Estimate: gp.MaxLikelihood, Neighbours: p.Neighbours}
 	if p.Single {
 		cfg.Effort = gp.SingleStart
 	}
@@ -88,7 +88,7 @@ func periodJob(ctx context.Context, p *Problem) (*Job, error) {
 }
 
 func likelihoodJob(ctx context.Context, p *Problem) (*Job, error) {
-	likelihood, err := gp.NewLikelihood(p.Data, gp.Config{Kernel: p.kernel, Mean: gp.Zero})
+	likelihood, err := gp.NewLikelihood(p.Data, gp.Config{Kernel: p.kernel, Mean: gp.Zero, Neighbours: p.Neighbours})
 	if err != nil {
 		return nil, err
 	}

@@ -161,7 +161,7 @@ func (p *Problem) read() error {
 
 // config returns the model with every value given.
 func (p *Problem) config() gp.Config {
-	return gp.Config{Kernel: p.kernel, Mean: gp.Zero, NoiseVar: kernels.Fixed(NoiseVar)}
+	return gp.Config{Kernel: p.kernel, Mean: gp.Zero, NoiseVar: kernels.Fixed(NoiseVar), Neighbours: p.Neighbours}
 }
 
 // rowOf returns row i of m as a matrix.

@@ -23,6 +23,7 @@ var phrases = map[bench.Op]string{
 	bench.Downdate:  "`Downdate`, {n row}",
 	bench.Append:    "`Append`, {n row}",
 	bench.Mul:       "`Mul`, {n} × {n} by {n} × {m}",
+	bench.Batch:     "{n factorisation} of order {m}",
 	bench.Gram:      "`Gram` of {n} × {m}",
 
 	bench.Cov:         "Kernel matrix, {n} × {m}",
@@ -61,7 +62,7 @@ func (r row) title() string {
 // label is the title, with all else that sets the row apart.
 func (r row) label() string {
 	var details []string
-	if !slices.Contains(append(bench.Algebra(), wire.Read), r.Op) {
+	if !slices.Contains(append(bench.Algebra(), bench.Batch, wire.Read), r.Op) {
 		details = append(details, "`"+r.shortKernel()+"`", count(r.Inputs, "input"))
 	}
 	for _, trait := range []struct {
@@ -69,6 +70,7 @@ func (r row) label() string {
 		words string
 	}{
 		{r.Short, "a very short length"}, {r.Strided, "strided"}, {r.Single, "one start"},
+		{r.Neighbours > 0, count(r.Neighbours, "neighbour")},
 		{r.File != "", strings.TrimSuffix(strings.TrimSuffix(filepath.Base(r.File), ".csv"), "-train")},
 	} {
 		if trait.holds {

@@ -38,6 +38,10 @@ func peersFor(c bench.Case) []peer {
 	switch {
 	case slices.Contains(bench.Algebra(), c.Op):
 		return []peer{openBLAS, gonum}
+	case c.Op == bench.Batch:
+		return []peer{openBLAS}
+	case c.Neighbours > 0:
+		return nil // gstat.R times the one peer that can be installed
 	case c.Op == wire.Read:
 		return []peer{pandas, pyarrow}
 	case c.Op == bench.Period:

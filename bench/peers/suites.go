@@ -46,6 +46,8 @@ func suites() []suite {
 		{"wasm", wasm, choleskyRows(64, 1000), ratioTable, published},
 		{"sweep", native, sweepRows([]int{10, 100, 1000}, []int{10, 10_000}), sweepTable, swept},
 		{"sweep-large", native, append(sweepRows([]int{5000}, []int{1e6}), against(realData(bench.Learn)...)...), sweepTable, onRequest},
+		{"batch", native, batchRows(), algebraTable, onRequest},
+		{"neighbours", native, neighbourRows(), neighbourTable, onRequest},
 		{"growth", native, growthRows(), growthTable, onRequest},
 	}
 	if simd.Name() == "avx512" {
@@ -150,9 +152,10 @@ func threadRows() (rows []row) {
 	return rows
 }
 
+var tenth = peer{name: "a tenth", library: wire.Krige, instead: func(c *bench.Case) { c.N /= 10 }}
+
 // growthRows put a series beside one of a tenth its length.
 func growthRows() (rows []row) {
-	tenth := peer{name: "a tenth", library: wire.Krige, instead: func(c *bench.Case) { c.N /= 10 }}
 	for _, c := range []bench.Case{
 		series(bench.Fit, "matern32", 1e6, 0), series(bench.Fit, "sho", 1e6, 0),
 		series(bench.Likelihood, "matern32", 1e6, 0), series(bench.LeaveOneOut, "matern32", 1e6, 0),
@@ -160,4 +163,18 @@ func growthRows() (rows []row) {
 		rows = append(rows, row{Case: c, peers: []peer{tenth}})
 	}
 	return rows
+}
+
+func batchRows() []row {
+	return against(algebra(bench.Batch, 64, 8), algebra(bench.Batch, 64, 16), algebra(bench.Batch, 64, 32), algebra(bench.Batch, 64, 64))
+}
+
+// neighbourRows put Vecchia's approximation beside itself, on one thread or on a tenth of the rows.
+func neighbourRows() []row {
+	near := func(op bench.Op, inputs, n int) bench.Case {
+		return bench.Case{Op: op, Kernel: "matern32", Inputs: inputs, N: n, Neighbours: 30}
+	}
+	return append(against(near(bench.Likelihood, 2, 2e4), near(bench.Likelihood, 8, 2e4), near(bench.Fit, 2, 1e5)),
+		row{Case: near(bench.Likelihood, 2, 1e5), threads: 2, peers: []peer{{name: "one thread", library: wire.Krige}}},
+		row{Case: near(bench.Fit, 2, 1e6), peers: []peer{tenth}})
 }

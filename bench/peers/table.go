@@ -124,6 +124,10 @@ func growthTable(results []result) string {
 		column[result]{"Growth of memory", func(r result) string { return formatRatio(r.Krige.Memory / max(r.fastest().Memory, 1)) }})
 }
 
+func neighbourTable(results []result) string {
+	return markdown(results, workColumn, timeColumn, peakColumn, column[result]{"Beside", peerColumn.cell})
+}
+
 func memoryTable(results []result) string {
 	return markdown(results, workColumn, timeColumn, shareColumn, peakColumn)
 }

@@ -42,6 +42,27 @@ def factorize(p: Problem) -> list[Job]:
     return [triangle(1), triangle(0)]
 
 
+def batch(p: Problem) -> list[Job]:
+    """NumPy loops over dpotrf in C, but also copies each matrix in and out."""
+    stack = p.b.reshape(p.n, p.m, p.m)
+
+    def log_det(factors: Array) -> list[float]:
+        return [2 * np.log(factors[-1].diagonal()).sum()]
+
+    scratch = stack.copy()
+    matrices = [a.T for a in scratch]
+
+    def loop() -> Array:
+        for a in matrices:
+            lapack.dpotrf(a, 1, 0, 1)  # lower; do not clean; overwrite
+        return scratch
+
+    return [
+        Job(lambda: np.linalg.cholesky(stack), log_det),
+        Job(loop, log_det, lambda: np.copyto(scratch, stack)),
+    ]
+
+
 def solve(p: Problem) -> list[Job]:
     low = factor(p)
 
@@ -126,6 +147,7 @@ def leave_one_out(p: Problem) -> list[Job]:
 
 PREPARERS: dict[str, Preparer] = {
     "factorize": factorize,
+    "batch": batch,
     "solve": solve,
     "mull": multiply_by_factor,
     "inverse": inverse,
