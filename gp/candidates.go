@@ -16,6 +16,7 @@ const (
 	askLogarithm = iota
 	askLinear
 	askCycle
+	askHarmonics
 	askGeometry
 	askRoughness
 	askNugget
@@ -39,6 +40,7 @@ var questions = [questionCount]question{
 	askLogarithm:    {[]float64{0, 2}, func(d *layout, _ recipe) bool { return d.loggable && d.unitsOpen() }},
 	askLinear:       {[]float64{0, 1}, func(d *layout, _ recipe) bool { return d.cfg.Mean == nil && d.place == nil }},
 	askCycle:        {[]float64{0, 3, 3}, func(d *layout, _ recipe) bool { return len(d.numbers) == 1 && d.rows >= 12 }},
+	askHarmonics:    {[]float64{0, 0, 0}, func(_ *layout, r recipe) bool { return r[askCycle] > 0 }},
 	askGeometry:     {[]float64{0, 0, 0, 0}, func(d *layout, r recipe) bool { return d.allowsGeometry(r[askGeometry]) }},
 	askRoughness:    {[]float64{0, 0, 0, 0}, func(*layout, recipe) bool { return true }},
 	askNugget:       {[]float64{0, 0}, func(d *layout, _ recipe) bool { return d.repeats }},
@@ -72,12 +74,17 @@ var (
 	secondScales = []func(stationary) kernels.Kernel{nil, roughnesses[0], roughnesses[2]}
 )
 
+// harmonics are the answers on a cycle's shape. The first is enough for a monthly
+// season and for the sawtooth of a pulsating star. The others are far cheaper.
+var harmonics = []int{6, 2, 1}
+
 const (
-	// harmonics is enough for a monthly season and for the sawtooth of a pulsating star.
-	harmonics = 6
 	// leastRepeats is how often a chosen cycle must fit in the span. A wave that is
 	// seen less often only stands in for a trend, and would forecast its return.
 	leastRepeats = 1.9
+	// leastGaps is the shortest period of a second cycle, in mean gaps. What a first
+	// cycle leaves at shorter ones is mostly the rhythm of the sampling itself.
+	leastGaps = 3
 )
 
 // The answers on a cycle. The first is that there is none.
@@ -94,8 +101,9 @@ type layout struct {
 	place               *place
 	small               bool // the place is a region that a plane can stand for
 
-	loggable bool // y is positive, and its range is wide enough for a logarithm to bend
-	repeats  bool // some x occurs twice
+	loggable bool    // y is positive, and its range is wide enough for a logarithm to bend
+	repeats  bool    // some x occurs twice
+	gap      float64 // the mean one between the values of a single input
 }
 
 // newLayout describes x. The fields that only the choice of form reads are left to it.
@@ -139,6 +147,15 @@ func (d *layout) allows(r recipe) bool {
 	return true
 }
 
+// with returns r with another answer to one question. Without a cycle, the
+// answers about cycles lapse.
+func (r recipe) with(question, answer int) recipe {
+	if r[question] = answer; question == askCycle && answer == 0 {
+		r[askHarmonics], r[askSecondCycle] = 0, 0
+	}
+	return r
+}
+
 // logOdds returns the logarithm of the prior odds of a recipe against the plain one.
 func (r recipe) logOdds() (sum float64) {
 	for q, answer := range r {
@@ -177,7 +194,7 @@ func (d *layout) terms(r recipe) []term {
 		terms = append(terms, term{"second", d.measured(second, r[askGeometry])})
 	}
 	for _, role := range []string{"cycle", "other cycle"}[:r.cycles()] {
-		var cycle kernels.Kernel = kernels.Cycle{Harmonics: harmonics}
+		var cycle kernels.Kernel = kernels.Cycle{Harmonics: harmonics[r[askHarmonics]]}
 		if r[askCycle] == driftingCycle {
 			cycle = kernels.Product(cycle, kernels.Matern12{})
 		}

@@ -1,6 +1,7 @@
 package gp
 
 import (
+	"math"
 	"slices"
 
 	"github.com/krige/krige/gp/internal/solver"
@@ -26,6 +27,8 @@ const (
 	// hopeless is how far below the best form's height another's may lie, and its
 	// evidence still be worth working out.
 	hopeless = 12
+	// An answer that has lost by decisive is tried again only where that is cheap.
+	decisive = 45
 )
 
 // choosesForm reports whether the config leaves the form to the data, and they can tell.
@@ -42,6 +45,7 @@ type chooser struct {
 	plain  Form
 	tried  []trial // in order
 	best   trial
+	losses map[[2]int]float64 // by how much each question's answer last fell short in height
 }
 
 // A trial is a recipe and its fit, which is nil if it failed.
@@ -52,7 +56,7 @@ type trial struct {
 
 // chooseForm is search where the form is left out.
 func (l *learner) chooseForm(plain *candidate) (candidates []*candidate, reserve *Member, err error) {
-	ch := &chooser{learner: l, layout: l.layout(), plain: *plain.form}
+	ch := &chooser{learner: l, layout: l.layout(), plain: *plain.form, losses: map[[2]int]float64{}}
 	if ch.learner, err = l.forChoice(plain); err != nil {
 		return nil, nil, err
 	}
@@ -96,6 +100,9 @@ func (l *learner) layout() *layout {
 	least := slices.Min(l.data.Y)
 	d.loggable = least > 0 && slices.Max(l.data.Y) > 1.1*least
 	d.repeats = !ascends(&l.data) && firstEqual(l.ctx, &l.data, false) != nil
+	if spans := spansOf(x, d.numbers[:1]); len(spans) > 0 {
+		d.gap = (spans[0].Hi - spans[0].Lo) / float64(x.Rows)
+	}
 	if d.place != nil {
 		d.small = !slices.ContainsFunc(spansOf(x, []int{d.place.lon, d.place.lat}), func(s NoiseSpan) bool { return s.Hi-s.Lo > smallRegion })
 	}
@@ -160,9 +167,8 @@ func (ch *chooser) run(plain *candidate) error {
 	for q, unchanged := 0, 0; unchanged < len(questions); q, unchanged = (q+1)%len(questions), unchanged+1 {
 		before := ch.best.recipe
 		for answer := range questions[q].costs {
-			r := ch.best.recipe
-			if r[q] = answer; ch.worthTrying(r) {
-				ch.try(r)
+			if r := ch.best.recipe.with(q, answer); ch.worthTrying(r, q) {
+				ch.try(r, q)
 			}
 			if err := ch.ctx.Err(); err != nil {
 				return err
@@ -175,27 +181,40 @@ func (ch *chooser) run(plain *candidate) error {
 	return nil
 }
 
-// worthTrying reports whether a recipe is new, suits the data, and can be paid for.
-func (ch *chooser) worthTrying(r recipe) bool {
-	return ch.layout.allows(r) && ch.spent < choiceBudget*ch.cfg.effort() &&
-		!slices.ContainsFunc(ch.tried, func(t trial) bool { return t.recipe == r })
+// worthTrying reports whether a recipe, which changes the best one's answer to a
+// question, is new, suits the data, and can be paid for.
+func (ch *chooser) worthTrying(r recipe, question int) bool {
+	if !ch.layout.allows(r) || ch.spent > choiceBudget*ch.cfg.effort() {
+		return false
+	}
+	cheap := ch.evaluationFlops(ch.best.candidate, ch.data.X.Rows) <= cheapFlops*ch.cfg.effort()
+	if !cheap && ch.losses[[2]int{question, r[question]}] > decisive {
+		return false
+	}
+	return !slices.ContainsFunc(ch.tried, func(t trial) bool { return t.recipe == r })
 }
 
 // try fits a recipe, and makes it the best if it is. A form that cannot be
 // fitted, as a linear mean on collinear inputs cannot, is passed over.
-func (ch *chooser) try(r recipe) {
+func (ch *chooser) try(r recipe, question int) {
 	c, err := ch.fitRecipe(r)
 	if err != nil {
 		c = nil
 	}
 	ch.tried = append(ch.tried, trial{r, c})
-	if c != nil && c.posterior != nil && c.evidence() > ch.best.evidence() {
+	if c == nil {
+		return
+	}
+	loss := ch.best.height() - c.height()
+	ch.losses[[2]int{question, r[question]}] = loss
+	if c.posterior != nil && c.evidence() > ch.best.evidence() {
+		ch.losses[[2]int{question, ch.best.recipe[question]}] = -loss
 		ch.best = trial{r, c}
 	}
 }
 
 // fitRecipe returns the fit of a recipe, which is weighed unless it is hopeless,
-// or nil if it would cost too much.
+// or nil if it would cost too much or is ruled out.
 func (ch *chooser) fitRecipe(r recipe) (*candidate, error) {
 	const dearest = 30 // times the flops of the best form, where an evaluation is not cheap
 	c, err := ch.newCandidate(ch.layout.form(ch.plain, r), ch.best.candidate)
@@ -214,6 +233,9 @@ func (ch *chooser) fitRecipe(r recipe) (*candidate, error) {
 	if err := ch.fit(c, how); err != nil {
 		return nil, err
 	}
+	if r[askSecondCycle] > 0 && shortestPeriod(c) < leastGaps*ch.layout.gap {
+		return nil, nil
+	}
 	// Without its outliers a form could gain back at most what they cost.
 	if c.height()+outlierCharge(c.table) < ch.best.height()-hopeless {
 		return c, nil
@@ -222,6 +244,17 @@ func (ch *chooser) fitRecipe(r recipe) (*candidate, error) {
 		return c, err
 	}
 	return c, ch.weigh(c)
+}
+
+// shortestPeriod returns that of a fitted candidate's learned periods.
+func shortestPeriod(c *candidate) float64 {
+	shortest := math.Inf(1)
+	for i, value := range c.result.Values {
+		if c.result.Vector.IsPeriod(i) {
+			shortest = min(shortest, value)
+		}
+	}
+	return shortest
 }
 
 // descentFor returns how to fit a candidate, given the values that it inherits, if any.

@@ -27,7 +27,7 @@ func (m *Model) LeaveOneOut(mean, variance []float64) (score float64, err error)
 	if err := cmp.Or(checkOptional("mean", mean, n, "row"), checkOptional("variance", variance, n, "row")); err != nil {
 		return 0, err
 	}
-	err = m.eachHeldOut(context.Background(), func(row int, d Distribution) {
+	err = m.eachHeldOut(context.Background(), 0, func(row int, d Distribution) {
 		score += d.LogDensity(m.data.Y[row])
 		if mean != nil {
 			mean[row] = d.Mean()
@@ -45,7 +45,8 @@ func (m *Model) LeaveOneOut(mean, variance []float64) (score float64, err error)
 	return score, nil
 }
 
-// HeldOut returns the whole distributions of which [Model.LeaveOneOut] gives the moments.
+// HeldOut returns the whole distributions of which [Model.LeaveOneOut] gives the
+// moments. They count towards MaxBytes.
 func (m *Model) HeldOut(ctx context.Context) ([]Distribution, error) {
 	if !m.fitted() {
 		return nil, errNoModel
@@ -53,16 +54,22 @@ func (m *Model) HeldOut(ctx context.Context) ([]Distribution, error) {
 	if err := checkContext(ctx); err != nil {
 		return nil, err
 	}
-	all := make([]Distribution, m.data.X.Rows)
-	if err := m.eachHeldOut(ctx, func(row int, d Distribution) { all[row].parts = slices.Clone(d.parts) }); err != nil {
-		return nil, err
-	}
-	return all, nil
+	const distributionBytes, partBytes = 24, 32
+	n, count := m.data.X.Rows, m.countWeighted()
+	var all []Distribution
+	var parts []part
+	err := m.eachHeldOut(ctx, float64(n)*float64(distributionBytes+count*partBytes), func(_ int, d Distribution) {
+		if all == nil { // the memory has now been checked
+			all, parts = make([]Distribution, 0, n), make([]part, n*count)
+		}
+		all = append(all, Distribution{append(cut(&parts, count)[:0], d.parts...)})
+	})
+	return all, err
 }
 
 // eachHeldOut calls visit with the distribution of each row given the others,
-// which is valid only during the call.
-func (m *Model) eachHeldOut(ctx context.Context, visit func(row int, d Distribution)) error {
+// which is valid only during the call. The caller's results take so many bytes.
+func (m *Model) eachHeldOut(ctx context.Context, resultBytes float64, visit func(row int, d Distribution)) error {
 	type heldOut struct {
 		*posterior
 		logWeight      float64
@@ -71,7 +78,7 @@ func (m *Model) eachHeldOut(ctx context.Context, visit func(row int, d Distribut
 	var members []heldOut
 	n := m.data.X.Rows
 	for p, weight := range m.weighted() {
-		further := 8*float64(n)*float64(p.targets()+1+2*len(members)) + m.bytesBeside(p)
+		further := 8*float64(n)*float64(p.targets()+1+2*len(members)) + m.bytesBeside(p) + resultBytes
 		if err := p.plan().refuse(solver.Inverse, 0, further, m.config.MaxBytes); err != nil || n == 0 {
 			return err
 		}
