@@ -15,12 +15,13 @@ type recipe [questionCount]int
 const (
 	askLogarithm = iota
 	askLinear
-	askCycle
-	askHarmonics
+	askNugget
 	askGeometry
 	askRoughness
-	askNugget
+	askCycle
+	askHarmonics
 	askSecondCycle
+	askSmoothest // se comes after the cycles, since it rules out the O(n) solver
 	askSecondScale
 	askVaryingNoise
 	questionCount
@@ -39,12 +40,13 @@ type question struct {
 var questions = [questionCount]question{
 	askLogarithm:    {[]float64{0, 2}, func(d *layout, _ recipe) bool { return d.loggable && d.unitsOpen() }},
 	askLinear:       {[]float64{0, 1}, func(d *layout, _ recipe) bool { return d.cfg.Mean == nil && d.place == nil }},
+	askNugget:       {[]float64{0, 0}, func(d *layout, _ recipe) bool { return d.repeats }},
+	askGeometry:     {[]float64{0, 0, 0, 0}, func(d *layout, r recipe) bool { return d.allowsGeometry(r[askGeometry]) }},
+	askRoughness:    {[]float64{0, 0, 0}, func(*layout, recipe) bool { return true }},
 	askCycle:        {[]float64{0, 3, 3}, func(d *layout, _ recipe) bool { return len(d.numbers) == 1 && d.rows >= 12 }},
 	askHarmonics:    {[]float64{0, 0, 0}, func(_ *layout, r recipe) bool { return r[askCycle] > 0 }},
-	askGeometry:     {[]float64{0, 0, 0, 0}, func(d *layout, r recipe) bool { return d.allowsGeometry(r[askGeometry]) }},
-	askRoughness:    {[]float64{0, 0, 0, 0}, func(*layout, recipe) bool { return true }},
-	askNugget:       {[]float64{0, 0}, func(d *layout, _ recipe) bool { return d.repeats }},
 	askSecondCycle:  {[]float64{0, 5}, func(d *layout, r recipe) bool { return r[askCycle] > 0 && d.rows >= 50 }},
+	askSmoothest:    {[]float64{0, 0}, func(_ *layout, r recipe) bool { return r[askRoughness] == 0 }},
 	askSecondScale:  {[]float64{0, 1, 1}, func(d *layout, _ recipe) bool { return d.rows >= 10*(len(d.numbers)+1) }},
 	askVaryingNoise: {[]float64{0, 3}, func(d *layout, _ recipe) bool { return d.rows >= 30 && d.noiseOpen() }},
 }
@@ -69,8 +71,8 @@ var (
 		func(k stationary) kernels.Kernel { return k },
 		func(k stationary) kernels.Kernel { return kernels.Matern32(k) },
 		func(k stationary) kernels.Kernel { return kernels.Matern12(k) },
-		func(k stationary) kernels.Kernel { return kernels.SquaredExp(k) },
 	}
+	smoothest    = func(k stationary) kernels.Kernel { return kernels.SquaredExp(k) }
 	secondScales = []func(stationary) kernels.Kernel{nil, roughnesses[0], roughnesses[2]}
 )
 
@@ -147,13 +149,18 @@ func (d *layout) allows(r recipe) bool {
 	return true
 }
 
-// with returns r with another answer to one question. Without a cycle, the
-// answers about cycles lapse.
+// with returns r with another answer to one question. The answers that
+// built on the old one lapse.
 func (r recipe) with(question, answer int) recipe {
-	if r[question] = answer; question == askCycle && answer == 0 {
-		r[askHarmonics], r[askSecondCycle] = 0, 0
+	next := r
+	next[question] = answer
+	if next[askCycle] == 0 {
+		next[askHarmonics], next[askSecondCycle] = 0, 0
 	}
-	return r
+	if next[askRoughness] > r[askRoughness] || next.cycles() > r.cycles() {
+		next[askSmoothest] = 0
+	}
+	return next
 }
 
 // logOdds returns the logarithm of the prior odds of a recipe against the plain one.
@@ -189,7 +196,11 @@ func (d *layout) terms(r recipe) []term {
 	if len(d.numbers) == 0 {
 		return []term{{"main", kernels.Constant{}}}
 	}
-	terms := []term{{"main", d.measured(roughnesses[r[askRoughness]], r[askGeometry])}}
+	first := roughnesses[r[askRoughness]]
+	if r[askSmoothest] > 0 {
+		first = smoothest
+	}
+	terms := []term{{"main", d.measured(first, r[askGeometry])}}
 	if second := secondScales[r[askSecondScale]]; second != nil {
 		terms = append(terms, term{"second", d.measured(second, r[askGeometry])})
 	}
