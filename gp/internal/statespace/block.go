@@ -77,7 +77,7 @@ func (m *model) borrow(targets int) *block {
 // borrowBare is borrow for a workspace that neither filters nor smooths.
 func (m *model) borrowBare() *block {
 	b, _ := blocks.Get().(*block)
-	b.transitions.fit(m)
+	b.fit(m)
 	if b.h == nil {
 		b.h = []track{ones}
 	}

@@ -37,20 +37,16 @@ func (s *stateSpace) Summary() *solver.Summary { return &s.done.summary }
 func (s *stateSpace) Condition(ctx context.Context, p solver.Problem) error {
 	column := s.model.column
 	s.model.set(p.Kernel.Root())
-	if column != s.model.column || !s.holds(p.X) {
-		return s.Remove(ctx, p, nil)
-	}
 	s.smoothing.once = sync.Once{}
-	return s.restart(ctx, &p)
+	if column == s.model.column && s.holds(p.X) {
+		return s.restart(ctx, &p)
+	}
+	return s.sortAndRestart(ctx, &p)
 }
 
-// Remove sorts and filters the rows that are left from the start.
-func (s *stateSpace) Remove(ctx context.Context, p solver.Problem, _ []int) (err error) {
+func (s *stateSpace) Remove(ctx context.Context, p solver.Problem, _ []int) error {
 	s.smoothing.once = sync.Once{}
-	if s.timeline, err = newTimeline(ctx, p.X, s.model.column); err != nil {
-		return err
-	}
-	return s.restart(ctx, &p)
+	return s.sortAndRestart(ctx, &p)
 }
 
 func (s *stateSpace) Extend(ctx context.Context, p solver.Problem) (err error) {
@@ -61,14 +57,20 @@ func (s *stateSpace) Extend(ctx context.Context, p solver.Problem) (err error) {
 		err = next.advance(ctx, len(s.times))
 	} else {
 		next = filtering{model: s.model} // The present storage must outlast a failure.
-		if next.timeline, err = newTimeline(ctx, p.X, s.model.column); err == nil {
-			err = next.restart(ctx, &p)
-		}
+		err = next.sortAndRestart(ctx, &p)
 	}
 	if err == nil {
 		s.filtering = next
 	}
 	return err
+}
+
+// sortAndRestart is restart for a problem whose timeline is not yet known.
+func (f *filtering) sortAndRestart(ctx context.Context, p *solver.Problem) (err error) {
+	if f.timeline, err = newTimeline(ctx, p.X, f.model.column); err != nil {
+		return err
+	}
+	return f.restart(ctx, p)
 }
 
 // restart filters a problem from its first row. The model and the timeline
