@@ -42,6 +42,11 @@ func TestChoiceFindsWhatMadeTheData(t *testing.T) {
 		}
 		replicates.Y[i] = walk + rng.NormFloat64()/50
 	}
+	steps := series(make([]float64, 300), make([]float64, 300))
+	for i := range steps.Y {
+		walk += rng.NormFloat64()
+		steps.X.Data[i], steps.Y[i] = float64(i), walk
+	}
 	streaks := gp.Data{X: points(rng, 60, 2)}
 	for i := range 60 {
 		x := streaks.X.Row(i)
@@ -49,7 +54,7 @@ func TestChoiceFindsWhatMadeTheData(t *testing.T) {
 	}
 	optional := []string{"cycle", "nugget", "linear", "log", "varying", "rotated"}
 	for want, d := range map[string]gp.Data{
-		"matern12": readings(1, 150, func(_ float64, rng *rand.Rand) float64 { walk += rng.NormFloat64(); return walk }),
+		"matern12": steps,
 		"cycle linear": readings(1, 100, func(x float64, rng *rand.Rand) float64 {
 			return 2*x - 5 + math.Sin(7*x) + math.Cos(14*x)/2 + rng.NormFloat64()/10
 		}),

@@ -1,12 +1,14 @@
-// Guest is the least program that fits and predicts. The checks of size and of
-// vendoring build it. It fails unless it recovers a sine between the samples.
+// Fit is the least program that parses a kernel, fits and predicts. The checks of
+// size and of vendoring build it. It fails unless it recovers a sine between the samples.
 package main
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/krige/krige/gp"
+	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg"
 )
 
@@ -16,7 +18,11 @@ func main() {
 		x[i] = float64(i) / 4
 		y[i] = math.Sin(x[i])
 	}
-	model, err := gp.Fit(context.Background(), gp.Data{X: linalg.Column(x), Y: y}, gp.Config{})
+	kernel, err := kernels.Parse("matern52")
+	if err != nil {
+		panic(err)
+	}
+	model, err := gp.Fit(context.Background(), gp.Data{X: linalg.Column(x), Y: y}, gp.Config{Kernel: kernel})
 	if err != nil {
 		panic(err)
 	}
@@ -27,5 +33,5 @@ func main() {
 	if !(math.Abs(mean[0]-math.Sin(3.1)) < 0.01) {
 		panic("the prediction is off")
 	}
-	println("the guest fits and predicts")
+	fmt.Println("the guest fits and predicts")
 }
