@@ -100,7 +100,7 @@ func (s *subject) curves(a chart.Axis) (layers []chart.Layer, err error) {
 		for i := range y {
 			y[i] = s.Reference(x[i])
 		}
-		layers = append(layers, chart.Layer{Kind: chart.Reference, Name: "reference", X: x, Y: y})
+		layers = append(layers, chart.Layer{Kind: chart.Reference, Name: "reference", Series: s.series[0].number, X: x, Y: y})
 	}
 	return layers, nil
 }

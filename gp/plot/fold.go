@@ -34,8 +34,15 @@ func (s *subject) folded() ([]chart.Panel, error) {
 	if err != nil {
 		return nil, err
 	}
+	t, err := s.newTrend(period)
+	if err != nil {
+		return nil, err
+	}
+	if t.cyclesDiffer {
+		s.notef("curve of the cycle from %s", s.X[input].format(start, 7))
+	}
 	label := s.YLabel
-	if visible, err := s.removeTrends(curves, period); err != nil {
+	if visible, err := s.removeTrends(t, curves); err != nil {
 		return nil, err
 	} else if visible {
 		label += ", trend removed"
@@ -77,11 +84,7 @@ func (s *subject) foldingPeriod(input int) (float64, error) {
 
 // removeTrends replaces the trend of each series by its average, in the
 // observations and in the curves. It reports whether that moves observations visibly.
-func (s *subject) removeTrends(curves []chart.Layer, period float64) (visible bool, err error) {
-	t, err := s.newTrend(period)
-	if err != nil {
-		return false, err
-	}
+func (s *subject) removeTrends(t trend, curves []chart.Layer) (visible bool, err error) {
 	for _, one := range s.series {
 		trend, err := t.at(pickRows(s.data.X, one.rows))
 		if err != nil {
@@ -120,6 +123,8 @@ type trend struct {
 	*subject
 	byTerms *gp.Model // has a term for each part of the kernel
 	repeats []bool    // for each of those terms
+
+	cyclesDiffer bool // a term that repeats also fades or drifts
 }
 
 func (s *subject) newTrend(period float64) (t trend, err error) {
@@ -134,10 +139,14 @@ func (s *subject) newTrend(period float64) (t trend, err error) {
 			return t, err
 		}
 		own, _ := periodsAlong(k.Root(), s.varying[0]) // a term without one is trend
-		t.repeats = append(t.repeats, slices.ContainsFunc(own, func(p eval.Parameter) bool {
+		repeats := slices.ContainsFunc(own, func(p eval.Parameter) bool {
 			cycles := math.Round(period / p.Value)
 			return cycles >= 1 && math.Abs(period/p.Value-cycles) <= slack
-		}))
+		})
+		fades := slices.ContainsFunc(parametersAlong(k.Root(), s.varying[0]), func(p eval.Parameter) bool {
+			return p.Kind == eval.KindLength || p.Kind == eval.KindResonance
+		})
+		t.repeats, t.cyclesDiffer = append(t.repeats, repeats), t.cyclesDiffer || repeats && fades
 	}
 	return t, nil
 }

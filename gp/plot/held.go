@@ -59,7 +59,7 @@ func (s *subject) rowsAtHeldValues() []int {
 		switch {
 		case input.Kind == gp.Drift:
 			s.moveAlongDrift(j)
-			s.notef("observations moved to %s = %s", label, s.X[j].format(at, 4))
+			s.notef("%s = %s, with the observations moved there", label, s.X[j].format(at, 4))
 		case len(values) == 0 || slices.Contains(values, at):
 			rows = s.rowsWithin(rows, j, at, at)
 			s.notef("%s = %s", label, s.X[j].format(at, -1))

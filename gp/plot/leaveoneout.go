@@ -31,6 +31,7 @@ func (s *subject) leaveOneOut() ([]chart.Panel, error) {
 	}
 	x := s.yAxis("observed "+s.YLabel, observed)
 	lo, hi := chart.Extent(observed)
-	layers = append(layers, chart.Layer{Kind: chart.Reference, Name: "exact", X: []float64{lo, hi}, Y: []float64{lo, hi}})
+	ends := []float64{lo, hi}
+	layers = append(layers, chart.Layer{Kind: chart.Reference, Name: "exact", Series: chart.Neutral, X: ends, Y: ends})
 	return []chart.Panel{{X: x, Y: s.yAxis("predicted "+s.YLabel+", 95% interval", layers), Layers: layers}}, nil
 }

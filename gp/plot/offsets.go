@@ -14,7 +14,7 @@ import (
 // points. The one nearest to 0 stays, and the legend gives the shifts of the others.
 func (s *subject) alignSeries(layers []chart.Layer) {
 	const flat = 5 // the whole range, in ranges of the tallest series
-	if len(s.series) == 1 || s.Reference != nil {
+	if len(s.series) == 1 {
 		return
 	}
 	centres, tallest := make([]float64, len(s.series)), 0.0

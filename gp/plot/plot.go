@@ -86,8 +86,8 @@ type Options struct {
 	Draws int
 	Seed  uint64
 
-	// Reference is a curve to compare a model of one input with. It has gaps
-	// where it is not finite.
+	// Reference is a curve to compare a model of one input with, or its first
+	// level. It has gaps where it is not finite.
 	Reference func(x float64) float64
 
 	// Width and Height are in pixels for SVG, from 200 to 4000. For Text they

@@ -33,7 +33,7 @@ func (a Axis) Padded(share float64) Axis {
 	return a
 }
 
-// halfRange cannot overflow, as the whole range can.
+// halfRange returns half of Hi − Lo. Unlike the whole, it cannot overflow.
 func (a Axis) halfRange() float64 { return a.Hi/2 - a.Lo/2 }
 
 // Share returns how far along the axis v lies, from 0 to 1.
@@ -114,6 +114,7 @@ func (a Axis) rulers() iter.Seq[ruler] {
 	return a.numberRulers
 }
 
+// numberRulers yields the rulers whose steps are 1, 2 or 5 times a power of ten.
 func (a Axis) numberRulers(yield func(ruler) bool) {
 	finest := a.halfRange() / (maxTicks / 2)
 	for exp := int(math.Floor(math.Log10(finest))); ; exp++ {
@@ -125,10 +126,10 @@ func (a Axis) numberRulers(yield func(ruler) bool) {
 	}
 }
 
-// numberRuler has a tick at each multiple of digit × 10^exp.
+// numberRuler returns the ruler with a tick at each multiple of digit × 10^exp.
 func (a Axis) numberRuler(digit int64, exp int) ruler {
 	const (
-		slack    = 1e-9 // of a step: keeps a tick that rounding puts just past an end
+		slack    = 1e-9 // a tick that rounding puts this share of a step past an end is kept
 		longest  = 1e10 // labels have at most as many digits as a Unix time
 		fraction = 1000 // an offset leaves about three digits
 	)

@@ -49,13 +49,13 @@ const (
 type Layer struct {
 	Kind   Kind
 	Name   string // in the legend
-	Series int    // which of the chart's it belongs to, counted from 1, or 0
+	Series int    // which of the chart's it belongs to, counted from 1, or 0, or Neutral
 
 	X, Y, Lower, Upper, Values []float64
 }
 
-// noSeries is the Series of a legend's entry that stands for all series.
-const noSeries = -1
+// Neutral is the Series of a layer that is grey, so as not to be taken for part of one.
+const Neutral = -1
 
 // span returns Lower and Upper, or Y twice if there are none.
 func (l Layer) span() (lower, upper []float64) {
@@ -116,7 +116,7 @@ func Extent(layers []Layer) (lo, hi float64) {
 	}
 	slack := solid.hi/4 - solid.lo/4
 	floor, ceiling := solid.lo-slack, solid.hi+slack
-	if bars.some {
+	if bars.found {
 		solid.add(max(bars.lo, floor))
 		solid.add(min(bars.hi, ceiling))
 	}
@@ -140,13 +140,13 @@ func Range(values []float64) (lo, hi float64) {
 // bounds encloses the finite values added to it.
 type bounds struct {
 	lo, hi float64
-	some   bool
+	found  bool // any value was added
 }
 
 func (b *bounds) add(v float64) {
 	switch {
 	case !finite(v):
-	case !b.some:
+	case !b.found:
 		*b = bounds{v, v, true}
 	case v < b.lo:
 		b.lo = v
@@ -194,7 +194,10 @@ func (c Chart) legend() []Layer {
 				continue
 			}
 			if l.Name = Printable(l.Name, longestName); l.Series > 0 {
-				l.Series = noSeries
+				l.Series = Neutral
+			}
+			if l.Kind == Sites && len(l.X) > crowd {
+				l.Name += " where shaded"
 			}
 			kinds = append(kinds, l)
 		}

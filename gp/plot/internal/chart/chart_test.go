@@ -183,6 +183,22 @@ func TestExtentLimitsErrorBars(t *testing.T) {
 	}
 }
 
+func TestOutliersBeyondTheViewPointThere(t *testing.T) {
+	unit := Axis{Hi: 1}
+	l := Layer{Kind: Outliers, X: []float64{0.5, 0.2, -9}, Y: []float64{0.5, 9, 0.2}}
+	for reversed, want := range map[bool]string{false: "↑x←", true: "←x↓"} {
+		y := Axis{Hi: 1, Reversed: reversed}
+		marks := regexp.MustCompile("[x←↑→↓]").FindAllString(string(Chart{Panels: []Panel{{X: unit, Y: y, Layers: []Layer{l}}}}.Text(40, 15, false)), -1)
+		if got := strings.Join(marks, ""); got != want {
+			t.Errorf("from the top down the marks are %s, want %s", got, want)
+		}
+	}
+	crosses, arrowheads := view{box{width: 100, height: 100}, unit, unit}.outliers(l)
+	if bytes.Count(crosses, []byte("M")) != 2 || bytes.Count(arrowheads, []byte("M")) != 2 {
+		t.Errorf("want one cross and two arrowheads, got %s and %s", crosses, arrowheads)
+	}
+}
+
 func TestOutlinesFollowCircles(t *testing.T) {
 	// The values from -10 up form a ring between the radii 10 and 30.
 	const n = 81

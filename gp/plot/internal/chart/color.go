@@ -31,7 +31,7 @@ var (
 // color returns that of the layer's series, or else that of its kind.
 func (l Layer) color() color {
 	switch {
-	case l.Series == noSeries:
+	case l.Series == Neutral:
 		return inkColor
 	case l.Series > 0:
 		return seriesColors[l.Series-1]

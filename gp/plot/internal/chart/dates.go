@@ -14,12 +14,13 @@ const (
 	year   = 12 * month
 )
 
-// fitsCalendar reports whether the axis spans some seconds of the years 1 to 9999.
+// fitsCalendar reports whether the axis spans at least three seconds, within the years 1 to 9999.
 func (a Axis) fitsCalendar() bool {
 	const firstDay, lastDay = -719162, 2932896
 	return firstDay <= a.Lo && a.Hi <= lastDay && (a.Hi-a.Lo)*day >= 3
 }
 
+// dateRulers yields the rulers whose steps are round lengths of time.
 func (a Axis) dateRulers(yield func(ruler) bool) {
 	for _, step := range []int64{
 		1, 2, 5, 10, 15, 30,
@@ -43,7 +44,7 @@ func (a Axis) dateRulers(yield func(ruler) bool) {
 	}
 }
 
-// clockRuler has ticks at equal steps. Weeks start on Monday.
+// clockRuler returns the ruler with a tick every step seconds. Weeks start on Monday.
 func (a Axis) clockRuler(step int64) ruler {
 	const monday = 4 * day // 5 January 1970
 	r := ruler{step: float64(step) / day}
@@ -68,7 +69,7 @@ func (a Axis) clockRuler(step int64) ruler {
 	return r
 }
 
-// monthRuler has ticks at the starts of months or years.
+// monthRuler returns the ruler with ticks at the starts of months or years.
 func (a Axis) monthRuler(step int64) ruler {
 	r := ruler{step: float64(step) / day}
 	layout := "2006-01"

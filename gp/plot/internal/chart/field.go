@@ -41,6 +41,12 @@ func (f *Field) scale() Axis {
 	return Axis{Label: f.Name, Lo: lo, Hi: hi}.Padded(0)
 }
 
+// levels returns those of the contours, for a colour bar of the given height in pixels.
+func (f *Field) levels(height float64) ruler {
+	const leastGap, most = 16, 17
+	return f.scale().ruler(height, max(leastGap, height/most), 0)
+}
+
 // classColor returns the colour of the values that reach so many of the ticks of levels.
 func (f *Field) classColor(class int, levels ruler) string {
 	return hexColor(f.Palette.at(float64(class) / float64(len(levels.ticks))))
@@ -49,7 +55,7 @@ func (f *Field) classColor(class int, levels ruler) string {
 // A node is a place of the grid, or of the ring just outside it.
 type node struct{ col, row int }
 
-// value is −∞ where the field has none.
+// value returns that of the field at n, or −∞ where it has none.
 func (f *Field) value(n node) float64 {
 	if n.col < 0 || n.col >= f.Cols || n.row < 0 || n.row >= f.Rows || !finite(f.Values[n.col*f.Rows+n.row]) {
 		return math.Inf(-1)
@@ -75,7 +81,7 @@ func (f *Field) outlines(level float64, b box) [][]point {
 		}
 	}
 	var loops [][]point
-	seen := make([]bool, len(f.Values)) // the crossing under each node; every loop has one
+	seen := make([]bool, len(f.Values)) // whether a loop has passed just under each node, as every loop does somewhere
 	for i := range seen {
 		in := node{i / f.Rows, i % f.Rows}
 		out := node{in.col, in.row - 1}

@@ -16,7 +16,6 @@ const (
 	margin     = 12
 	tickLength = 4
 	barWidth   = 12 // of a colour bar
-	levelGap   = 16 // the least between its labels
 )
 
 // An svg is a document being written.
@@ -77,7 +76,7 @@ func (s *svg) panels(panels []Panel, area box, stacked bool) (bottom float64) {
 	barRoom := 0.0
 	for _, p := range panels {
 		if p.Field != nil {
-			barRoom = max(barRoom, margin+barWidth+labelWidth(p.Field.scale().ruler(area.height, levelGap, 0)))
+			barRoom = max(barRoom, margin+barWidth+labelWidth(p.Field.levels(area.height)))
 		}
 	}
 	for _, p := range panels {
@@ -159,7 +158,7 @@ func (s *svg) panel(p Panel, area box, barRoom float64) (bottom float64) {
 
 	var levels ruler
 	if p.Field != nil {
-		levels = p.Field.scale().ruler(b.height, levelGap, 0)
+		levels = p.Field.levels(b.height)
 		s.field(p.Field, levels, b, area.right()-b.left)
 	} else {
 		s.grid(v, xRuler, yRuler)
@@ -180,7 +179,7 @@ func (s *svg) panel(p Panel, area box, barRoom float64) (bottom float64) {
 	return bottom
 }
 
-// labelWidth is the room that r takes beside a vertical axis.
+// labelWidth returns the room that the labels of r take beside a vertical axis.
 func labelWidth(r ruler) float64 {
 	return float64(int(2*tickLength + charWidth*float64(r.widest())))
 }

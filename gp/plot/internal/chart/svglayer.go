@@ -59,13 +59,15 @@ func (s *svg) crowdedSites(l Layer, v view) {
 	squares := v
 	squares.box = box{width: v.width / side, height: v.height / side}
 	s.stroke(upright(squares.marks(l, false, true)), "#222", 0.8,
-		fmt.Sprintf(` stroke-linecap="square" stroke-opacity=".16" transform="translate(%.1f %.1f) scale(%d)"`, v.left, v.top, side))
+		fmt.Sprintf(` stroke-linecap="square" stroke-opacity=".13" transform="translate(%.1f %.1f) scale(%d)"`, v.left, v.top, side))
 }
 
 // coloredSites draws each site in the colour that the field has for its value.
 func (s *svg) coloredSites(l Layer, v view, f *Field, levels ruler) {
 	size := 1.5 * dotSize(len(l.X))
-	s.stroke(upright(v.marks(l, false, false)), "#222", size+1.6, rounded)
+	rims := upright(v.marks(l, false, false))
+	s.stroke(rims, "#222", 1.45*size, rounded+` stroke-opacity=".6"`)
+	s.stroke(rims, "#fff", 1.25*size, rounded)
 	classes := make([]path, len(levels.ticks)+1)
 	for i, value := range l.Values {
 		if l.drawable(i) {

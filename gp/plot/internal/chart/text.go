@@ -18,7 +18,7 @@ func (c Chart) Text(width, height int, colored bool) []byte {
 		page.write(0, top, Printable(c.Title, width), bold)
 		top++
 	}
-	legend := newSheet(width, height/3)
+	legend := newSheet(width, height/2)
 	legend.legend(c)
 	legend.trim()
 
@@ -119,8 +119,9 @@ func (s sheet) panel(p Panel, colored bool) {
 	s.layers(p, v)
 }
 
-// alignedToRows stretches a, and gives up rows, until the ticks of r fall on
-// the middles of rows: rounded to the nearest, they would be unevenly spaced.
+// alignedToRows returns a slightly changed axis, and at most so many rows for it,
+// such that each tick of r falls on the middle of a row. Ticks that were only
+// rounded to the nearest row would look unevenly spaced.
 func alignedToRows(a Axis, r ruler, rows int) (Axis, int) {
 	origin := r.ticks[0].value
 	for perStep := math.Floor(r.step / 2 / a.halfRange() * float64(rows)); perStep >= 1; perStep-- {
@@ -135,7 +136,7 @@ func alignedToRows(a Axis, r ruler, rows int) (Axis, int) {
 	return a, rows
 }
 
-// labels centres those of r under their ticks, leaving out any that would touch another.
+// labels writes the labels of r centred under their ticks, and leaves out any that would touch another.
 func (s sheet) labels(v view, r ruler, row int) {
 	from, to := 0, 0 // the columns of the last label, which is on either side
 	for _, t := range r.ticks {

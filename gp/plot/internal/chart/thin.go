@@ -63,9 +63,9 @@ func (v view) strokes(l Layer, bars bool) iter.Seq[stroke] {
 	}
 }
 
-// merged rounds strokes to whole units and joins those of a column that are
-// at most gap apart. The size of the box then bounds their count, and yet no
-// lone point is lost, as it would be in a sample.
+// merged rounds strokes to whole pixels or cells, and joins those of a column that
+// are at most gap apart. The size of the box then bounds their count, and unlike
+// a random sample this loses no isolated point.
 func (b box) merged(strokes iter.Seq[stroke], gap int) iter.Seq[stroke] {
 	cols, rows := int(b.width)+2, int(b.height)+2
 	ends := make([]int32, cols*rows) // one past the longest stroke that starts here
