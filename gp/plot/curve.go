@@ -45,9 +45,7 @@ func (s *subject) observations(x []float64) (layers []chart.Layer) {
 	for _, one := range s.series {
 		rows, outliers := s.splitOutliers(one.rows)
 		points := chart.Layer{Kind: chart.Points, Series: one.number, X: pick(x, rows), Y: pick(s.data.Y, rows)}
-		if one.number == 0 {
-			points.Name = "observed"
-		}
+		points.Name = one.nameIfAlone("observed")
 		if s.data.YErr != nil {
 			points.Lower, points.Upper = slices.Clone(points.Y), slices.Clone(points.Y)
 			for i, row := range rows {

@@ -185,6 +185,20 @@ func TestFoldSplitsAProductWithLevels(t *testing.T) {
 	}
 }
 
+func TestModelsWithoutDistancesAreDrawn(t *testing.T) {
+	for input, want := range map[gp.Input]string{drift: "d", category: "observed y"} {
+		cfg := given(t, "constant(variance=1)", 1, input)
+		cfg.Mean = gp.Constant
+		m := fitWith(t, cfg, 1, 0, 1, 0, 2, 1, 3, 1, 5)
+		if got := panels(t, m, Options{})[0].X.Label; got != want {
+			t.Errorf("the horizontal axis is %q, want %q", got, want)
+		}
+		if _, err := describe(m, Options{Variogram: true}, 800); err == nil || !strings.Contains(err.Error(), "neither a drift") {
+			t.Errorf("the variogram gives the error %v", err)
+		}
+	}
+}
+
 func TestApproximationIsNoted(t *testing.T) {
 	cfg := given(t, unit, 1)
 	cfg.Neighbours = 2

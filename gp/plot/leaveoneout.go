@@ -17,7 +17,8 @@ func (s *subject) leaveOneOut() ([]chart.Panel, error) {
 	var layers, observed []chart.Layer
 	for _, one := range s.series {
 		rows, outliers := s.splitOutliers(one.rows)
-		points := chart.Layer{Kind: chart.Points, Name: "predicted from the other rows", Series: one.number, X: pick(s.data.Y, rows)}
+		points := chart.Layer{Kind: chart.Points, Series: one.number, X: pick(s.data.Y, rows)}
+		points.Name = one.nameIfAlone("predicted from the other rows")
 		for _, row := range rows {
 			appendInterval(&points, heldOut[row])
 		}
@@ -28,6 +29,9 @@ func (s *subject) leaveOneOut() ([]chart.Panel, error) {
 		}
 		layers = append(layers, points, marks)
 		observed = append(observed, chart.Layer{Kind: chart.Points, X: points.X, Y: points.X}, outlierLayer(one, marks.X, marks.X))
+	}
+	if len(s.series) > 1 {
+		s.notef("each predicted from the other rows")
 	}
 	x := s.yAxis("observed "+s.YLabel, observed)
 	lo, hi := chart.Extent(observed)

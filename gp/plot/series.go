@@ -116,6 +116,15 @@ func (s *subject) seriesNames() (names []string) {
 	return names
 }
 
+// nameIfAlone returns the name for the points of a lone series. Among several the
+// points need none, since the legend shows them under their level's.
+func (one series) nameIfAlone(name string) string {
+	if one.number > 0 {
+		return ""
+	}
+	return name
+}
+
 // along returns rows of x for the series, in which one input takes the given values.
 func (one series) along(input int, values []float64) linalg.Matrix {
 	x := linalg.NewMatrix(len(values), len(one.at))

@@ -133,7 +133,7 @@ func (v *variogram) layers(one series, noise []float64) []chart.Layer {
 		bin.observed += difference * difference / 2
 		bin.expected += v.semivariance(a, b) + (noise[i]+noise[j])/2
 	}
-	observed := chart.Layer{Kind: chart.Points, Name: "empirical", Series: one.number}
+	observed := chart.Layer{Kind: chart.Points, Name: one.nameIfAlone("empirical"), Series: one.number}
 	expected := chart.Layer{Kind: chart.Mean, Name: "model", Series: one.number}
 	for _, bin := range bins {
 		if bin.pairs > 0 {
