@@ -175,14 +175,14 @@ func interval(in *gp.Interval) string {
 	if width := in.Upper - in.Lower; width > 0 {
 		digits = int(min(max(3, 2+math.Ceil(math.Log10(max(in.Upper, -in.Lower)/width))), 17))
 	}
-	lower, upper := rounded(in.Lower, digits), rounded(in.Upper, digits)
+	text := " [95%: " + rounded(in.Lower, digits) + " to " + rounded(in.Upper, digits)
 	switch {
 	case in.OpenBelow && in.OpenAbove:
-		return " [the data set no limits]"
+		text += ", open at both ends"
 	case in.OpenBelow:
-		return " [95%: up to " + upper + ", no lower limit]"
+		text += ", open below"
 	case in.OpenAbove:
-		return " [95%: from " + lower + ", no upper limit]"
+		text += ", open above"
 	}
-	return " [95%: " + lower + " to " + upper + "]"
+	return text + "]"
 }

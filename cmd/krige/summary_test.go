@@ -47,9 +47,9 @@ func TestInterval(t *testing.T) {
 	for in, want := range map[gp.Interval]string{
 		{Lower: 3.6123, Upper: 6.9456}:                         " [95%: 3.61 to 6.95]",
 		{Lower: 0.55212341, Upper: 0.55214567}:                 " [95%: 0.5521234 to 0.5521457]",
-		{Lower: 2, Upper: 9, OpenAbove: true}:                  " [95%: from 2, no upper limit]",
-		{Lower: 2, Upper: 9, OpenBelow: true}:                  " [95%: up to 9, no lower limit]",
-		{Lower: 2, Upper: 9, OpenBelow: true, OpenAbove: true}: " [the data set no limits]",
+		{Lower: 2, Upper: 9, OpenAbove: true}:                  " [95%: 2 to 9, open above]",
+		{Lower: 2, Upper: 9, OpenBelow: true}:                  " [95%: 2 to 9, open below]",
+		{Lower: 2, Upper: 9, OpenBelow: true, OpenAbove: true}: " [95%: 2 to 9, open at both ends]",
 	} {
 		if got := interval(&in); got != want {
 			t.Errorf("%+v reads %q, want %q", in, got, want)
