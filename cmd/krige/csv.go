@@ -75,7 +75,7 @@ func textCell(text string) string {
 	return text
 }
 
-// buffers holds those for the text of a chunk of rows.
+// buffers holds those for the text of a chunk of rows, or of a report.
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // write writes a row for each point of x. The results stand side by side, and
@@ -87,7 +87,7 @@ func (s sheet) write(ctx context.Context, x linalg.Matrix, results ...linalg.Mat
 	}
 	// Turning numbers into digits costs more than most predictions, so chunks
 	// of rows are formatted in parallel.
-	const chunkCells, cellBytes = 4096, 20
+	const chunkCells, cellBytes = 4096, 25
 	chunkRows := max(1, chunkCells/width)
 	var firstResult []int // of each chunk
 	for i, next := 0, 0; i < x.Rows; i++ {
@@ -120,10 +120,14 @@ func (s sheet) write(ctx context.Context, x linalg.Matrix, results ...linalg.Mat
 		*buffer = b
 		return buffer
 	}
-	// Wide rows make long chunks, of which fewer may wait in memory for their turn.
-	const waitingBytes = 2 << 20
-	window := waitingBytes / (chunkRows * width * cellBytes)
-	return inOrder(ctx, len(firstResult), runtime.GOMAXPROCS(0), window, format, func(buffer *[]byte) error {
+	// A row wider than a chunk is a long one, and only a few of those may wait in memory.
+	const waitingBytes = 1 << 20
+	workers := runtime.GOMAXPROCS(0)
+	window := 16 * workers
+	if width > chunkCells {
+		window = waitingBytes / (width * cellBytes)
+	}
+	return inOrder(ctx, len(firstResult), workers, window, format, func(buffer *[]byte) error {
 		defer buffers.Put(buffer)
 		_, err := s.w.Write(*buffer)
 		return err

@@ -96,9 +96,9 @@ func (e extras) predictAll(ctx context.Context, m *model, p points, progress *pr
 
 // blocks yields the bounds of the blocks in which so many points are predicted.
 func (m *model) blocks(points int) iter.Seq2[int, int] {
-	// A block may cost a pass over the model's rows, so it is never shorter.
+	// A block may cost a pass over the model's rows, so it grows with them.
 	rows, _ := m.Dims()
-	size := max(blockPoints, rows)
+	size := max(blockPoints, rows/8)
 	return func(yield func(from, to int) bool) {
 		for from := 0; from < points; from += size {
 			if !yield(from, min(from+size, points)) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"io"
@@ -190,13 +191,18 @@ func (r *report) addLeaveOneOut(ctx context.Context, m *model, y []float64) {
 
 // writeJSON writes v as one line.
 func writeJSON(w io.Writer, v any) error {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
+	b := buffers.Get().(*[]byte)
+	defer buffers.Put(b)
+	text := bytes.NewBuffer((*b)[:0])
+	encoder := json.NewEncoder(text)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(v); err != nil {
 		return err
 	}
-	// JSON itself lets DEL and the C1 controls through.
-	_, err := io.WriteString(w, phrase.Printable(strings.TrimSpace(b.String()))+"\n")
+	// JSON itself lets through DEL, and the C1 controls, whose first byte is 0xc2.
+	if *b = text.Bytes(); bytes.IndexByte(*b, 0x7f) >= 0 || bytes.IndexByte(*b, 0xc2) >= 0 {
+		*b = []byte(phrase.Printable(strings.TrimSpace(text.String())) + "\n")
+	}
+	_, err := w.Write(*b)
 	return err
 }

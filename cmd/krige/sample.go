@@ -59,6 +59,12 @@ func (s *sampleFlags) run(ctx context.Context, env *env, args []string) error {
 			return err
 		}
 	}
+	// The header comes first, so that what it leaves behind is collected before the draws fill the memory.
+	names := make([]string, s.count)
+	for i := range names {
+		names[i] = "draw" + strconv.Itoa(i+1)
+	}
+	header := m.header(nil, names)
 	x := at.slice(0, at.size())
 	known := complete(x)
 	draws := linalg.NewMatrix(known.Rows, s.count)
@@ -66,11 +72,7 @@ func (s *sampleFlags) run(ctx context.Context, env *env, args []string) error {
 		return atPoint(err, at, 0, at.size())
 	}
 	m.noteApproximation(env)
-	names := make([]string, s.count)
-	for i := range names {
-		names[i] = "draw" + strconv.Itoa(i+1)
-	}
-	if _, err := io.WriteString(env.stdout, m.header(nil, names)); err != nil {
+	if _, err := io.WriteString(env.stdout, header); err != nil {
 		return err
 	}
 	return newSheet(env.stdout, m.columns, at).write(ctx, x, draws)
