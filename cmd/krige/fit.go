@@ -103,7 +103,8 @@ func (f *fitFlags) run(ctx context.Context, env *env, args []string) (err error)
 		return err
 	}
 	if f.selection.By != "" {
-		return j.fitGroups(ctx)
+		groups := groupFits{fitJob: &j}
+		return groups.run(ctx)
 	}
 	m, err := j.fit(ctx)
 	if err != nil {

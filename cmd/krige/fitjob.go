@@ -23,6 +23,8 @@ type fitJob struct {
 	table   *table.Table
 	columns columns
 	kernel  *eval.Evaluator // nil if it is left out
+	// fixedKernel is its text if it has nothing to learn, which spares each group of a survey writing it.
+	fixedKernel string
 
 	givenGrid, curveGrid grid
 	raster               *raster // nil unless the curve is a GeoTIFF
@@ -33,6 +35,9 @@ func (j *fitJob) prepare() (err error) {
 	j.columns = columnsOf(j.table)
 	if j.kernel, err = j.bind(j.columns); err != nil {
 		return err
+	}
+	if j.kernel != nil && len(j.kernel.Free()) == 0 {
+		j.fixedKernel = j.kernel.Kernel().String()
 	}
 	if j.givenGrid, err = j.grid.parse(j.table.Notation.Dates, j.columns); err != nil {
 		return err
@@ -54,14 +59,6 @@ func (j *fitJob) prepare() (err error) {
 		j.raster, err = newRaster(j.curveGrid, j.columns, j.kernel)
 	}
 	return err
-}
-
-func (j *fitJob) fitGroups(ctx context.Context) error {
-	s := groupFits{env: j.env, table: j.table, source: j.source, columns: j.columns, config: j.config, grid: j.givenGrid, extras: j.extras, terms: 1}
-	if j.kernel != nil {
-		s.terms = len(j.kernel.Terms())
-	}
-	return s.run(ctx, j.out, j.curveGrid)
 }
 
 func (j *fitJob) fit(ctx context.Context) (*model, error) {
@@ -116,7 +113,7 @@ func (j *fitJob) writeResults(ctx context.Context, m *model) error {
 	case !j.out.report || ctx.Err() != nil:
 		return errors.Join(err, ctx.Err())
 	case j.json:
-		r := newReport(m, &j.config, j.table.Skipped, j.table.Warnings)
+		r := j.newReport(m, j.table.Skipped, j.table.Warnings)
 		r.addLeaveOneOut(ctx, m, j.table.Y)
 		return errors.Join(err, ctx.Err(), writeJSON(j.env.stdout, r))
 	}

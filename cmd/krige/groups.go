@@ -16,14 +16,7 @@ import (
 
 // groupFits is the work of fit --by: a model for each group of rows.
 type groupFits struct {
-	env     *env
-	table   *table.Table
-	source  string // what messages call the table
-	columns columns
-	config  gp.Config
-	grid    grid // nil for each group's own range
-	extras  extras
-	terms   int // of the kernel
+	*fitJob
 
 	workers int
 	// memory is shared by fits that keep within one worker's part of the limit,
@@ -46,23 +39,22 @@ type outcome struct {
 	err         error
 }
 
-// run fits all groups. whole is the curve's grid for the table as one group.
-func (s *groupFits) run(ctx context.Context, out fitOutputs, whole grid) error {
+func (s *groupFits) run(ctx context.Context) error {
 	s.workers = max(1, min(runtime.GOMAXPROCS(0), len(s.table.Groups)))
 	s.spare.New = func() any { return new(gp.Model) }
-	if whole.size() > blockPoints {
+	if s.curveGrid.size() > blockPoints {
 		s.workers = 1 // such curves are too long to wait in memory for their turn
 	}
 	lines := s.env.stdout
-	if !out.report {
+	if !s.out.report {
 		lines = io.Discard
 	}
 	var failed int
 	var err error
-	if out.curve == nil {
+	if s.out.curve == nil {
 		failed, err = s.fitAll(ctx, lines)
 	} else {
-		err = out.curve.write(ctx, func(w io.Writer) error {
+		err = s.out.curve.write(ctx, func(w io.Writer) error {
 			if err := s.startCurve(w); err != nil {
 				return err
 			}
@@ -80,7 +72,7 @@ func (s *groupFits) startCurve(w io.Writer) error {
 	s.curve = w
 	s.withTime = make([]bool, len(s.columns.x))
 	for _, group := range s.table.Groups {
-		g, err := s.grid.completed(group.X, s.columns)
+		g, err := s.givenGrid.completed(group.X, s.columns)
 		if err != nil {
 			continue // the group fails in its turn
 		}
@@ -92,7 +84,11 @@ func (s *groupFits) startCurve(w io.Writer) error {
 	if name == "" {
 		name = "group"
 	}
-	_, err := io.WriteString(w, s.columns.header([]string{name}, s.extras.names(s.columns, s.terms)))
+	terms := 1 // of the kernel that stands for none
+	if s.kernel != nil {
+		terms = len(s.kernel.Terms())
+	}
+	_, err := io.WriteString(w, s.columns.header([]string{name}, s.extras.names(s.columns, terms)))
 	return err
 }
 
@@ -162,7 +158,7 @@ func (s *groupFits) fill(ctx context.Context, o *outcome, maxBytes int64) error 
 		return err
 	}
 	m := &model{fitted, s.columns}
-	r := newReport(m, &config, o.group.Skipped, nil)
+	r := s.newReport(m, o.group.Skipped, nil)
 	if choosesForm(&config) { // beside any quicker fit, the scores would slow a survey down
 		r.addLeaveOneOut(ctx, m, o.group.Y)
 	}
@@ -171,7 +167,7 @@ func (s *groupFits) fill(ctx context.Context, o *outcome, maxBytes int64) error 
 	if err := writeJSON(&o.line, r); err != nil || s.curve == nil {
 		return err
 	}
-	g, err := s.grid.completed(o.group.X, s.columns)
+	g, err := s.givenGrid.completed(o.group.X, s.columns)
 	if err != nil {
 		return err
 	}

@@ -67,13 +67,13 @@ type failure struct {
 	Error   string `json:"error"`
 }
 
-// newReport describes m, which was fitted with the given config. Its lists are never nil.
-func newReport(m *model, config *gp.Config, skipped int, tableWarnings []string) *report {
+// newReport describes a fit of the table, or of one group. Its lists are never nil.
+func (j *fitJob) newReport(m *model, skipped int, tableWarnings []string) *report {
 	rows, _ := m.Dims()
 	r := &report{
 		N:             rows,
 		Skipped:       skipped,
-		Kernel:        m.Kernel().String(),
+		Kernel:        j.fixedKernel,
 		NoiseVar:      m.NoiseVar(),
 		Jitter:        m.Jitter(),
 		LogLikelihood: m.LogLikelihood(),
@@ -84,6 +84,9 @@ func newReport(m *model, config *gp.Config, skipped int, tableWarnings []string)
 		Transform:     m.Form().Transform,
 		Outliers:      []int{},
 		Alternatives:  []alternative{},
+	}
+	if r.Kernel == "" {
+		r.Kernel = m.Kernel().String()
 	}
 	for _, v := range m.Values() {
 		r.Values[v.Name] = newValue(v)
@@ -105,7 +108,7 @@ func newReport(m *model, config *gp.Config, skipped int, tableWarnings []string)
 		r.Alternatives = append(r.Alternatives, alternative{a.Kernel.String(), a.Weight, a.Mean.String(), a.Transform, a.VaryingNoise})
 	}
 	r.addLevels(m.columns)
-	r.addFlags(m, config)
+	r.addFlags(m, &j.config)
 	return r
 }
 
