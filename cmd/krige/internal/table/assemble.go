@@ -33,10 +33,10 @@ func newBlock(columns, rows int) *block {
 
 // addSecond gives the second reading of the value that is added next.
 func (c *cells) addSecond(v float64) {
-	if c.second == nil {
-		c.second = make([]float64, 0, cap(c.values))
+	if len(c.second) < len(c.values) || c.second == nil {
+		c.second = append(slices.Grow(c.second, cap(c.values)-len(c.second)), c.values[len(c.second):]...)
 	}
-	c.second = append(append(c.second, c.values[len(c.second):]...), v)
+	c.second = append(c.second, v)
 }
 
 func (b *block) addLine(line int) { b.lines = append(b.lines, int32(min(line, math.MaxInt32))) }

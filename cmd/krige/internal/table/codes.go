@@ -127,9 +127,9 @@ func least(sign float64, parts ...series) extreme {
 	for _, s := range parts {
 		for i := 0; i < len(s.values); i, all = i+s.stride, all+1 {
 			switch v := sign * s.values[i]; {
-			case v >= e.next || math.IsNaN(v):
+			case !(v < e.next): // as for NaN
 			case v < e.value:
-				e = extreme{value: v, next: e.value, rows: 1, firstRow: all}
+				e.value, e.next, e.rows, e.firstRow = v, e.value, 1, all
 			case v == e.value:
 				e.rows++
 			default:

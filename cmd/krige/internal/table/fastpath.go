@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"math"
 	"slices"
 )
 
@@ -119,11 +118,10 @@ func (s *slot) readText(cell []byte) (usual bool) {
 
 // expects reports whether a reading fits c, shows nothing new about it, and is no missing value.
 func (c *column) expects(r reading) bool {
-	return r.ways&c.ways == c.ways && (c.parser.missingValues == nil && r.first == r.second || c.expectsBoth(r))
-}
-
-// expectsBoth checks each value of a reading. The first is the larger where a number has a comma.
-func (c *column) expectsBoth(r reading) bool {
-	isNews := c.ways == bothWays && r.first != r.second && (!c.isAmbiguous() || !c.Date && !c.hasComma && math.Abs(r.first) > math.Abs(r.second))
-	return !isNews && !slices.Contains(c.parser.missingValues, r.first) && !slices.Contains(c.parser.missingValues, r.second)
+	// Of two values, the first is the larger where the number has a comma.
+	if c.ways == bothWays && r.first != r.second && (!c.isAmbiguous() || !c.Date && !c.hasComma && r.first*r.first > r.second*r.second) {
+		return false
+	}
+	missing := c.parser.missingValues
+	return r.ways&c.ways == c.ways && (missing == nil || !slices.Contains(missing, r.first) && !slices.Contains(missing, r.second))
 }

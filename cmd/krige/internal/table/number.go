@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"strconv"
@@ -58,14 +57,8 @@ var powersOfTen = [maxDigits + 1]uint64{
 // parseNumber reads a cell with a decimal point and with a decimal comma.
 // Values are correctly rounded, and infinite if too large.
 func parseNumber(cell []byte) reading {
-	r, end := plainNumber(cell, 0, ',')
-	if r.ways != 0 && end == len(cell) {
+	if r, end := plainNumber(cell, 0, ','); r.ways != 0 && end == len(cell) {
 		return r
-	}
-	if r.ways&decimalPoint != 0 && cell[end]|lowerCase == 'e' && bytes.IndexByte(cell, '_') < 0 && bytes.IndexByte(cell, '.') >= 0 {
-		if v, err := strconv.ParseFloat(string(cell), 64); err == nil {
-			return oneValue(decimalPoint, v)
-		}
 	}
 	sign, body := cutSign(cell)
 	point, pointOK := parseWithMarks(body, '.', ",")
@@ -73,25 +66,35 @@ func parseNumber(cell []byte) reading {
 	return either(sign*point, pointOK, sign*comma, commaOK)
 }
 
-// plainNumber reads a number such as -12.5 at data[i], if there is one, and returns its end.
+// plainNumber reads a number such as -12.5 or 1.5e3 at data[i], if there is one, and returns its end.
 // The byte comma is ',' if that may be its mark too, and otherwise '.'.
 func plainNumber(data []byte, i int, comma byte) (r reading, end int) {
-	sign := 1.0
+	minus := 0 // a number needs no branch, which random signs would mislead
 	if i < len(data) && data[i] == '-' {
-		sign, i = -1, i+1
+		minus = 1
 	}
+	sign, i := float64(1-2*minus), i+minus
 	point, mantissa := scanDigits(data, i, 0)
 	end, decimals, w := point, 0, bothWays
 	if point < len(data) && (data[point] == '.' || data[point] == comma) {
-		end, mantissa = scanManyDigits(data, point+1, mantissa)
+		end, mantissa = scanDigits(data, point+1, mantissa)
 		if decimals, w = end-point-1, decimalPoint; data[point] == ',' {
 			w = decimalComma
 		}
 	}
+	if w == decimalPoint && end+1 < len(data) && data[end]|lowerCase == 'e' {
+		end, _ = scanDigits(data, end+2, 0) // past the exponent's sign or first digit
+		v, err := strconv.ParseFloat(string(data[i:end]), 64)
+		return either(sign*v, err == nil, 0, false), end
+	}
 	if point == i || point-i+decimals > maxDigits || w == decimalComma && decimals == 0 {
 		return reading{}, end
 	}
-	switch v := sign * quotient(mantissa, powersOfTen[decimals]); {
+	v := float64(int64(mantissa)) / float64(int64(powersOfTen[decimals]))
+	if mantissa >= 1<<53 { // below that both are exact
+		v = quotient(mantissa, powersOfTen[decimals])
+	}
+	switch v *= sign; {
 	case decimals != 3 || !isLeadingGroup(data[i:point]):
 		return oneValue(w, v), end
 	case w == decimalPoint:
@@ -101,12 +104,9 @@ func plainNumber(data []byte, i int, comma byte) (r reading, end int) {
 	}
 }
 
-// quotient returns n/d correctly rounded, which spares most numbers a second
+// quotient returns n/d correctly rounded for n > 0, which spares most numbers a second
 // pass through strconv.
 func quotient(n, d uint64) float64 {
-	if n|d < 1<<53 || n == 0 {
-		return float64(int64(n)) / float64(int64(d)) // both are exact
-	}
 	// Scale for a quotient of 62 or 63 bits. A remainder sets its last bit, so
 	// that the conversion does not see a tie where there is none.
 	nShift, dShift := bits.LeadingZeros64(n), bits.LeadingZeros64(d)
@@ -140,21 +140,6 @@ func scanDigits(text []byte, i int, n uint64) (end int, value uint64) {
 		n = 10*n + uint64(text[i]-'0')
 	}
 	return i, n
-}
-
-// scanManyDigits is scanDigits by eight digits at a time. It sums their pairs, then their fours, then all.
-func scanManyDigits(text []byte, i int, n uint64) (end int, value uint64) {
-	const eachByte = 0x0101010101010101
-	for ; i+8 <= len(text); i += 8 {
-		word := binary.LittleEndian.Uint64(text[i:]) ^ '0'*eachByte
-		if (word+(0x80-10)*eachByte|word)&(0x80*eachByte) != 0 { // some byte is over 9
-			break
-		}
-		pairs := word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
-		fours := pairs * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-		n = 1e8*n + fours*(10000<<32+1)>>32
-	}
-	return scanDigits(text, i, n)
 }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
