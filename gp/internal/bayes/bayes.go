@@ -66,13 +66,16 @@ type Posterior struct {
 
 	evalFlops float64 // of an Eval on all rows
 	spent     float64
+	refined   bool
 }
 
 // A mode is one term of Laplace's approximation.
 type mode struct {
 	ellipsoid
-	weight float64 // its share of the posterior
-	peak   int     // the first mode that has the same periods
+	z      []float64 // the highest point, which is the centre until the ellipsoid is stretched
+	height float64   // the log density there
+	weight float64   // its share of the posterior
+	peak   int       // the first mode that has the same periods
 }
 
 // A particle is a weighted point.
@@ -80,6 +83,7 @@ type particle struct {
 	z          []float64
 	weight     float64
 	logDensity float64 // of the posterior, but for a constant
+	logPrior   float64
 	logStart   float64 // the log density of the distribution that tempering starts from
 }
 

@@ -1,14 +1,16 @@
 package bayes
 
 import (
-	"cmp"
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/krige/krige/gp/internal/order"
 )
 
 // Up to mostHerded draws are chosen among candidates, about one for each particle.
-const mostHerded, leastCandidates, mostCandidates = 32, 256, 1024
+const mostHerded, leastCandidates, mostCandidates = 32, 256, 512
 
 // Draws returns count equally weighted sets of values. A few are chosen to stand
 // for the whole posterior together. Many are in random order, and repeat if they
@@ -62,10 +64,7 @@ func (m *mode) drawNormal(s *space, rng *rand.Rand) particle {
 			return particle{z: z, logDensity: -dot(y, y) / 2}
 		}
 	}
-	for i, row := range m.root {
-		z[i] = dot(row, y)
-	}
-	return particle{z: s.shift(m.centre, z), logDensity: -dot(y, y) / 2}
+	return particle{z: m.nearest(s, y), logDensity: -dot(y, y) / 2}
 }
 
 // herd returns count of the candidates whose ranks among them all are spread as
@@ -113,15 +112,26 @@ func herd(candidates []particle, count int) []particle {
 // rank returns, for each point, the shares of the points that come before it in
 // each coordinate and, last, in density.
 func rank(points []particle) [][]float64 {
-	ranks, order := make([][]float64, len(points)), make([]int, len(points))
+	ranks := make([][]float64, len(points))
 	for c, p := range points {
-		ranks[c], order[c] = append(slices.Clip(p.z), p.logDensity), c
+		ranks[c] = append(slices.Clip(p.z), p.logDensity)
 	}
 	for i := range ranks[0] {
-		slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(ranks[a][i], ranks[b][i]), a-b) })
-		for place, c := range order {
+		for place, c := range ascending(len(points), func(c int) float64 { return ranks[c][i] }) {
 			ranks[c][i] = (float64(place) + 0.5) / float64(len(points))
 		}
 	}
 	return ranks
+}
+
+// ascending returns the indices up to count in the order of their keys.
+func ascending(count int, key func(index int) float64) []int {
+	keys, indices := make([]float64, count), make([]int, count)
+	for index := range keys {
+		keys[index], indices[index] = key(index), index
+	}
+	if _, places, _ := order.Sort(context.Background(), keys); places != nil { // only ctx could fail it
+		return places
+	}
+	return indices
 }

@@ -12,21 +12,38 @@ type ellipsoid struct {
 }
 
 // newEllipsoid returns the ellipsoid of the given precision, except that no
-// direction is much wider than spreads, even if the precision is not positive there.
+// direction is much wider than spreads, even if the precision is not positive
+// there. The columns of its root are its axes, the longest in spreads first.
 func newEllipsoid(centre []float64, precision matrix, spreads []float64) ellipsoid {
 	// A normal density of this precision peaks as high as a uniform one of variance 1.
 	const floor = math.Pi / 6
 
-	e := ellipsoid{centre: centre}
-	scale, reciprocals := diagonal(spreads), make([]float64, len(spreads))
-	for i, spread := range spreads {
-		reciprocals[i] = 1 / spread
-		e.logVolume += math.Log(spread)
+	n, scale := len(centre), diagonal(spreads)
+	e := ellipsoid{centre: centre, root: newMatrix(n), inverse: newMatrix(n)}
+	values, vectors := scale.times(precision).times(scale).eigen()
+	for axis, k := range ascending(n, func(k int) float64 { return values[k] }) {
+		length := 1 / math.Sqrt(max(values[k], floor))
+		e.logVolume += math.Log(length * spreads[k])
+		for i, v := range vectors[k] {
+			e.root[i][axis], e.inverse[axis][i] = v*length*spreads[i], v/(length*spreads[i])
+		}
 	}
-	root, inverse, logDet := scale.times(precision).times(scale).roots(floor)
-	e.root, e.inverse = scale.times(inverse), root.times(diagonal(reciprocals))
-	e.logVolume -= logDet
 	return e
+}
+
+// transform returns the ellipsoid that has the given centre and shape in the
+// spherical coordinates of e.
+func (e *ellipsoid) transform(s *space, inner ellipsoid) ellipsoid {
+	return ellipsoid{e.nearest(s, inner.centre), e.root.times(inner.root), inner.inverse.times(e.inverse), e.logVolume + inner.logVolume}
+}
+
+// nearest returns the point with the spherical coordinates y, moved within the bounds.
+func (e *ellipsoid) nearest(s *space, y []float64) []float64 {
+	offsets := make([]float64, len(y))
+	for i, row := range e.root {
+		offsets[i] = dot(row, y)
+	}
+	return s.shift(e.centre, offsets)
 }
 
 // whiten sets y to the spherical coordinates of z, and returns their squared length.

@@ -1,7 +1,6 @@
 package bayes
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -33,7 +32,7 @@ func (q *Posterior) Intervals() []Interval {
 	if len(intervals) == 0 {
 		return intervals
 	}
-	s, best, sum := q.space, q.modes[0].centre, q.summary()
+	s, best, sum := q.space, q.modes[0].z, q.summary()
 	for i := range intervals {
 		below, above := min(sum.quantile(i, tail), 0), max(sum.quantile(i, 1-tail), 0)
 		least, most := s.reach(i, best[i])
@@ -70,7 +69,7 @@ func (s *space) valueAt(z []float64, i int, offset float64) float64 {
 func (q *Posterior) summary() summary {
 	const manyStrays, enough = 0.1, 16
 	_, strays := q.peakWeights()
-	c := &cloud{space: q.space, origin: q.modes[0].centre, sortedBy: -1}
+	c := &cloud{space: q.space, origin: q.modes[0].z, sortedBy: -1}
 	squares := 0.0
 	for _, p := range q.particles {
 		if strays > manyStrays || q.peakAt(p.z) == 0 {
@@ -94,7 +93,7 @@ type normals struct {
 func (n normals) quantile(i int, share float64) float64 {
 	centres, lo, hi := make([]float64, len(n.modes)), 0.0, 0.0
 	for k, m := range n.modes {
-		centres[k] = n.space.offset(i, m.centre[i], n.modes[0].centre[i])
+		centres[k] = n.space.offset(i, m.centre[i], n.modes[0].z[i])
 		lo, hi = min(lo, centres[k]-4*m.spread(i)), max(hi, centres[k]+4*m.spread(i))
 	}
 	for range 30 {
@@ -113,10 +112,14 @@ func (n normals) quantile(i int, share float64) float64 {
 
 // typical regresses the other coordinates on coordinate i, at the best mode.
 func (n normals) typical(i int, share float64) []float64 {
-	root := n.modes[0].root
-	offsets, along := make([]float64, len(root)), n.quantile(i, share)/dot(root[i], root[i])
+	m := &n.modes[0]
+	offsets := make([]float64, len(m.z))
 	for j := range offsets {
-		offsets[j] = along * dot(root[j], root[i])
+		offsets[j] = n.space.offset(j, m.centre[j], m.z[j])
+	}
+	along := (n.quantile(i, share) - offsets[i]) / dot(m.root[i], m.root[i])
+	for j := range offsets {
+		offsets[j] += along * dot(m.root[j], m.root[i])
 	}
 	return offsets
 }
@@ -127,15 +130,16 @@ type cloud struct {
 	origin    []float64
 	particles []particle
 	total     float64 // of their weights
-	sortedBy  int
+
+	sortedBy int   // a coordinate
+	order    []int // the particles by their offsets along it
 }
 
-func (c *cloud) offset(p particle, i int) float64 { return c.space.offset(i, p.z[i], c.origin[i]) }
+func (c *cloud) offset(p *particle, i int) float64 { return c.space.offset(i, p.z[i], c.origin[i]) }
 
 func (c *cloud) sort(i int) {
 	if c.sortedBy != i {
-		slices.SortFunc(c.particles, func(a, b particle) int { return cmp.Compare(c.offset(a, i), c.offset(b, i)) })
-		c.sortedBy = i
+		c.order, c.sortedBy = ascending(len(c.particles), func(k int) float64 { return c.offset(&c.particles[k], i) }), i
 	}
 }
 
@@ -144,8 +148,8 @@ func (c *cloud) sort(i int) {
 func (c *cloud) mean(i int, share, halfWidth float64) []float64 {
 	c.sort(i)
 	offsets, passed := make([]float64, len(c.origin)), 0.0
-	for _, p := range c.particles {
-		from := passed
+	for _, k := range c.order {
+		p, from := &c.particles[k], passed
 		passed += p.weight / c.total
 		if overlap := min(passed, share+halfWidth) - max(from, share-halfWidth); overlap > 0 {
 			for j := range offsets {

@@ -28,7 +28,7 @@ func Laplace(ctx context.Context, p *Problem) (*Posterior, error) {
 	}
 	q := &Posterior{space: newSpace(p.Vector), evalFlops: all.Flops()}
 	if p.Vector.Len() == 0 {
-		if q.logEvidence, err = q.space.logDensity(ctx, all, nil, nil); err != nil {
+		if q.logEvidence, err = q.space.marginal(ctx, all, nil, nil); err != nil {
 			return nil, err
 		}
 		return q, nil
@@ -41,13 +41,14 @@ func Laplace(ctx context.Context, p *Problem) (*Posterior, error) {
 		if len(q.modes) == maxModes || m.LogLikelihood+m.LogPrior < best.LogLikelihood+best.LogPrior-negligible || q.covers(m.Z) {
 			continue
 		}
-		height, err := q.space.logDensity(ctx, all, values, m.Z)
+		height, err := q.space.marginal(ctx, all, values, m.Z)
 		q.spent += marginalCost * q.evalFlops
 		if err != nil && k == 0 {
 			return nil, err
 		} else if err != nil {
 			continue
 		}
+		height += q.space.LogPrior(nil, m.Z)
 		var e ellipsoid
 		if k == 0 || p.Rows <= leastSubset || q.spent+c.flops() <= curvatureShare*p.Budget {
 			e = newEllipsoid(slices.Clone(m.Z), c.precision(ctx, m.Z), spreads)
@@ -56,7 +57,7 @@ func Laplace(ctx context.Context, p *Problem) (*Posterior, error) {
 			e = q.modes[0].ellipsoid
 			e.centre = slices.Clone(m.Z)
 		}
-		q.modes = append(q.modes, mode{ellipsoid: e, peak: q.peakFor(&e)})
+		q.modes = append(q.modes, mode{ellipsoid: e, z: e.centre, height: height, peak: q.peakFor(&e)})
 		logMasses = append(logMasses, height+e.logIntegral(q.space))
 	}
 	if err := ctx.Err(); err != nil {
@@ -69,12 +70,12 @@ func Laplace(ctx context.Context, p *Problem) (*Posterior, error) {
 	return q, nil
 }
 
-// logDensity returns the posterior's log density at z, but for the evidence. It overwrites values.
-func (s *space) logDensity(ctx context.Context, o Objective, values, z []float64) (float64, error) {
+// marginal returns the marginal log likelihood at z, or −∞ and an error. It overwrites values.
+func (s *space) marginal(ctx context.Context, o Objective, values, z []float64) (float64, error) {
 	s.Values(values, z)
 	marginal, err := o.Marginal(ctx, values)
-	if sum := marginal + s.LogPrior(nil, z); err == nil && finite(sum) {
-		return sum, nil
+	if err == nil && finite(marginal) {
+		return marginal, nil
 	}
 	return math.Inf(-1), cmp.Or(err, errNotFinite)
 }

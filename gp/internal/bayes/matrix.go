@@ -85,13 +85,13 @@ func (a matrix) annul(p, q int, vectors matrix) {
 	a[p][q], a[q][p] = 0, 0
 }
 
-// roots returns the symmetric square root of a, its inverse and its log
-// determinant, after raising every eigenvalue of a to at least floor. It overwrites a.
-func (a matrix) roots(floor float64) (root, inverse matrix, logDet float64) {
+// roots returns the symmetric square root of a positive definite matrix, which it
+// overwrites, with the root's inverse and log determinant.
+func (a matrix) roots() (root, inverse matrix, logDet float64) {
 	values, vectors := a.eigen()
 	root, inverse = newMatrix(len(a)), newMatrix(len(a))
 	for k, v := range vectors {
-		size := math.Sqrt(max(values[k], floor))
+		size := math.Sqrt(values[k])
 		logDet += math.Log(size)
 		for i := range v {
 			for j := range v {

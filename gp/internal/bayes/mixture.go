@@ -3,17 +3,19 @@ package bayes
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
 // A mixture proposes points. It is made of Student's t distributions, whose
 // tails outreach the posterior's, and of the prior, which reaches what no mode
 // does. Its density leaves out the mass beyond the bounds, and so sums to less than 1.
 type mixture struct {
-	space   *space
-	parts   []ellipsoid
-	weights []float64 // of the parts, then of the prior
-	freedom int       // the t distributions' degrees of freedom
-	logPeak float64   // the log density of a spherical t at its centre
+	space      *space
+	parts      []ellipsoid
+	weights    []float64 // of the parts, then of the prior
+	logWeights []float64
+	freedom    int     // the t distributions' degrees of freedom
+	logPeak    float64 // the log density of a spherical t at its centre
 
 	shares []float64 // of the parts and the prior in the density last computed
 	y      []float64
@@ -30,27 +32,26 @@ func newMixture(s *space, modes []mode, prior float64) *mixture {
 		m.weights = append(m.weights, (1-prior)*(0.8*mode.weight+0.2/float64(len(modes))))
 	}
 	m.weights = append(m.weights, prior)
+	m.logWeights = logs(m.weights)
 	above, _ := math.Lgamma(float64(m.freedom+n) / 2)
 	below, _ := math.Lgamma(float64(m.freedom) / 2)
 	m.logPeak = above - below - float64(n)/2*math.Log(float64(m.freedom)*math.Pi)
 	return m
 }
 
-// logDensity returns the log density at z, and sets m.shares.
-func (m *mixture) logDensity(z []float64) float64 {
+// logDensity returns the log density at a particle, and sets m.shares.
+func (m *mixture) logDensity(p *particle) float64 {
 	for k := range m.parts {
-		square := m.parts[k].whiten(m.space, m.y, z)
-		m.shares[k] = m.logPeak - m.parts[k].logVolume - float64(m.freedom+len(z))/2*math.Log(1+square/float64(m.freedom))
+		square := m.parts[k].whiten(m.space, m.y, p.z)
+		m.shares[k] = m.logWeights[k] + m.logPeak - m.parts[k].logVolume - float64(m.freedom+len(p.z))/2*math.Log(1+square/float64(m.freedom))
 	}
-	m.shares[len(m.parts)] = m.space.LogPrior(nil, z)
-	for k, weight := range m.weights {
-		m.shares[k] += math.Log(weight)
-	}
+	m.shares[len(m.parts)] = m.logWeights[len(m.parts)] + p.logPrior
 	return normalize(m.shares)
 }
 
 // draw sets z to a draw from part k, or from the prior if k is past the parts.
-// It reports whether z is within the bounds.
+// It reports whether z is within the bounds. A part's draw leaves its spherical
+// coordinates in m.y.
 func (m *mixture) draw(z []float64, k int, rng *rand.Rand) bool {
 	if k == len(m.parts) {
 		m.space.Draw(z, rng)
@@ -61,6 +62,34 @@ func (m *mixture) draw(z []float64, k int, rng *rand.Rand) bool {
 		m.y[i] = scale * rng.NormFloat64()
 	}
 	return m.parts[k].place(m.space, z, m.y)
+}
+
+// stratified returns up to count draws within the bounds, in random order, and
+// the share of the mixture that lies there. They are thinned from several times as
+// many, so that they spread evenly over the parts and along each one's first axis.
+func (m *mixture) stratified(count int, rng *rand.Rand) (points [][]float64, inside float64) {
+	const surplus, triesEach = 5, 20
+	n, pool := m.space.Len(), surplus*count
+	coordinates, keys, tries := make([]float64, pool*n), make([]float64, 0, pool), 0
+	for ; len(keys) < pool && tries < triesEach*pool; tries++ {
+		// Multiples of the golden ratio give each part its share of any run of draws.
+		_, u := math.Modf((float64(tries) + 0.5) * math.Phi)
+		z, k := coordinates[len(keys)*n:][:n], pick(m.weights, u)
+		if !m.draw(z, k, rng) {
+			continue
+		}
+		along := z[0]
+		if k < len(m.parts) {
+			along = m.y[0]
+		}
+		keys = append(keys, 2*float64(k)+along/(1+math.Abs(along)))
+	}
+	sorted := ascending(len(keys), func(i int) float64 { return keys[i] })
+	for i := surplus / 2; i < len(sorted); i += surplus {
+		points = append(points, slices.Clone(coordinates[sorted[i]*n:][:n]))
+	}
+	rng.Shuffle(len(points), func(i, j int) { points[i], points[j] = points[j], points[i] })
+	return points, float64(len(keys)) / float64(tries)
 }
 
 // step sets z to a move away from a point that leaves part k in detailed balance,
@@ -88,7 +117,7 @@ func (m *mixture) refit(particles []particle, count float64) *mixture {
 	next, each := *m, 1/float64(len(particles))
 	next.parts, next.weights = make([]ellipsoid, len(m.parts)), make([]float64, len(m.weights))
 	for _, p := range particles {
-		m.logDensity(p.z)
+		m.logDensity(&p)
 		for k, share := range m.shares {
 			const even = 0.05 // keeps every part alive
 			next.weights[k] += each * ((1-even)*share + even/float64(len(m.shares)))
@@ -101,7 +130,16 @@ func (m *mixture) refit(particles []particle, count float64) *mixture {
 	for k := range sums {
 		next.parts[k] = sums[k].reshape(m.space, &m.parts[k])
 	}
+	next.logWeights = logs(next.weights)
 	return &next
+}
+
+func logs(numbers []float64) []float64 {
+	logs := make([]float64, len(numbers))
+	for i, v := range numbers {
+		logs[i] = math.Log(v)
+	}
+	return logs
 }
 
 // moments are weighted sums of points in an ellipsoid's spherical coordinates.
@@ -133,16 +171,16 @@ func (m *moments) add(y []float64, weight float64) {
 
 // reshape returns the ellipsoid that has these moments in the coordinates of e.
 func (m *moments) reshape(s *space, e *ellipsoid) ellipsoid {
-	offsets, covariance := make([]float64, len(m.first)), newMatrix(len(m.first))
-	for i := range offsets {
-		offsets[i] = dot(e.root[i], m.first) / m.count
+	mean, covariance := make([]float64, len(m.first)), newMatrix(len(m.first))
+	for i := range mean {
+		mean[i] = m.first[i] / m.count
 		for j := range i + 1 {
 			covariance[i][j] = (m.second[i][j] - m.first[i]*m.first[j]/m.count) / m.count
 			covariance[j][i] = covariance[i][j]
 		}
 	}
-	root, inverse, logDet := covariance.roots(0)
-	return ellipsoid{s.shift(e.centre, offsets), e.root.times(root), inverse.times(e.inverse), e.logVolume + logDet}
+	root, inverse, logDet := covariance.roots()
+	return e.transform(s, ellipsoid{mean, root, inverse, logDet})
 }
 
 func chiSquare(freedom int, rng *rand.Rand) (sum float64) {

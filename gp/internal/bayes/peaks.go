@@ -18,7 +18,7 @@ func (q *Posterior) Rivals() []Rival {
 	weights, _ := q.peakWeights()
 	for k, weight := range weights {
 		if k > 0 && weight >= 0.01 {
-			rivals = append(rivals, Rival{q.space.valuesAt(q.modes[k].centre), weight})
+			rivals = append(rivals, Rival{q.space.valuesAt(q.modes[k].z), weight})
 		}
 	}
 	slices.SortStableFunc(rivals, func(a, b Rival) int { return cmp.Compare(b.Weight, a.Weight) })

@@ -4,61 +4,14 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 )
 
-const (
-	// At effort 1, up to fewRows rows are allowed so many evaluations for each
-	// value beyond the budget. More rows leave less open, and are allowed fewer.
-	allowancePerValue, fewRows = 600, 50
+// A step of tempering keeps this share of the effective number of particles.
+const keptShare = 0.45
 
-	// The number of particles, at effort 1.
-	leastParticles, usualParticles, mostParticles = 64, 128, 256
-
-	// A step of tempering keeps this share of the effective number of particles.
-	keptShare = 0.45
-)
-
-// Refine replaces Laplace's approximation by weighted particles, unless the
-// budget is too small for that.
-//
-// It draws from a mixture at the modes and tempers from there to the posterior
-// (Del Moral, Doucet and Jasra, 2006). Where the mixture fits, one step gets
-// there, and this is plain importance sampling. The error is that of ctx or of
-// p.Objective, and q is then unchanged.
-func (q *Posterior) Refine(ctx context.Context, p *Problem) error {
-	n := q.space.Len()
-	fewness := min(fewRows/float64(p.Rows), 1)
-	evaluations := p.Effort*allowancePerValue*float64(n)*fewness*fewness + max(p.Budget-q.spent, 0)/(marginalCost*q.evalFlops)
-	if n == 0 || q.Sampled() || !(evaluations >= float64(leastParticles+4*n)) {
-		return ctx.Err()
-	}
-	objective, err := p.Objective(nil)
-	if err != nil {
-		return err
-	}
-	s := &sampler{
-		ctx: ctx, space: q.space, objective: objective, rng: newRand(), values: make([]float64, n),
-		start: newMixture(q.space, q.modes, min(max(2*float64(n)/float64(p.Rows), 0.03), 0.5)),
-		left:  evaluations, stepSize: 0.8,
-	}
-	s.proposals = [2]*mixture{s.start, s.start}
-	// A full run takes at least seven sweeps over the particles.
-	const greatestEffort = 64
-	count := min(max(evaluations/7, usualParticles), mostParticles*min(max(p.Effort, 1), greatestEffort), evaluations)
-	if !s.populate(int(count)) {
-		return ctx.Err()
-	}
-	s.temper()
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	q.particles = slices.DeleteFunc(s.particles, func(p particle) bool { return p.weight == 0 })
-	q.logEvidence = s.logEvidence
-	return nil
-}
-
-// A sampler carries particles through the densities start^(1−β) · posterior^β.
+// A sampler carries particles through the densities start^(1−β) · posterior^β
+// (Del Moral, Doucet and Jasra, 2006). Where the start fits, one step takes β
+// from 0 to 1, and this is plain importance sampling.
 type sampler struct {
 	ctx       context.Context
 	space     *space
@@ -78,24 +31,25 @@ type sampler struct {
 // evaluate returns the particle at z, whose density is zero if the objective fails.
 func (s *sampler) evaluate(z []float64) particle {
 	s.left--
-	logDensity, _ := s.space.logDensity(s.ctx, s.objective, s.values, z)
-	return particle{z: z, logDensity: logDensity, logStart: s.start.logDensity(z)}
+	marginal, _ := s.space.marginal(s.ctx, s.objective, s.values, z)
+	p := particle{z: z, logPrior: s.space.LogPrior(nil, z)}
+	if p.logDensity = marginal + p.logPrior; s.start != nil && s.beta < 1 {
+		p.logStart = s.start.logDensity(&p)
+	}
+	return p
 }
 
-// populate draws count particles from the start, and reports whether enough of
-// them could be evaluated.
-func (s *sampler) populate(count int) bool {
-	const triesEach = 50
-	tries := 0
-	for ; len(s.particles) < count && tries < triesEach*count && s.ctx.Err() == nil; tries++ {
-		// Multiples of the golden ratio give each part its share of any run of draws.
-		_, u := math.Modf((float64(tries) + 0.5) * math.Phi)
-		if z := make([]float64, s.space.Len()); s.start.draw(z, pick(s.start.weights, u), s.rng) {
-			s.particles = append(s.particles, s.evaluate(z))
+// populate draws count particles from start, and reports whether enough of them
+// could be evaluated.
+func (s *sampler) populate(start *mixture, count int) bool {
+	s.start, s.proposals = start, [2]*mixture{start, start}
+	points, inside := start.stratified(count, s.rng)
+	for i := 0; i < len(points) && s.ctx.Err() == nil; i++ {
+		if p := s.evaluate(points[i]); finite(p.logDensity - p.logStart) {
+			s.particles = append(s.particles, p)
 		}
 	}
-	s.particles = slices.DeleteFunc(s.particles, func(p particle) bool { return !finite(p.logDensity - p.logStart) })
-	s.logEvidence = math.Log(float64(len(s.particles)) / float64(tries))
+	s.logEvidence = math.Log(inside * float64(len(s.particles)) / float64(len(points)))
 	return len(s.particles) >= leastParticles/4
 }
 
@@ -118,7 +72,9 @@ func (s *sampler) temper() {
 			return
 		}
 		last := step == 1-s.beta
-		s.beta += step
+		if s.beta += step; last {
+			s.beta = 1 // whatever the rounding
+		}
 		s.particles = resample(s.particles, len(s.particles), s.rng.Float64())
 		// A proposal that is fitted to the very particles that it moves would draw them in.
 		for h := range s.proposals {
@@ -193,7 +149,7 @@ func (s *sampler) sweep(particles []particle, proposal *mixture) (renewed float6
 		if s.ctx.Err() != nil {
 			break
 		}
-		before := logTarget(p) - proposal.logDensity(p.z)
+		before := logTarget(p) - proposal.logDensity(&p)
 		z, k := make([]float64, len(p.z)), pick(proposal.shares, s.rng.Float64())
 		var inside bool
 		stepped := k < len(proposal.parts)
@@ -207,7 +163,7 @@ func (s *sampler) sweep(particles []particle, proposal *mixture) (renewed float6
 			continue
 		}
 		next := s.evaluate(z)
-		if !(logTarget(next)-proposal.logDensity(z)-before > -s.rng.ExpFloat64()) {
+		if !(logTarget(next)-proposal.logDensity(&next)-before > -s.rng.ExpFloat64()) {
 			continue
 		}
 		particles[i] = next

@@ -52,9 +52,13 @@ func TestAgainstQuadrature(t *testing.T) {
 					shares = append(shares, g.below(i, draw[i]))
 				}
 				slices.Sort(shares)
+				scatter := 0.0
 				for k, share := range shares {
-					near(t, c.name+": rank of a draw", share, (float64(k)+0.5)/16, 1.0/16+math.Hypot(unit, 3/math.Sqrt(mostCandidates))/2)
+					scatter += square(share-(float64(k)+0.5)/16) / 16
 				}
+				// The ranks of independent draws would scatter by √(1/(6·16)). These are to
+				// do twice as well, but for the particles' own error.
+				near(t, c.name+": scatter of the draws' ranks", math.Sqrt(scatter), 0, math.Sqrt((0.25/16+unit*unit)/6))
 			}
 		}
 	}
