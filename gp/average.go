@@ -24,15 +24,19 @@ const (
 	// A form is averaged if it has at least this weight, and is among the best few.
 	leastWeight, mostForms = 0.03, 4
 
+	// Up to ampleRows rows, inference may cost as much as the search did. More rows
+	// leave less to correct, so its share falls, down to leastShare.
+	ampleRows, leastShare = 200, 0.2
+
 	keptDraws = 128 // for Model.ValueDraws
 )
 
 // weigh works out the evidence of a fitted candidate, by Laplace's approximation.
-func (l *learner) weigh(c *candidate) (err error) {
+func (l *learner) weigh(c *candidate) error {
 	if c.posterior != nil {
 		return nil
 	}
-	problem, err := l.inference(c)
+	problem, err := l.inference(c, c.result.Flops)
 	if err != nil {
 		return err
 	}
@@ -40,16 +44,18 @@ func (l *learner) weigh(c *candidate) (err error) {
 	return err
 }
 
-// inference returns the problem of finding the posterior of a candidate's values.
-func (l *learner) inference(c *candidate) (*bayes.Problem, error) {
+// inference returns the problem of finding the posterior of a candidate's values,
+// whose search took the given flops.
+func (l *learner) inference(c *candidate, searched float64) (*bayes.Problem, error) {
 	v, err := l.viewOf(c.table)
 	if err != nil {
 		return nil, err
 	}
+	fewness := min(ampleRows/float64(c.table.X.Rows), 1)
 	return &bayes.Problem{
 		Vector: c.result.Vector, Modes: c.result.Modes, Rows: c.table.X.Rows, Subset: v.scales.Subset,
 		Objective: func(rows []int) (bayes.Objective, error) { return l.objective(c, rows) },
-		Budget:    c.result.Flops, Effort: l.cfg.effort(),
+		Budget:    searched * max(fewness*fewness, leastShare), Effort: l.cfg.effort(),
 	}, nil
 }
 
@@ -80,16 +86,56 @@ func (l *learner) average(candidates []*candidate, rows int) ([]Member, findings
 		return []Member{only}, findings{warnings: l.warnings(best)}, nil
 	}
 	for _, c := range candidates {
-		problem, err := l.inference(c)
-		if err = cmp.Or(err, l.weigh(c)); err != nil {
-			return nil, findings{}, err
-		}
-		if err := c.posterior.Refine(l.ctx, problem); err != nil {
+		// A candidate's own last descent may have been a short one, from another's optimum.
+		if err := l.refine(c, max(c.result.Flops, l.spent/float64(len(candidates)))); err != nil {
 			return nil, findings{}, err
 		}
 	}
 	candidates, weights := rank(candidates)
-	return l.members(candidates, weights, rows), l.findings(candidates, weights), nil
+	return l.members(candidates, weights, rows), l.findings(candidates, weights), l.ctx.Err()
+}
+
+// refine makes a candidate's posterior as exact as suits a search of the given flops.
+func (l *learner) refine(c *candidate, searched float64) error {
+	problem, err := l.inference(c, searched)
+	if err == nil && c.posterior == nil {
+		c.posterior, err = bayes.Laplace(l.ctx, problem)
+	}
+	if err != nil {
+		return err
+	}
+	return c.posterior.Refine(l.ctx, problem)
+}
+
+// drawsWanted returns how many members would do for a candidate alone, or 0 if its values are settled.
+func (c *candidate) drawsWanted() int {
+	switch count := drawsPerShare * len(c.values) / c.table.X.Rows; {
+	case count >= mostDraws || len(c.posterior.Rivals()) > 0:
+		return mostDraws
+	case count >= leastDraws:
+		return count
+	}
+	return 0
+}
+
+// draws returns up to count sets of a candidate's values, each of which the rows can be conditioned on.
+func (l *learner) draws(c *candidate, count int) [][]float64 {
+	if count < 2 {
+		return nil
+	}
+	draws := c.posterior.Draws(count)
+	if c.posterior.Sampled() {
+		return draws
+	}
+	// Those of a normal approximation have never been tried.
+	o, err := l.objective(c, nil)
+	if err != nil {
+		return nil
+	}
+	return slices.DeleteFunc(draws, func(values []float64) bool {
+		_, err := o.Eval(l.ctx, nil, values)
+		return err != nil
+	})
 }
 
 // members draws from each candidate in proportion to its weight, as far as time
@@ -104,13 +150,9 @@ func (l *learner) members(candidates []*candidate, weights []float64, rows int) 
 			bytes -= plan.bytes(solver.Inverse, 0) // it holds the mode, and room for leave-one-out
 		}
 		room := int(min(bytes/size, flops/cost, mostDraws))
-		count := min(drawsPerShare*len(c.values)/l.data.X.Rows, mostDraws)
-		if count >= leastDraws {
-			count = int(math.Round(float64(count) * weights[i]))
-		} else {
-			count = 0
-		}
-		if count = min(count, room); count < 2 {
+		draws := l.draws(c, min(int(math.Round(float64(c.drawsWanted())*weights[i])), room))
+		count := len(draws)
+		if count < 2 {
 			if i == 0 || room > 0 {
 				mode.Weight = weights[i]
 				members = append(members, mode)
@@ -121,7 +163,7 @@ func (l *learner) members(candidates []*candidate, weights []float64, rows int) 
 		if i == 0 {
 			members = append(members, mode)
 		}
-		for _, values := range c.posterior.Draws(count) {
+		for _, values := range draws {
 			mode.Values, mode.Weight = values, weights[i]/float64(count)
 			members = append(members, mode)
 		}

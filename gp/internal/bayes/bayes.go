@@ -73,7 +73,6 @@ type Posterior struct {
 type mode struct {
 	ellipsoid
 	z      []float64 // the highest point, which is the centre until the ellipsoid is stretched
-	height float64   // the log density there
 	weight float64   // its share of the posterior
 	peak   int       // the first mode that has the same periods
 }
@@ -85,6 +84,10 @@ type particle struct {
 	logDensity float64 // of the posterior, but for a constant
 	logPrior   float64
 	logStart   float64 // the log density of the distribution that tempering starts from
+
+	// ranks, where they are needed, are the shares of the posterior that come before
+	// the point in each coordinate and, last, in density.
+	ranks []float64
 }
 
 // LogEvidence returns the logarithm of the marginal likelihood, averaged over the prior.

@@ -9,8 +9,8 @@ import (
 	"github.com/krige/krige/gp/internal/order"
 )
 
-// Up to mostHerded draws are chosen among candidates, about one for each particle.
-const mostHerded, leastCandidates, mostCandidates = 32, 256, 512
+// Up to mostHerded draws are chosen among so many candidates.
+const mostHerded, candidates = 32, 256
 
 // Draws returns count equally weighted sets of values. A few are chosen to stand
 // for the whole posterior together. Many are in random order, and repeat if they
@@ -21,10 +21,12 @@ func (q *Posterior) Draws(count int) [][]float64 {
 		return draws
 	}
 	var chosen []particle
+	rng := newRand()
 	if count <= mostHerded {
-		chosen = herd(q.sample(min(max(len(q.particles), leastCandidates), mostCandidates)), count)
+		chosen = herd(resample(rank(q.population(candidates, rng)), candidates, 0.5), count)
 	} else {
-		chosen = q.sample(count)
+		chosen = resample(q.population(count, rng), count, 0.5)
+		rng.Shuffle(count, func(i, j int) { chosen[i], chosen[j] = chosen[j], chosen[i] })
 	}
 	for i, p := range chosen {
 		draws[i] = q.space.valuesAt(p.z)
@@ -32,22 +34,19 @@ func (q *Posterior) Draws(count int) [][]float64 {
 	return draws
 }
 
-// sample returns count points of the posterior, in random order.
-func (q *Posterior) sample(count int) []particle {
-	var points []particle
-	rng := newRand()
+// population returns the particles or, without any, count draws from the modes.
+func (q *Posterior) population(count int, rng *rand.Rand) []particle {
 	if q.Sampled() {
-		points = resample(q.particles, count, 0.5)
-	} else {
-		weights := make([]float64, len(q.modes))
-		for k, m := range q.modes {
-			weights[k] = m.weight
-		}
-		for i := range count {
-			points = append(points, q.modes[pick(weights, (float64(i)+0.5)/float64(count))].drawNormal(q.space, rng))
-		}
+		return q.particles
 	}
-	rng.Shuffle(count, func(i, j int) { points[i], points[j] = points[j], points[i] })
+	points, weights := make([]particle, count), make([]float64, len(q.modes))
+	for k, m := range q.modes {
+		weights[k] = m.weight
+	}
+	for i := range points {
+		points[i] = q.modes[pick(weights, (float64(i)+0.5)/float64(count))].drawNormal(q.space, rng)
+		points[i].weight = 1 / float64(count)
+	}
 	return points
 }
 
@@ -67,25 +66,24 @@ func (m *mode) drawNormal(s *space, rng *rand.Rand) particle {
 	return particle{z: m.nearest(s, y), logDensity: -dot(y, y) / 2}
 }
 
-// herd returns count of the candidates whose ranks among them all are spread as
+// herd returns count of the points whose ranks are spread as
 // evenly as it can make them, in every coordinate and in density, like a Latin
 // hypercube. It lowers the sum of the ranks' Cramér–von Mises distances from
 // uniform, by choosing one point at a time and then choosing each again.
-func herd(candidates []particle, count int) []particle {
-	ranks := rank(candidates)
+func herd(points []particle, count int) []particle {
 	// The cost of a candidate is the rise in that sum if it joins the chosen: count
 	// times its mean distance from a uniform point, less its distances from them.
-	attraction, repulsion := make([]float64, len(ranks)), make([]float64, len(ranks))
-	for c, point := range ranks {
-		for _, u := range point {
+	attraction, repulsion := make([]float64, len(points)), make([]float64, len(points))
+	for c := range points {
+		for _, u := range points[c].ranks {
 			attraction[c] += u*u - u + 0.5
 		}
 	}
 	repel := func(from int, sign float64) {
-		for c, point := range ranks {
-			distance := 0.0
-			for i, u := range ranks[from] {
-				distance += math.Abs(point[i] - u)
+		for c := range points {
+			distance, ranks := 0.0, points[c].ranks
+			for i, u := range points[from].ranks {
+				distance += math.Abs(ranks[i] - u)
 			}
 			repulsion[c] += sign * distance
 		}
@@ -98,30 +96,32 @@ func herd(candidates []particle, count int) []particle {
 			repel(places[slot], -1)
 		}
 		size, least := float64(min(turn+1, count)), math.Inf(1)
-		for c := range candidates {
+		for c := range points {
 			if cost := size*attraction[c] - repulsion[c]; cost < least {
 				least, places[slot] = cost, c
 			}
 		}
 		repel(places[slot], 1)
-		chosen[slot] = candidates[places[slot]]
+		chosen[slot] = points[places[slot]]
 	}
 	return chosen
 }
 
-// rank returns, for each point, the shares of the points that come before it in
-// each coordinate and, last, in density.
-func rank(points []particle) [][]float64 {
-	ranks := make([][]float64, len(points))
-	for c, p := range points {
-		ranks[c] = append(slices.Clip(p.z), p.logDensity)
+// rank returns a copy of the points that has their ranks.
+func rank(points []particle) []particle {
+	ranked := slices.Clone(points)
+	for c := range ranked {
+		p := &ranked[c]
+		p.ranks = append(slices.Clip(p.z), p.logDensity)
 	}
-	for i := range ranks[0] {
-		for place, c := range ascending(len(points), func(c int) float64 { return ranks[c][i] }) {
-			ranks[c][i] = (float64(place) + 0.5) / float64(len(points))
+	for i := range ranked[0].ranks {
+		before := 0.0
+		for _, c := range ascending(len(ranked), func(c int) float64 { return ranked[c].ranks[i] }) {
+			ranked[c].ranks[i] = before + ranked[c].weight/2
+			before += ranked[c].weight
 		}
 	}
-	return ranks
+	return ranked
 }
 
 // ascending returns the indices up to count in the order of their keys.

@@ -12,7 +12,7 @@ const (
 	// A mode matters if its log density is within negligible of the best one's.
 	negligible, maxModes = 9, 8
 	// curvatureShare is the share of the budget that curvatures may cost.
-	curvatureShare = 0.4
+	curvatureShare = 0.7
 	// leastSubset is the fewest rows that stand in for all. Curvatures on so few are always affordable.
 	leastSubset = 400
 )
@@ -57,7 +57,7 @@ func Laplace(ctx context.Context, p *Problem) (*Posterior, error) {
 			e = q.modes[0].ellipsoid
 			e.centre = slices.Clone(m.Z)
 		}
-		q.modes = append(q.modes, mode{ellipsoid: e, z: e.centre, height: height, peak: q.peakFor(&e)})
+		q.modes = append(q.modes, mode{ellipsoid: e, z: e.centre, peak: q.peakFor(&e)})
 		logMasses = append(logMasses, height+e.logIntegral(q.space))
 	}
 	if err := ctx.Err(); err != nil {

@@ -26,7 +26,7 @@ func (q *Posterior) Refine(ctx context.Context, p *Problem) error {
 	n := q.space.Len()
 	fewness := min(fewRows/float64(p.Rows), 1)
 	evaluations := p.Effort*allowancePerValue*float64(n)*fewness*fewness + max(p.Budget-q.spent, 0)/(marginalCost*q.evalFlops)
-	if n == 0 || q.refined || !(evaluations >= 2) {
+	if n == 0 || q.refined || !(evaluations >= 3) {
 		return ctx.Err()
 	}
 	objective, err := p.Objective(nil)
@@ -38,7 +38,7 @@ func (q *Posterior) Refine(ctx context.Context, p *Problem) error {
 	next.modes, next.refined = slices.Clone(q.modes), true
 	for k := range next.modes {
 		const slight = 0.05
-		if m := &next.modes[k]; m.weight > slight {
+		if m := &next.modes[k]; m.weight > slight && s.left >= 3 {
 			s.stretch(m)
 		}
 	}
@@ -66,9 +66,10 @@ func (q *Posterior) Refine(ctx context.Context, p *Problem) error {
 func (s *sampler) stretch(m *mode) {
 	n := len(m.z)
 	shifts, scales, reciprocals := make([]float64, n), slices.Repeat([]float64{1}, n), slices.Repeat([]float64{1}, n)
-	logVolume := 0.0
+	// An approximate objective adapts itself to the first values that it sees.
+	height, logVolume := s.evaluate(m.z).logDensity, 0.0
 	for axis := 0; axis < n && s.left >= 2 && s.ctx.Err() == nil; axis++ {
-		below, above := s.halfWidth(m, axis, -1), s.halfWidth(m, axis, 1)
+		below, above := s.halfWidth(m, height, axis, -1), s.halfWidth(m, height, axis, 1)
 		// A straight line that falls fast both ways has only left a curved ridge.
 		if max(below, above) > 1 {
 			// This keeps both ends of the central 95%.
@@ -80,13 +81,14 @@ func (s *sampler) stretch(m *mode) {
 }
 
 // halfWidth returns the sd, in lengths of an axis, of the half of a normal
-// density that falls as far as the posterior does on one side of a mode.
-func (s *sampler) halfWidth(m *mode, axis int, side float64) float64 {
+// density that falls as far as the posterior does on one side of a mode, where
+// its logarithm has the given height.
+func (s *sampler) halfWidth(m *mode, height float64, axis int, side float64) float64 {
 	const far, least, most = 3.5, 0.7, 3
 	y, z := make([]float64, len(m.z)), make([]float64, len(m.z))
 	if y[axis] = side * far; !m.place(s.space, z, y) {
 		return 1
 	}
-	fall := max(m.height-s.evaluate(z).logDensity, 0)
+	fall := max(height-s.evaluate(z).logDensity, 0)
 	return min(max(far/math.Sqrt(2*fall), least), most)
 }
