@@ -2,6 +2,7 @@ package gp
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -179,7 +180,12 @@ func (l *learner) findings(candidates []*candidate, weights []float64) findings 
 	for _, interval := range best.posterior.Intervals() {
 		f.intervals = append(f.intervals, Interval(interval))
 	}
-	f.draws = shaped(slices.Concat(best.posterior.Draws(keptDraws)...), keptDraws, len(best.values))
+	if len(best.values) <= bayes.MaxValues {
+		f.draws = shaped(slices.Concat(best.posterior.Draws(keptDraws)...), keptDraws, len(best.values))
+	} else {
+		f.warnings = append(f.warnings, Warning{ManyValues, fmt.Sprintf(
+			"%d values are learned, and at most %d can be averaged over, so the bands may be too narrow", len(best.values), bayes.MaxValues)})
+	}
 	for i, c := range candidates {
 		own := weights[i]
 		for _, rival := range c.posterior.Rivals() {

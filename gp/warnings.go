@@ -20,6 +20,7 @@ const (
 	AtBound       WarningKind = "at-bound"       // a learned value is at a bound
 	ShortScan     WarningKind = "short-scan"     // the shortest periods were not tried
 	NoPeriod      WarningKind = "no-period"      // a kernel's period stands for no cycle
+	ManyValues    WarningKind = "many-values"    // too many to average over
 	CopiedRows    WarningKind = "copied-rows"    // copies counted once in learning
 	Jittered      WarningKind = "jitter"         // the covariance matrix is nearly singular
 )

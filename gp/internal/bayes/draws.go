@@ -14,12 +14,12 @@ const mostHerded, candidates = 32, 256
 
 // Draws returns count equally weighted sets of values. A few are chosen to stand
 // for the whole posterior together. Many are in random order, and repeat if they
-// outnumber the particles.
+// outnumber the particles. There are none if only the evidence is known.
 func (q *Posterior) Draws(count int) [][]float64 {
-	draws := make([][]float64, count)
-	if q.space.Len() == 0 || count == 0 {
-		return draws
+	if len(q.modes) == 0 || count == 0 {
+		return nil
 	}
+	draws := make([][]float64, count)
 	var chosen []particle
 	rng := newRand()
 	if count <= mostHerded {

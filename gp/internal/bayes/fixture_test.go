@@ -147,7 +147,7 @@ func process(rows int, truth []float64, rng *rand.Rand) func(z []float64) float6
 	for i := range x {
 		x[i], y[i] = rng.Float64(), rng.NormFloat64()
 	}
-	root, _, _ := asMatrix(covariance(x, truth)).roots()
+	root, _, _ := asMatrix(covariance(x, truth)).cholesky()
 	white := slices.Clone(y)
 	for i := range y {
 		y[i] = dot(root[i], white)

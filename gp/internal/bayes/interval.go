@@ -26,12 +26,12 @@ type summary interface {
 // Intervals returns an interval for each value: the central one, widened if need
 // be to hold the best mode. Rival periods are left out, unless the data leave the
 // period open. An angle's interval lies about its mode, even if it then passes
-// the end of the usual range.
+// the end of the usual range. There are none if only the evidence is known.
 func (q *Posterior) Intervals() []Interval {
-	intervals := make([]Interval, q.space.Len())
-	if len(intervals) == 0 {
-		return intervals
+	if len(q.modes) == 0 {
+		return nil
 	}
+	intervals := make([]Interval, q.space.Len())
 	s, best, sum := q.space, q.modes[0].z, q.summary()
 	for i := range intervals {
 		below, above := min(sum.quantile(i, tail), 0), max(sum.quantile(i, 1-tail), 0)

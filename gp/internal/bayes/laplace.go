@@ -17,18 +17,23 @@ const (
 	leastSubset = 400
 )
 
+// MaxValues is the most values whose posterior is described, since that takes a
+// gradient for each, and time that grows as the cube of their number.
+const MaxValues = 128
+
 var errNotFinite = errors.New("the likelihood is not finite at the most probable values")
 
 // Laplace approximates the posterior by a normal distribution at each mode that
-// matters. The error is that of ctx, or that of the objective at the best mode.
+// matters. With no values, or more than [MaxValues], it gives only the evidence.
+// The error is that of ctx, or that of the objective at the best mode.
 func Laplace(ctx context.Context, p *Problem) (*Posterior, error) {
 	all, err := p.Objective(nil)
 	if err != nil {
 		return nil, err
 	}
 	q := &Posterior{space: newSpace(p.Vector), evalFlops: all.Flops()}
-	if p.Vector.Len() == 0 {
-		if q.logEvidence, err = q.space.marginal(ctx, all, nil, nil); err != nil {
+	if n := p.Vector.Len(); n == 0 || n > MaxValues {
+		if q.logEvidence, err = q.space.roughEvidence(ctx, all, p); err != nil {
 			return nil, err
 		}
 		return q, nil
@@ -68,6 +73,17 @@ func Laplace(ctx context.Context, p *Problem) (*Posterior, error) {
 		q.modes[k].weight = weight
 	}
 	return q, nil
+}
+
+// roughEvidence is like the Bayesian information criterion, with the rows shared
+// out among the values. Without values it is exact.
+func (s *space) roughEvidence(ctx context.Context, all Objective, p *Problem) (float64, error) {
+	n := s.Len()
+	if n == 0 {
+		return s.marginal(ctx, all, nil, nil)
+	}
+	marginal, err := s.marginal(ctx, all, make([]float64, n), p.Modes[0].Z)
+	return marginal - float64(n)/2*math.Log1p(float64(p.Rows)/float64(n)), err
 }
 
 // marginal returns the marginal log likelihood at z, or −∞ and an error. It overwrites values.

@@ -2,6 +2,7 @@ package bayes
 
 import (
 	"math"
+	"slices"
 	"testing"
 )
 
@@ -50,8 +51,17 @@ func TestEvidenceOfAwkwardModes(t *testing.T) {
 
 func TestNoValues(t *testing.T) {
 	q := fit(t, newProblem(t, nil, func([]float64) float64 { return -3 }), true)
-	if q.LogEvidence() != -3 || len(q.Intervals()) != 0 || len(q.Draws(2)) != 2 || q.Rivals() != nil {
+	if q.LogEvidence() != -3 || len(q.Intervals()) != 0 || q.Draws(2) != nil || q.Rivals() != nil {
 		t.Errorf("evidence %v, intervals %v, rivals %v", q.LogEvidence(), q.Intervals(), q.Rivals())
+	}
+}
+
+func TestTooManyValues(t *testing.T) {
+	v, o := slices.Repeat(axes{normalAxis(0, 1)}, MaxValues+1), function{func([]float64) float64 { return -3 }, 1, new(float64)}
+	p := newProblem(t, v, o.f, make([]float64, len(v)))
+	p.Objective = func([]int) (Objective, error) { return o, nil }
+	if q := fit(t, p, true); *o.spent > 1 || !(q.LogEvidence() < -3) || q.Intervals() != nil || q.Draws(16) != nil {
+		t.Errorf("spent %v; evidence %v, intervals %v", *o.spent, q.LogEvidence(), q.Intervals())
 	}
 }
 

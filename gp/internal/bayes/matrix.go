@@ -85,18 +85,20 @@ func (a matrix) annul(p, q int, vectors matrix) {
 	a[p][q], a[q][p] = 0, 0
 }
 
-// roots returns the symmetric square root of a positive definite matrix, which it
-// overwrites, with the root's inverse and log determinant.
-func (a matrix) roots() (root, inverse matrix, logDet float64) {
-	values, vectors := a.eigen()
+// cholesky returns the lower triangular root of a positive definite matrix, with
+// the root's inverse and log determinant. It reads only the lower triangle.
+func (a matrix) cholesky() (root, inverse matrix, logDet float64) {
 	root, inverse = newMatrix(len(a)), newMatrix(len(a))
-	for k, v := range vectors {
-		size := math.Sqrt(values[k])
-		logDet += math.Log(size)
-		for i := range v {
-			for j := range v {
-				root[i][j] += v[i] * v[j] * size
-				inverse[i][j] += v[i] * v[j] / size
+	for i, row := range root {
+		for j := range i {
+			row[j] = (a[i][j] - dot(row[:j], root[j])) / root[j][j]
+		}
+		row[i] = math.Sqrt(a[i][i] - dot(row[:i], row))
+		logDet += math.Log(row[i])
+		inverse[i][i] = 1 / row[i]
+		for k := range i {
+			for j, v := range inverse[k][:k+1] {
+				inverse[i][j] -= row[k] / row[i] * v
 			}
 		}
 	}

@@ -176,10 +176,9 @@ func (m *moments) reshape(s *space, e *ellipsoid) ellipsoid {
 		mean[i] = m.first[i] / m.count
 		for j := range i + 1 {
 			covariance[i][j] = (m.second[i][j] - m.first[i]*m.first[j]/m.count) / m.count
-			covariance[j][i] = covariance[i][j]
 		}
 	}
-	root, inverse, logDet := covariance.roots()
+	root, inverse, logDet := covariance.cholesky()
 	return e.transform(s, ellipsoid{mean, root, inverse, logDet})
 }
 

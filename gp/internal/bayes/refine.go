@@ -8,8 +8,9 @@ import (
 
 const (
 	// At effort 1, up to fewRows rows are allowed so many evaluations for each
-	// value beyond the budget. More rows leave less open, and are allowed fewer.
-	allowancePerValue, fewRows = 600, 50
+	// of up to allowedValues values, beyond the budget. More rows leave less open,
+	// and are allowed fewer.
+	allowancePerValue, allowedValues, fewRows = 600, 16, 50
 
 	// The number of particles, at effort 1.
 	leastParticles, usualParticles, mostParticles = 64, 128, 256
@@ -25,8 +26,8 @@ const (
 func (q *Posterior) Refine(ctx context.Context, p *Problem) error {
 	n := q.space.Len()
 	fewness := min(fewRows/float64(p.Rows), 1)
-	evaluations := p.Effort*allowancePerValue*float64(n)*fewness*fewness + max(p.Budget-q.spent, 0)/(marginalCost*q.evalFlops)
-	if n == 0 || q.refined || !(evaluations >= 3) {
+	evaluations := p.Effort*allowancePerValue*float64(min(n, allowedValues))*fewness*fewness + max(p.Budget-q.spent, 0)/(marginalCost*q.evalFlops)
+	if len(q.modes) == 0 || q.refined || !(evaluations >= 3) {
 		return ctx.Err()
 	}
 	objective, err := p.Objective(nil)
