@@ -110,12 +110,17 @@ func (c *Config) noiseVar() kernels.Param {
 	return c.NoiseVar
 }
 
-// findWhite notes the white term of the kernel, if it has one.
-func (c *Config) findWhite() error {
+// checkKernel notes the white term of the kernel, if it has one. It replaces a
+// pointer to a kernel by the kernel.
+func (c *Config) checkKernel() error {
 	c.white = nil
-	for _, term := range kernels.Terms(c.Kernel) {
+	terms := kernels.Terms(c.Kernel)
+	if len(terms) == 1 && terms[0] != nil {
+		c.Kernel = terms[0]
+	}
+	for _, term := range terms {
 		if white, ok := term.(kernels.White); ok {
-			c.white = &white
+			c.white = &kernels.White{Variance: white.Variance}
 		}
 	}
 	if c.white != nil && c.NoiseVar != (kernels.Param{}) {
@@ -174,7 +179,7 @@ func (c *Config) check(d *Data) (err error) {
 	if err := checkParam("the scale of the error bars", c.YErrScale); err != nil {
 		return err
 	}
-	if err := cmp.Or(c.findWhite(), c.checkPriors()); err != nil {
+	if err := cmp.Or(c.checkKernel(), c.checkPriors()); err != nil {
 		return err
 	}
 	c.Inputs, err = describeInputs(c.Inputs, d.X)

@@ -53,11 +53,26 @@ type process struct {
 // newProcess compiles a form for rows like those of d. Noise that varies does so
 // along the given spans, or if they are nil along those of d.
 func newProcess(cfg *Config, form *Form, d *Data, spans []noise.Span) (process, error) {
-	in := inputs(cfg.Inputs)
-	kernel, err := eval.Compile(form.Kernel, in.columns(d.X.Cols))
+	kernel, err := eval.Compile(form.Kernel, inputs(cfg.Inputs).columns(d.X.Cols))
 	if err != nil {
 		return process{}, &Error{Row: -1, Reason: reasonOf(err), causes: []error{ErrConfig, err}}
 	}
+	return processOf(kernel, cfg, form, d, spans)
+}
+
+// like is newProcess for a form that may have the very kernel of p, with every
+// value given. It then shares the compiled one, which never changes.
+func (p *process) like(cfg *Config, form *Form, d *Data) (process, error) {
+	if len(p.kernel.Free()) == 0 && !p.kernel.HasFunc() && p.form.Kernel == form.Kernel &&
+		slices.Equal(p.kernel.Columns(), inputs(cfg.Inputs).columns(d.X.Cols)) {
+		return processOf(p.kernel, cfg, form, d, nil)
+	}
+	return newProcess(cfg, form, d, nil)
+}
+
+// processOf is newProcess once the kernel is compiled.
+func processOf(kernel *eval.Evaluator, cfg *Config, form *Form, d *Data, spans []noise.Span) (process, error) {
+	in := inputs(cfg.Inputs)
 	if _, estimated := form.Mean.(Trend); !estimated && in != nil && in.ofKind(Drift, d.X.Cols) != nil {
 		return process{}, configError("the slope of a drift input is estimated, so the mean must be constant or linear, not %v", form.Mean)
 	}

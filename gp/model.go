@@ -85,14 +85,15 @@ func (m *Model) fit(ctx context.Context, data *Data, cfg *Config, spare []member
 	if err := checkContext(ctx); err != nil {
 		return err
 	}
-	if err := checkArguments(data, cfg); err != nil {
+	m.config = *cfg // checking it here spares a copy on the heap
+	if err := checkArguments(data, &m.config); err != nil {
 		return err
 	}
-	p, err := m.begin(data, cfg, solver.Gradient, spare...)
+	p, err := m.begin(data, &m.config, solver.Gradient, spare...)
 	if err != nil {
 		return err
 	}
-	if cfg.learns(&p) {
+	if m.config.learns(&p) {
 		return m.learn(ctx, &p, nil)
 	}
 	if err := p.condition(ctx, 0); err != nil {
@@ -115,7 +116,13 @@ func checkArguments(data *Data, cfg *Config) error {
 // has checked the memory: that of job if the form has values to learn.
 func (m *Model) begin(data *Data, cfg *Config, job solver.Job, spare ...member) (posterior, error) {
 	form := cfg.plainForm(data.X)
-	pr, err := newProcess(cfg, &form, data, nil)
+	var pr process
+	var err error
+	if len(spare) > 0 {
+		pr, err = spare[0].like(cfg, &form, data)
+	} else {
+		pr, err = newProcess(cfg, &form, data, nil)
+	}
 	if err != nil {
 		return posterior{}, err
 	}

@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,15 +51,17 @@ func split(name string, k Kernel) []Kernel {
 // canonical returns k as a value of this package's own types. A pointer to one
 // is a Kernel too, as is a struct that embeds one, but those may change.
 func canonical(k Kernel) Kernel {
-	if _, ok := k.(combination); ok {
-		return k
-	}
 	if eval.IsNil(k) {
 		return nil
+	}
+	if t := reflect.TypeOf(k); t.PkgPath() == ownPath && t.Comparable() {
+		return k // it holds nothing that could change
 	}
 	s := k.Spec()
 	return s.Build(s)
 }
+
+var ownPath = reflect.TypeFor[combination]().PkgPath()
 
 // A combination is a sum or product. It chains its parts, since a slice of them
 // could not be compared.
