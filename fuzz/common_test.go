@@ -75,6 +75,10 @@ func fit(t testing.TB, data gp.Data, cfg gp.Config) *gp.Model {
 	return m
 }
 
+// forDense returns the text of a kernel that equals the given one wherever a
+// second input is 0, and that only the dense solver takes.
+func forDense(kernel string) string { return "(" + kernel + ") * se(variance=1, length=1, inputs=2)" }
+
 // widened returns x with zeros in further columns.
 func widened(x linalg.Matrix, cols int) linalg.Matrix {
 	wide := linalg.NewMatrix(x.Rows, cols)

@@ -171,8 +171,7 @@ func checkModel(t *testing.T, m *gp.Model, x linalg.Matrix) {
 	mean, variance, joint := make([]float64, x.Rows), make([]float64, x.Rows), linalg.NewMatrix(x.Rows, x.Rows)
 	if answer("Predict", m.Predict(mean, variance, x), mean, variance) && kernels.Cov(joint, m.Kernel(), x, x) == nil {
 		for i, v := range variance {
-			estimated := m.Mean() == gp.Constant || m.Mean() == gp.Linear // which adds to the prior's
-			if prior := joint.Row(i)[i]; v < 0 || v > prior*(1+1e-9)+0x1p-1022 && !estimated {
+			if prior := joint.Row(i)[i]; v < 0 || v > prior*(1+1e-9)+0x1p-1022 && priorBoundsVariance(m) {
 				t.Fatalf("%v with noise %v at %v: the variance is %g, and the prior's %g", m.Kernel(), m.NoiseVar(), x.Row(i), v, prior)
 			}
 		}
@@ -191,6 +190,13 @@ func checkModel(t *testing.T, m *gp.Model, x linalg.Matrix) {
 	means, variances := make([]float64, rows), make([]float64, rows)
 	score, err := m.LeaveOneOut(means, variances)
 	answer("LeaveOneOut", err, means, variances, []float64{score})
+}
+
+// priorBoundsVariance reports whether the model is one process of y with a given
+// mean. Estimated coefficients and other members add to the kernel's variance.
+func priorBoundsVariance(m *gp.Model) bool {
+	_, estimated := m.Mean().(gp.Trend)
+	return !estimated && m.Form().Transform == gp.NoTransform && len(m.Snapshot().Members) == 1
 }
 
 // checkUpdates adds a row and removes one. What fails must change nothing.

@@ -181,6 +181,7 @@ func TestSolversAgree(t *testing.T) {
 			tr.mean = gp.Zero // it would not ignore a second input
 		}
 		wide := tr
+		wide.kernel = forDense(tr.kernel)
 		wide.data.X, wide.queries = widened(tr.data.X, 2), widened(tr.queries, 2)
 		m := wide.fit(t)
 		if series := tr.fit(t); series.Solver() == m.Solver() {

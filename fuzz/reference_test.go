@@ -67,26 +67,16 @@ func TestReferenceProcesses(t *testing.T) {
 	for i, r := range readReferences(t).Processes {
 		t.Run(strconv.Itoa(i), func(t *testing.T) {
 			data, queries := r.data()
-			for _, data := range r.onEachSolver(data) {
-				r.check(t, data, queries)
+			r.check(t, data, queries)
+			if strings.Contains(r.Kernel, "inputs") && r.Rows <= 400 {
+				r.Kernel, data.X = forDense(r.Kernel), widened(data.X, 2)
+				r.check(t, data, widened(queries, 2))
 			}
 		})
 	}
 }
 
-// onEachSolver returns the data, and a twin for the dense solver if the kernel
-// names its input: a second input then changes nothing but the solver.
-func (r *processResult) onEachSolver(d gp.Data) []gp.Data {
-	if !strings.Contains(r.Kernel, "inputs") || r.Rows > 400 {
-		return []gp.Data{d}
-	}
-	twin := d
-	twin.X = widened(d.X, 2)
-	return []gp.Data{d, twin}
-}
-
 func (r *processResult) check(t *testing.T, data gp.Data, queries linalg.Matrix) {
-	queries = widened(queries, data.X.Cols)
 	given := parse(t, strings.ReplaceAll(r.Kernel, "~", ""))
 	m := fit(t, data, gp.Config{Kernel: given, Mean: gp.Zero, NoiseVar: kernels.Fixed(r.Values[len(r.Values)-1])})
 	if series := strings.Contains(r.Kernel, "inputs") && data.X.Cols == 1; series != (m.Solver() == "statespace") {

@@ -120,7 +120,7 @@ func (t *table) extended(d *Data) (next *table, continues bool, err error) {
 	if from == 0 {
 		return &longer, longer.basis == nil, longer.checkBasis()
 	}
-	if t.checkCovered(rowsOf(d.X, from, d.X.Rows)) == nil {
+	if t.checkCovered(rowsOf(d.X, from, d.X.Rows)) == nil && !mean.Outgrown(longer.design, from) {
 		return &longer, true, nil
 	}
 	if next, err = t.rebuilt(d); err != nil {

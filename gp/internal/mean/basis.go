@@ -50,6 +50,16 @@ func (b Basis) Extend(columns [][]float64, x linalg.Matrix, from int) [][]float6
 	return longer
 }
 
+// Outgrown reports whether a row of columns, from a given one on, lies far beyond
+// those that the basis was made for. Beside it the others lose their digits, and
+// may turn collinear, so the basis must be made and checked again.
+func Outgrown(columns [][]float64, from int) bool {
+	const far = 1 << 10
+	return slices.ContainsFunc(columns, func(column []float64) bool {
+		return slices.ContainsFunc(column[from:], func(h float64) bool { return math.Abs(h) > far })
+	})
+}
+
 // A DependentError reports an input whose function is, but for rounding, a
 // combination of those before it.
 type DependentError struct{ Input int }
