@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -113,4 +114,28 @@ func TestAddListsManyFarRowsBriefly(t *testing.T) {
 		rows += strconv.Itoa(10*i) + "," + strconv.Itoa(50+i) + "\n"
 	}
 	wantText(t, krigeWith(t.Context(), rows, "add", "m", "-").stderr, "line 21: v is 69, far outside", "also far outside the prediction: lines 22-26")
+}
+
+func TestOutliersAreNamedByLine(t *testing.T) {
+	rows := synthetic(60, func(t, band, noise float64) float64 {
+		if int(t) == 20 {
+			return 9
+		}
+		return wave(t, band, noise)
+	})
+	inFolder(t, map[string]string{"d.csv": "# a note\n" + rows})
+	wantText(t, fitSynthetic(t, "--kernel", "se"), "Outliers        1 row, on line 23\n")
+	first := reportOf(t, "--kernel", "se")
+	if again := reportOf(t, first.Flags...); !slices.Equal(first.Outliers, []int{21}) || !slices.Equal(again.Outliers, first.Outliers) {
+		t.Errorf("the outliers are %v, and %v from the flags; want row 21", first.Outliers, again.Outliers)
+	}
+}
+
+func TestAnEmptyModelTakesItsFirstLabels(t *testing.T) {
+	inFolder(t, map[string]string{"d.csv": "t,k,y\n"})
+	fitSynthetic(t, "--category", "k", "--kernel", "se(variance=1, length=1)", "--noise-var", "1", "--save", "m")
+	krigeWith(t.Context(), "t,k,y\n0,a,3\n0,b,5\n", "add", "m", "-")
+	text := mustRun(t, "predict", "m", "--grid", "99")
+	wantCells(t, text, "k", "a", "b")
+	wantNumbers(t, text, "mean", 3, 5)
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,9 +47,9 @@ func (s *groupFits) run(ctx context.Context) error {
 	if s.curveGrid.size() > blockPoints {
 		s.workers = 1 // such curves are too long to wait in memory for their turn
 	}
-	lines := s.env.stdout
+	lines := bufio.NewWriterSize(s.env.stdout, 64<<10)
 	if !s.out.report {
-		lines = io.Discard
+		lines.Reset(io.Discard)
 	}
 	var failed int
 	var err error
@@ -62,6 +64,7 @@ func (s *groupFits) run(ctx context.Context) error {
 			return err
 		})
 	}
+	err = cmp.Or(err, lines.Flush())
 	if err == nil && failed > 0 {
 		err = fmt.Errorf("%d of %s failed", failed, phrase.Plural(len(s.table.Groups), "group"))
 	}
@@ -92,7 +95,7 @@ func (s *groupFits) startCurve(w io.Writer) error {
 	return err
 }
 
-func (s *groupFits) fitAll(ctx context.Context, lines io.Writer) (failed int, err error) {
+func (s *groupFits) fitAll(ctx context.Context, lines *bufio.Writer) (failed int, err error) {
 	groups := s.table.Groups
 	if len(groups) == 0 {
 		return 0, errors.New("the table has no rows, so there are no groups to fit")
@@ -100,7 +103,7 @@ func (s *groupFits) fitAll(ctx context.Context, lines io.Writer) (failed int, er
 	done := 0
 	s.env.progress.setf("fitting %s", phrase.Plural(len(groups), "group"))
 	fit := func(ctx context.Context, i int) *outcome { return s.fitGroup(ctx, groups[i]) }
-	err = inOrder(ctx, len(groups), s.workers, 16*s.workers, fit, func(o *outcome) error {
+	err = inOrder(ctx, len(groups), s.workers, 16*s.workers, fit, func(o *outcome) (err error) {
 		if errors.Is(o.err, gp.ErrConfig) || isClosedPipe(o.err) {
 			return o.err // no group would fare better
 		}
@@ -112,13 +115,15 @@ func (s *groupFits) fitAll(ctx context.Context, lines io.Writer) (failed int, er
 		if o.err != nil {
 			failed++
 			s.env.notef("group %q: %s", o.group.Name, explain(o.err))
-			return writeJSON(lines, failure{phrase.ValidUTF8(o.group.Name), o.group.X.Rows, o.group.Skipped, explain(o.err)})
+			err = writeJSON(lines, failure{phrase.ValidUTF8(o.group.Name), o.group.X.Rows, o.group.Skipped, explain(o.err)})
+		} else if _, err = o.curve.WriteTo(s.curve); err == nil {
+			_, err = o.line.WriteTo(lines)
 		}
-		if _, err := o.curve.WriteTo(s.curve); err != nil {
+		// A line goes out at once, unless the next fit takes about as little time as a write.
+		if err != nil || s.fixedKernel != "" && done < len(groups) && groups[done].X.Rows <= mostReusedRows {
 			return err
 		}
-		_, err := o.line.WriteTo(lines)
-		return err
+		return lines.Flush()
 	})
 	return failed, err
 }

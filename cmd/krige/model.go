@@ -125,10 +125,12 @@ func (m *model) assumeColumns() {
 // assumeKinds serves a model that a program saved without saying what kind each
 // input is, or without labels. A level then has its number for a label.
 func (m *model) assumeKinds() {
+	rows, _ := m.Dims()
 	for j, input := range m.Inputs() {
 		c := &m.x[j]
 		c.Drift, c.Category = input.Kind == gp.Drift, input.Kind == gp.Category
-		for level := len(c.Levels); level < input.Levels; level++ {
+		// Even a category without rows or labels counts one level, which the first label will take.
+		for level := len(c.Levels); level < input.Levels && (rows > 0 || input.Levels > 1); level++ {
 			c.Levels = append(c.Levels, strconv.Itoa(level))
 		}
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"io"
@@ -101,7 +102,7 @@ type score float64
 // MarshalJSON writes null where JSON has no such number.
 func (s score) MarshalJSON() ([]byte, error) {
 	if v := float64(s); !math.IsInf(v, 0) && !math.IsNaN(v) {
-		return appendNumber(nil, v), nil
+		return json.Marshal(v)
 	}
 	return []byte("null"), nil
 }
