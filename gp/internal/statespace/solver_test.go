@@ -283,6 +283,7 @@ func BenchmarkSolver(b *testing.B) {
 		run("Condition", func() { condition(b, s, p) })
 		run("Gradient", func() { gradient(b, s, p, []float64{1}) })
 		run("Mean", func() { must(s.Predict(ctx, means, nil, p.X)) })
+		run("MeanOfFew", func() { must(s.Predict(ctx, means, nil, rowsOf(x, 0, n/10))) })
 		run("Predict", func() { must(s.Predict(ctx, means, variance, p.X)) })
 		run("At", func() {
 			for i := range n {
