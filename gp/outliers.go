@@ -2,6 +2,7 @@ package gp
 
 import (
 	"context"
+	"math"
 
 	"github.com/krige/krige/gp/internal/outlier"
 )
@@ -189,17 +190,31 @@ func outlierCharge(t *table) float64 {
 
 // carryOutliers returns the outliers of one table in the units of another, of the same rows.
 func carryOutliers(from, to *table) []Outlier {
-	if from.log == to.log {
+	if from.log == to.log || len(from.outliers) == 0 {
 		return from.outliers
 	}
-	carried := make([]Outlier, len(from.outliers))
-	fromLevel, toLevel := median(from.Y), median(to.Y)
-	for k, o := range from.outliers {
-		// A row's distance from the middle changes by this factor.
-		stretch := (to.Y[o.Row] - toLevel) / (from.Y[o.Row] - fromLevel)
-		if carried[k].Row = o.Row; finite(o.Variance * stretch * stretch) {
-			carried[k].Variance = o.Variance * stretch * stretch
+	y := from.Y
+	if from.log {
+		y = to.Y
+	}
+	return carryVariances(from.outliers, y, median(y), to.log)
+}
+
+// carryVariances turns outliers of y into those of ln y, or the reverse. Each
+// variance stands for a miss, which is taken to point away from the usual y.
+func carryVariances(outliers []Outlier, y []float64, usual float64, toLog bool) []Outlier {
+	carried := make([]Outlier, len(outliers))
+	for k, o := range outliers {
+		reading := y[o.Row]
+		miss := math.Copysign(math.Sqrt(o.Variance), reading-usual)
+		if toLog {
+			// Where the miss is nearly the whole reading, it no longer tells what was expected.
+			expected := max(reading-miss, min(usual, reading/2))
+			miss = math.Log(reading) - math.Log(expected)
+		} else {
+			miss = reading - math.Exp(math.Log(reading)-miss)
 		}
+		carried[k] = outlier.New(o.Row, miss, math.Inf(1))
 	}
 	return carried
 }

@@ -14,12 +14,16 @@ import (
 // weighs each member by how well it predicted the new rows. A member then equals,
 // up to rounding, a fit of all rows with its kernel and noise given.
 //
+// Where the config finds outliers, new rows are screened for them. Once five in a
+// run are wild they are a change: the model takes them back, and follows.
+//
 // A row costs O(n²) on the dense solver. On the state-space solver, a reading
 // after the last one costs O(1) unless the mean is Average or Median.
 //
-// Add costs as much as a fit where the jitter has to change, and where a y that
-// is not positive makes a chosen logarithm give way. A new level of a category
-// has no values yet, so it makes the model learn again.
+// Add costs as much as a fit with every value given where it takes outliers back,
+// where the jitter has to change, and where a y that is not positive makes a chosen
+// logarithm give way. A new level of a category has no values yet, so it makes the
+// model learn again.
 func (m *Model) Add(data Data) error {
 	if !m.fitted() {
 		return errNoModel
@@ -72,9 +76,17 @@ func (m *Model) refuseRows(rows int) error {
 
 // extend moves the model to data that hold its rows and then more.
 func (m *Model) extend(ctx context.Context, all *Data) error {
-	from := m.data.X.Rows
-	return m.moveTo(ctx, all,
-		func(t *table) (*table, bool, error) { return t.extended(all) },
+	from, screened := m.data.X.Rows, m.screen(ctx, all)
+	err := m.moveTo(ctx, all,
+		func(t *table) (*table, bool, error) {
+			next, sameMean, err := t.extended(all)
+			if err != nil {
+				return nil, false, err
+			}
+			var sameNoise bool
+			next.outliers, sameNoise = screened.apply(t.outliers, t.log, all.Y)
+			return next, sameMean && sameNoise, nil
+		},
 		func(p *posterior) (touched, done bool) {
 			extender, ok := p.solver.(solver.Extender)
 			if !ok {
@@ -84,6 +96,12 @@ func (m *Model) extend(ctx context.Context, all *Data) error {
 			done = p.extendJitter(from) && extender.Extend(ctx, p.problem()) == nil
 			return done, done
 		})
+	if err == nil && m.reserve != nil && len(screened.found)+len(screened.takenBack) > 0 {
+		reserve := *m.reserve
+		reserve.Outliers, _ = screened.apply(slices.Clip(reserve.Outliers), false, all.Y)
+		m.reserve = &reserve
+	}
+	return err
 }
 
 // dropLogarithm moves the model to data that hold a y with no logarithm. It keeps
@@ -105,8 +123,11 @@ func (m *Model) dropLogarithm(ctx context.Context, all *Data) error {
 	if !slices.ContainsFunc(members, func(one Member) bool { return one.Weight > 0 }) {
 		members[0].Weight = 1
 	}
-	next.data, next.reserve = *all, nil
+	next.reserve = nil
 	if err := next.assemble(ctx, members, m.bytesBeside(nil)); err != nil {
+		return err
+	}
+	if err := next.extend(ctx, all); err != nil {
 		return err
 	}
 	m.state = next.state
@@ -180,13 +201,14 @@ func (m *Model) moveTo(ctx context.Context, data *Data, change tableChange, upda
 	}()
 	logWeights := make([]float64, len(moved))
 	var next *table
-	var updatable bool
+	var updatable, otherOutliers bool
 	for i := range moved {
 		p := &moved[i].posterior
 		if i == 0 || p.table != m.members[i-1].table { // members that share a table stand together
 			if next, updatable, err = change(p.table); err != nil {
 				return err
 			}
+			otherOutliers = otherOutliers || !updatable || len(next.outliers) != len(p.outliers)
 		}
 		logWeights[i] = math.Log(moved[i].weight) - p.restrictedLikelihood()
 		plan := newPlan(&p.process, p.inputs, data, data.X.Rows)
@@ -206,6 +228,12 @@ func (m *Model) moveTo(ctx context.Context, data *Data, change tableChange, upda
 			return err
 		}
 		logWeights[i] += p.restrictedLikelihood()
+	}
+	if len(moved) > 1 && otherOutliers {
+		before := outlierTerms(m.members)
+		for i, after := range outlierTerms(moved) {
+			logWeights[i] += after - before[i]
+		}
 	}
 	if len(moved) > 1 {
 		normalize(logWeights)

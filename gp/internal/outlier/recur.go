@@ -82,7 +82,7 @@ func (s *Series) findPeriod(episodes []episode, miss []float64, side int) bool {
 func (s *Series) middle(e episode) float64 { return s.times[e.lo]/2 + s.times[e.hi-1]/2 }
 
 // bestFold returns the fold that is least likely to gather the events by chance,
-// and whether it is unlikely enough. Most rows in its window must be wild.
+// and whether it is unlikely enough. Two in three rows in its window must be wild.
 func (s *Series) bestFold(events []float64, wild []episode) (best fold, found bool) {
 	span := slices.Max(s.times) - slices.Min(s.times)
 	if !(span > 0 && span <= math.MaxFloat64) {
@@ -110,7 +110,7 @@ func (s *Series) bestFold(events []float64, wild []episode) (best fold, found bo
 					}
 				}
 			}
-			if p := logChance(&f, float64(inside)/rows); p < least && 2*wildInside >= inside {
+			if p := logChance(&f, float64(inside)/rows); p < least && 3*wildInside >= 2*inside {
 				best, least, found = f, p, true
 			}
 		}

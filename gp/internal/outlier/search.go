@@ -49,8 +49,9 @@ type Search struct {
 	// Rescale says that the noise will be learned again. Outliers have then
 	// inflated it, so rows are judged by the spread that the rest would have.
 	Rescale bool
-	// Rows before Settled keep their standing, except that signal is taken back.
-	Settled int
+	// No row before Known becomes an outlier. Before Settled, which is no later,
+	// none ceases to be one either, unless it proves to be signal.
+	Known, Settled int
 
 	signal map[int]bool // rows that were outliers, and proved to be signal
 	spread float64      // of the standardised misses at the start, at most 1
@@ -60,7 +61,7 @@ type Search struct {
 type Revision struct {
 	Outliers []noise.Outlier
 	Changed  bool    // they differ from the start by enough to matter
-	Signal   bool    // some of the start proved to be signal, so it is no option
+	Signal   bool    // some of the start proved to be signal, so that is no option
 	Scale    float64 // the factor by which the noise's sd is expected to fall
 }
 
@@ -72,11 +73,12 @@ type pass struct {
 }
 
 func (p *pass) holds(row int) bool {
-	_, found := find(p.outliers, row)
+	_, found := Find(p.outliers, row)
 	return found
 }
 
-func find(outliers []noise.Outlier, row int) (int, bool) {
+// Find returns the place of a row among outliers, and whether it is there.
+func Find(outliers []noise.Outlier, row int) (int, bool) {
 	return slices.BinarySearchFunc(outliers, row, func(o noise.Outlier, row int) int { return cmp.Compare(o.Row, row) })
 }
 
@@ -132,7 +134,7 @@ func (s *Search) judge(p *pass) (rows []int, scale float64) {
 	if s.Series != nil {
 		rows = s.withoutSignal(p, rows, limit, scale)
 	}
-	rows = slices.DeleteFunc(rows, func(row int) bool { return row < s.Settled })
+	rows = slices.DeleteFunc(rows, func(row int) bool { return row < s.Settled || row < s.Known && !p.holds(row) })
 	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(math.Abs(p.z[b]), math.Abs(p.z[a])) })
 	rows = rows[:min(len(rows), most(s.Rows))]
 	if !s.Rescale || len(rows) == 0 {
@@ -188,6 +190,28 @@ func (s *Search) grow(p *pass, deserving []int, more int, scale float64) (next [
 	}
 	slices.SortFunc(next, func(a, b noise.Outlier) int { return cmp.Compare(a.Row, b.Row) })
 	return next
+}
+
+// WithoutRuns applies the rule of the run to rows that have no order but that of
+// their arrival. It returns the new outliers that are part of no run, and the rows
+// of the old ones that are.
+func WithoutRuns(old, found []noise.Outlier) (kept []noise.Outlier, takenBack []int) {
+	recent := old[max(0, len(old)-Run):]
+	all := slices.Concat(recent, found)
+	for lo, hi := 0, 0; lo < len(all); lo = hi {
+		for hi < len(all) && all[hi].Row == all[lo].Row+hi-lo {
+			hi++
+		}
+		for k := lo; k < hi && hi > len(recent); k++ {
+			switch isRun, isOld := hi-lo >= Run, k < len(recent); {
+			case isRun && isOld:
+				takenBack = append(takenBack, all[k].Row)
+			case !isRun && !isOld:
+				kept = append(kept, all[k])
+			}
+		}
+	}
+	return kept, takenBack
 }
 
 // New returns the likeliest outlier for a row whose miss is z standard deviations.

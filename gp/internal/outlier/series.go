@@ -130,14 +130,19 @@ func (s *Series) sift(y, miss []float64, wild []int) (brief, signal []int) {
 	}
 	for _, e := range s.episodes(wild, sameSide) {
 		lasts := s.lasts(e, miss)
-		keep(e, func(place int) bool { return lasts || s.persists(y, place, miss[s.row(place)]) })
+		keep(e, func(place int) bool {
+
+			own := miss[s.row(place)]
+			return lasts && !s.towers(place, miss) || s.persists(y, place, own) || s.begins(y, place, own)
+
+		})
 	}
 	// Rows that swing from side to side make a run too, once the swamped ones are gone.
 	runs := s.episodes(brief, func(_, _ int) bool { return true })
 	brief = nil
 	for _, e := range runs {
 		lasts := s.lasts(e, miss)
-		keep(e, func(int) bool { return lasts })
+		keep(e, func(place int) bool { return lasts && !s.towers(place, miss) })
 	}
 	s.findRecurring(s.episodes(brief, sameSide), miss)
 	runs, brief = s.episodes(brief, sameSide), nil
@@ -163,6 +168,17 @@ func (s *Series) lasts(e episode, miss []float64) bool {
 	return false
 }
 
+// towers reports whether the row at a place misses by far more than those beside
+// it, as a bad row does even in the midst of a change.
+func (s *Series) towers(place int, miss []float64) bool {
+	for other, end := s.around(place, 1); other < end; other++ {
+		if other != place && math.Abs(miss[s.row(place)]) < 4*math.Abs(miss[s.row(other)]) {
+			return false
+		}
+	}
+	return true
+}
+
 // persists reports whether the reading at a place has company: whether it is one
 // of a run that stays within half its miss of a line. That line is level, or has
 // the slope usual nearby. A run that leads up to the reading may have its own slope.
@@ -176,6 +192,27 @@ func (s *Series) persists(y []float64, place int, miss float64) bool {
 		}
 	}
 	return place-lo == Run-1 && s.width(y, lo, s.slope(y, lo, place)) < room
+}
+
+// begins reports whether the reading at a place is the onset of a change: whether
+// it leaves the course of those before it, and the rest of a run go as far.
+func (s *Series) begins(y []float64, place int, miss float64) bool {
+	lo, hi := s.around(place, 2*Run)
+	if place-lo < Run || hi-place < Run {
+		return false
+	}
+	slope := s.slope(y, lo, place)
+	level := func(other int) float64 {
+		return (y[s.row(other)] - slope*(s.times[other]-s.times[place])) / miss
+	}
+	before := quantile([]float64{level(place - 3), level(place - 2), level(place - 1)}, 0.5)
+	own := level(place) - before
+	for next := place + 1; next < place+Run; next++ {
+		if level(next)-before < own {
+			return false
+		}
+	}
+	return own > 0.5
 }
 
 // slope returns the median slope between successive places from lo up to hi.
