@@ -34,8 +34,8 @@ type Centre string
 
 // The centres. That of no rows is 0.
 const (
-	Average Centre = "average" // of all y that the model holds
-	Median  Centre = "median"  // of the same; the midpoint for an even count
+	Average Centre = "average" // of the y that the model holds, outliers apart
+	Median  Centre = "median"  // of all of them; the midpoint for an even count
 	Zero    Centre = "zero"
 )
 

@@ -71,3 +71,49 @@ func TestBadRowsBendNothing(t *testing.T) {
 		})
 	}
 }
+
+// TestSentinelsBendNothing has the numbers that files use for a missing value.
+func TestSentinelsBendNothing(t *testing.T) {
+	configs := map[string]gp.Config{
+		"dense":      {Kernel: parse(t, "se"), Effort: 0.1},
+		"statespace": {Kernel: parse(t, "matern32"), Effort: 0.1},
+		"neighbours": {Kernel: parse(t, "matern32"), Effort: 0.1, Neighbours: 15},
+		"average":    {Kernel: parse(t, "matern32"), Effort: 0.1, Mean: gp.Average},
+		"linear":     {Kernel: parse(t, "matern32"), Effort: 0.1, Mean: gp.Linear},
+		"chosen":     {},
+	}
+	for name, cfg := range configs {
+		for _, sentinel := range []float64{-9999, 9.97e36} {
+			t.Run(fmt.Sprint(name, "/", sentinel), func(t *testing.T) {
+				d := wave(10, 140, spikes(map[int]float64{0: sentinel, 40: sentinel, 41: sentinel, 90: 1, 125: sentinel, 134: sentinel}))
+				m := fit(t, span(d, 0, 120), cfg)
+				sameOutliers(t, m, 0, 40, 41, 90)
+				addRest(t, m, span(d, 0, 130), 1)
+				addRest(t, m, d, 10)
+				sameOutliers(t, m, 0, 40, 41, 90, 125, 134)
+				follows(t, m, calm, 2*scatter, 1, 40, 90, 125, 134)
+			})
+		}
+	}
+}
+
+func TestFewRowsHaveOutliersOnlyOnRequest(t *testing.T) {
+	d := wave(11, 13, spikes(map[int]float64{6: 50, 12: 50}))
+	m := fit(t, span(d, 0, 12), gp.Config{})
+	addRest(t, m, d, 1)
+	sameOutliers(t, m)
+	m = fit(t, span(d, 0, 12), gp.Config{Kernel: parse(t, "se"), Outliers: gp.FindOutliers})
+	addRest(t, m, d, 1)
+	sameOutliers(t, m, 6, 12)
+}
+
+// TestHeavyTailsAreNoise has Laplace noise, whose largest values a normal model finds wild.
+func TestHeavyTailsAreNoise(t *testing.T) {
+	rng := rand.New(rand.NewPCG(12, 14))
+	d := gp.Data{X: points(rng, 400, 2)}
+	for i := range d.X.Rows {
+		d.Y = append(d.Y, math.Sin(d.X.Row(i)[0])+0.1*rng.NormFloat64()*math.Sqrt(rng.ExpFloat64()))
+	}
+	d.Y[7] += 2
+	sameOutliers(t, fit(t, d, gp.Config{Kernel: parse(t, "se"), Effort: 0.01}), 7)
+}

@@ -102,7 +102,7 @@ func (m *Model) screenSeries(ctx context.Context, p *posterior, all *Data, wild 
 	// The first new rows may complete a run, which shows only while they are held
 	// out. A forecast of later ones says little.
 	wild = slices.DeleteFunc(slices.Clone(wild), func(o Outlier) bool { return o.Row >= from+outlier.Run })
-	start := append(p.outliersAmong(rows), p.withOutliers(wild).outliersAmong(rows)...)
+	start := append(among(p.outliers, rows), among(wild, rows)...)
 	local := unconditioned(&p.process, t, plan.kind)
 	search := outlier.Search{
 		Rows: all.X.Rows, Series: series, Y: t.target,

@@ -91,14 +91,14 @@ func TestBriefTransitsThatRecurAreSignal(t *testing.T) {
 		if math.Mod(float64(row), 87.3) > 84.8 {
 			return -1
 		}
-		return spikes(map[int]float64{40: -2, 300: 2, 391: -1})(row)
+		return spikes(map[int]float64{40: -2, 300: 2, 375: -1})(row)
 	})
 	cfg := gp.Config{Kernel: parse(t, "matern32"), Effort: 0.1}
-	sameOutliers(t, fit(t, d, cfg), 40, 300, 391)
+	sameOutliers(t, fit(t, d, cfg), 40, 300, 375)
 	for _, batch := range []int{1, 50} {
 		m := fit(t, span(d, 0, 80), cfg)
 		addRest(t, m, d, batch)
-		sameOutliers(t, m, 40, 300, 391)
+		sameOutliers(t, m, 40, 300, 375)
 	}
 }
 

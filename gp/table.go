@@ -135,8 +135,7 @@ func (t *table) shortened(d *Data, removed []int) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	next.outliers = withoutRows(t.outliers, removed)
-	return next, nil
+	return next.withOutliers(withoutRows(t.outliers, removed)), nil
 }
 
 // withoutRows returns the outliers that are left, and their new rows, once the
@@ -153,14 +152,25 @@ func withoutRows(outliers []Outlier, removed []int) (left []Outlier) {
 // withOutliers returns t with the given outliers in place of its own.
 func (t *table) withOutliers(outliers []Outlier) *table {
 	next := *t
-	next.outliers = outliers
+	next.setOutliers(outliers)
 	return &next
+}
+
+// setOutliers is withOutliers for a table that nothing shares yet.
+func (t *table) setOutliers(outliers []Outlier) {
+	wereNone := len(t.outliers) == 0
+	if t.outliers = outliers; t.mean == Average && !(wereNone && len(outliers) == 0) {
+		t.offset = average(t.without(t.outlierRows()).Y)
+	}
 }
 
 // outliersAmong returns the outliers among some rows, which ascend, numbered by
 // their places in that list.
-func (t *table) outliersAmong(rows []int) (outliers []Outlier) {
-	for _, o := range t.outliers {
+func (t *table) outliersAmong(rows []int) []Outlier { return among(t.outliers, rows) }
+
+// among is outliersAmong for any outliers.
+func among(all []Outlier, rows []int) (outliers []Outlier) {
+	for _, o := range all {
 		if place, ok := slices.BinarySearch(rows, o.Row); ok {
 			outliers = append(outliers, Outlier{Row: place, Variance: o.Variance})
 		}

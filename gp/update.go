@@ -83,8 +83,8 @@ func (m *Model) extend(ctx context.Context, all *Data) error {
 			if err != nil {
 				return nil, false, err
 			}
-			var sameNoise bool
-			next.outliers, sameNoise = screened.apply(t.outliers, t.log, all.Y)
+			outliers, sameNoise := screened.apply(t.outliers, t.log, all.Y)
+			next.setOutliers(outliers)
 			return next, sameMean && sameNoise, nil
 		},
 		func(p *posterior) (touched, done bool) {

@@ -103,15 +103,16 @@ func (s *Search) Revise(start []noise.Outlier) (Revision, error) {
 		var rows []int
 		rows, r.Scale = s.judge(p)
 		next := s.grow(p, rows, 2<<k, r.Scale)
-		if alike(next, r.Outliers) {
+		if alike(next, r.Outliers) || k == mostPasses-1 {
+			r.Outliers = s.beyondTail(p, next)
 			break
 		}
 		r.Outliers = next
 	}
-	if r.Changed = !alike(r.Outliers, start); !r.Changed {
+	r.Signal = slices.ContainsFunc(start, func(o noise.Outlier) bool { return s.signal[o.Row] })
+	if r.Changed = r.Signal || !alike(r.Outliers, start); !r.Changed {
 		r.Outliers = start
 	}
-	r.Signal = slices.ContainsFunc(start, func(o noise.Outlier) bool { return s.signal[o.Row] })
 	return r, nil
 }
 
@@ -170,6 +171,30 @@ func (s *Search) withoutSignal(p *pass, wild []int, limit, scale float64) []int 
 	})
 }
 
+// beyondTail returns those outliers that, in a pass, stand apart from the tail of the
+// other rows. Where that is heavier than normal, its far end is the usual noise:
+// new rows will have it too, and bands that left it out would be too narrow.
+// A series has the spread near each row to go by instead.
+func (s *Search) beyondTail(p *pass, outliers []noise.Outlier) []noise.Outlier {
+	if !s.Rescale || s.Series != nil || len(outliers) == 0 {
+		return outliers
+	}
+	const share, normal = 0.97, 2.17 // of normal values lie within so many sd
+	usual, far := robustSD(p.z), Limit(s.Rows)
+	rest := make([]float64, 0, len(p.z))
+	for row, z := range p.z {
+		if math.Abs(z) < far*usual || !p.holds(row) {
+			rest = append(rest, z)
+		}
+	}
+	sd := sizeQuantile(rest, share) / normal / (1 + 1/math.Sqrt(float64(len(rest))))
+	// From the median to that quantile the sd seems to grow by a factor. Allow it as much again.
+	limit := far * sd * sd / usual
+	return slices.DeleteFunc(outliers, func(o noise.Outlier) bool {
+		return sd > usual && math.Abs(p.z[o.Row]) < limit
+	})
+}
+
 // grow returns the next set of outliers. Of the deserving rows it takes those that
 // are outliers already, so many more, and any that are nearly as bad as the worst of those.
 func (s *Search) grow(p *pass, deserving []int, more int, scale float64) (next []noise.Outlier) {
@@ -219,12 +244,16 @@ func New(row int, miss, z float64) noise.Outlier {
 	return noise.Outlier{Row: row, Variance: min(miss*miss*(1-1/(z*z)), math.MaxFloat64/4)}
 }
 
-// alike reports whether two sets have the same rows, with variances so close
-// that none changes the log likelihood by more than about 0.05.
+// alike reports whether two sets agree but for one outlier in a hundred. Two
+// variances agree if they differ in log likelihood by under about 0.05.
 func alike(a, b []noise.Outlier) bool {
-	return slices.EqualFunc(a, b, func(a, b noise.Outlier) bool {
-		return a.Row == b.Row && max(a.Variance, b.Variance) <= 1.5*min(a.Variance, b.Variance)
-	})
+	same := 0
+	for _, o := range a {
+		if k, found := Find(b, o.Row); found && max(o.Variance, b[k].Variance) <= 1.5*min(o.Variance, b[k].Variance) {
+			same++
+		}
+	}
+	return 100*same > 99*max(len(a), len(b)) || len(a)+len(b) == 0
 }
 
 // sumOfSquares leaves out the rows for which skip is true. It asks only about

@@ -195,7 +195,7 @@ func (s *Series) persists(y []float64, place int, miss float64) bool {
 }
 
 // begins reports whether the reading at a place is the onset of a change: whether
-// it leaves the course of those before it, and the rest of a run go as far.
+// it leaves the steady course of those before it, and the rest of a run go as far.
 func (s *Series) begins(y []float64, place int, miss float64) bool {
 	lo, hi := s.around(place, 2*Run)
 	if place-lo < Run || hi-place < Run {
@@ -203,16 +203,20 @@ func (s *Series) begins(y []float64, place int, miss float64) bool {
 	}
 	slope := s.slope(y, lo, place)
 	level := func(other int) float64 {
-		return (y[s.row(other)] - slope*(s.times[other]-s.times[place])) / miss
+		return y[s.row(other)] - slope*(s.times[other]-s.times[place])
 	}
-	before := quantile([]float64{level(place - 3), level(place - 2), level(place - 1)}, 0.5)
+	var recent [Run]float64
+	for k := range recent {
+		recent[k] = level(place - 1 - k)
+	}
+	before := quantile(recent[:], 0.5)
 	own := level(place) - before
 	for next := place + 1; next < place+Run; next++ {
-		if level(next)-before < own {
+		if !((level(next)-before)/own >= 1) {
 			return false
 		}
 	}
-	return own > 0.5
+	return math.Abs(own) > max(math.Abs(miss)/2, s.width(y, place-Run, slope))
 }
 
 // slope returns the median slope between successive places from lo up to hi.
