@@ -39,14 +39,24 @@ func (f *fold) holds(t, margin float64) bool {
 func (s *Series) findRecurring(episodes []episode, miss []float64) {
 	for side, above := range []bool{false, true} {
 		own := slices.DeleteFunc(slices.Clone(episodes), func(e episode) bool { return miss[s.row(e.lo)] > 0 != above })
-		for s.findPeriod(own, miss, side) { // a second kind of eclipse has a window of its own
+		// In a sparse survey, rows that follow each other lie in different cycles.
+		var single []episode
+		for _, e := range own {
+			for place := e.lo; place < e.hi; place++ {
+				single = append(single, episode{place, place + 1})
+			}
+		}
+		for found := true; found; { // a second kind of eclipse has a window of its own
+			found = s.findPeriod(own, miss, &s.barren[side][0]) ||
+				len(single) > len(own) && s.findPeriod(single, miss, &s.barren[side][1])
 		}
 	}
 }
 
 // findPeriod looks for a period among the episodes that are not known to recur.
-// It notes the rows that follow it, and reports whether there are any.
-func (s *Series) findPeriod(episodes []episode, miss []float64, side int) bool {
+// It notes the rows that follow it, and reports whether there are any. barren
+// remembers the last episodes that had none, which are often asked about again.
+func (s *Series) findPeriod(episodes []episode, miss []float64, barren *[]int) bool {
 	open := slices.DeleteFunc(slices.Clone(episodes), func(e episode) bool { return s.recurring[s.row(e.lo)] })
 	if len(open) < leastRepeats {
 		return false
@@ -59,13 +69,13 @@ func (s *Series) findPeriod(episodes []episode, miss []float64, side int) bool {
 	for _, e := range open[:min(len(open), mostEvents)] {
 		events, places = append(events, s.middle(e)), append(places, e.lo)
 	}
-	if slices.Sort(places); slices.Equal(places, s.barren[side]) {
+	if slices.Sort(places); slices.Equal(places, *barren) {
 		return false
 	}
 	slices.Sort(events)
 	f, ok := s.bestFold(events, episodes)
 	if !ok {
-		s.barren[side] = places
+		*barren = places
 		return false
 	}
 	known := len(s.recurring)

@@ -21,7 +21,7 @@ type Series struct {
 	// recurring holds the rows that were found to recur. That is a fact about the
 	// data, so it holds for each model that is tried on them.
 	recurring map[int]bool
-	barren    [2][]int // for each sign, the last episodes in which no period was found
+	barren    [2][2][]int // see findPeriod
 }
 
 // NewSeries returns the series of rows at the given times, which it may keep.
