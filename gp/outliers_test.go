@@ -117,3 +117,38 @@ func TestHeavyTailsAreNoise(t *testing.T) {
 	d.Y[7] += 2
 	sameOutliers(t, fit(t, d, gp.Config{Kernel: parse(t, "se"), Effort: 0.01}), 7)
 }
+
+// TestOutliersAtTheExtremes wants a model or an error, whatever the readings.
+func TestOutliersAtTheExtremes(t *testing.T) {
+	for name, y := range map[string]func(i int) float64{
+		"flat":     calm,
+		"line":     func(i int) float64 { return float64(i) },
+		"two-step": func(i int) float64 { return float64(i / 7 % 2) },
+	} {
+		for _, wild := range []float64{1e3, 1e200, -math.MaxFloat64} {
+			d := wave(0, 44, calm)
+			for i := range d.Y {
+				d.Y[i] = y(i)
+			}
+			d.Y[17], d.Y[18], d.Y[42] = wild, -wild, wild
+			cfg := gp.Config{Kernel: parse(t, "matern32"), Effort: 0.01}
+			m, err := gp.Fit(t.Context(), span(d, 0, 40), cfg)
+			if wild == 1e3 {
+				must(t, err)
+				addRest(t, m, d, 1)
+				if got := m.Outliers(); !slices.Equal(got, []int{17, 18, 42}) {
+					t.Errorf("%s has the outliers %v", name, got)
+				}
+				continue
+			}
+			d.Y[17], d.Y[18] = y(17), y(18)
+			m = fit(t, span(d, 0, 40), cfg)
+			if m.Add(span(d, 40, 44)) != nil {
+				sameData(t, m.Data(), span(d, 0, 40))
+			}
+			if mean, _, err := m.At(39); err != nil || math.Abs(mean-y(39)) > 0.5 {
+				t.Errorf("%s after %v: the mean is %v, and the error %v", name, wild, mean, err)
+			}
+		}
+	}
+}

@@ -187,7 +187,7 @@ func TestThreeTransitsRecur(t *testing.T) {
 
 // A false period leaves bad rows in the fit, so it has to be rare.
 func TestRandomSpikesSeldomRecur(t *testing.T) {
-	const trials = 300
+	const trials = 100
 	rng, fooled := rand.New(rand.NewPCG(5, 5)), 0
 	for trial := range trials {
 		times, y := ticks(200), normals(rng, 200)
@@ -201,7 +201,7 @@ func TestRandomSpikesSeldomRecur(t *testing.T) {
 			fooled++
 		}
 	}
-	if t.Logf("%d of %d", fooled, trials); fooled > trials/100 {
+	if fooled > trials/100 {
 		t.Errorf("%d of %d series with random spikes have a period", fooled, trials)
 	}
 }

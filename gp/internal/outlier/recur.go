@@ -13,6 +13,7 @@ const (
 	mostCycles   = 50_000 // in the span of the series
 	mostFolds    = 64     // of all rows, for each way of proposing periods
 	chance       = 0.05   // how seldom a coincidence may pass for a period
+	scanPenalty  = 20     // how much more seldom in a scan, which tries every period and window
 )
 
 // A fold lays the cycles of a period over each other. Its window holds the
@@ -20,7 +21,8 @@ const (
 type fold struct {
 	epoch, period float64
 	lo, hi        float64
-	repeats       int // the cycles that have an event in the window
+	repeats       int     // the cycles that have an event in the window
+	penalty       float64 // added to the logarithm of its chance
 }
 
 // phase returns that of a time, within ±½.
@@ -34,9 +36,10 @@ func (f *fold) holds(t, margin float64) bool {
 	return f.lo-margin <= phase && phase <= f.hi+margin
 }
 
-// findRecurring notes the rows of those episodes that recur with a period, on
-// either side of the curve.
-func (s *Series) findRecurring(episodes []episode, miss []float64) {
+// findRecurring notes those of the wild rows that recur with a period, on either
+// side of the curve. It reports whether it found any that were not known.
+func (s *Series) findRecurring(wild []int, miss []float64) bool {
+	known, episodes := len(s.recurring), s.episodes(wild, sameSide(miss))
 	for side, above := range []bool{false, true} {
 		own := slices.DeleteFunc(slices.Clone(episodes), func(e episode) bool { return miss[s.row(e.lo)] > 0 != above })
 		// In a sparse survey, rows that follow each other lie in different cycles.
@@ -51,6 +54,7 @@ func (s *Series) findRecurring(episodes []episode, miss []float64) {
 				len(single) > len(own) && s.findPeriod(single, miss, &s.barren[side][1])
 		}
 	}
+	return len(s.recurring) > known
 }
 
 // findPeriod looks for a period among the episodes that are not known to recur.
@@ -102,7 +106,7 @@ func (s *Series) bestFold(events []float64, wild []episode) (best fold, found bo
 	logChance := func(f *fold, share float64) float64 {
 		// Any two events fix a period and a phase. The others fall in the window by chance.
 		h := float64(f.repeats)
-		return math.Log(max(1, span/f.period)*h*(h-1)/2) + logChoose(len(events), f.repeats) + (h-2)*math.Log(max(share, h/rows))
+		return f.penalty + math.Log(max(1, span/f.period)*h*(h-1)/2) + logChoose(len(events), f.repeats) + (h-2)*math.Log(max(share, h/rows))
 	}
 	least := math.Log(chance)
 	for _, proposed := range [][]fold{pairFolds(events), s.scanFolds(events, span)} {
@@ -214,7 +218,7 @@ func (s *Series) scanFolds(events []float64, span float64) (folds []fold) {
 	slices.SortFunc(peaks, func(a, b int) int { return cmp.Or(cmp.Compare(power(b), power(a)), a-b) })
 	for _, k := range peaks[:min(len(peaks), 4*mostFolds)] {
 		period := density * span / float64(k)
-		f := fold{epoch: events[0] + period*cmplx.Phase(sums[k])/(2*math.Pi), period: period}
+		f := fold{epoch: events[0] + period*cmplx.Phase(sums[k])/(2*math.Pi), period: period, penalty: math.Log(scanPenalty)}
 		f.polish(events, 0.2)
 		f.polish(events, 0.08)
 		folds = append(folds, f)

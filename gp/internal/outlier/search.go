@@ -70,6 +70,7 @@ type pass struct {
 	outliers []noise.Outlier
 	miss     []float64
 	z        []float64 // the misses in standard deviations
+	brief    []int     // the wild rows of a series that do not last
 }
 
 func (p *pass) holds(row int) bool {
@@ -97,12 +98,17 @@ func (s *Search) Revise(start []noise.Outlier) (Revision, error) {
 			return r, err
 		}
 		for i, variance := range z {
-			z[i] = miss[i] / math.Sqrt(variance)
+			if z[i] = miss[i] / math.Sqrt(variance); math.IsNaN(z[i]) {
+				z[i] = 0 // rounding has left nothing to judge by
+			}
 		}
-		p := &pass{r.Outliers, miss, z}
-		var rows []int
-		rows, r.Scale = s.judge(p)
-		next := s.grow(p, rows, 2<<k, r.Scale)
+		p := &pass{outliers: r.Outliers, miss: miss, z: z}
+		next, scale := s.step(p, 2<<k)
+		// The search for a period is costly, so it waits until the set stands still.
+		if s.Series != nil && alike(next, r.Outliers) && s.Series.findRecurring(p.brief, miss) {
+			next, scale = s.step(p, 2<<k)
+		}
+		r.Scale = scale
 		if alike(next, r.Outliers) || k == mostPasses-1 {
 			r.Outliers = s.beyondTail(p, next)
 			break
@@ -166,8 +172,14 @@ func (s *Search) withoutSignal(p *pass, wild []int, limit, scale float64) []int 
 			s.signal[row] = true
 		}
 	}
+	for _, o := range p.outliers {
+		if s.Series.recurring[o.Row] {
+			s.signal[o.Row] = true
+		}
+	}
+	p.brief = slices.Clone(brief)
 	return slices.DeleteFunc(brief, func(row int) bool {
-		return s.signal[row] || math.Abs(p.z[row]) < limit*s.Series.unrest(p, row, scale)
+		return s.signal[row] || s.Series.recurring[row] || math.Abs(p.z[row]) < limit*s.Series.unrest(p, row, scale)
 	})
 }
 
@@ -195,9 +207,11 @@ func (s *Search) beyondTail(p *pass, outliers []noise.Outlier) []noise.Outlier {
 	})
 }
 
-// grow returns the next set of outliers. Of the deserving rows it takes those that
-// are outliers already, so many more, and any that are nearly as bad as the worst of those.
-func (s *Search) grow(p *pass, deserving []int, more int, scale float64) (next []noise.Outlier) {
+// step returns the next set of outliers, and the scale of the noise without them.
+// Of the deserving rows it takes those that are outliers already, so many more,
+// and any that are nearly as bad as the worst of those.
+func (s *Search) step(p *pass, more int) (next []noise.Outlier, scale float64) {
+	deserving, scale := s.judge(p)
 	for _, o := range p.outliers {
 		if o.Row < s.Settled && !s.signal[o.Row] {
 			next = append(next, o)
@@ -214,7 +228,7 @@ func (s *Search) grow(p *pass, deserving []int, more int, scale float64) (next [
 		next = append(next, New(row, p.miss[row], z/scale))
 	}
 	slices.SortFunc(next, func(a, b noise.Outlier) int { return cmp.Compare(a.Row, b.Row) })
-	return next
+	return next, scale
 }
 
 // WithoutRuns applies the rule of the run to rows that have no order but that of

@@ -30,16 +30,22 @@ func Seeds(y []float64) []noise.Outlier {
 // Seeds is the function of that name for a series, where it also finds what lies
 // far from a running median, and leaves out signal.
 func (s *Series) Seeds(y []float64) []noise.Outlier {
-	wild, miss := s.spikes(y)
-	brief, _ := s.sift(y, miss, wild)
-	return worst(brief, miss)
+	brief, miss := s.briefSpikes(y)
+	return worst(slices.DeleteFunc(brief, func(row int) bool { return s.recurring[row] }), miss)
 }
 
 // Recurring returns the rows, in no order, at which spikes in y recur with a period.
 func (s *Series) Recurring(y []float64) []int {
+	brief, _ := s.briefSpikes(y)
+	return slices.DeleteFunc(brief, func(row int) bool { return !s.recurring[row] })
+}
+
+// briefSpikes returns the spikes that do not last, and notes those that recur.
+func (s *Series) briefSpikes(y []float64) (brief []int, miss []float64) {
 	wild, miss := s.spikes(y)
-	_, signal := s.sift(y, miss, wild)
-	return slices.DeleteFunc(signal, func(row int) bool { return !s.recurring[row] })
+	brief, _ = s.sift(y, miss, wild)
+	s.findRecurring(brief, miss)
+	return brief, miss
 }
 
 // spikes returns the rows that lie far from a running median, and their misses.

@@ -115,10 +115,14 @@ func (s *Series) episodes(wild []int, joins func(row, next int) bool) (all []epi
 	return all
 }
 
-// sift divides wild rows into those that are brief and those that are signal,
+// sameSide returns a test of whether two rows miss in the same direction.
+func sameSide(miss []float64) func(row, other int) bool {
+	return func(row, other int) bool { return miss[row] > 0 == (miss[other] > 0) }
+}
+
+// sift divides wild rows into those that are brief and those that last,
 // given the readings and by how much each misses.
 func (s *Series) sift(y, miss []float64, wild []int) (brief, signal []int) {
-	sameSide := func(row, next int) bool { return miss[row] > 0 == (miss[next] > 0) }
 	keep := func(e episode, isSignal func(place int) bool) {
 		for place := e.lo; place < e.hi; place++ {
 			if isSignal(place) {
@@ -128,7 +132,7 @@ func (s *Series) sift(y, miss []float64, wild []int) (brief, signal []int) {
 			}
 		}
 	}
-	for _, e := range s.episodes(wild, sameSide) {
+	for _, e := range s.episodes(wild, sameSide(miss)) {
 		lasts := s.lasts(e, miss)
 		keep(e, func(place int) bool {
 
@@ -143,11 +147,6 @@ func (s *Series) sift(y, miss []float64, wild []int) (brief, signal []int) {
 	for _, e := range runs {
 		lasts := s.lasts(e, miss)
 		keep(e, func(place int) bool { return lasts && !s.towers(place, miss) })
-	}
-	s.findRecurring(s.episodes(brief, sameSide), miss)
-	runs, brief = s.episodes(brief, sameSide), nil
-	for _, e := range runs {
-		keep(e, func(place int) bool { return s.recurring[s.row(place)] })
 	}
 	return brief, signal
 }
