@@ -89,6 +89,9 @@ func (l *learner) chooseForm(plain *candidate) (candidates []*candidate, reserve
 		return candidates, reserve, nil
 	}
 	best, err := l.fitAllRows(candidates[0])
+	if err == nil && reserve != nil {
+		reserve.Outliers = l.outliersWithoutLog(best)
+	}
 	return []*candidate{best}, reserve, err
 }
 

@@ -200,6 +200,11 @@ func carryOutliers(from, to *table) []Outlier {
 	return carryVariances(from.outliers, y, median(y), to.log)
 }
 
+// outliersWithoutLog returns those of a candidate, among the model's rows and in the units of y.
+func (l *learner) outliersWithoutLog(c *candidate) []Outlier {
+	return l.describe(c.withOutliers(carryOutliers(c.table, &table{Data: l.data}))).Outliers
+}
+
 // carryVariances turns outliers of y into those of ln y, or the reverse. Each
 // variance stands for a miss, which is taken to point away from the usual y.
 func carryVariances(outliers []Outlier, y []float64, usual float64, toLog bool) []Outlier {

@@ -152,3 +152,25 @@ func TestOutliersAtTheExtremes(t *testing.T) {
 		}
 	}
 }
+
+// With so many rows the form is chosen on a subset, which misses some of the bad ones.
+func TestReserveHasTheOutliersOfAllRows(t *testing.T) {
+	if testing.Short() {
+		t.Skip("chooses a form on 30,000 rows")
+	}
+	d := wave(13, 36_000, calm)
+	var want []int
+	for i := range d.Y {
+		if d.Y[i] = math.Exp(2 * d.Y[i]); i == 11*len(want)*len(want)+500 {
+			d.Y[i] *= 30
+			want = append(want, i)
+		}
+	}
+	m := fit(t, d, gp.Config{Mean: gp.Constant, Effort: 0.05})
+	if m.Form().Transform != gp.Log {
+		t.Fatal("the form has no logarithm")
+	}
+	sameOutliers(t, m, want...)
+	must(t, m.Add(series([]float64{36_000}, []float64{-1e9})))
+	sameOutliers(t, m, append(want, 36_000)...)
+}

@@ -158,8 +158,8 @@ func (t *table) withOutliers(outliers []Outlier) *table {
 
 // setOutliers is withOutliers for a table that nothing shares yet.
 func (t *table) setOutliers(outliers []Outlier) {
-	wereNone := len(t.outliers) == 0
-	if t.outliers = outliers; t.mean == Average && !(wereNone && len(outliers) == 0) {
+	some := len(t.outliers)+len(outliers) > 0
+	if t.outliers = outliers; some && t.mean == Average {
 		t.offset = average(t.without(t.outlierRows()).Y)
 	}
 }
