@@ -124,10 +124,14 @@ func TestOutliersAreNamedByLine(t *testing.T) {
 		return wave(t, band, noise)
 	})
 	inFolder(t, map[string]string{"d.csv": "# a note\n" + rows})
-	wantText(t, fitSynthetic(t, "--kernel", "se"), "Outliers        1 row, on line 23\n")
+	wantText(t, fitSynthetic(t, "--kernel", "se", "--save", "m"), "Outliers        1 row, on line 23\n")
 	first := reportOf(t, "--kernel", "se")
 	if again := reportOf(t, first.Flags...); !slices.Equal(first.Outliers, []int{21}) || !slices.Equal(again.Outliers, first.Outliers) {
 		t.Errorf("the outliers are %v, and %v from the flags; want row 21", first.Outliers, again.Outliers)
+	}
+	r := krigeWith(t.Context(), "t,y\n30.7,-0.14\n40.7,-6\n", "add", "m", "-")
+	if wantText(t, r.stderr, "line 3: y is -6, an outlier"); strings.Contains(r.stderr, "line 2") || strings.Contains(r.stderr, "far outside") {
+		t.Errorf("too much is named in:\n%s", r.stderr)
 	}
 }
 
