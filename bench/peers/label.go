@@ -48,6 +48,8 @@ var phrases = map[bench.Op]string{
 	wire.Read:   "Read {n row} of {m digit}",
 	wire.Survey: "Fit {m curve} of {n row} from a table",
 	wire.Curve:  "Print {m point} from a table of {n row}",
+	wire.Choose: "Choose a form for {n row}",
+	wire.Meuse:  "Krige {m point} from {n row}",
 }
 
 // title says what the row does, and at what size.
@@ -62,7 +64,7 @@ func (r row) title() string {
 // label is the title, with all else that sets the row apart.
 func (r row) label() string {
 	var details []string
-	if !slices.Contains(append(bench.Algebra(), bench.Batch, wire.Read), r.Op) {
+	if !slices.Contains(append(bench.Algebra(), bench.Batch, wire.Read, wire.Choose), r.Op) {
 		details = append(details, "`"+r.shortKernel()+"`", count(r.Inputs, "input"))
 	}
 	for _, trait := range []struct {

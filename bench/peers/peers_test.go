@@ -198,6 +198,17 @@ func TestMeasure(t *testing.T) {
 			t.Errorf("%s: got %+v, %v", op, got, err)
 		}
 	}
+	table := "x,y,zinc\n0,0,100\n300,0,200\n0,400,150\n"
+	for name, text := range map[string]string{"meuse.csv": table, "meuse-grid.csv": table, "bare.csv": "1,2\n2,3\n4,1\n"} {
+		if err := os.WriteFile(filepath.Join(m.data, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, c := range []bench.Case{meuse, {Op: wire.Choose, Kernel: "se", Inputs: 1, N: 3, File: "bare.csv"}} {
+		if got, err := m.measure(native, row{Case: c}); err != nil || got.Krige.Seconds <= 0 {
+			t.Errorf("%s: got %+v, %v", c.Op, got, err)
+		}
+	}
 	for _, op := range bench.Algebra() {
 		if got, err := m.measure(native, against(algebra(op, 21, 5))[0]); err != nil || len(got.Peers) != 1 {
 			t.Errorf("%s beside gonum: got %+v, %v", op, got, err)

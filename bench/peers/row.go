@@ -29,6 +29,7 @@ var (
 	pandas      = pythonPeer("pandas")
 	pyarrow     = pythonPeer("pyarrow")
 	gonum       = peer{name: "gonum", library: wire.Gonum}
+	gstat       = peer{name: "gstat", library: wire.Gstat}
 )
 
 // peersFor returns every library of the work's field. No row picks its own, so
@@ -42,6 +43,8 @@ func peersFor(c bench.Case) []peer {
 		return []peer{openBLAS}
 	case c.Neighbours > 0:
 		return nil // gstat.R times the one peer that can be installed
+	case c.Op == wire.Meuse:
+		return []peer{gstat}
 	case c.Op == wire.Read:
 		return []peer{pandas, pyarrow}
 	case c.Op == bench.Period:
@@ -72,7 +75,7 @@ func (r row) threadCount() int { return max(r.threads, 1) }
 
 // subject returns the way in which krige does the work.
 func (r row) subject() peer {
-	if slices.Contains([]bench.Op{wire.Read, wire.Survey, wire.Curve}, r.Op) {
+	if slices.Contains([]bench.Op{wire.Read, wire.Survey, wire.Curve, wire.Choose}, r.Op) {
 		return peer{name: "krige", library: wire.Command}
 	}
 	return peer{name: "krige", library: wire.Krige}

@@ -49,6 +49,8 @@ func suites() []suite {
 		{"batch", native, batchRows(), algebraTable, onRequest},
 		{"neighbours", native, neighbourRows(), neighbourTable, onRequest},
 		{"growth", native, growthRows(), growthTable, onRequest},
+		{"gstat", native, against(meuse), ratioTable, onRequest},
+		{"choice", native, choiceRows(), ratioTable, onRequest},
 	}
 	if simd.Name() == "avx512" {
 		all = append(all, suite{"avx2", avx2, append(choleskyRows(64, 256, 2000), fitRows(256, 2001)...), shareTable, onRequest})
@@ -177,4 +179,19 @@ func neighbourRows() []row {
 	return append(against(near(bench.Likelihood, 2, 2e4), near(bench.Likelihood, 8, 2e4), near(bench.Fit, 2, 1e5)),
 		row{Case: near(bench.Likelihood, 2, 1e5), threads: 2, peers: []peer{{name: "one thread", library: wire.Krige}}},
 		row{Case: near(bench.Fit, 2, 1e6), peers: []peer{tenth}})
+}
+
+var meuse = bench.Case{Op: wire.Meuse, Kernel: "spherical", Inputs: 2, N: 155, M: 3103, File: "meuse.csv"}
+
+// choiceRows put the whole choice of a form beside one start of scikit-learn on one kernel.
+func choiceRows() (rows []row) {
+	oneStart := scikitLearn
+	oneStart.instead = func(c *bench.Case) { c.Op = bench.Learn }
+	for _, c := range realData(bench.Learn) {
+		if c.Inputs > 1 && !c.Single {
+			c.Op = wire.Choose
+			rows = append(rows, row{Case: c, peers: []peer{oneStart}})
+		}
+	}
+	return rows
 }

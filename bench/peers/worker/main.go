@@ -1,4 +1,4 @@
-// Worker times one job of krige or gonum, as package wire asks on standard input.
+// Worker times one job of krige, gonum or gstat, as package wire asks on standard input.
 // It is a program of its own so that it can be built for each platform, and so
 // that each job starts with an empty heap.
 //
@@ -84,7 +84,13 @@ func (w *worker) answer(request wire.Request) (reply wire.Reply, err error) {
 func (w *worker) prepare(library string, c bench.Case) (reply wire.Reply, err error) {
 	switch library {
 	case wire.Krige:
-		w.job, err = c.Prepare(context.Background())
+		if c.Op == wire.Meuse {
+			w.job, err = meuseJob(c)
+		} else {
+			w.job, err = c.Prepare(context.Background())
+		}
+	case wire.Gstat:
+		w.job, err = gstatJob(c)
 	case wire.Gonum:
 		w.job, err = gonumJob(c)
 	case wire.Command:

@@ -35,6 +35,8 @@ func (k program) job(c bench.Case) (*bench.Job, error) {
 		args, table = append(args, "--by=star"), surveyTable(p)
 	case wire.Curve:
 		args, table, parse = append(args, "--curve=-", fmt.Sprint("--grid=0:1:", c.M)), curveTable(p, 17), curveMeans
+	case wire.Choose:
+		args = []string{"fit", c.File, fmt.Sprint("--x=1-", c.Inputs), fmt.Sprint("--y=", c.Inputs+1), "--json"}
 	default:
 		return nil, fmt.Errorf("the command has no job for %s", c.Op)
 	}

@@ -24,6 +24,7 @@ const (
 	Krige   = "krige"
 	Command = "command" // the program krige
 	Gonum   = "gonum"
+	Gstat   = "gstat" // through Rscript
 )
 
 // The kinds of work that go through the program krige, each from a table file.
@@ -31,7 +32,11 @@ const (
 	Read   bench.Op = "read"   // fit N rows, written with M digits
 	Survey bench.Op = "survey" // fit M groups of N rows
 	Curve  bench.Op = "curve"  // fit N rows, and print the curve at M points of [0, 1]
+	Choose bench.Op = "choose" // fit the case's file with nothing given
 )
+
+// Meuse is ordinary kriging of the Meuse grid from the case's file, at given values.
+const Meuse bench.Op = "meuse"
 
 // A Request is sent to a worker.
 type Request struct {
