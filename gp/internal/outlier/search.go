@@ -92,6 +92,7 @@ func (s *Search) Revise(start []noise.Outlier) (Revision, error) {
 	const mostPasses = 20
 	s.signal, s.spread = map[int]bool{}, 0
 	r := Revision{Outliers: start}
+	var lastApart []noise.Outlier
 	for k := range mostPasses {
 		miss, z, err := s.LeaveOneOut(r.Outliers)
 		if err != nil {
@@ -109,11 +110,13 @@ func (s *Search) Revise(start []noise.Outlier) (Revision, error) {
 			next, scale = s.step(p, 2<<k)
 		}
 		r.Scale = scale
-		if alike(next, r.Outliers) || k == mostPasses-1 {
-			r.Outliers = s.beyondTail(p, next)
+		// Further passes would only dig into a heavy tail, once they add nothing beyond it.
+		apart := s.beyondTail(p, next)
+		if alike(next, r.Outliers) || k > 0 && alike(apart, lastApart) || k == mostPasses-1 {
+			r.Outliers = apart
 			break
 		}
-		r.Outliers = next
+		r.Outliers, lastApart = next, apart
 	}
 	r.Signal = slices.ContainsFunc(start, func(o noise.Outlier) bool { return s.signal[o.Row] })
 	if r.Changed = r.Signal || !alike(r.Outliers, start); !r.Changed {
@@ -194,15 +197,15 @@ func (s *Search) beyondTail(p *pass, outliers []noise.Outlier) []noise.Outlier {
 	const share, normal = 0.97, 2.17 // of normal values lie within so many sd
 	usual, far := robustSD(p.z), Limit(s.Rows)
 	rest := make([]float64, 0, len(p.z))
-	for row, z := range p.z {
-		if math.Abs(z) < far*usual || !p.holds(row) {
+	for _, z := range p.z {
+		if math.Abs(z) < far*usual {
 			rest = append(rest, z)
 		}
 	}
 	sd := sizeQuantile(rest, share) / normal / (1 + 1/math.Sqrt(float64(len(rest))))
 	// From the median to that quantile the sd seems to grow by a factor. Allow it as much again.
 	limit := far * sd * sd / usual
-	return slices.DeleteFunc(outliers, func(o noise.Outlier) bool {
+	return slices.DeleteFunc(slices.Clone(outliers), func(o noise.Outlier) bool {
 		return sd > usual && math.Abs(p.z[o.Row]) < limit
 	})
 }
