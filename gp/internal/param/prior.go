@@ -13,8 +13,8 @@ func defaultPrior(v *Value) (d density, tied bool) {
 	ln, usual := math.Log, v.Domain.Coordinate(v.Usual)
 	switch v.Kind {
 	case Variance:
-		// A smooth function varies more than the stretch of it that was seen.
-		return plateau{min(usual, ln(v.Least)), max(usual, ln(v.Most)) + 0.4, 1, 0.9}, false
+		// A smooth function varies more than the stretch of it that was seen, often several times more.
+		return plateau{min(usual, ln(v.Least)), max(usual, ln(v.Most)) + 1.2, 1, 1.1}, false
 	case NoiseVariance:
 		// The heavy lower tail lets exact data through.
 		return plateau{min(usual, ln(v.Least)) - 1.5, usual, 2.5, 0.8}, false
