@@ -23,7 +23,7 @@ func (m *Model) assemble(ctx context.Context, members []Member, further float64)
 		} else if err := m.prepare(p, described); err != nil {
 			return err
 		}
-		if err := p.checkValues(described.Values); err != nil {
+		if err := cmp.Or(checkContext(ctx), p.checkValues(described.Values)); err != nil {
 			return err
 		}
 		p.set(described.Values)
@@ -51,6 +51,7 @@ func (m *Model) assemble(ctx context.Context, members []Member, further float64)
 func (m *Model) prepare(p *posterior, described *Member) error {
 	own := described.clone()
 	own.Mean, _ = own.Mean.checked()
+	own.Kernel = ownCopy(own.Kernel)
 	pr, err := newProcess(&m.config, &own.Form, &m.data, append([]NoiseSpan{}, own.Spans...))
 	if err != nil {
 		return err

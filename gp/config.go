@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/kernels/eval"
 )
 
 // A Config says what to fit. What it gives is kept, and what it leaves out is
@@ -160,19 +161,20 @@ func (c *Config) check(d *Data) (err error) {
 	case c.Estimate != Bayes && c.Estimate != MaxLikelihood:
 		return configError("unknown Estimate: use Bayes or MaxLikelihood")
 	case c.Outliers != "" && c.Outliers != FindOutliers && c.Outliers != NoOutliers:
-		return configError("unknown choice %q for outliers: use find or none", c.Outliers)
+		return configError("unknown choice %.40q for outliers: use find or none", c.Outliers)
 	case c.Transform != "" && c.Transform != Log && c.Transform != NoTransform:
-		return configError("unknown transform %q: use log or none", c.Transform)
+		return configError("unknown transform %.40q: use log or none", c.Transform)
 	case c.Neighbours < 0:
 		return configError("the number of neighbours is negative")
 	case c.YErrScale != (kernels.Param{}) && d.YErr == nil:
 		return configError("a scale for the error bars is given, but there are none")
 	}
 	if c.Mean != nil {
-		if c.Mean, err = c.Mean.checked(); err != nil {
+		if c.Mean, err = checkedMean(c.Mean); err != nil {
 			return err
 		}
 	}
+	c.Kernel = ownCopy(c.Kernel)
 	if err := checkParam("the noise variance", c.NoiseVar); err != nil {
 		return err
 	}
@@ -184,6 +186,15 @@ func (c *Config) check(d *Data) (err error) {
 	}
 	c.Inputs, err = describeInputs(c.Inputs, d.X)
 	return err
+}
+
+// ownCopy returns k as a value that no caller can change, as one could a pointer
+// to a kernel. A nil pointer stays, to be refused where it is compiled.
+func ownCopy(k kernels.Kernel) kernels.Kernel {
+	if eval.IsNil(k) {
+		return k
+	}
+	return kernels.Sum(k)
 }
 
 func (c *Config) checkPriors() error {
@@ -199,7 +210,7 @@ func (c *Config) checkPriors() error {
 	c.Priors = maps.Clone(c.Priors)
 	for _, name := range slices.Sorted(maps.Keys(c.Priors)) {
 		if prior := c.Priors[name]; !positive(prior.Median) || !positive(prior.Sigma) {
-			return configError("the prior of %q needs a finite, positive median and sigma", name)
+			return configError("the prior of %.40q needs a finite, positive median and sigma", name)
 		}
 	}
 	return nil

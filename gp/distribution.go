@@ -15,6 +15,12 @@ type part struct {
 	log                bool
 }
 
+// distributionsBytes returns the memory of so many distributions, each of so many parts.
+func distributionsBytes(count, parts int) float64 {
+	const sliceBytes, partBytes = 24, 32
+	return float64(count) * float64(sliceBytes+parts*partBytes)
+}
+
 func (p *part) moments() (mean, variance float64) {
 	if p.log {
 		return logNormalMoments(p.centre, p.sd*p.sd)
@@ -53,6 +59,22 @@ func (p *part) logDensity(y float64) float64 {
 
 func normalCDF(z float64) float64     { return math.Erfc(-z/math.Sqrt2) / 2 }
 func normalDensity(z float64) float64 { return math.Exp(-z*z/2) / (math.Sqrt2 * math.SqrtPi) }
+
+// normalQuantile is the inverse of normalCDF. math.Erfcinv works from 1 − 2p, which
+// loses the lower tail, so there Newton's method solves ln Φ(z) = ln p.
+func normalQuantile(p float64) float64 {
+	const tail, leastNormal, steps = 1e-3, 0x1p-1022, 6
+	if p >= tail {
+		return -math.Sqrt2 * math.Erfcinv(2*p)
+	}
+	p = max(p, leastNormal)
+	z := -math.Sqrt(-2 * math.Log(p))
+	for range steps {
+		cdf := normalCDF(z)
+		z -= math.Log(cdf/p) * cdf / normalDensity(z)
+	}
+	return z
+}
 
 // Mean returns the expected value.
 func (d Distribution) Mean() float64 {
@@ -106,7 +128,7 @@ func (d Distribution) Quantile(p float64) float64 {
 		return math.NaN()
 	}
 	// The quantile lies among those of the parts.
-	z := -math.Sqrt2 * math.Erfcinv(2*p)
+	z := normalQuantile(p)
 	lo, hi, y := math.MaxFloat64, -math.MaxFloat64, 0.0
 	for i := range d.parts {
 		own := min(d.parts[i].at(z), math.MaxFloat64)

@@ -16,27 +16,33 @@ type place struct {
 	meridian float64
 }
 
-// findPlace returns the place that the names of the inputs announce, or nil if
-// there is none, the kernel is given, or x does not hold degrees.
-func findPlace(cfg *Config, x linalg.Matrix) *place {
-	if cfg.Kernel != nil || cfg.Estimate != Bayes || x.Rows == 0 {
-		return nil
-	}
+// namedPlace returns the place that the names of the inputs announce, with no
+// meridian yet, or nil if there is none or the kernel is given.
+func namedPlace(cfg *Config) *place {
 	named := func(names ...string) int {
 		return slices.IndexFunc(cfg.Inputs, func(in Input) bool {
 			return in.Kind == Number && slices.Contains(names, strings.ToLower(in.Name))
 		})
 	}
 	lon, lat := named("lon", "long", "lng", "longitude"), named("lat", "latitude")
-	if lon < 0 || lat < 0 {
+	if cfg.Kernel != nil || cfg.Estimate != Bayes || lon < 0 || lat < 0 {
 		return nil
 	}
-	within := func(v []float64, limit float64) bool { return slices.Min(v) >= -limit && slices.Max(v) <= limit }
-	longitudes := x.Col(lon)
-	if !within(longitudes, 720) || !within(x.Col(lat), 90) {
+	return &place{lon: lon, lat: lat}
+}
+
+// findPlace is namedPlace with the meridian of x, or nil if x does not hold degrees.
+func findPlace(cfg *Config, x linalg.Matrix) *place {
+	p := namedPlace(cfg)
+	if p == nil || x.Rows == 0 {
 		return nil
 	}
-	return &place{lon, lat, centralMeridian(longitudes)}
+	longitudes := x.Col(p.lon)
+	if slices.Min(longitudes) < -720 || slices.Max(longitudes) > 720 || p.check(x) != nil {
+		return nil
+	}
+	p.meridian = centralMeridian(longitudes)
+	return p
 }
 
 // centralMeridian returns the middle of the longitudes as they are written,
@@ -64,6 +70,9 @@ func centralMeridian(longitudes []float64) float64 {
 func (p *place) wrap(x linalg.Matrix) {
 	for i := 0; p != nil && i < x.Rows; i++ {
 		lon := &x.Row(i)[p.lon]
+		if math.Abs(*lon) > 1e6 {
+			*lon = math.Mod(*lon, 360) // exact, where the product below would be rounded
+		}
 		*lon -= 360 * math.Floor((*lon-p.meridian+180)/360)
 	}
 }

@@ -52,6 +52,16 @@ func rowError(row int, format string, args ...any) error {
 	return &Error{Row: row, Reason: fmt.Sprintf(format, args...)}
 }
 
+// shiftRow returns err with its row, if it names one, counted from elsewhere. A
+// row that this would make negative is not the caller's, and is left out.
+func shiftRow(err error, by int) error {
+	var e *Error
+	if !errors.As(err, &e) || e.Row < 0 {
+		return err
+	}
+	return &Error{max(e.Row+by, -1), e.Reason, e.causes}
+}
+
 // configError is errorf for an error that wraps ErrConfig.
 func configError(format string, args ...any) error {
 	return &Error{Row: -1, Reason: fmt.Sprintf(format, args...), causes: []error{ErrConfig}}

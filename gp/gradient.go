@@ -56,7 +56,7 @@ func (m *Model) Gradient(dMean, dVariance []float64, x ...float64) error {
 	for d, slope := range sum.dMean {
 		sum.dVariance[d] -= 2 * sum.mean * slope
 	}
-	if !simd.Finite(sum.dMean) || !simd.Finite(sum.dVariance) {
+	if !simd.Finite(sum.dMean[:len(dMean)]) || !simd.Finite(sum.dVariance[:len(dVariance)]) {
 		return errOverflow
 	}
 	copy(dMean, sum.dMean)

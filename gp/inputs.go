@@ -80,7 +80,8 @@ func describeInputs(given []Input, x linalg.Matrix) (inputs, error) {
 // name returns what messages call an input, such as "input 2 (depth)".
 func (in inputs) name(j int) string {
 	if j < len(in) && in[j].Name != "" {
-		return fmt.Sprintf("input %d (%.40s)", j+1, in[j].Name)
+		name := fmt.Sprintf("%.40q", in[j].Name) // escapes what a terminal would obey
+		return fmt.Sprintf("input %d (%s)", j+1, name[1:len(name)-1])
 	}
 	return fmt.Sprintf("input %d", j+1)
 }

@@ -20,7 +20,7 @@ func (m *Model) Relearn(ctx context.Context) error {
 	if err := checkContext(ctx); err != nil || !m.config.learns(m.best()) {
 		return err
 	}
-	return m.learnAgain(ctx, &m.data, &m.config)
+	return m.learnAgain(heeded(ctx), &m.data, &m.config)
 }
 
 // learns reports whether a fit of p has anything to learn.

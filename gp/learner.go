@@ -220,7 +220,7 @@ func (l *learner) priors(c *candidate) (map[string]param.LogNormal, error) {
 	for _, name := range slices.Sorted(maps.Keys(l.cfg.Priors)) {
 		switch i := slices.Index(names, name); {
 		case i < 0:
-			return nil, configError("a prior is given for %q, but the learned values are %s", name, strings.Join(names, ", "))
+			return nil, configError("a prior is given for %.40q, but the learned values are %.400s", name, strings.Join(names, ", "))
 		case c.domain(i) != eval.Positive:
 			return nil, configError("%s may be negative, so it cannot have a log-normal prior", name)
 		}

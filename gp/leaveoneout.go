@@ -54,17 +54,22 @@ func (m *Model) HeldOut(ctx context.Context) ([]Distribution, error) {
 	if err := checkContext(ctx); err != nil {
 		return nil, err
 	}
-	const distributionBytes, partBytes = 24, 32
 	n, count := m.data.X.Rows, m.countWeighted()
 	var all []Distribution
 	var parts []part
-	err := m.eachHeldOut(ctx, float64(n)*float64(distributionBytes+count*partBytes), func(_ int, d Distribution) {
+	err := m.eachHeldOut(heeded(ctx), distributionsBytes(n, count), func(_ int, d Distribution) {
 		if all == nil { // the memory has now been checked
 			all, parts = make([]Distribution, 0, n), make([]part, n*count)
 		}
 		all = append(all, Distribution{append(cut(&parts, count)[:0], d.parts...)})
 	})
-	return all, err
+	switch {
+	case err != nil:
+		return nil, err
+	case slices.ContainsFunc(all, func(d Distribution) bool { return !finite(d.Variance()) }):
+		return nil, errOverflow
+	}
+	return all, nil
 }
 
 // eachHeldOut calls visit with the distribution of each row given the others,

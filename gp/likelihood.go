@@ -59,7 +59,7 @@ func (l *Likelihood) Eval(ctx context.Context, grad, values []float64) (float64,
 	if err := cmp.Or(checkContext(ctx), l.o.checkValues(values), checkOptional("grad", grad, len(values), "name")); err != nil {
 		return 0, err
 	}
-	logLikelihood, err := l.o.Eval(ctx, grad, values)
+	logLikelihood, err := l.o.Eval(heeded(ctx), grad, values)
 	if err != nil {
 		return 0, err
 	}

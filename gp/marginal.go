@@ -58,8 +58,15 @@ func (o *objective) Marginal(ctx context.Context, values []float64) (float64, er
 // restrictedLikelihood is the log likelihood with the coefficients of the mean
 // integrated out under a flat prior, but for a constant. Its change when rows
 // are added is the log density of those rows given the earlier ones.
+//
+// The prior is flat in the units of the inputs, so that the constant stays the
+// same when the basis is scaled anew for other rows.
 func (p *posterior) restrictedLikelihood() float64 {
-	return p.logLikelihood() + p.logJacobian - logVolume(&p.solver.Summary().R, len(p.basis), 1)
+	volume := logVolume(&p.solver.Summary().R, len(p.basis), 1)
+	for _, f := range p.basis {
+		volume += math.Log(f.Term().Scale)
+	}
+	return p.logLikelihood() + p.logJacobian - volume
 }
 
 // logVolume returns the logarithm of the determinant of scale times the leading

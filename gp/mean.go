@@ -1,6 +1,7 @@
 package gp
 
 import (
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -26,6 +27,14 @@ type Mean interface {
 	subtract(t *table, from int) error
 	// basis returns the functions whose coefficients are estimated from the rows of t.
 	basis(t *table) mean.Basis
+}
+
+// checkedMean is m.checked for an m that may be nil, or a nil pointer to a mean.
+func checkedMean(m Mean) (Mean, error) {
+	if v := reflect.ValueOf(m); m == nil || v.Kind() == reflect.Pointer && v.IsNil() {
+		return nil, configError("the mean is a nil pointer")
+	}
+	return m.checked()
 }
 
 // A Centre is a constant mean that follows from y alone. Predictions take it

@@ -73,7 +73,7 @@ func (m *Model) Refit(ctx context.Context, data Data, cfg Config) error {
 	}
 	spare := m.members
 	m.state = state{}
-	err := m.fit(ctx, &data, &cfg, spare)
+	err := m.fit(heeded(ctx), &data, &cfg, spare)
 	if err != nil {
 		m.state = state{}
 	}
@@ -136,7 +136,8 @@ func (m *Model) begin(data *Data, cfg *Config, job solver.Job, spare ...member) 
 	if err := plan.refuse(job, 0, 0, cfg.MaxBytes); err != nil {
 		return posterior{}, err
 	}
-	m.adopt(data, cfg)
+	m.config, m.data, m.place = *cfg, data.clone(), findPlace(cfg, data.X)
+	m.place.wrap(m.data.X)
 	p := posterior{process: pr, kind: plan.kind}
 	if len(spare) > 0 && spare[0].kind == plan.kind {
 		p.solver = spare[0].solver
@@ -145,12 +146,6 @@ func (m *Model) begin(data *Data, cfg *Config, job solver.Job, spare ...member) 
 	}
 	p.table, err = newTable(&m.data, cfg.Inputs, &form)
 	return p, err
-}
-
-// adopt gives m a checked config and its own copy of the data.
-func (m *Model) adopt(data *Data, cfg *Config) {
-	m.config, m.data, m.place = *cfg, data.clone(), findPlace(cfg, data.X)
-	m.place.wrap(m.data.X)
 }
 
 func (m *Model) fitted() bool { return m != nil && len(m.members) > 0 }

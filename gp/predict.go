@@ -32,7 +32,7 @@ func (m *Model) Predict(mean, variance []float64, x linalg.Matrix) error {
 			v = v[from:][:block.Rows]
 		}
 		if err := m.moments(mean[from:][:block.Rows], v, block, s.numbers(m.momentsRoom(block.Rows))); err != nil {
-			return err
+			return shiftRow(err, from)
 		}
 	}
 	return nil

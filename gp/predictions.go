@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/simd"
 )
@@ -20,6 +21,8 @@ type Prediction struct {
 //
 // yErr holds the error bars of the new observations, and may be nil. Where it is
 // nil or NaN, a model that was fitted with error bars takes their median.
+//
+// The result counts towards MaxBytes.
 func (m *Model) Predictions(ctx context.Context, x linalg.Matrix, yErr []float64) ([]Prediction, error) {
 	if err := cmp.Or(m.checkPoints(x), checkContext(ctx), checkOptional("yErr", yErr, x.Rows, "point")); err != nil {
 		return nil, err
@@ -29,7 +32,11 @@ func (m *Model) Predictions(ctx context.Context, x linalg.Matrix, yErr []float64
 			return nil, err
 		}
 	}
-	count := m.countWeighted()
+	ctx, count := heeded(ctx), m.countWeighted()
+	work := "predicting the distributions of " + phrase.Count(x.Rows, "point")
+	if err := m.refuseResult(work, 2*distributionsBytes(x.Rows, count)); err != nil {
+		return nil, err
+	}
 	predictions, parts := make([]Prediction, x.Rows), make([]part, 2*count*x.Rows)
 	for i := range predictions {
 		predictions[i].Function.parts, predictions[i].Observation.parts = cut(&parts, count)[:0], cut(&parts, count)[:0]
@@ -41,7 +48,7 @@ func (m *Model) Predictions(ctx context.Context, x linalg.Matrix, yErr []float64
 		mean, variance := cut(&room, block.Rows), cut(&room, block.Rows)
 		for p, weight := range m.weighted() {
 			if err := p.predict(ctx, mean, variance, block, shaped(room, block.Rows, p.targets())); err != nil {
-				return nil, err
+				return nil, shiftRow(err, from)
 			}
 			if !simd.Finite(mean) || !simd.Finite(variance) {
 				return nil, errOverflow

@@ -64,7 +64,7 @@ func newPlan(pr *process, in inputs, d *Data, rows int) *plan {
 
 // outline is newPlan without the choice of a solver.
 func outline(pr *process, in inputs, d *Data, rows int) *plan {
-	functions := mostFunctions(pr.form.Mean, in, d.X.Cols)
+	functions := mostFunctions(pr.form.Mean, in, rows, d.X.Cols)
 	p := &plan{columns: d.X.Cols + 2 + functions}
 	o := &p.outline
 	o.Kernel, o.X.Rows, o.X.Cols, o.Basis, o.Neighbours = pr.kernel, rows, d.X.Cols, make([][]float64, functions), pr.neighbours
@@ -94,20 +94,40 @@ func (p *plan) flops(job solver.Job) float64 { return p.kind.Flops(job, &p.outli
 // memoryLimit returns the limit that a MaxBytes stands for.
 func memoryLimit(maxBytes int64) int64 { return min(cmp.Or(maxBytes, DefaultMaxBytes), math.MaxInt) }
 
+// excess returns the amounts of a refusal, or nil if so many bytes are within the limit.
+func excess(need float64, maxBytes int64) *SizeError {
+	limit := memoryLimit(maxBytes)
+	switch {
+	case need <= float64(limit):
+		return nil
+	case need < math.MaxInt64:
+		return &SizeError{Need: int64(math.Ceil(need)), Limit: limit}
+	}
+	return &SizeError{Need: math.MaxInt64, Limit: limit}
+}
+
+// refuseResult returns an error if a result of so many bytes, for some points,
+// would pass the limit beside the model.
+func (m *Model) refuseResult(work string, bytes float64) error {
+	e := excess(m.bytesBeside(nil)+bytes, m.config.MaxBytes)
+	if e == nil {
+		return nil
+	}
+	e.Work, e.Advice = work, "ask for fewer points"
+	return e
+}
+
 // refuse returns an error if no solver can do a job, or if it would pass the
 // limit with further bytes held beside it.
 func (p *plan) refuse(job solver.Job, points int, further float64, maxBytes int64) error {
 	if p.kind == nil {
 		return configError("no solver can condition each row on %d neighbours", p.outline.Neighbours)
 	}
-	need, limit := p.bytes(job, points)+further, memoryLimit(maxBytes)
-	if need <= float64(limit) {
+	e := excess(p.bytes(job, points)+further, maxBytes)
+	if e == nil {
 		return nil
 	}
-	e := &SizeError{Need: math.MaxInt64, Limit: limit, Advice: "use fewer rows"}
-	if need < math.MaxInt64 {
-		e.Need = int64(math.Ceil(need))
-	}
+	e.Advice = "use fewer rows"
 	if p.kind == fallback {
 		e.Approximable = job != solver.Covariance
 		for _, kind := range solvers {

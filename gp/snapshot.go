@@ -19,6 +19,9 @@ type Snapshot struct {
 	// or mean that was left out is filled in from the most probable form.
 	Config                     Config
 	KernelLeftOut, MeanLeftOut bool
+	// Meridian is nil unless the model took two inputs for a place on the Earth.
+	// It keeps all longitudes within half a turn of this one.
+	Meridian *float64
 
 	// These are what the model's methods of the same names return. Restore reads
 	// them only if there are no Members. The model then has one member, of the form
@@ -67,6 +70,10 @@ func (m *Model) Snapshot() Snapshot {
 	s.Config.Inputs, s.Config.Priors = slices.Clone(m.config.Inputs), maps.Clone(m.config.Priors)
 	s.Config.Kernel, s.Config.Mean, s.Config.white = m.Form().Kernel, m.Mean(), nil
 	s.KernelLeftOut, s.MeanLeftOut = m.config.Kernel == nil, m.config.Mean == nil
+	if m.place != nil {
+		meridian := m.place.meridian
+		s.Meridian = &meridian
+	}
 	for _, w := range m.warnings {
 		s.Warnings, s.WarningKinds = append(s.Warnings, w.Text), append(s.WarningKinds, w.Kind)
 	}
@@ -115,8 +122,14 @@ func Restore(ctx context.Context, s Snapshot) (*Model, error) {
 	if err := s.check(); err != nil {
 		return nil, err
 	}
-	m := new(Model)
-	m.adopt(&s.Data, &s.Config)
+	m := &Model{state: state{config: s.Config, data: s.Data.clone()}}
+	if s.Meridian != nil {
+		// The rows that settled the place may have gone since, and others come.
+		if m.place = namedPlace(&s.Config); m.place == nil || !finite(*s.Meridian) || m.place.check(s.Data.X) != nil {
+			return nil, configError("the snapshot has a meridian, but its inputs are no place on the Earth")
+		}
+		m.place.meridian = *s.Meridian
+	}
 	m.findings = findings{
 		intervals: slices.Clone(s.Intervals), alternatives: slices.Clone(s.Alternatives),
 		reserve: s.Reserve.clone(), learnedRows: s.LearnedRows,
@@ -129,7 +142,7 @@ func Restore(ctx context.Context, s Snapshot) (*Model, error) {
 			m.warnings[i].Kind = s.WarningKinds[i]
 		}
 	}
-	if err := m.assemble(ctx, s.Members, 0); err != nil {
+	if err := m.assemble(heeded(ctx), s.Members, 0); err != nil {
 		return nil, err
 	}
 	return m, nil
@@ -184,11 +197,8 @@ func (s *Snapshot) check() error {
 // complete reports whether every field of the form is filled in, and valid as
 // far as can be told without data.
 func (f *Form) complete() bool {
-	if f.Kernel == nil || f.Mean == nil || f.Transform != Log && f.Transform != NoTransform {
-		return false
-	}
-	_, err := f.Mean.checked()
-	return err == nil
+	_, err := checkedMean(f.Mean)
+	return err == nil && !eval.IsNil(f.Kernel) && (f.Transform == Log || f.Transform == NoTransform)
 }
 
 // suits reports whether the member could belong to a model of d.
@@ -210,7 +220,7 @@ func (m *Member) suits(d *Data) bool {
 
 // describeOnlyMember fills in Members from Kernel, NoiseVar and Jitter.
 func (s *Snapshot) describeOnlyMember() error {
-	if s.Kernel == nil {
+	if eval.IsNil(s.Kernel) {
 		return errSnapshot
 	}
 	if s.Config.barScale(s.Data.YErr != nil) == (kernels.Param{}) {

@@ -72,8 +72,9 @@ func (tr Trend) basis(t *table) mean.Basis {
 	return basis
 }
 
-// mostFunctions returns an upper bound on the size of the basis of a mean.
-func mostFunctions(m Mean, in inputs, count int) int {
+// mostFunctions returns an upper bound on the size of the basis of a mean, on so
+// many rows of so many inputs.
+func mostFunctions(m Mean, in inputs, rows, count int) int {
 	if _, estimated := m.(Trend); !estimated {
 		return 0
 	}
@@ -83,7 +84,7 @@ func mostFunctions(m Mean, in inputs, count int) int {
 	}
 	for _, input := range in {
 		if input.Kind != Number {
-			functions += max(input.Levels-1, 1)
+			functions += max(min(input.Levels, rows)-1, 1)
 		}
 	}
 	return functions

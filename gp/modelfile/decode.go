@@ -110,6 +110,9 @@ func (d *decoder) section(tag string, content []byte) (err error) {
 		s.NoiseVar, err = decodeNumber(content)
 	case tagJitter:
 		s.Jitter, err = decodeNumber(content)
+	case tagMeridian:
+		s.Meridian = new(float64)
+		*s.Meridian, err = decodeNumber(content)
 	case tagAskedKernel:
 		s.Config.Kernel, err = kernels.Parse(string(content))
 	case tagAskedNoise:

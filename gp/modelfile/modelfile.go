@@ -73,6 +73,7 @@ const (
 	tagSettings    = "CONF"
 	tagInput       = "INPT"
 	tagPrior       = "PRIO"
+	tagMeridian    = "MERI"
 
 	tagForm      = "FORM"
 	tagOutliers  = "OUTL"

@@ -18,13 +18,16 @@ func (s *sections) addSettings(snapshot *gp.Snapshot) {
 	for _, in := range c.Inputs {
 		s.addTexts(tagInput, []string{in.Name, fmt.Sprintln(int(in.Kind), in.Levels)})
 	}
+	if snapshot.Meridian != nil {
+		s.addNumbers(tagMeridian, *snapshot.Meridian)
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.Priors)) {
 		s.addTexts(tagPrior, []string{name, fmt.Sprintln(c.Priors[name].Median, c.Priors[name].Sigma)})
 	}
 }
 
-// settingsSection reads one of the sections that addSettings writes. Each ends
-// with a text of numbers.
+// settingsSection reads one of the sections of texts that addSettings writes. Each
+// ends with a text of numbers.
 func (d *decoder) settingsSection(tag string, content []byte) error {
 	texts, err := decodeTexts(content)
 	if want := map[string]int{tagSettings: 4, tagInput: 2, tagPrior: 2}[tag]; err != nil || len(texts) != want {
