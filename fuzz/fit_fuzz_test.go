@@ -3,7 +3,6 @@ package fuzz_test
 import (
 	"errors"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -82,121 +81,6 @@ func tame(values ...float64) bool {
 	return !slices.ContainsFunc(values, func(v float64) bool {
 		return v != 0 && !(1e-20 < math.Abs(v) && math.Abs(v) < 1e20)
 	})
-}
-
-// A drafter makes the parts of a Config from a fuzzer's bytes.
-type drafter struct {
-	*source
-	learns bool // a value is not given
-	tame   bool // all values are, and none is 0
-}
-
-func (d *drafter) value() float64 {
-	v := math.Abs(d.float())
-	d.tame = d.tame && v != 0 && tame(v)
-	return v
-}
-
-func (d *drafter) param() kernels.Param {
-	form := d.byte() % 8
-	d.learns = d.learns || 3 <= form && form <= 5
-	switch form {
-	case 3:
-		return kernels.Param{}
-	case 4:
-		return kernels.Start(d.value())
-	case 5:
-		a, b := d.value(), d.value()
-		return kernels.Range(min(a, b), max(a, b))
-	}
-	return kernels.Fixed(d.value())
-}
-
-func (d *drafter) kernel() kernels.Kernel {
-	switch d.byte() % 4 {
-	case 1:
-		return kernels.Sum(d.leaf(), d.leaf())
-	case 2:
-		return kernels.Product(d.leaf(), d.leaf())
-	case 3:
-		return kernels.Sum(d.leaf(), kernels.Product(d.leaf(), d.leaf()))
-	}
-	return d.leaf()
-}
-
-const leafKinds = 11
-
-func (d *drafter) leaf() kernels.Kernel {
-	switch kind, variance := d.byte()%leafKinds, d.param(); kind {
-	case 0:
-		return kernels.SquaredExp{Variance: variance, Length: d.param()}
-	case 1:
-		return kernels.Matern12{Variance: variance, Length: d.param()}
-	case 2:
-		return kernels.Matern32{Variance: variance, Length: d.param()}
-	case 3:
-		return kernels.Matern52{Variance: variance, Length: d.param()}
-	case 4:
-		return kernels.RationalQuadratic{Variance: variance, Length: d.param(), Alpha: d.param()}
-	case 5:
-		return kernels.Spherical{Variance: variance, Length: d.param()}
-	case 6:
-		return kernels.Periodic{Variance: variance, Length: d.param(), Period: d.param()}
-	case 7:
-		return kernels.Oscillator{Variance: variance, Period: d.param(), Quality: d.param(), Inputs: kernels.On(0)}
-	case 8:
-		return kernels.Linear{Variance: variance}
-	case 9:
-		return kernels.Polynomial{Variance: variance, Offset: d.param(), Degree: 2}
-	default:
-		return kernels.Constant{Variance: variance}
-	}
-}
-
-// checkModel asks a model everything. Each answer must be finite or an error,
-// and each variance between 0 and the prior's.
-func checkModel(t *testing.T, m *gp.Model, x linalg.Matrix) {
-	t.Helper()
-	answer := func(what string, err error, values ...[]float64) bool {
-		t.Helper()
-		if err != nil {
-			checkMessage(t, err)
-		} else if all := slices.Concat(values...); !finite(all...) {
-			t.Fatalf("%s of %v with noise %v gives %v and no error", what, m.Kernel(), m.NoiseVar(), all)
-		}
-		return err == nil
-	}
-	answer("Fit", nil, []float64{m.LogLikelihood(), m.NoiseVar(), m.Jitter()})
-
-	mean, variance, joint := make([]float64, x.Rows), make([]float64, x.Rows), linalg.NewMatrix(x.Rows, x.Rows)
-	if answer("Predict", m.Predict(mean, variance, x), mean, variance) && kernels.Cov(joint, m.Kernel(), x, x) == nil {
-		for i, v := range variance {
-			if prior := joint.Row(i)[i]; v < 0 || v > prior*(1+1e-9)+0x1p-1022 && priorBoundsVariance(m) {
-				t.Fatalf("%v with noise %v at %v: the variance is %g, and the prior's %g", m.Kernel(), m.NoiseVar(), x.Row(i), v, prior)
-			}
-		}
-	}
-	answer("Covariance", m.Covariance(joint, x), joint.Data)
-	answer("Sample", m.Sample(joint, x, rand.New(rand.NewPCG(1, 2))), joint.Data)
-	terms := linalg.NewMatrix(x.Rows, len(m.Terms()))
-	answer("PredictTerms", m.PredictTerms(terms, x), terms.Data)
-
-	at, atVariance, err := m.At(x.Row(0)...)
-	answer("At", err, []float64{at, atVariance})
-	slopes := linalg.NewMatrix(2, x.Cols)
-	answer("Gradient", m.Gradient(slopes.Row(0), slopes.Row(1), x.Row(0)...), slopes.Data)
-
-	rows, _ := m.Dims()
-	means, variances := make([]float64, rows), make([]float64, rows)
-	score, err := m.LeaveOneOut(means, variances)
-	answer("LeaveOneOut", err, means, variances, []float64{score})
-}
-
-// priorBoundsVariance reports whether the model is one process of y with a given
-// mean. Estimated coefficients and other members add to the kernel's variance.
-func priorBoundsVariance(m *gp.Model) bool {
-	_, estimated := m.Mean().(gp.Trend)
-	return !estimated && m.Form().Transform == gp.NoTransform && len(m.Snapshot().Members) == 1
 }
 
 // checkUpdates adds a row and removes one. What fails must change nothing.

@@ -5,45 +5,73 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"os"
 	"slices"
 	"testing"
 
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/gp/modelfile"
-	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/linalg"
 )
 
 // FuzzModelFile replaces one section of a good file, appends any bytes, and
 // seals the result with right lengths and checksums. Load must say what is
 // wrong with it, or give a sound model.
 func FuzzModelFile(f *testing.F) {
-	sections := goodSections(f)
-	for i, s := range sections {
-		f.Add(uint8(i), s.content, []byte{})
+	type place struct {
+		file    []byte
+		section int
 	}
-	f.Add(uint8(0), sections[0].content, section{"note", []byte("skipped")}.appendTo(nil))
+	var places []place
+	for _, file := range goodFiles(f) {
+		for i, s := range sectionsOf(file) {
+			f.Add(uint8(len(places)), s.content, []byte{})
+			f.Add(uint8(len(places)), garbled(s.content), []byte{})
+			places = append(places, place{file, i})
+		}
+	}
+	first := sectionsOf(places[0].file)[0].content
+	f.Add(uint8(0), first, section{"note", []byte("skipped")}.appendTo(nil))
 	f.Add(uint8(0), []byte{0, 0, 0, 0x7f}, []byte("NEXT\xff\xff\xff\xff\xff\xff\xff\xff"))
 	f.Fuzz(func(t *testing.T, index uint8, content, extra []byte) {
+		at := places[int(index)%len(places)]
+		format := at.file[8]
 		var body []byte
-		for i, s := range sections {
-			if i == int(index)%len(sections) {
+		for i, s := range sectionsOf(at.file) {
+			if i == at.section {
 				s.content = content
 			}
 			body = s.appendTo(body)
 		}
-		checkLoad(t, seal(append(body, extra...)))
-		checkLoad(t, seal(extra))
+		checkLoad(t, seal(format, append(body, extra...)))
+		checkLoad(t, seal(format, extra))
 		checkLoad(t, extra)
 	})
+}
+
+// garbled returns a section's content with a long, unprintable text at its
+// start, or in place of the first of its list of texts.
+func garbled(content []byte) []byte {
+	text := bytes.Repeat([]byte("\x1b[2J\xff"), 400)
+	if len(content) < 4 || int64(binary.LittleEndian.Uint32(content)) > int64(len(content)-4) {
+		return append(text, content...)
+	}
+	rest := content[4+binary.LittleEndian.Uint32(content):]
+	return slices.Concat(binary.LittleEndian.AppendUint32(nil, uint32(len(text))), text, rest)
 }
 
 func checkLoad(t *testing.T, file []byte) {
 	t.Helper()
 	m, _, err := modelfile.Load(t.Context(), bytes.NewReader(file), 16<<20)
 	if err == nil {
-		_, inputs := m.Dims()
-		checkModel(t, m, matrixOf(2, inputs, newSource(nil).float))
+		data := m.Data()
+		if data.X.Rows == 0 {
+			data.X = linalg.NewMatrix(1, data.X.Cols)
+		}
+		data.X.Rows = min(data.X.Rows, 2)
+		checkModel(t, m, data.X)
 		checkRoundTrip(t, m)
+		checkUpdates(t, m, newSource([]byte{whole, 0, whole, 0, whole, 0, whole, 0, whole, 0})) // a y of 0 calls for the reserve
 		return
 	}
 	checkMessage(t, err)
@@ -51,24 +79,6 @@ func checkLoad(t *testing.T, file []byte) {
 	var size *gp.SizeError
 	if !errors.As(err, &size) && !slices.ContainsFunc(faults, func(fault error) bool { return errors.Is(err, fault) }) {
 		t.Fatalf("the error does not say which fault the file has: %v", err)
-	}
-}
-
-// checkRoundTrip wants saving and loading to keep the bits of data and values.
-func checkRoundTrip(t *testing.T, m *gp.Model) {
-	t.Helper()
-	var file bytes.Buffer
-	must(t, modelfile.Save(&file, m, modelfile.Columns{}))
-	loaded, _, err := modelfile.Load(t.Context(), &file, 0)
-	if err != nil {
-		t.Fatalf("%v: %v", m.Snapshot(), err)
-	}
-	numbers := func(m *gp.Model) []float64 {
-		d := m.Data()
-		return slices.Concat(d.X.Data, d.Y, d.YErr, []float64{m.NoiseVar()})
-	}
-	if loaded.Kernel() != m.Kernel() || loaded.Mean() != m.Mean() || !sameBits(numbers(loaded), numbers(m)) {
-		t.Fatalf("%v with %v loads as %v with %v", m.Kernel(), numbers(m), loaded.Kernel(), numbers(loaded))
 	}
 }
 
@@ -83,31 +93,37 @@ func (s section) appendTo(body []byte) []byte {
 	return append(binary.LittleEndian.AppendUint64(append(body, s.tag...), uint64(len(s.content))), s.content...)
 }
 
-func seal(body []byte) []byte {
+func seal(format byte, body []byte) []byte {
 	summed := func(b []byte) []byte { return binary.LittleEndian.AppendUint32(slices.Clip(b), crc32.ChecksumIEEE(b)) }
-	preamble := binary.LittleEndian.AppendUint64([]byte("\x89KRIGE\r\n\x02\x00\x00\x00"), uint64(len(body)))
+	preamble := binary.LittleEndian.AppendUint64(append([]byte("\x89KRIGE\r\n"), format, 0, 0, 0), uint64(len(body)))
 	return append(summed(preamble), summed(body)...)
 }
 
-// goodSections takes apart the file of a model that has every kind of section.
-func goodSections(f *testing.F) []section {
-	s := newSource(nil)
-	data := gp.Data{X: matrixOf(5, 2, s.float), Y: matrixOf(5, 1, s.float).Data, YErr: []float64{0, 1, 0.5, 0, 2}}
-	m, err := gp.Restore(f.Context(), gp.Snapshot{
-		Data:     data,
-		Config:   gp.Config{Kernel: parse(f, "se(length=2) + linear"), Mean: gp.Linear, NoiseVar: kernels.Range(0.1, 1)},
-		Kernel:   parse(f, "se(variance=3, length=2) + linear(variance=0.5)"),
-		NoiseVar: 0.25, Warnings: []string{"too few points"},
-	})
+// goodFiles returns files that between them have both formats and every kind of section.
+func goodFiles(f *testing.F) (files [][]byte) {
+	for _, name := range []string{"format1.krige", "format2.krige"} {
+		file, err := os.ReadFile("../gp/modelfile/testdata/" + name)
+		must(f, err)
+		files = append(files, file)
+	}
+	inputs := []gp.Input{lon, lat, category, drift}
+	rows := reader{inputs, newSource(nil), newSource(nil), shapes[1], false}
+	m, err := fit(f, rows.rows(12), gp.Config{Inputs: inputs, Effort: gp.SingleStart}).Approximate(f.Context(), 4)
 	must(f, err)
+	members, _ := m.Members()
 	var file bytes.Buffer
-	must(f, modelfile.Save(&file, m, modelfile.Columns{X: []modelfile.Column{{Name: "day", Date: true}, {Position: 2}}}))
-	var sections []section
-	body := file.Bytes()[24 : file.Len()-4]
-	if !bytes.Equal(seal(body), file.Bytes()) {
+	must(f, modelfile.Save(&file, members[0], modelfile.Columns{
+		X:        []modelfile.Column{{Name: "lon"}, {Position: 2}, {Category: true, Levels: []string{"a", "b"}}, {Drift: true}},
+		Notation: modelfile.Notation{Decimal: "comma", Missing: []string{"-99"}},
+	}))
+	if !bytes.Equal(seal(2, file.Bytes()[24:file.Len()-4]), file.Bytes()) {
 		f.Fatal("seal does not write what Save does")
 	}
-	for len(body) > 0 {
+	return append(files, file.Bytes())
+}
+
+func sectionsOf(file []byte) (sections []section) {
+	for body := file[24 : len(file)-4]; len(body) > 0; {
 		end := 12 + binary.LittleEndian.Uint64(body[4:])
 		sections, body = append(sections, section{string(body[:4]), body[12:end]}), body[end:]
 	}
