@@ -22,6 +22,7 @@ const (
 	askHarmonics
 	askSecondCycle
 	askSmoothest // se comes after the cycles, since it rules out the O(n) solver
+	askCycleAlone
 	askSecondScale
 	askVaryingNoise
 	questionCount
@@ -47,6 +48,7 @@ var questions = [questionCount]question{
 	askHarmonics:    {[]float64{0, 0, 0}, func(_ *layout, r recipe) bool { return r[askCycle] > 0 }},
 	askSecondCycle:  {[]float64{0, 5}, func(d *layout, r recipe) bool { return r[askCycle] > 0 && d.rows >= 50 }},
 	askSmoothest:    {[]float64{0, 0}, func(_ *layout, r recipe) bool { return r[askRoughness] == 0 }},
+	askCycleAlone:   {[]float64{0, 0}, func(_ *layout, r recipe) bool { return r[askCycle] > 0 && r[askSecondScale] == 0 }},
 	askSecondScale:  {[]float64{0, 1, 1}, func(d *layout, _ recipe) bool { return d.rows >= 10*(len(d.numbers)+1) }},
 	askVaryingNoise: {[]float64{0, 3}, func(d *layout, _ recipe) bool { return d.rows >= 30 && d.noiseOpen() }},
 }
@@ -155,10 +157,13 @@ func (r recipe) with(question, answer int) recipe {
 	next := r
 	next[question] = answer
 	if next[askCycle] == 0 {
-		next[askHarmonics], next[askSecondCycle] = 0, 0
+		next[askHarmonics], next[askSecondCycle], next[askCycleAlone] = 0, 0, 0
 	}
 	if next[askRoughness] > r[askRoughness] || next.cycles() > r.cycles() {
 		next[askSmoothest] = 0
+	}
+	if next[askCycleAlone] > 0 { // there is no term whose roughness could matter
+		next[askRoughness], next[askSmoothest] = 0, 0
 	}
 	return next
 }
@@ -200,7 +205,10 @@ func (d *layout) terms(r recipe) []term {
 	if r[askSmoothest] > 0 {
 		first = smoothest
 	}
-	terms := []term{{"main", d.measured(first, r[askGeometry])}}
+	var terms []term
+	if r[askCycleAlone] == 0 {
+		terms = append(terms, term{"main", d.measured(first, r[askGeometry])})
+	}
 	if second := secondScales[r[askSecondScale]]; second != nil {
 		terms = append(terms, term{"second", d.measured(second, r[askGeometry])})
 	}
