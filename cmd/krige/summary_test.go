@@ -31,7 +31,7 @@ func TestSummaryListsAlternatives(t *testing.T) {
 
 func TestSummaryOfNoise(t *testing.T) {
 	inFolder(t, map[string]string{"d.csv": synthetic(40, wave)})
-	wantText(t, fitSynthetic(t, "--kernel", "se*category", "--category", "band"), " where band is g [", " for r of band [")
+	wantText(t, fitSynthetic(t, "--kernel", "se*category", "--category", "band"), " where band is g [", " for level r of band [")
 	wantText(t, fitSynthetic(t, "--kernel", "se", "--noise-var", "varying"), "it varies along the inputs")
 	wantText(t, fitSynthetic(t, unit("--yerr", "err", "--yerr-scale", "3")...), "Error bars      times 3\n")
 	wantText(t, fitSynthetic(t, unit("--neighbours", "5")...), "approximate, from 5 neighbours")

@@ -132,5 +132,9 @@ func (k *kernelSummary) describeLevels(leaf *eval.Node, p eval.Parameter) string
 		}
 		levels = append(levels, strings.Join(labels, "/"))
 	}
-	return strings.Join(levels, " and ")
+	// Without the noun, a label that is a number would read as a count.
+	if len(levels) == 1 {
+		return "level " + levels[0]
+	}
+	return "levels " + strings.Join(levels, " and ")
 }
