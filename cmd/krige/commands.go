@@ -16,6 +16,7 @@ func commands() []command {
 		scoreCommand(),
 		addCommand(),
 		sampleCommand(),
+		suggestCommand(),
 		plotCommand(),
 		benchCommand(),
 		versionCommand(),
