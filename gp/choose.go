@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/krige/krige/gp/internal/learn"
 	"github.com/krige/krige/gp/internal/solver"
 )
 
@@ -19,8 +20,9 @@ const (
 	// Where an evaluation costs more than cheapFlops, a form gets no start but the
 	// values of the best so far. Otherwise it gets restartShare of the effort.
 	cheapFlops, restartShare = 2e7, 0.001
-	// periodShare is that of a form with a new period, whose multiples must be tried too.
-	periodShare = 0.02
+	// periodShare is that of a form with a new period, whose multiples must be tried
+	// too. It is raised to pay for periodEvaluations on the rows that the search explores.
+	periodShare, periodEvaluations, periodRows = 0.02, 100, 4000
 
 	// comparing is the gain in log likelihood that cannot matter to the choice.
 	comparing = 0.05
@@ -231,7 +233,8 @@ func (ch *chooser) fitRecipe(r recipe) (*candidate, error) {
 	c.logOdds = r.logOdds()
 	how := ch.descentFor(c, ch.inheritedValues(trial{r, c}))
 	if r.cycles() > ch.best.recipe.cycles() {
-		how.resume, how.effort = false, periodShare*ch.cfg.effort()
+		flops := periodEvaluations * ch.evaluationFlops(c, min(ch.data.X.Rows, periodRows))
+		how.resume, how.effort = false, min(max(periodShare, flops/learn.Budget), 1)*ch.cfg.effort()
 	}
 	if err := ch.fit(c, how); err != nil {
 		return nil, err

@@ -86,7 +86,7 @@ func TestEffortBuysEvaluations(t *testing.T) {
 	x, y := synthetic(20, 3, 0.1, wave(6))
 	p := newProblem(t, "se", x, y)
 	for _, p.Effort = range []float64{0, 1, 2} {
-		const flops = defaultBudget / 20
+		const flops = Budget / 20
 		b := bowl{top: []float64{1, 2, 3, 4, 0.1}, curvature: 5, flops: flops, calls: new(int)}
 		p.Objective = b.objective
 		reported := 0

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// defaultBudget is the flops that restarts may spend at effort 1.
-	defaultBudget = 1e11
+	// Budget is the flops that restarts may spend at effort 1.
+	Budget = 1e11
 	// However few the rows, an evaluation and its step cost as much as these
 	// flops: in all, and for each axis.
 	leastFlops, axisFlops = 1e6, 5e4
@@ -81,7 +81,7 @@ func newSearch(ctx context.Context, p *Problem) *search {
 	}
 	s.values, s.slopes = make([]float64, vector.Len()), make([]float64, vector.Len())
 	if s.single = p.Effort == 0 || s.resumes() || s.data.constant; !s.single {
-		s.budget = defaultBudget * p.Effort
+		s.budget = Budget * p.Effort
 	}
 	return s
 }
