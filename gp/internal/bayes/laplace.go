@@ -56,7 +56,7 @@ func Laplace(ctx context.Context, p *Problem) (*Posterior, error) {
 		height += q.space.LogPrior(nil, m.Z)
 		var e ellipsoid
 		if k == 0 || p.Rows <= leastSubset || q.spent+c.flops() <= curvatureShare*p.Budget {
-			e = newEllipsoid(slices.Clone(m.Z), c.precision(ctx, m.Z), spreads)
+			e = newEllipsoid(slices.Clone(m.Z), c.precision(ctx, m.Z), q.space.spreadsAbout(m.Z, spreads))
 			q.spent += c.flops()
 		} else {
 			e = q.modes[0].ellipsoid

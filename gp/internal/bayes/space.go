@@ -1,6 +1,9 @@
 package bayes
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A space is the region that the coordinates lie in. An angle has no bounds,
 // but repeats.
@@ -66,6 +69,19 @@ func (s *space) valuesAt(z []float64) []float64 {
 	values := make([]float64, len(z))
 	s.Values(values, z)
 	return values
+}
+
+// spreadsAbout returns the widest that a peak at z can be. That is the spread of
+// the prior, but for a period. Its coordinate is a frequency, whose prior spans
+// many powers of ten and is far denser at a low one than that spread says.
+func (s *space) spreadsAbout(z, prior []float64) []float64 {
+	spreads := slices.Clone(prior)
+	for i := range spreads {
+		if s.IsPeriod(i) {
+			spreads[i] = min(spreads[i], 1+math.Abs(z[i])/2)
+		}
+	}
+	return spreads
 }
 
 // priorSpreads estimates the prior's standard deviation of each coordinate.
