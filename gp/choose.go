@@ -15,6 +15,10 @@ const (
 	// At effort 1, forms are compared on at most so many rows, and on so few that
 	// an evaluation of the plain form costs at most so many flops.
 	choiceRows, choiceFlops = 30_000, 3e9
+	// On the dense solver a few rows less save much. There an evaluation costs at
+	// most denseShare of one on all rows, or else denseFlops.
+	denseShare, denseFlops = 0.15, 1.6e8
+	leastChoiceRows        = 400
 	// choiceBudget is the flops, at effort 1, after which no further form is tried.
 	choiceBudget = 6e11
 	// Where an evaluation costs more than cheapFlops, a form gets no start but the
@@ -25,7 +29,8 @@ const (
 	periodShare, periodEvaluations, periodRows = 0.02, 100, 4000
 
 	// comparing is the gain in log likelihood that cannot matter to the choice.
-	comparing = 0.05
+	// Where evaluations are not cheap, ending the descents sooner is worth a rougher one.
+	comparing, comparingRoughly = 0.05, 0.3
 	// hopeless is how far below the best form's height another's may lie, and its
 	// evidence still be worth working out.
 	hopeless = 12
@@ -118,10 +123,14 @@ func (l *learner) layout() *layout {
 func (l *learner) forChoice(plain *candidate) (*learner, error) {
 	effort, all := max(1, l.cfg.effort()), l.data.X.Rows
 	size := int(min(float64(all), choiceRows*effort))
-	for l.evaluationFlops(plain, size) > choiceFlops*effort && size > 1000 {
-		size -= size / 10
+	limit := choiceFlops
+	if whole := newPlan(&plain.process, l.cfg.Inputs, &l.data, all); whole.kind == fallback {
+		limit = min(limit, max(denseShare*whole.flops(solver.Gradient), denseFlops))
 	}
-	if size == all {
+	for l.evaluationFlops(plain, size) > limit*effort && size > leastChoiceRows {
+		size -= size / 20
+	}
+	if size > all-all/4 { // too little is saved to pay for the fit of all rows
 		return l, nil
 	}
 	v, err := l.viewOf(plain.table)
@@ -266,10 +275,11 @@ func shortestPeriod(c *candidate) float64 {
 // descentFor returns how to fit a candidate, given the values that it inherits, if any.
 func (ch *chooser) descentFor(c *candidate, inherited []float64) descent {
 	how := descent{effort: restartShare * ch.cfg.effort(), start: inherited, tolerance: comparing}
+	if ch.evaluationFlops(c, ch.data.X.Rows) > cheapFlops*ch.cfg.effort() {
+		how.resume, how.tolerance = inherited != nil, comparingRoughly
+	}
 	if previous := ch.previousValues(c); previous != nil {
-		how.start = previous
-	} else {
-		how.resume = inherited != nil && ch.evaluationFlops(c, ch.data.X.Rows) > cheapFlops*ch.cfg.effort()
+		how.start, how.resume = previous, false
 	}
 	return how
 }
