@@ -8,6 +8,7 @@ import (
 
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/kernels/eval"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // A Config says what to fit. What it gives is kept, and what it leaves out is
@@ -161,9 +162,9 @@ func (c *Config) check(d *Data) (err error) {
 	case c.Estimate != Bayes && c.Estimate != MaxLikelihood:
 		return configError("unknown Estimate: use Bayes or MaxLikelihood")
 	case c.Outliers != "" && c.Outliers != FindOutliers && c.Outliers != NoOutliers:
-		return configError("unknown choice %.40q for outliers: use find or none", c.Outliers)
+		return configError("unknown choice %s for outliers: use find or none", phrase.Quote(string(c.Outliers)))
 	case c.Transform != "" && c.Transform != Log && c.Transform != NoTransform:
-		return configError("unknown transform %.40q: use log or none", c.Transform)
+		return configError("unknown transform %s: use log or none", phrase.Quote(string(c.Transform)))
 	case c.Neighbours < 0:
 		return configError("the number of neighbours is negative")
 	case c.YErrScale != (kernels.Param{}) && d.YErr == nil:
@@ -210,7 +211,7 @@ func (c *Config) checkPriors() error {
 	c.Priors = maps.Clone(c.Priors)
 	for _, name := range slices.Sorted(maps.Keys(c.Priors)) {
 		if prior := c.Priors[name]; !positive(prior.Median) || !positive(prior.Sigma) {
-			return configError("the prior of %.40q needs a finite, positive median and sigma", name)
+			return configError("the prior of %s needs a finite, positive median and sigma", phrase.Quote(name))
 		}
 	}
 	return nil

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/krige/krige/gp/internal/phrase"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // The errors of this package wrap one of these where it applies.
@@ -107,7 +107,7 @@ func checkLength(name string, s []float64, want int, thing string) error {
 	if len(s) == want {
 		return nil
 	}
-	return errorf("%s has %s for %s", name, phrase.Count(len(s), "value"), phrase.Count(want, thing))
+	return errorf("%s has %s for %s", name, phrase.Plural(len(s), "value"), phrase.Plural(want, thing))
 }
 
 // checkOptional is checkLength for a slice that may be nil.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // An Input describes one column of X.
@@ -52,7 +52,7 @@ func describeInputs(given []Input, x linalg.Matrix) (inputs, error) {
 		return nil, nil
 	}
 	if len(given) != x.Cols {
-		return nil, configError("Inputs describes %s, but X has %d", phrase.Count(len(given), "column"), x.Cols)
+		return nil, configError("Inputs describes %s, but X has %d", phrase.Plural(len(given), "column"), x.Cols)
 	}
 	in := inputs(slices.Clone(given))
 	for j := range in {
@@ -80,8 +80,7 @@ func describeInputs(given []Input, x linalg.Matrix) (inputs, error) {
 // name returns what messages call an input, such as "input 2 (depth)".
 func (in inputs) name(j int) string {
 	if j < len(in) && in[j].Name != "" {
-		name := fmt.Sprintf("%.40q", in[j].Name) // escapes what a terminal would obey
-		return fmt.Sprintf("input %d (%s)", j+1, name[1:len(name)-1])
+		return fmt.Sprintf("input %d (%s)", j+1, phrase.Name(in[j].Name))
 	}
 	return fmt.Sprintf("input %d", j+1)
 }

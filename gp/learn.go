@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // Relearn learns again what the fit learned, now from all rows that the model
@@ -64,7 +64,7 @@ func (m *Model) learn(ctx context.Context, plain *posterior, previous *Model) er
 			return err
 		}
 		warnings = append(warnings, Warning{CopiedRows,
-			fmt.Sprintf("the table has %s; copies count once in learning", phrase.Count(copied, "copied row"))})
+			fmt.Sprintf("the table has %s; copies count once in learning", phrase.Plural(copied, "copied row"))})
 	}
 	candidates, reserve, err := l.search(first)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/krige/krige/gp/internal/param"
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/kernels/eval"
+	"github.com/krige/krige/linalg/phrase"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -220,7 +221,7 @@ func (l *learner) priors(c *candidate) (map[string]param.LogNormal, error) {
 	for _, name := range slices.Sorted(maps.Keys(l.cfg.Priors)) {
 		switch i := slices.Index(names, name); {
 		case i < 0:
-			return nil, configError("a prior is given for %.40q, but the learned values are %.400s", name, strings.Join(names, ", "))
+			return nil, configError("a prior is given for %s, but the learned values are %.400s", phrase.Quote(name), strings.Join(names, ", "))
 		case c.domain(i) != eval.Positive:
 			return nil, configError("%s may be negative, so it cannot have a log-normal prior", name)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/krige/krige/gp/internal/mean"
 	"github.com/krige/krige/linalg/packed"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // A Mean is the mean function m(x) of the model. It is one of
@@ -135,5 +136,5 @@ func ParseMean(text string) (Mean, error) {
 			return m, nil
 		}
 	}
-	return nil, configError("unknown mean %.40q: use constant, linear, average, median, zero or a number", text)
+	return nil, configError("unknown mean %s: use constant, linear, average, median, zero or a number", phrase.Quote(text))
 }

@@ -4,11 +4,11 @@ import (
 	"context"
 	"iter"
 
-	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/packed"
+	"github.com/krige/krige/linalg/phrase"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -235,7 +235,7 @@ func (m *Model) checkPoints(x linalg.Matrix) error {
 // or lie nowhere, as a latitude of 120 does.
 func (m *Model) checkPlaces(x linalg.Matrix) error {
 	if x.Cols != m.data.X.Cols {
-		return errorf("the model has %s, but x has %d", phrase.Count(m.data.X.Cols, "input"), x.Cols)
+		return errorf("the model has %s, but x has %d", phrase.Plural(m.data.X.Cols, "input"), x.Cols)
 	}
 	if err := m.place.check(x); err != nil {
 		return err

@@ -5,8 +5,8 @@ import (
 	"context"
 	"math"
 
-	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/phrase"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -33,7 +33,7 @@ func (m *Model) Predictions(ctx context.Context, x linalg.Matrix, yErr []float64
 		}
 	}
 	ctx, count := heeded(ctx), m.countWeighted()
-	work := "predicting the distributions of " + phrase.Count(x.Rows, "point")
+	work := "predicting the distributions of " + phrase.Plural(x.Rows, "point")
 	if err := m.refuseResult(work, 2*distributionsBytes(x.Rows, count)); err != nil {
 		return nil, err
 	}

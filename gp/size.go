@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // DefaultMaxBytes is the limit on memory where Config.MaxBytes is 0.
@@ -136,7 +136,7 @@ func (p *plan) refuse(job solver.Job, points int, further float64, maxBytes int6
 			}
 		}
 	}
-	switch rows, at := phrase.Count(p.outline.X.Rows, "row"), phrase.Count(points, "point"); job {
+	switch rows, at := phrase.Plural(p.outline.X.Rows, "row"), phrase.Plural(points, "point"); job {
 	case solver.Condition:
 		e.Work = "a fit of " + rows
 	case solver.Gradient:

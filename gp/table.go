@@ -7,9 +7,9 @@ import (
 
 	"github.com/krige/krige/gp/internal/mean"
 	"github.com/krige/krige/gp/internal/noise"
-	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/packed"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // A table is a model's rows as one form sees them: all that follows from the
@@ -77,7 +77,7 @@ func (t *table) fill(d *Data, from int) error {
 // checkBasis refuses a mean whose coefficients the rows cannot settle.
 func (t *table) checkBasis() error {
 	if t.X.Rows < len(t.basis) {
-		return errorf("the %v mean needs at least %s of data, not %d", t.mean, phrase.Count(len(t.basis), "row"), t.X.Rows)
+		return errorf("the %v mean needs at least %s of data, not %d", t.mean, phrase.Plural(len(t.basis), "row"), t.X.Rows)
 	}
 	var dependent *mean.DependentError
 	if errors.As(t.basis.CheckIndependent(t.design), &dependent) {

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // Add conditions the model on more rows, which need error bars exactly if the
@@ -149,7 +149,7 @@ func (m *Model) Remove(rows ...int) error {
 	sorted := slices.Sorted(slices.Values(rows))
 	for i, row := range sorted {
 		if row < 0 || row >= m.data.X.Rows {
-			return errorf("cannot remove row %d from a model of %s", row, phrase.Count(m.data.X.Rows, "row"))
+			return errorf("cannot remove row %d from a model of %s", row, phrase.Plural(m.data.X.Rows, "row"))
 		}
 		if i > 0 && row == sorted[i-1] {
 			return errorf("cannot remove row %d twice", row)

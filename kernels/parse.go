@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/krige/krige/kernels/eval"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // maxText is the most bytes that Parse reads.
@@ -175,9 +176,9 @@ func (p *parser) kernelName() (*eval.Spec, error) {
 		return nil, p.expected("a kernel (" + known + ")")
 	}
 	if own := equivalent(p.token, names); own != "" {
-		return nil, p.errorAt(p.at, fmt.Sprintf("unknown kernel %s; here it is called %s. The kernels are %s", quote(p.token), own, known))
+		return nil, p.errorAt(p.at, fmt.Sprintf("unknown kernel %s; here it is called %s. The kernels are %s", phrase.Quote(p.token), own, known))
 	}
-	return nil, p.errorAt(p.at, fmt.Sprintf("unknown kernel %s; the kernels are %s", quote(p.token), known))
+	return nil, p.errorAt(p.at, fmt.Sprintf("unknown kernel %s; the kernels are %s", phrase.Quote(p.token), known))
 }
 
 // keysOf lists what may stand between a leaf's parentheses.
@@ -261,9 +262,9 @@ func (p *parser) column() (int, error) {
 	}
 	switch column, found := p.columns[name]; {
 	case !found:
-		return 0, p.errorAt(start.at, "no input is named "+quote(name))
+		return 0, p.errorAt(start.at, "no input is named "+phrase.Quote(name))
 	case column < 0:
-		return 0, p.errorAt(start.at, "several inputs are named "+quote(name)+"; give a number")
+		return 0, p.errorAt(start.at, "several inputs are named "+phrase.Quote(name)+"; give a number")
 	default:
 		return column, nil
 	}

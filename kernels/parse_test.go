@@ -149,7 +149,7 @@ func TestParseErrors(t *testing.T) {
 		{strings.Repeat("(", 101) + "se" + strings.Repeat(")", 101), "nested more than 100 deep"},
 		{strings.Repeat("se+", 1000) + "se", "too long"},
 		{strings.Repeat(" ", 16<<20) + "se", "too long"},
-		{strings.Repeat("x", 1000), `xxx..."`},
+		{strings.Repeat("x", 1000), `xxx…"`},
 	} {
 		if _, err := kernels.Parse(c[0]); !isParseError(err) || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("%.40q: got the error %v, want %q", c[0], err, c[1])

@@ -1,9 +1,10 @@
 package kernels
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // A scanner splits a kernel's text into tokens: words, which are names and
@@ -84,7 +85,7 @@ func (s *scanner) name() (name string, ok bool) {
 func (s *scanner) expected(what string) error {
 	found := "the end of the text"
 	if s.token != "" {
-		found = quote(s.token)
+		found = phrase.Quote(s.token)
 	}
 	return s.errorAt(s.at, "expected "+what+", found "+found)
 }
@@ -92,13 +93,4 @@ func (s *scanner) expected(what string) error {
 // errorAt returns an error at an offset in the text.
 func (s *scanner) errorAt(offset int, reason string) error {
 	return &ParseError{utf8.RuneCountInString(s.text[:offset]) + 1, reason}
-}
-
-// quote quotes a user's text, cut to a length that suits a message.
-func quote(text string) string {
-	const most = 40
-	if len(text) > most {
-		text = text[:most] + "..."
-	}
-	return strconv.Quote(text)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/krige/krige/kernels/eval"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // Text holds a kernel of any type where it is to be decoded, as in a struct that
@@ -62,7 +63,7 @@ func unmarshal[K Kernel](dst *K, text []byte) error {
 	}
 	k, ok := parsed.(K)
 	if !ok {
-		return &ParseError{Reason: fmt.Sprintf("%s is no %T; a kernels.Text holds any kernel", quote(parsed.String()), *dst)}
+		return &ParseError{Reason: fmt.Sprintf("%s is no %T; a kernels.Text holds any kernel", phrase.Quote(parsed.String()), *dst)}
 	}
 	*dst = k
 	return nil

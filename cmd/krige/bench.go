@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/krige/krige/bench"
+	"github.com/krige/krige/linalg/phrase"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -122,7 +123,7 @@ func (b *benchFlags) chosen() (cases []bench.Case, err error) {
 	for text := range strings.SplitSeq(b.sizes, ",") {
 		n, err := strconv.Atoi(strings.TrimSpace(text))
 		if err != nil || n < 1 || n > maxBenchSize {
-			return nil, usagef("--sizes: %q is not a count of rows from 1 to %d", shorten(text), maxBenchSize)
+			return nil, usagef("--sizes: %s is not a count of rows from 1 to %d", phrase.Quote(text), maxBenchSize)
 		}
 		sizes = append(sizes, n)
 	}
@@ -166,7 +167,7 @@ func (b *benchFlags) runOnBackend(ctx context.Context, env *env) error {
 	others := simd.Alternatives()
 	i := slices.IndexFunc(others, func(a simd.Alternative) bool { return a.Name == b.backend })
 	if i < 0 {
-		return usagef("--backend: %q cannot run here; choose from %s", shorten(b.backend), strings.Join(backendNames(), ", "))
+		return usagef("--backend: %s cannot run here; choose from %s", phrase.Quote(b.backend), strings.Join(backendNames(), ", "))
 	}
 	self, err := os.Executable()
 	if err != nil {

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // A sheet writes CSV with a row for each point: its inputs, then its results.

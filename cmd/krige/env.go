@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // An env is a command's environment: the standard streams and the terminal.

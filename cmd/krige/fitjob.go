@@ -8,10 +8,10 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/kernels/eval"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // A fitJob is a table, and all that the flags ask of its fit.

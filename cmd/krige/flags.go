@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // A repeatable is a flag that may be given many times.
@@ -83,7 +85,7 @@ func parseFlags(flags *flag.FlagSet, args []string) (rest []string, err error) {
 			value, args = args[0], args[1:]
 		}
 		if err := flags.Set(name, value); err != nil {
-			return nil, usagef("--%s %q: %w", name, shorten(value), err)
+			return nil, usagef("--%s %s: %w", name, phrase.Quote(value), err)
 		}
 	}
 	return rest, nil
@@ -99,5 +101,5 @@ func isHelpFlag(arg string) bool { return arg == "-h" || arg == "-help" || arg =
 
 // unknown is the error for a name that is none of the valid ones.
 func unknown(kind, name string, valid []string) error {
-	return usagef("unknown %s %q; choose from %s", kind, shorten(name), strings.Join(valid, ", "))
+	return usagef("unknown %s %s; choose from %s", kind, phrase.Quote(name), strings.Join(valid, ", "))
 }

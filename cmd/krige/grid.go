@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 const (
@@ -89,7 +89,7 @@ func (g gridFlag) parse(order string, c columns) (grid, error) {
 	for j, text := range g {
 		a, err := parseAxis(text, order, c.x[j])
 		if err != nil {
-			return nil, usagef("--grid %q: %w", shorten(text), err)
+			return nil, usagef("--grid %s: %w", phrase.Quote(text), err)
 		}
 		axes = append(axes, a)
 	}

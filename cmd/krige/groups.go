@@ -11,9 +11,9 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // groupFits is the work of fit --by: a model for each group of rows.

@@ -5,12 +5,12 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/gp/modelfile"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/kernels/eval"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // A model is a fit together with the columns that it was made from.

@@ -10,6 +10,7 @@ import (
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/kernels/eval"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 const (
@@ -92,7 +93,7 @@ func (f *modelFlags) bind(c columns) (*eval.Evaluator, error) {
 	}
 	var err error
 	if f.config.Kernel, err = kernels.ParseNamed(f.kernelText, names); err != nil {
-		return nil, usagef("--kernel %q: %w", shorten(f.kernelText), err)
+		return nil, usagef("--kernel %s: %w", phrase.Quote(f.kernelText), err)
 	}
 	k, err := c.compile(f.config.Kernel)
 	if err != nil {

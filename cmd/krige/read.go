@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // readFlags are the flags of every command that reads a table.

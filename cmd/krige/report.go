@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/kernels"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // A report is a fit as --json prints it.

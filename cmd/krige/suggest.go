@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp/optimize"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 func suggestCommand() command {
@@ -94,7 +94,7 @@ func (s *suggestFlags) space(env *env, m *model) ([]optimize.Param, error) {
 		case j < given:
 			var err error
 			if *p, err = parseBounds(s.bounds[j], cmp.Or(s.dates, m.notation.Dates), input); err != nil {
-				return nil, usagef("--bounds %q: %w", shorten(s.bounds[j]), err)
+				return nil, usagef("--bounds %s: %w", phrase.Quote(s.bounds[j]), err)
 			}
 			// Plain dates stay plain.
 			p.Integer = input.Date && !hasTimeOfDay(p.Lo) && !hasTimeOfDay(p.Hi) && !list(rows).needsTime(j)

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // A summary is a fit as a person reads it: labelled lines.

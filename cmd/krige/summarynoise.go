@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // addNoise gives the scatter of the rows, then the factor of any error bars.

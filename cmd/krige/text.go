@@ -7,12 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/cmd/krige/internal/table"
+	"github.com/krige/krige/linalg/phrase"
 )
-
-// shorten cuts a user's text to a length that suits a message.
-func shorten(text string) string { return phrase.Abridge(text, 60) }
 
 // shortName names a column after a value, where the full name would be in the way.
 func shortName(c table.Column) string { return phrase.Abridge(c.String(), 24) }

@@ -9,11 +9,11 @@ import (
 	"strconv"
 
 	"github.com/krige/krige/gp"
-	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/gp/plot/internal/chart"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // The quantiles between which a 95% band runs.
@@ -158,7 +158,7 @@ func (s *subject) yAxis(label string, layers []chart.Layer) chart.Axis {
 		}
 	}
 	if beyond > 0 {
-		s.notef("arrows: %s off the scale", phrase.Count(beyond, "outlier"))
+		s.notef("arrows: %s off the scale", phrase.Plural(beyond, "outlier"))
 	}
 	return a
 }

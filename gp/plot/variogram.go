@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/krige/krige/gp"
-	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/gp/plot/internal/chart"
 	"github.com/krige/krige/kernels/eval"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // mostPairs bounds the pairs of rows that the variogram of a series looks at.
@@ -24,7 +24,7 @@ func (s *subject) variogram() ([]chart.Panel, error) {
 	}
 	rows, outliers := s.splitOutliers(s.allRows())
 	if len(outliers) > 0 {
-		s.notef("%s left out", phrase.Count(len(outliers), "outlier"))
+		s.notef("%s left out", phrase.Plural(len(outliers), "outlier"))
 	}
 	for j, a := range s.X {
 		if s.inputs[j].Kind != gp.Category && (a.hasRange() || a.Points == 1) {

@@ -3,6 +3,8 @@ package eval
 import (
 	"math"
 	"slices"
+
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // maxWidth limits the inputs of all leaves together. Each may need parameters,
@@ -175,7 +177,7 @@ func (c *checker) inputs(s *Spec) *KernelError {
 			return invalid(namesInput+" twice", input+1)
 		case c.columns == nil:
 		case input >= len(c.columns):
-			return invalid(namesInput+", but the data has %s", input+1, counted(len(c.columns), "input"))
+			return invalid(namesInput+", but the data has %s", input+1, phrase.Plural(len(c.columns), "input"))
 		case c.columns[input].Kind == s.Sees:
 		case s.Sees == Category:
 			return invalid(namesInput+", which is no category", input+1)
@@ -204,11 +206,11 @@ func (c *checker) counts(s *Spec) *KernelError {
 	case s.turns() && inputs != 2:
 		return invalid("an angle needs 2 inputs, not %d; choose with inputs=[1, 2]", inputs)
 	case s.MaxInputs > 0 && inputs > s.MaxInputs:
-		return invalid("takes at most %s, not %d; choose with inputs=[1]", counted(s.MaxInputs, "input"), inputs)
+		return invalid("takes at most %s, not %d; choose with inputs=[1]", phrase.Plural(s.MaxInputs, "input"), inputs)
 	}
 	for _, a := range s.Args {
 		if n := a.Given.count(); a.Per == PerInput && n > 1 && n != inputs {
-			return invalid("%v has %d values for %s", a.Role, n, counted(inputs, "input"))
+			return invalid("%v has %d values for %s", a.Role, n, phrase.Plural(inputs, "input"))
 		}
 	}
 	return nil

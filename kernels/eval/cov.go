@@ -8,6 +8,7 @@ import (
 
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/packed"
+	"github.com/krige/krige/linalg/phrase"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -81,7 +82,7 @@ func checkShapes(dst, a, b linalg.Matrix) error {
 		return fmt.Errorf("dst: %w", err)
 	}
 	if a.Cols != b.Cols {
-		return fmt.Errorf("a has %s, but b has %d", counted(a.Cols, "column"), b.Cols)
+		return fmt.Errorf("a has %s, but b has %d", phrase.Plural(a.Cols, "column"), b.Cols)
 	}
 	if dst.Rows != a.Rows || dst.Cols != b.Rows {
 		return fmt.Errorf("dst is %v×%v, but must be %v×%v", dst.Rows, dst.Cols, a.Rows, b.Rows)

@@ -40,11 +40,3 @@ type PointError struct {
 func (e *PointError) Error() string {
 	return fmt.Sprintf("row %d, input %d: %s", e.Row+1, e.Input+1, e.Reason)
 }
-
-// counted returns "1 input" or "2 inputs".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // Limits on the levels of a category.
@@ -50,11 +51,11 @@ func checkLevels(s *Spec, levels int) *KernelError {
 	case levels > maxLevels:
 		return invalid("it may have up to %d levels", maxLevels)
 	case scales > 1 && scales != levels:
-		return invalid("scale has %d values for %s", scales, counted(levels, "level"))
+		return invalid("scale has %d values for %s", scales, phrase.Plural(levels, "level"))
 	case pairs > 1 && levels > maxListedLevels:
 		return invalid("a correlation for each pair is for up to %d levels, not %d; give one for all", maxListedLevels, levels)
 	case pairs > 1 && pairs != pairsOf(levels):
-		return invalid("correlation has %d values, but among %s it takes %d, or one for all", pairs, counted(levels, "level"), pairsOf(levels))
+		return invalid("correlation has %d values, but among %s it takes %d, or one for all", pairs, phrase.Plural(levels, "level"), pairsOf(levels))
 	case pairs > 1 && given.Mode == Started && levels > severalLevels:
 		return invalid("a start for each pair is for up to %d levels, not %d; give one for all", severalLevels, levels)
 	case pairs > 1 && given.Mode == Started && factorList(given.List, levels, 0) == nil:

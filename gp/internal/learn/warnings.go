@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/krige/krige/gp/internal/param"
-	"github.com/krige/krige/gp/internal/phrase"
 	"github.com/krige/krige/kernels/eval"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // A WarningKind says what a [Warning] is about.
@@ -60,7 +60,7 @@ func (s *search) warnings(values []float64, logLikelihood float64) (warnings []W
 	switch rows := s.data.x.Rows; {
 	case rows < 2*learned:
 		add(FewRows, fmt.Sprintf("too few points: %s cannot settle %s; give some of them, or add data",
-			phrase.Count(rows, "row"), phrase.Count(learned, "learned value")))
+			phrase.Plural(rows, "row"), phrase.Plural(learned, "learned value")))
 	case s.data.constant:
 		add(ConstantY, "y does not vary, so there is nothing to learn from")
 	case gain < significant:

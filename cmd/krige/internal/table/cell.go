@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // A kind is what a cell looks like, taken alone.

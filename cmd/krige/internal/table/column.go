@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // A column reads labels, or else numbers or dates one way throughout.

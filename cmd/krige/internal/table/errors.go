@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // An Error is a failure to read a table. Its text is meant for the user as it

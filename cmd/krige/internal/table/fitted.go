@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // Fitted selects the columns that a model was fitted to: by their names, or

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // headingLines is the most lines that a heading has: names, types, units and

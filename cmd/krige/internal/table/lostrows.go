@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // checkComment refuses a comment that may be a row of data.

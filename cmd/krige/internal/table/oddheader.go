@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // headerMarks are what programs put before a line of names.

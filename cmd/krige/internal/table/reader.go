@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // A reader collects the chosen columns from the rows of data.

@@ -7,7 +7,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // The sample ends at the first of these bounds, so the data must start

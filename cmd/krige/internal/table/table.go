@@ -19,8 +19,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/krige/krige/cmd/krige/internal/phrase"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // Limits on the input.

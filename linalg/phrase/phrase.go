@@ -1,4 +1,5 @@
 // Package phrase puts counts and users' text into words that are safe to print.
+// It is exported because every layer of krige needs it, and is not for users.
 package phrase
 
 import (
