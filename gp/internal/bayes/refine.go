@@ -14,6 +14,8 @@ const (
 
 	// The number of particles, at effort 1.
 	leastParticles, usualParticles, mostParticles = 64, 128, 256
+	// leastDistinct is the fewest different points that may stand for a posterior.
+	leastDistinct = 12
 	// Effort adds particles up to this factor.
 	greatestEffort = 64
 )
@@ -48,8 +50,13 @@ func (q *Posterior) Refine(ctx context.Context, p *Problem) error {
 		start := newMixture(q.space, next.modes, min(max(2*float64(n)/float64(p.Rows), 0.03), 0.5))
 		const sweeps = 7 // over the particles, in a full run
 		count := min(max(s.left/sweeps, usualParticles), mostParticles*min(max(p.Effort, 1), greatestEffort), s.left)
-		if s.populate(start, int(count)) {
+		populated := s.populate(start, int(count))
+		if populated {
 			s.temper()
+		}
+		// A particle that finds a far mode, such as two terms in each other's roles, can
+		// be copied until it is all that is left. Laplace's approximation is then the better.
+		if populated && distinctPoints(s.particles) >= leastDistinct {
 			next.particles = slices.DeleteFunc(s.particles, func(p particle) bool { return p.weight == 0 })
 			next.logEvidence = s.logEvidence
 		}

@@ -108,6 +108,19 @@ func (s *sampler) weigh(step float64) (logMean, effective float64) {
 	return logSum - math.Log(float64(len(weights))), 1 / dot(weights, weights)
 }
 
+// distinctPoints returns the effective number of weighted particles, with all
+// copies of one counted as a single point. Copies share their coordinates' storage.
+func distinctPoints(particles []particle) float64 {
+	places, weights := map[*float64]int{}, make([]float64, len(particles))
+	for i, p := range particles {
+		if _, seen := places[&p.z[0]]; !seen {
+			places[&p.z[0]] = i
+		}
+		weights[places[&p.z[0]]] += p.weight
+	}
+	return 1 / dot(weights, weights)
+}
+
 // longestStep returns about the greatest rise in β that keeps an effective number of particles.
 func (s *sampler) longestStep(keep float64) float64 {
 	const shrink, shortest = 0.75, 1e-6

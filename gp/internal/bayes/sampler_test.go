@@ -179,3 +179,10 @@ func TestOnlyTheModeCanBeEvaluated(t *testing.T) {
 		t.Errorf("a failure at the mode gives %v", err)
 	}
 }
+
+func TestCopiesCountAsOnePoint(t *testing.T) {
+	a, b := particle{z: []float64{1}, weight: 0.25}, particle{z: []float64{1}, weight: 0.5}
+	if got := distinctPoints([]particle{a, b, a}); got != 2 {
+		t.Errorf("two points of equal weight count as %v", got)
+	}
+}
