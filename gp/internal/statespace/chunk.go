@@ -150,7 +150,7 @@ func (chunked) stepTime(m *model) float64 {
 	panels, time := float64(simd.Pad(m.states)/simd.Lanes), 40.0
 	for k := range m.terms {
 		t := &m.terms[k]
-		time += 8*float64(len(t.factors)) + 2*float64(t.size*t.size*len(t.factors)) + 3*float64(t.copies)
+		time += 8*float64(len(t.factors)) + float64(t.size*t.size*len(t.factors)) + 3*float64(t.copies)
 	}
 	return time + 15*panels + 10*panels*panels
 }
