@@ -203,7 +203,7 @@ func (l *learner) findings(candidates []*candidate, weights []float64) findings 
 }
 
 func (c *candidate) alternative(values []float64, weight float64) Alternative {
-	at := c.process.clone()
+	at := c.clone()
 	at.set(values)
 	a := Alternative{*c.form, weight}
 	a.Kernel = at.kernel.Kernel()
