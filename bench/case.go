@@ -33,6 +33,7 @@ const (
 	Fit        Op = "fit"        // gp.Fit with every value given, and its likelihood
 	Likelihood Op = "likelihood" // Likelihood.Eval with its gradient
 	Learn      Op = "learn"      // gp.Fit with no value given
+	Bayes      Op = "bayes"      // the same, averaged over the values that the data allow
 	Period     Op = "period"     // gp.Fit of a period, over M frequencies
 
 	Predict     Op = "predict"     // mean and variance at M points
@@ -155,7 +156,7 @@ func preparers() map[Op]preparer {
 		Factorize: factorizeJob, Solve: factorised(solveJob), MulL: factorised(mulLJob), Inverse: factorised(inverseJob),
 		Cond: factorised(condJob), Update: factorised(updateJob), Downdate: factorised(downdateJob), Append: factorised(appendJob),
 		Mul: mulJob, Gram: gramJob, Batch: batchJob, Cov: covJob,
-		Fit: fitJob, Likelihood: likelihoodJob, Learn: learnJob, Period: periodJob,
+		Fit: fitJob, Likelihood: likelihoodJob, Learn: learnJob, Bayes: bayesJob, Period: periodJob,
 		Predict: fitted(predictJob), Mean: fitted(meanJob), At: fitted(atJob), Gradient: fitted(gradientJob),
 		Covariance: fitted(covarianceJob), Sample: fitted(sampleJob), LeaveOneOut: fitted(leaveOneOutJob),
 		Add: fitted(addJob), Remove: fitted(removeJob),

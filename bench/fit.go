@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -45,13 +46,31 @@ func fitJob(ctx context.Context, p *Problem) (*Job, error) {
 }
 
 func learnJob(ctx context.Context, p *Problem) (*Job, error) {
+	job, _, err := learning(ctx, p, gp.MaxLikelihood)
+	return job, err
+}
+
+func bayesJob(ctx context.Context, p *Problem) (*Job, error) {
+	job, model, err := learning(ctx, p, gp.Bayes)
+	// An average solves no one set of equations, but each member does.
+	job.Check = func() (err error) {
+		members, _ := model().Members()
+		for _, member := range members {
+			err = errors.Join(err, checkModel(member, p.N))
+		}
+		return err
+	}
+	return job, err
+}
+
+func learning(ctx context.Context, p *Problem, estimate gp.Estimate) (*Job, func() *gp.Model, error) {
 	k, err := kernels.Parse(p.Kernel)
-	cfg := gp.Config{Kernel: k, Mean: gp.Average, Estimate: gp.MaxLikelihood, Neighbours: p.Neighbours}
+	cfg := gp.Config{Kernel: k, Mean: gp.Average, Estimate: estimate, Neighbours: p.Neighbours}
 	if p.Single {
 		cfg.Effort = gp.SingleStart
 	}
-	job, _ := fitting(ctx, p, cfg)
-	return job, err
+	job, model := fitting(ctx, p, cfg)
+	return job, model, err
 }
 
 // periodJob hides a wave among M frequencies, which run from 1 cycle in the span

@@ -30,6 +30,7 @@ var phrases = map[bench.Op]string{
 	bench.Fit:         "Fit {n row}",
 	bench.Likelihood:  "Likelihood and gradient, {n row}",
 	bench.Learn:       "Learn from {n row}",
+	bench.Bayes:       "Average over values, {n row}",
 	bench.Period:      "Search {m period} in {n row}",
 	bench.Predict:     "Predict {m point} from {n row}",
 	bench.Mean:        "The mean at {m point} from {n row}",

@@ -174,6 +174,7 @@ func finish(op bench.Op, field []contender, seconds []float64) (timings []timing
 		case i == 0:
 			own = reply.Values
 		case c.instead != nil: // other work has another result
+		case op == bench.Bayes: // the priors differ, and so do the posteriors
 		case op == bench.Learn: // optimisers may end at different optima
 			t.Lead = own[0] - reply.Values[0]
 		default:

@@ -28,6 +28,7 @@ var (
 	astropy     = pythonPeer("astropy")
 	pandas      = pythonPeer("pandas")
 	pyarrow     = pythonPeer("pyarrow")
+	emcee       = peer{name: "emcee on george", library: george.library, python: true}
 	gonum       = peer{name: "gonum", library: wire.Gonum}
 	gstat       = peer{name: "gstat", library: wire.Gstat}
 )
@@ -47,6 +48,8 @@ func peersFor(c bench.Case) []peer {
 		return []peer{gstat}
 	case c.Op == wire.Read:
 		return []peer{pandas, pyarrow}
+	case c.Op == bench.Bayes:
+		return []peer{emcee}
 	case c.Op == bench.Period:
 		return []peer{astropy}
 	case c.N > longestDenseSeries && (c.Series || c.File != "" && c.Inputs == 1):

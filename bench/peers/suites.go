@@ -46,6 +46,7 @@ func suites() []suite {
 		{"wasm", wasm, choleskyRows(64, 1000), ratioTable, published},
 		{"sweep", native, sweepRows([]int{10, 100, 1000}, []int{10, 10_000}), sweepTable, swept},
 		{"sweep-large", native, append(sweepRows([]int{5000}, []int{1e6}), against(realData(bench.Learn)...)...), sweepTable, onRequest},
+		{"averaging", native, averagingRows(), ratioTable, onRequest},
 		{"batch", native, batchRows(), algebraTable, onRequest},
 		{"neighbours", native, neighbourRows(), neighbourTable, onRequest},
 		{"growth", native, growthRows(), growthTable, onRequest},
@@ -163,6 +164,20 @@ func growthRows() (rows []row) {
 		series(bench.Likelihood, "matern32", 1e6, 0), series(bench.LeaveOneOut, "matern32", 1e6, 0),
 	} {
 		rows = append(rows, row{Case: c, peers: []peer{tenth}})
+	}
+	return rows
+}
+
+// averagingRows put few rows beside a sampler, and many beside krige's own maximum likelihood.
+func averagingRows() []row {
+	rows := against(dense(bench.Bayes, "matern52", 1, 10, 0), dense(bench.Bayes, "matern52", 1, 50, 0),
+		dense(bench.Bayes, "matern52", 6, 10, 0), dense(bench.Bayes, "matern52", 6, 50, 0))
+	likeliest := peer{name: "ml", library: wire.Krige, instead: func(c *bench.Case) { c.Op = bench.Learn }}
+	for _, c := range []bench.Case{
+		series(bench.Bayes, "matern32", 300, 0), series(bench.Bayes, "matern32", 1000, 0), series(bench.Bayes, "matern32", 1e4, 0),
+		series(bench.Bayes, "matern32", 1e5, 0), dense(bench.Bayes, "matern52", 2, 1000, 0),
+	} {
+		rows = append(rows, row{Case: c, peers: []peer{likeliest}})
 	}
 	return rows
 }

@@ -33,7 +33,7 @@ def kernel(p: Problem, *, free: bool = False) -> Any:
 
     def shape(name: str, v: Values) -> Any:
         metric: Any = v.get("length", 1.0) ** 2
-        if p.op == "learn":
+        if p.op in ("learn", "bayes"):
             metric = 1.0  # the usual start on standardised data
         if free and p.inputs > 1:
             metric = np.full(p.inputs, metric)
@@ -148,6 +148,28 @@ def learn(p: Problem) -> list[Job]:
     return [learning(p, loss, x0=start, jac=True, bounds=np.c_[-reach, reach])]
 
 
+def bayes(p: Problem) -> list[Job]:
+    """Sample with emcee, by 32 walkers of 500 steps, under wide normal priors."""
+    import emcee  # only a suite that runs on request needs it
+
+    gp = george.GP(kernel(p, free=True), white_noise=np.log(0.1), fit_white_noise=True)
+    x, y, start = standardised(p.x), standardised(p.y), gp.get_parameter_vector()
+    walkers = start + 0.1 * np.random.default_rng(1).normal(size=(32, len(start)))
+
+    def log_density(logs: Array) -> float:
+        gp.set_parameter_vector(logs)
+        prior = -float((logs - start) @ (logs - start)) / (2 * 3**2)
+        try:
+            return log_likelihood(gp, x, y) + prior
+        except np.linalg.LinAlgError:
+            return -math.inf
+
+    def run() -> None:
+        emcee.EnsembleSampler(*walkers.shape, log_density).run_mcmc(walkers, 500)
+
+    return [Job(run, no_result)]
+
+
 def survey(p: Problem) -> list[Job]:
     gp = process(p)
     return survey_jobs(p, lambda x, y: log_likelihood(gp, x, y))
@@ -174,6 +196,7 @@ PREPARERS: dict[str, Preparer] = {
     "sample": sample,
     "likelihood": likelihood,
     "learn": learn,
+    "bayes": bayes,
     "survey": survey,
     "curve": curve,
 }
