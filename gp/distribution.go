@@ -6,7 +6,8 @@ import (
 )
 
 // A Distribution is what a model believes about one number, in the units of y:
-// a mixture with a normal or log-normal part for each member.
+// a mixture with a normal or log-normal part for each member. The zero value
+// stands for no prediction, and its methods return NaN.
 type Distribution struct{ parts []part }
 
 // A part is a weighted normal distribution, of y or of ln y. Its sd may be 0.
@@ -93,6 +94,13 @@ func (d Distribution) Mean() float64 {
 
 // Variance returns the expected square of the distance from the mean.
 func (d Distribution) Variance() (sum float64) {
+	switch len(d.parts) {
+	case 0:
+		return math.NaN()
+	case 1:
+		_, variance := d.parts[0].moments()
+		return variance
+	}
 	centre := d.Mean()
 	for i := range d.parts {
 		mean, variance := d.parts[i].moments()
@@ -102,19 +110,29 @@ func (d Distribution) Variance() (sum float64) {
 }
 
 // CDF returns the probability of a value up to y.
-func (d Distribution) CDF(y float64) float64 {
-	cdf, _ := d.cdfAndDensity(y)
+func (d Distribution) CDF(y float64) (cdf float64) {
+	if len(d.parts) == 0 {
+		return math.NaN()
+	}
+	for i := range d.parts {
+		cdf += d.parts[i].weight * shareUpTo(d.parts[i].standardize(y))
+	}
 	return cdf
+}
+
+// shareUpTo returns the probability of a part up to the value that standardize was given.
+func shareUpTo(z, scale float64) float64 {
+	if scale == 0 && z == 0 {
+		return 1 // a certain value counts once it is reached
+	}
+	return normalCDF(z)
 }
 
 func (d Distribution) cdfAndDensity(y float64) (cdf, density float64) {
 	for i := range d.parts {
 		p := &d.parts[i]
 		z, scale := p.standardize(y)
-		if scale == 0 && z == 0 {
-			z = math.Inf(1) // a certain value counts once it is reached
-		}
-		if cdf += p.weight * normalCDF(z); scale > 0 {
+		if cdf += p.weight * shareUpTo(z, scale); scale > 0 {
 			density += p.weight * normalDensity(z) / scale
 		}
 	}
@@ -158,7 +176,10 @@ func (d Distribution) Quantile(p float64) float64 {
 
 // LogDensity returns the logarithm of the density at y.
 func (d Distribution) LogDensity(y float64) float64 {
-	if len(d.parts) == 1 {
+	switch len(d.parts) {
+	case 0:
+		return math.NaN()
+	case 1:
 		return d.parts[0].logDensity(y)
 	}
 	logs := make([]float64, 0, 32)
@@ -191,6 +212,9 @@ func normalize(logs []float64) (logSum float64) {
 // is E|X − y| − E|X − X′|/2 for independent draws X and X′. It has the units of
 // y, and less is better.
 func (d Distribution) CRPS(y float64) (score float64) {
+	if len(d.parts) == 0 {
+		return math.NaN()
+	}
 	outcome := part{centre: y}
 	for i := range d.parts {
 		a := &d.parts[i]

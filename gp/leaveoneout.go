@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/linalg"
@@ -18,7 +17,8 @@ import (
 //
 // The coefficients of [Constant] and [Linear] are estimated without the row in
 // question, and the members are weighed as if they had not seen it. Their values,
-// an outlier's own variance, and an Average or Median stay as fitted.
+// an outlier's own variance, and an Average or Median stay as fitted. It is an
+// error if the mean cannot be estimated without some row.
 func (m *Model) LeaveOneOut(mean, variance []float64) (score float64, err error) {
 	if !m.fitted() {
 		return 0, errNoModel
@@ -27,7 +27,10 @@ func (m *Model) LeaveOneOut(mean, variance []float64) (score float64, err error)
 	if err := cmp.Or(checkOptional("mean", mean, n, "row"), checkOptional("variance", variance, n, "row")); err != nil {
 		return 0, err
 	}
-	err = m.eachHeldOut(context.Background(), 0, func(row int, d Distribution) {
+	err = m.eachHeldOut(context.Background(), 0, func(row int, d Distribution) error {
+		if d.parts == nil {
+			return rowError(row, "the %v mean cannot be estimated without this row", m.Mean())
+		}
 		score += d.LogDensity(m.data.Y[row])
 		if mean != nil {
 			mean[row] = d.Mean()
@@ -35,6 +38,7 @@ func (m *Model) LeaveOneOut(mean, variance []float64) (score float64, err error)
 		if variance != nil {
 			variance[row] = d.Variance()
 		}
+		return nil
 	})
 	switch {
 	case err != nil:
@@ -46,7 +50,8 @@ func (m *Model) LeaveOneOut(mean, variance []float64) (score float64, err error)
 }
 
 // HeldOut returns the whole distributions of which [Model.LeaveOneOut] gives the
-// moments. They count towards MaxBytes.
+// moments. They count towards MaxBytes. A row without which the mean cannot be
+// estimated, such as the only one of its level, gets the zero Distribution.
 func (m *Model) HeldOut(ctx context.Context) ([]Distribution, error) {
 	if !m.fitted() {
 		return nil, errNoModel
@@ -57,24 +62,25 @@ func (m *Model) HeldOut(ctx context.Context) ([]Distribution, error) {
 	n, count := m.data.X.Rows, m.countWeighted()
 	var all []Distribution
 	var parts []part
-	err := m.eachHeldOut(heeded(ctx), distributionsBytes(n, count), func(_ int, d Distribution) {
+	err := m.eachHeldOut(heeded(ctx), distributionsBytes(n, count), func(row int, d Distribution) error {
 		if all == nil { // the memory has now been checked
-			all, parts = make([]Distribution, 0, n), make([]part, n*count)
+			all, parts = make([]Distribution, n), make([]part, n*count)
 		}
-		all = append(all, Distribution{append(cut(&parts, count)[:0], d.parts...)})
+		if d.parts != nil && !finite(d.Variance()) {
+			return errOverflow
+		}
+		all[row].parts = append(cut(&parts, count)[:0], d.parts...)
+		return nil
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case slices.ContainsFunc(all, func(d Distribution) bool { return !finite(d.Variance()) }):
-		return nil, errOverflow
 	}
 	return all, nil
 }
 
 // eachHeldOut calls visit with the distribution of each row given the others,
 // which is valid only during the call. The caller's results take so many bytes.
-func (m *Model) eachHeldOut(ctx context.Context, resultBytes float64, visit func(row int, d Distribution)) error {
+func (m *Model) eachHeldOut(ctx context.Context, resultBytes float64, visit func(row int, d Distribution) error) error {
 	type heldOut struct {
 		*posterior
 		logWeight      float64
@@ -91,15 +97,15 @@ func (m *Model) eachHeldOut(ctx context.Context, resultBytes float64, visit func
 		if err != nil {
 			return err
 		}
-		if row := slices.Index(variance, math.Inf(1)); row >= 0 {
-			return rowError(row, "the %v mean cannot be estimated without this row", p.mean)
-		}
 		members = append(members, heldOut{p, math.Log(weight), miss, variance})
 	}
 	parts, weights := make([]part, len(members)), make([]float64, len(members))
-	for row := range n {
+	mix := func(row int) Distribution {
 		for k := range members {
 			h := &members[k]
+			if math.IsInf(h.variance[row], 1) {
+				return Distribution{}
+			}
 			parts[k] = part{1, h.Y[row] - h.miss[row], math.Sqrt(h.variance[row]), h.log}
 		}
 		if len(parts) > 1 {
@@ -112,7 +118,12 @@ func (m *Model) eachHeldOut(ctx context.Context, resultBytes float64, visit func
 				parts[k].weight = weights[k]
 			}
 		}
-		visit(row, Distribution{parts})
+		return Distribution{parts}
+	}
+	for row := range n {
+		if err := visit(row, mix(row)); err != nil {
+			return err
+		}
 	}
 	return nil
 }

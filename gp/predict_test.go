@@ -186,6 +186,18 @@ func TestLeaveOutARowThatTheMeanNeeds(t *testing.T) {
 	refused(t, err, "row 2: the linear mean cannot be estimated without")
 	_, err = fit(t, span(d, 0, 1), given(t, "se(variance=1, length=1)", noise, gp.Constant)).LeaveOneOut(nil, nil)
 	refused(t, err, "row 0: the constant mean cannot be estimated without")
+
+	heldOut, err := fit(t, d, given(t, "se(variance=1, length=1)", noise, gp.Linear)).HeldOut(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for row, h := range heldOut {
+		for _, v := range []float64{h.Mean(), h.Variance(), h.CDF(1), h.Quantile(0.5), h.LogDensity(1), h.CRPS(1)} {
+			if math.IsNaN(v) != (row == 2) {
+				t.Errorf("row %d has the result %v", row, v)
+			}
+		}
+	}
 }
 
 // readAll calls every method that only reads.

@@ -79,7 +79,7 @@ func textCell(text string) string {
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // write writes a row for each point of x. The results stand side by side, and
-// have a row only for each complete point; the others get empty cells.
+// have a row only for each complete point; the others get empty cells, as does NaN.
 func (s sheet) write(ctx context.Context, x linalg.Matrix, results ...linalg.Matrix) error {
 	width := x.Cols
 	for _, r := range results {
@@ -110,7 +110,9 @@ func (s sheet) write(ctx context.Context, x linalg.Matrix, results ...linalg.Mat
 			} else {
 				for _, r := range results {
 					for _, v := range r.Row(next) {
-						b = appendNumber(append(b, ','), v)
+						if b = append(b, ','); !math.IsNaN(v) {
+							b = appendNumber(b, v)
+						}
 					}
 				}
 				next++

@@ -4,8 +4,11 @@ import (
 	"context"
 	"flag"
 	"io"
+	"math"
 
+	"github.com/krige/krige/gp"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 func predictCommand() command {
@@ -67,15 +70,30 @@ func (p *predictFlags) runLeaveOneOut(ctx context.Context, env *env, args []stri
 		names = append(names, "lower_obs", "upper_obs")
 	}
 	data, results := m.Data(), linalg.NewMatrix(len(heldOut), len(names))
+	needed := 0
 	for i, d := range heldOut {
+		if !isPrediction(d) {
+			needed++
+		}
 		row, y := results.Row(i), data.Y[i]
 		row[0], row[1], row[2], row[3] = y, d.Mean(), sd(d), d.LogDensity(y)
 		if p.bands {
 			row[4], row[5] = band(d)
 		}
 	}
+	if needed > 0 {
+		env.notef("the results are left empty for %s", neededRows(needed))
+	}
 	if _, err := io.WriteString(env.stdout, m.header(nil, names)); err != nil {
 		return err
 	}
 	return newSheet(env.stdout, m.columns, list(data.X)).write(ctx, data.X, results)
+}
+
+// isPrediction reports whether a row that was left out could be predicted from the others.
+func isPrediction(heldOut gp.Distribution) bool { return !math.IsNaN(heldOut.Mean()) }
+
+// neededRows describes so many rows that could not.
+func neededRows(count int) string {
+	return phrase.Plural(count, "row") + " without which the mean cannot be estimated"
 }

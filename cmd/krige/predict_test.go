@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/krige/krige/gp"
@@ -169,4 +170,16 @@ func TestModelSavedWithoutColumns(t *testing.T) {
 	}
 	mustRun(t, "add", "m", "d.csv")
 	wantNumbers(t, mustRun(t, "predict", "m", "--grid", "0:99:2"), "mean", 1, 2)
+}
+
+// Rows this far apart are independent, so each of level a is predicted as the other.
+func TestLeaveOneOutPassesOverALoneLevel(t *testing.T) {
+	inFolder(t, map[string]string{"d.csv": "x,kind,y\n0,a,1\n100,b,7\n200,a,3\n"})
+	fit := []string{"fit", "d.csv", "--x", "x", "--y", "y", "--category", "kind", "--kernel", "se(variance=1, length=1)", "--noise-var", "1"}
+	wantText(t, mustRun(t, append(fit, "--save", "m")...), "rms error 2 in y", "not counting 1 row without which")
+	wantText(t, mustRun(t, append(fit, "--json")...), `"loo":{"n":2,`)
+	r := krige(t, "predict", "m", "--loo", "--with", "bands")
+	wantText(t, r.stdout, "\n100,b,7,,,,,\n")
+	wantText(t, r.stderr, "left empty for 1 row")
+	wantNumbers(t, strings.Replace(r.stdout, "100,b,7,,,,,\n", "", 1), "mean", 3, 1)
 }

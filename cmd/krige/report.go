@@ -175,7 +175,7 @@ func (r *report) addFlags(m *model, config *gp.Config) {
 func levelNoiseName(level int) string { return "noise_var[" + strconv.Itoa(level+1) + "]" }
 
 // addLeaveOneOut adds the scores of the rows y, if that takes little time beside
-// the fit. A model that cannot leave out a row goes without them.
+// the fit. They pass over any row that cannot be left out.
 func (r *report) addLeaveOneOut(ctx context.Context, m *model, y []float64) {
 	const fewRows, manyRows = 1000, 100_000
 	if learned := len(r.Values) > 0; r.N < 2 || r.N > fewRows && (!learned || r.N > manyRows || !m.isCheapToCheck()) {
@@ -185,11 +185,16 @@ func (r *report) addLeaveOneOut(ctx context.Context, m *model, y []float64) {
 	if err != nil {
 		return
 	}
-	r.LeaveOneOut = new(scores)
+	var s scores
 	for i, d := range heldOut {
-		r.LeaveOneOut.add(d, y[i])
+		if isPrediction(d) {
+			s.add(d, y[i])
+		}
 	}
-	r.LeaveOneOut.finish()
+	if s.N > 0 {
+		s.finish()
+		r.LeaveOneOut = &s
+	}
 }
 
 // writeJSON writes v as one line.

@@ -144,15 +144,25 @@ func (s *summary) addLeaveOneOut(ctx context.Context, source string, rows table.
 		s.addf("Leave-one-out", "none: %s", explain(atLine(err, source, rows.Lines)))
 		return
 	}
-	var norm, inside float64
+	var n, norm, inside float64
 	for i, d := range heldOut {
+		if !isPrediction(d) {
+			continue
+		}
+		n++
 		if norm = math.Hypot(norm, rows.Y[i]-d.Mean()); covers(d, rows.Y[i]) {
 			inside++
 		}
 	}
-	n := float64(len(heldOut))
+	if n == 0 {
+		s.addf("Leave-one-out", "none: the mean needs every row")
+		return
+	}
 	s.addf("Leave-one-out", "rms error %s in %s", rounded(norm/math.Sqrt(n), 4), shortName(s.model.y))
 	s.addf("", "%.1f%% of rows fall in their 95%% band", 100*inside/n)
+	if needed := len(heldOut) - int(n); needed > 0 {
+		s.addf("", "not counting %s", neededRows(needed))
+	}
 }
 
 // unit names what the kernel, the mean and the noise are measured in.

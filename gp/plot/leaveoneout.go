@@ -2,6 +2,9 @@ package plot
 
 import (
 	"context"
+	"errors"
+	"math"
+	"slices"
 
 	"github.com/krige/krige/gp/plot/internal/chart"
 )
@@ -13,7 +16,14 @@ func (s *subject) leaveOneOut() ([]chart.Panel, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.splitSeries(s.allRows(), chart.MaxSeries)
+	predicted := slices.DeleteFunc(s.allRows(), func(row int) bool { return math.IsNaN(heldOut[row].Mean()) })
+	if len(predicted) == 0 && len(heldOut) > 0 {
+		return nil, errors.New("no row can be left out, since the mean needs each of them")
+	}
+	if needed := len(heldOut) - len(predicted); needed > 0 {
+		s.notef("without %d of %d rows, which the mean cannot spare", needed, len(heldOut))
+	}
+	s.splitSeries(predicted, chart.MaxSeries)
 	var layers, observed []chart.Layer
 	for _, one := range s.series {
 		rows, outliers := s.splitOutliers(one.rows)

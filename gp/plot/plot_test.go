@@ -270,3 +270,12 @@ func TestRefusesNoWriterAndNoFit(t *testing.T) {
 		t.Errorf("without a fit: %v", err)
 	}
 }
+
+func TestLeaveOneOutPassesOverALoneLevel(t *testing.T) {
+	cfg := given(t, "se(variance=1, length=1)", 1, gp.Input{}, gp.Input{}, gp.Input{}, gp.Input{Kind: gp.Category, Levels: 2})
+	cfg.Mean = gp.Constant
+	m := fitWith(t, cfg, 4, 0, 0, 0, 0, 1, 1, 2, 3, 1, 7, 4, 5, 6, 0, 3)
+	if got := panels(t, m, Options{})[0].Layers[0].X; !slices.Equal(got, []float64{1, 3}) {
+		t.Errorf("the observations drawn are %v", got)
+	}
+}

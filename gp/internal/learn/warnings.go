@@ -214,19 +214,21 @@ func (s *space) warning(kind WarningKind, a *axis, message string) Warning {
 
 // noiseLikelihood returns the greatest log likelihood of the data as independent
 // noise on top of their error bars. Each outlier has a variance of its own, and so
-// has each of the given groups of kept rows.
+// has each of the given groups of kept rows, if they are enough to show one.
 func (d *Data) noiseLikelihood(groups [][]int) (sum float64) {
 	for _, rows := range groups {
-		sum += d.whiteLikelihood(rows)
+		// The mean may fit the few rows of a level exactly, and their likelihood would have no bound.
+		sum += d.whiteLikelihood(rows, len(rows) == len(d.kept) || d.levelScatter(rows) != d.scatter)
 	}
 	for k := range d.ignored {
-		sum += d.whiteLikelihood(d.ignored[k : k+1])
+		sum += d.whiteLikelihood(d.ignored[k:k+1], true)
 	}
 	return sum
 }
 
-// whiteLikelihood is noiseLikelihood for rows that share one variance.
-func (d *Data) whiteLikelihood(rows []int) float64 {
+// whiteLikelihood is noiseLikelihood for rows that share one variance. Unless that
+// is fitted to them, it is the mean square of all the data.
+func (d *Data) whiteLikelihood(rows []int, fitted bool) float64 {
 	unit := d.meanSquare
 	known := func(i int) float64 {
 		if d.yErr == nil {
@@ -234,7 +236,7 @@ func (d *Data) whiteLikelihood(rows []int) float64 {
 		}
 		return d.yErr[i] * d.yErr[i] / unit
 	}
-	level, settled := 1.0, false // the noise variance, in units
+	level, settled := 1.0, !fitted // the noise variance, in units
 	for step := 0; step < 8 && !settled; step++ {
 		// Fisher scoring: a weighted mean of what each square exceeds its bar by.
 		var excess, total float64

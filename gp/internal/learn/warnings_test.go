@@ -84,6 +84,16 @@ func TestNoiseLikelihood(t *testing.T) {
 	}
 }
 
+// The mean fits the only row of a level exactly, which must not make noise infinitely likely.
+func TestNoiseLikelihoodOfALoneRow(t *testing.T) {
+	x, y := synthetic(5, 1, 0, wave(1))
+	copy(y, []float64{3, -3, 3, -3, 0})
+	want := -2*(math.Log(2*math.Pi*9)+1) - math.Log(2*math.Pi*36/5)/2
+	if got := newProblem(t, "se", x, y).Data.With(y, nil, nil).noiseLikelihood([][]int{{0, 1, 2, 3}, {4}}); math.Abs(got-want) > 1e-12 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 // A treadmill is an objective that rises with every call, wherever it is.
 type treadmill struct{ calls float64 }
 
