@@ -36,6 +36,11 @@ func weights(m *gp.Model) (alpha []float64, level float64, err error) {
 			level += y / float64(len(data.Y))
 		}
 	}
+	if len(m.Outliers()) > 0 { // each has a further variance of its own
+		for _, o := range m.Snapshot().Members[0].Outliers {
+			alpha[o.Row] /= 1 + o.Variance/(m.NoiseVar()+m.Jitter())
+		}
+	}
 	return alpha, level, nil
 }
 
