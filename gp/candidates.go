@@ -232,9 +232,10 @@ func (d *layout) kernel(r recipe) kernels.Kernel {
 		sum = append(sum, t.kernel)
 	}
 	factors := []kernels.Kernel{kernels.Sum(sum...)}
+	several := len(inputs(d.cfg.Inputs).ofKind(Category, len(d.cfg.Inputs))) > 1
 	for _, j := range d.categories {
 		var category kernels.Category
-		if len(inputs(d.cfg.Inputs).ofKind(Category, len(d.cfg.Inputs))) > 1 {
+		if several {
 			category.Inputs = kernels.On(j)
 		}
 		factors = append(factors, category)
