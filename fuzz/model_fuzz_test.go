@@ -24,39 +24,41 @@ func FuzzModel(f *testing.F) {
 	}
 	f.Add(uint8(20), uint8(1), []byte{0, 0, 0, 3, 0, 0, 6, 0, 1, 0, 0, 2, 3, 3}, none, []byte{whole, 100}, everyStep)
 	f.Add(uint8(0), uint8(0), []byte{4, 0, 0, 0, 0, 0, 0, 0, 3}, none, none, everyStep)
-	f.Fuzz(func(t *testing.T, rows, shape uint8, config, xs, ys, steps []byte) {
-		cfg := (&drafter{source: newSource(config)}).config()
-		r := &reader{cfg.Inputs, newSource(xs), newSource(ys), shapes[int(shape)%len(shapes)], shape&4 != 0}
-		r.y.rng.Uint64() // or y would be the first input again
-		data, queries := r.rows(int(rows)%36), r.points(2)
-		m, err := gp.Fit(t.Context(), data, cfg)
+	f.Fuzz(fitAndChange)
+}
+
+func fitAndChange(t *testing.T, rows, shape uint8, config, xs, ys, steps []byte) {
+	cfg := (&drafter{source: newSource(config)}).config()
+	r := &reader{cfg.Inputs, newSource(xs), newSource(ys), shapes[int(shape)%len(shapes)], shape&4 != 0}
+	r.y.rng.Uint64() // or y would be the first input again
+	data, queries := r.rows(int(rows)%36), r.points(2)
+	m, err := gp.Fit(t.Context(), data, cfg)
+	if err != nil {
+		checkMessage(t, err)
+		return
+	}
+	answers := checkModel(t, m, queries)
+	checkSameBits(t, "after loading", checkModel(t, checkRoundTrip(t, m), queries), answers)
+
+	const mostSteps = 8
+	for s, i := newSource(steps), 0; i < mostSteps && len(s.bytes) > 0; i++ {
+		clone, file := m.Clone(), saved(t, m)
+		cloned := checkModel(t, clone, queries)
+		next, err := step(t, m, s, r)
 		if err != nil {
 			checkMessage(t, err)
-			return
-		}
-		answers := checkModel(t, m, queries)
-		checkSameBits(t, "after loading", checkModel(t, checkRoundTrip(t, m), queries), answers)
-
-		const mostSteps = 8
-		for s, i := newSource(steps), 0; i < mostSteps && len(s.bytes) > 0; i++ {
-			clone, file := m.Clone(), saved(t, m)
-			cloned := checkModel(t, clone, queries)
-			next, err := step(t, m, s, r)
-			if err != nil {
-				checkMessage(t, err)
-				if next = m; !bytes.Equal(saved(t, m), file) {
-					t.Fatalf("the model changed despite the error %v", err)
-				}
+			if next = m; !bytes.Equal(saved(t, m), file) {
+				t.Fatalf("the model changed despite the error %v", err)
 			}
-			m = next
-			checkModel(t, m, queries)
-			checkWeights(t, m)
-			checkSameBits(t, "after a change to its original", checkModel(t, clone, queries), cloned)
 		}
-		if roomForJitter(m) {
-			checkRoundTrip(t, m)
-		}
-	})
+		m = next
+		checkModel(t, m, queries)
+		checkWeights(t, m)
+		checkSameBits(t, "after a change to its original", checkModel(t, clone, queries), cloned)
+	}
+	if roomForJitter(m) {
+		checkRoundTrip(t, m)
+	}
 }
 
 // The kinds of step.
