@@ -48,7 +48,7 @@ func fitAndChange(t *testing.T, rows, shape uint8, config, xs, ys, steps []byte)
 		if err != nil {
 			checkMessage(t, err)
 			if next = m; !bytes.Equal(saved(t, m), file) {
-				t.Fatalf("the model changed despite the error %v", err)
+				t.Fatalf("despite the error %v, the model changed", err)
 			}
 		}
 		m = next

@@ -74,6 +74,9 @@ func (m *Model) learn(ctx context.Context, plain *posterior, previous *Model) er
 	if err != nil {
 		return l.failure(err)
 	}
+	if found.draws.CheckFinite() != nil || !finiteIntervals(found.intervals) {
+		return errOverflow
+	}
 	found.reserve, found.warnings, found.learnedRows = reserve, append(warnings, found.warnings...), m.data.X.Rows
 	m.findings = found
 	held := l.held // the learner's solver is garbage from here on

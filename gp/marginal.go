@@ -69,6 +69,20 @@ func (p *posterior) restrictedLikelihood() float64 {
 	return p.logLikelihood() + p.logJacobian - volume
 }
 
+// logPriorChange returns what the restricted likelihood leaves out where the mean
+// gains or loses coefficients, as when a level loses its last row: their prior
+// density. Without it the odds for a logarithm would depend on the units of y.
+func logPriorChange(from, to *table) float64 {
+	gained, longer := len(to.basis)-len(from.basis), to
+	if gained == 0 {
+		return 0
+	}
+	if gained < 0 {
+		longer = from
+	}
+	return -float64(gained) * math.Log(newMeanPrior(longer).sd)
+}
+
 // logVolume returns the logarithm of the determinant of scale times the leading
 // k rows and columns of r.
 func logVolume(r *qr.Triangle, k int, scale float64) (sum float64) {

@@ -201,6 +201,11 @@ func (m *Model) withMembers(members []member) *Model {
 // restart conditions p again on a new solver. That succeeded before, on the same
 // rows with the same jitter, so it has no error to report.
 func (p *posterior) restart() {
-	twin, _ := p.twin(context.Background(), p.kind)
-	*p = *twin
+	ctx := context.Background()
+	p.solver, p.beta = p.kind.New(), nil
+	if p.solver.Condition(ctx, p.problem()) != nil || p.estimateMean() != nil {
+		// Rows that were added one by one were rounded otherwise, and may have needed less jitter.
+		twin, _ := p.twin(ctx, p.kind)
+		*p = *twin
+	}
 }

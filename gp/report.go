@@ -33,6 +33,10 @@ type Interval struct {
 	OpenBelow, OpenAbove bool
 }
 
+func finiteIntervals(intervals []Interval) bool {
+	return !slices.ContainsFunc(intervals, func(in Interval) bool { return !finite(in.Lower) || !finite(in.Upper) })
+}
+
 // An Alternative is another form, or another period, that the data allow.
 type Alternative struct {
 	Form           // its kernel has its most probable values

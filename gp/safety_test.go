@@ -133,3 +133,11 @@ func TestVastLongitudeIsWrappedExactly(t *testing.T) {
 	mean, _ := predict(t, m, linalg.Matrix{Rows: 2, Cols: 2, Stride: 2, Data: []float64{1e300, 1, math.Mod(1e300, 360), 1}})
 	near(t, "the mean", mean[0], mean[1], 0)
 }
+
+func TestErrorNamesTheAddedRowBesideANewLevel(t *testing.T) {
+	cfg := given(t, "se(variance=1, length=1)", 0.1, gp.Constant)
+	cfg.Inputs, cfg.Transform = []gp.Input{{}, {Kind: gp.Category}}, gp.Log
+	m := fit(t, gp.Data{X: linalg.NewMatrix(3, 2), Y: []float64{1, 2, 3}}, cfg)
+	x := linalg.Matrix{Rows: 2, Cols: 2, Stride: 2, Data: []float64{0, 1, 0, 1}}
+	refused(t, m.Add(gp.Data{X: x, Y: []float64{1, -1}}), "row 1: y is -1")
+}

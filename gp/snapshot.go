@@ -184,7 +184,7 @@ func (s *Snapshot) check() error {
 		len(s.Intervals) > 0 && len(s.Intervals) != values,
 		s.ValueDraws.CheckFinite() != nil, s.ValueDraws.Rows > 0 && (s.ValueDraws.Cols != values || values == 0),
 		s.WarningKinds != nil && len(s.WarningKinds) != len(s.Warnings),
-		slices.ContainsFunc(s.Intervals, func(in Interval) bool { return !finite(in.Lower) || !finite(in.Upper) }),
+		!finiteIntervals(s.Intervals),
 		slices.ContainsFunc(s.Alternatives, func(a Alternative) bool { return !a.complete() || !nonNegative(a.Weight) }):
 		return errSnapshot
 	}

@@ -54,7 +54,7 @@ func (m *Model) Add(data Data) error {
 	case !slices.Equal(described, m.config.Inputs):
 		cfg := m.config
 		cfg.Inputs = described
-		return m.learnAgain(ctx, &all, &cfg)
+		return shiftRow(m.learnAgain(ctx, &all, &cfg), -from)
 	case m.config.Transform == "" && slices.Min(data.Y) <= 0 && slices.ContainsFunc(m.members, func(one member) bool { return one.log }):
 		return m.dropLogarithm(ctx, &all)
 	}
@@ -124,6 +124,7 @@ func (m *Model) dropLogarithm(ctx context.Context, all *Data) error {
 		members[0].Weight = 1
 	}
 	next.reserve = nil
+	next.alternatives = slices.DeleteFunc(slices.Clone(next.alternatives), func(a Alternative) bool { return a.Transform == Log })
 	if err := next.assemble(ctx, members, m.bytesBeside(nil)); err != nil {
 		return err
 	}
@@ -211,6 +212,7 @@ func (m *Model) moveTo(ctx context.Context, data *Data, change tableChange, upda
 			otherOutliers = otherOutliers || !updatable || len(next.outliers) != len(p.outliers)
 		}
 		logWeights[i] = math.Log(moved[i].weight) - p.restrictedLikelihood()
+		logWeights[i] += logPriorChange(p.table, next)
 		plan := newPlan(&p.process, p.inputs, data, data.X.Rows)
 		p.table, p.beta = next, nil
 		done := false
