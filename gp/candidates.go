@@ -40,7 +40,7 @@ type question struct {
 // layout.form or layout.terms heed it.
 var questions = [questionCount]question{
 	askLogarithm:    {[]float64{0, 2}, func(d *layout, _ recipe) bool { return d.loggable && d.unitsOpen() }},
-	askLinear:       {[]float64{0, 1}, func(d *layout, _ recipe) bool { return d.cfg.Mean == nil && d.place == nil }},
+	askLinear:       {[]float64{0, 0}, func(d *layout, _ recipe) bool { return d.cfg.Mean == nil && d.place == nil }},
 	askNugget:       {[]float64{0, 0}, func(d *layout, _ recipe) bool { return d.repeats }},
 	askGeometry:     {[]float64{0, 0, 0, 0}, func(d *layout, r recipe) bool { return d.allowsGeometry(r[askGeometry]) }},
 	askRoughness:    {[]float64{0, 0, 0}, func(*layout, recipe) bool { return true }},
@@ -50,7 +50,7 @@ var questions = [questionCount]question{
 	askSmoothest:    {[]float64{0, 0}, func(_ *layout, r recipe) bool { return r[askRoughness] == 0 }},
 	askCycleAlone:   {[]float64{0, 0}, func(_ *layout, r recipe) bool { return r[askCycle] > 0 && r[askSecondScale] == 0 }},
 	askSecondScale:  {[]float64{0, 1, 1}, func(d *layout, _ recipe) bool { return d.rows >= 10*(len(d.numbers)+1) }},
-	askVaryingNoise: {[]float64{0, 3}, func(d *layout, _ recipe) bool { return d.rows >= 30 && d.noiseOpen() }},
+	askVaryingNoise: {[]float64{0, 4}, func(d *layout, _ recipe) bool { return d.rows >= 30 && d.noiseOpen() }},
 }
 
 // cycles returns the number of cycles in a recipe.

@@ -180,25 +180,42 @@ func (ch *chooser) run(plain *candidate) error {
 	}
 	for q, unchanged := 0, 0; unchanged < len(questions); q, unchanged = (q+1)%len(questions), unchanged+1 {
 		before := ch.best.recipe
-		for answer := range questions[q].costs {
-			if r := ch.best.recipe.with(q, answer); ch.worthTrying(r, q) {
-				ch.try(r, q)
-			}
-			if err := ch.ctx.Err(); err != nil {
-				return err
-			}
+		if ch.ask(q); unchanged == len(questions)-1 {
+			ch.askOtherTransform()
 		}
 		if ch.best.recipe != before {
 			unchanged = 0
 		}
 	}
-	return nil
+	return ch.ctx.Err()
+}
+
+// ask tries each answer to a question, beside the best recipe's other answers.
+func (ch *chooser) ask(question int) {
+	for answer := range questions[question].costs {
+		if r := ch.best.recipe.with(question, answer); ch.worthTrying(r, question) {
+			ch.try(r, question)
+		}
+	}
+}
+
+// askOtherTransform asks about the cycle again under the other transform, if that
+// came close. A season that grows with y drifts, but is exact in ln y, and
+// neither change gains alone.
+func (ch *chooser) askOtherTransform() {
+	other := ch.best.recipe.with(askLogarithm, 1-ch.best.recipe[askLogarithm])
+	if other[askCycle] == 0 || ch.losses[[2]int{askLogarithm, other[askLogarithm]}] > hopeless {
+		return
+	}
+	if r := other.with(askCycle, exactCycle+driftingCycle-other[askCycle]); ch.worthTrying(r, askLogarithm) {
+		ch.try(r, askLogarithm)
+	}
 }
 
 // worthTrying reports whether a recipe, which changes the best one's answer to a
 // question, is new, suits the data, and can be paid for.
 func (ch *chooser) worthTrying(r recipe, question int) bool {
-	if !ch.layout.allows(r) || ch.spent > choiceBudget*ch.cfg.effort() {
+	if ch.ctx.Err() != nil || !ch.layout.allows(r) || ch.spent > choiceBudget*ch.cfg.effort() {
 		return false
 	}
 	cheap := ch.evaluationFlops(ch.best.candidate, ch.data.X.Rows) <= cheapFlops*ch.cfg.effort()
@@ -222,6 +239,9 @@ func (ch *chooser) try(r recipe, question int) {
 	loss := ch.best.height() - c.height()
 	ch.losses[[2]int{question, r[question]}] = loss
 	if c.posterior != nil && c.evidence() > ch.best.evidence() {
+		if r.cycles() > ch.best.recipe.cycles() {
+			clear(ch.losses) // the other terms now have something else to explain
+		}
 		ch.losses[[2]int{question, ch.best.recipe[question]}] = -loss
 		ch.best = trial{r, c}
 	}
@@ -248,7 +268,9 @@ func (ch *chooser) fitRecipe(r recipe) (*candidate, error) {
 	if err := ch.fit(c, how); err != nil {
 		return nil, err
 	}
-	if r[askSecondCycle] > 0 && shortestPeriod(c) < leastGaps*ch.layout.gap {
+	// A cycle that fades before it repeats only stands in for a rough term.
+	fades := slices.ContainsFunc(c.result.Warnings, func(w learn.Warning) bool { return w.Kind == learn.NoPeriod })
+	if fades || r[askSecondCycle] > 0 && shortestPeriod(c) < leastGaps*ch.layout.gap {
 		return nil, nil
 	}
 	// Without its outliers a form could gain back at most what they cost.
