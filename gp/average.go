@@ -1,13 +1,14 @@
 package gp
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/krige/krige/gp/internal/bayes"
 	"github.com/krige/krige/gp/internal/learn"
+	"github.com/krige/krige/gp/internal/order"
+	"github.com/krige/krige/gp/internal/prob"
 	"github.com/krige/krige/gp/internal/solver"
 )
 
@@ -66,12 +67,12 @@ func (c *candidate) evidence() float64 { return c.posterior.LogEvidence() + c.lo
 // rank sorts weighed candidates, the most probable first. It returns those that
 // deserve a place in the average, and their weights.
 func rank(candidates []*candidate) ([]*candidate, []float64) {
-	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(b.evidence(), a.evidence()) })
+	order.By(candidates, func(c *candidate) float64 { return -c.evidence() })
 	weights := make([]float64, min(len(candidates), mostForms))
 	for i := range weights {
 		weights[i] = candidates[i].evidence()
 	}
-	normalize(weights)
+	prob.Normalize(weights)
 	for len(weights) > 1 && weights[len(weights)-1] < leastWeight {
 		weights = weights[:len(weights)-1]
 	}
@@ -198,7 +199,7 @@ func (l *learner) findings(candidates []*candidate, weights []float64) findings 
 			f.alternatives = append(f.alternatives, c.alternative(c.result.Values, max(own, 0)))
 		}
 	}
-	slices.SortStableFunc(f.alternatives, func(a, b Alternative) int { return cmp.Compare(b.Weight, a.Weight) })
+	order.By(f.alternatives, func(a Alternative) float64 { return -a.Weight })
 	return f
 }
 

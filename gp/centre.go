@@ -1,11 +1,5 @@
 package gp
 
-import (
-	"slices"
-
-	"github.com/krige/krige/gp/internal/order"
-)
-
 // average returns that of y, or 0 if it is empty. It sums differences from the
 // first value, so a large offset costs no digits and a constant y is exact.
 func average(y []float64) float64 {
@@ -21,24 +15,4 @@ func average(y []float64) float64 {
 		a += v - first
 	}
 	return first + ((a+b)+(c+d))/n
-}
-
-// median returns that of y, or 0 if it is empty.
-func median(y []float64) float64 {
-	if len(y) == 0 {
-		return 0
-	}
-	y = slices.Clone(y)
-	half := len(y) / 2
-	order.Select(y, half)
-	if len(y)%2 == 1 {
-		return y[half]
-	}
-	below := y[0]
-	for _, v := range y[:half] {
-		if v > below {
-			below = v
-		}
-	}
-	return below/2 + y[half]/2
 }

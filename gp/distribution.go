@@ -2,7 +2,8 @@ package gp
 
 import (
 	"math"
-	"slices"
+
+	"github.com/krige/krige/gp/internal/prob"
 )
 
 // A Distribution is what a model believes about one number, in the units of y:
@@ -58,25 +59,6 @@ func (p *part) logDensity(y float64) float64 {
 	return -z*z/2 - math.Log(math.Sqrt2*math.SqrtPi*scale)
 }
 
-func normalCDF(z float64) float64     { return math.Erfc(-z/math.Sqrt2) / 2 }
-func normalDensity(z float64) float64 { return math.Exp(-z*z/2) / (math.Sqrt2 * math.SqrtPi) }
-
-// normalQuantile is the inverse of normalCDF. math.Erfcinv works from 1 − 2p, which
-// loses the lower tail, so there Newton's method solves ln Φ(z) = ln p.
-func normalQuantile(p float64) float64 {
-	const tail, leastNormal, steps = 1e-3, 0x1p-1022, 6
-	if p >= tail {
-		return -math.Sqrt2 * math.Erfcinv(2*p)
-	}
-	p = max(p, leastNormal)
-	z := -math.Sqrt(-2 * math.Log(p))
-	for range steps {
-		cdf := normalCDF(z)
-		z -= math.Log(cdf/p) * cdf / normalDensity(z)
-	}
-	return z
-}
-
 // Mean returns the expected value.
 func (d Distribution) Mean() float64 {
 	if len(d.parts) == 0 {
@@ -125,7 +107,7 @@ func shareUpTo(z, scale float64) float64 {
 	if scale == 0 && z == 0 {
 		return 1 // a certain value counts once it is reached
 	}
-	return normalCDF(z)
+	return prob.NormalCDF(z)
 }
 
 func (d Distribution) cdfAndDensity(y float64) (cdf, density float64) {
@@ -133,7 +115,7 @@ func (d Distribution) cdfAndDensity(y float64) (cdf, density float64) {
 		p := &d.parts[i]
 		z, scale := p.standardize(y)
 		if cdf += p.weight * shareUpTo(z, scale); scale > 0 {
-			density += p.weight * normalDensity(z) / scale
+			density += p.weight * prob.NormalDensity(z) / scale
 		}
 	}
 	return cdf, density
@@ -146,7 +128,7 @@ func (d Distribution) Quantile(p float64) float64 {
 		return math.NaN()
 	}
 	// The quantile lies among those of the parts.
-	z := normalQuantile(p)
+	z := prob.NormalQuantile(p)
 	lo, hi, y := math.MaxFloat64, -math.MaxFloat64, 0.0
 	for i := range d.parts {
 		own := min(d.parts[i].at(z), math.MaxFloat64)
@@ -186,26 +168,7 @@ func (d Distribution) LogDensity(y float64) float64 {
 	for i := range d.parts {
 		logs = append(logs, math.Log(d.parts[i].weight)+d.parts[i].logDensity(y))
 	}
-	return normalize(logs)
-}
-
-// normalize turns logarithms of weights into weights that sum to 1, in place. It
-// returns the logarithm of their former sum. If that is infinite, the largest share equally.
-func normalize(logs []float64) (logSum float64) {
-	if len(logs) == 0 {
-		return math.Inf(-1)
-	}
-	top, sum := slices.Max(logs), 0.0
-	for i, v := range logs {
-		if logs[i] = 1; v != top {
-			logs[i] = math.Exp(v - top)
-		}
-		sum += logs[i]
-	}
-	for i := range logs {
-		logs[i] /= sum
-	}
-	return top + math.Log(sum)
+	return prob.Normalize(logs)
 }
 
 // CRPS returns the continuous ranked probability score for an outcome y, which
@@ -237,7 +200,7 @@ func meanDistance(a, b *part) float64 {
 		return math.Abs(a.at(0) - b.at(0))
 	case !a.log: // a folded normal
 		gap := a.centre - b.centre
-		return gap*math.Erf(gap/sd/math.Sqrt2) + 2*sd*normalDensity(gap/sd)
+		return gap*math.Erf(gap/sd/math.Sqrt2) + 2*sd*prob.NormalDensity(gap/sd)
 	case b.log: // Margrabe's formula
 		meanA, _ := a.moments()
 		meanB, _ := b.moments()
@@ -257,7 +220,7 @@ func meanDistance(a, b *part) float64 {
 	const step, reach = 0.5, 7.0
 	sum := 0.0
 	for z := -reach; z <= reach; z += step {
-		sum += step * normalDensity(z) * meanDistance(a, &part{centre: b.at(z)})
+		sum += step * prob.NormalDensity(z) * meanDistance(a, &part{centre: b.at(z)})
 	}
 	return sum
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/linalg"
 )
 
@@ -56,7 +57,7 @@ func centralMeridian(longitudes []float64) float64 {
 	for i, lon := range longitudes {
 		longitudes[i] = lo + math.Mod(lon-lo, 360)
 	}
-	slices.Sort(longitudes)
+	longitudes = order.Sorted(longitudes)
 	widest, meridian := max(90, 360-(longitudes[len(longitudes)-1]-lo)), (lo+longitudes[len(longitudes)-1])/2
 	for i, lon := range longitudes[1:] {
 		if gap := lon - longitudes[i]; gap > widest {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/krige/krige/gp/internal/prob"
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/simd"
@@ -113,7 +114,7 @@ func (m *Model) eachHeldOut(ctx context.Context, resultBytes float64, visit func
 			for k := range parts {
 				weights[k] = members[k].logWeight - parts[k].logDensity(m.data.Y[row])
 			}
-			normalize(weights)
+			prob.Normalize(weights)
 			for k := range parts {
 				parts[k].weight = weights[k]
 			}

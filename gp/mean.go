@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/krige/krige/gp/internal/mean"
+	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/phrase"
 )
@@ -67,7 +68,7 @@ func (c Centre) subtract(t *table, _ int) error {
 	case Average:
 		t.offset = average(t.Y)
 	case Median:
-		t.offset = median(t.Y)
+		t.offset = order.Median(t.Y)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/gp/internal/outlier"
 )
 
@@ -197,7 +198,7 @@ func carryOutliers(from, to *table) []Outlier {
 	if from.log {
 		y = to.Y
 	}
-	return carryVariances(from.outliers, y, median(y), to.log)
+	return carryVariances(from.outliers, y, order.Median(y), to.log)
 }
 
 // outliersWithoutLog returns those of a candidate, among the model's rows and in the units of y.

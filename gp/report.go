@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg"
 )
@@ -95,7 +96,7 @@ func (m *Model) NoiseVar() float64 {
 	for i := range variances {
 		variances[i] = p.scatterAt(p.X.Row(i))
 	}
-	return median(variances)
+	return order.Median(variances)
 }
 
 // YErrScale returns the factor by which the model multiplies error bars.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/gp/internal/outlier"
 	"github.com/krige/krige/gp/internal/solver"
 )
@@ -210,7 +211,7 @@ func (s *screening) apply(outliers []Outlier, log bool, y []float64) (next []Out
 	continues = len(next) == len(outliers)
 	found := s.found
 	if log != s.log && len(found) > 0 {
-		found = carryVariances(found, y, median(y[max(0, len(y)-screenReach):]), log)
+		found = carryVariances(found, y, order.Median(y[max(0, len(y)-screenReach):]), log)
 	}
 	return append(next, found...), continues
 }

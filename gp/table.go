@@ -7,6 +7,7 @@ import (
 
 	"github.com/krige/krige/gp/internal/mean"
 	"github.com/krige/krige/gp/internal/noise"
+	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/packed"
 	"github.com/krige/krige/linalg/phrase"
@@ -53,7 +54,7 @@ func (t *table) fill(d *Data, from int) error {
 			bars[i] = t.YErr[i] * t.YErr[i]
 		}
 		yErr := t.YErr
-		t.bars, t.typicalBar = bars, sync.OnceValue(func() float64 { return median(yErr) })
+		t.bars, t.typicalBar = bars, sync.OnceValue(func() float64 { return order.Median(yErr) })
 	}
 	if err := t.mean.subtract(t, from); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/krige/krige/gp/internal/mean"
+	"github.com/krige/krige/gp/internal/order"
 )
 
 // A Trend is a mean whose coefficients are estimated by generalised least
@@ -41,8 +42,7 @@ func (Trend) subtract(t *table, from int) error {
 	for i := range count {
 		sample[i] = t.Y[int64(i)*int64(len(t.Y))/int64(count)]
 	}
-	slices.Sort(sample[:count])
-	t.offset = sample[count/2]
+	t.offset = order.Quantile(sample[:count], 0.5)
 	return nil
 }
 

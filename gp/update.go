@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/krige/krige/gp/internal/prob"
 	"github.com/krige/krige/gp/internal/solver"
 	"github.com/krige/krige/linalg/phrase"
 )
@@ -238,7 +239,7 @@ func (m *Model) moveTo(ctx context.Context, data *Data, change tableChange, upda
 		}
 	}
 	if len(moved) > 1 {
-		normalize(logWeights)
+		prob.Normalize(logWeights)
 		for i := range moved {
 			moved[i].weight = logWeights[i]
 		}

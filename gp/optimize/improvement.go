@@ -1,6 +1,10 @@
 package optimize
 
-import "math"
+import (
+	"math"
+
+	"github.com/krige/krige/gp/internal/prob"
+)
 
 // A score is the logarithm of an expectation under a prediction, with its
 // derivatives by that prediction's mean and variance.
@@ -17,7 +21,7 @@ type tail struct {
 func tailBelow(z float64) tail {
 	logDensity := -(z*z + math.Log(2*math.Pi)) / 2
 	if z > -6 {
-		logMass := math.Log(math.Erfc(-z/math.Sqrt2) / 2)
+		logMass := math.Log(prob.NormalCDF(z))
 		return tail{logMass, logDensity - logMass, z + math.Exp(logDensity-logMass)}
 	}
 	// Laplace's continued fraction: the excess is 1/(x + 2/(x + 3/(x + …))) at x = −z.

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"github.com/krige/krige/gp/internal/prob"
 )
 
 const (
@@ -68,7 +70,7 @@ func Laplace(ctx context.Context, p *Problem) (*Posterior, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	q.logEvidence = normalize(logMasses)
+	q.logEvidence = prob.Normalize(logMasses)
 	for k, weight := range logMasses {
 		q.modes[k].weight = weight
 	}
@@ -101,22 +103,4 @@ func (s *space) marginal(ctx context.Context, o Objective, values, z []float64) 
 func (q *Posterior) covers(z []float64) bool {
 	y := make([]float64, len(z))
 	return slices.ContainsFunc(q.modes, func(m mode) bool { return m.whiten(q.space, y, z) < 2*2 })
-}
-
-// normalize replaces logarithms by their numbers' shares of the sum, and
-// returns the logarithm of that sum.
-func normalize(logs []float64) float64 {
-	top, sum := slices.Max(logs), 0.0
-	if math.IsInf(top, -1) {
-		clear(logs)
-		return top
-	}
-	for i := range logs {
-		logs[i] = math.Exp(logs[i] - top)
-		sum += logs[i]
-	}
-	for i := range logs {
-		logs[i] /= sum
-	}
-	return top + math.Log(sum)
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/krige/krige/gp/internal/prob"
 )
 
 // A mixture proposes points. It is made of Student's t distributions, whose
@@ -46,7 +48,7 @@ func (m *mixture) logDensity(p *particle) float64 {
 		m.shares[k] = m.logWeights[k] + m.logPeak - m.parts[k].logVolume - float64(m.freedom+len(p.z))/2*math.Log(1+square/float64(m.freedom))
 	}
 	m.shares[len(m.parts)] = m.logWeights[len(m.parts)] + p.logPrior
-	return normalize(m.shares)
+	return prob.Normalize(m.shares)
 }
 
 // draw sets z to a draw from part k, or from the prior if k is past the parts.

@@ -1,9 +1,10 @@
 package bayes
 
 import (
-	"cmp"
 	"math"
 	"slices"
+
+	"github.com/krige/krige/gp/internal/order"
 )
 
 // A Rival is a mode with other periods than the best one's.
@@ -21,7 +22,7 @@ func (q *Posterior) Rivals() []Rival {
 			rivals = append(rivals, Rival{q.space.valuesAt(q.modes[k].z), weight})
 		}
 	}
-	slices.SortStableFunc(rivals, func(a, b Rival) int { return cmp.Compare(b.Weight, a.Weight) })
+	order.By(rivals, func(r Rival) float64 { return -r.Weight })
 	return rivals
 }
 

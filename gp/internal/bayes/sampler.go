@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+
+	"github.com/krige/krige/gp/internal/prob"
 )
 
 // A step of tempering keeps this share of the effective number of particles.
@@ -101,7 +103,7 @@ func (s *sampler) weigh(step float64) (logMean, effective float64) {
 	for i, p := range s.particles {
 		weights[i] = step * (p.logDensity - p.logStart)
 	}
-	logSum := normalize(weights)
+	logSum := prob.Normalize(weights)
 	for i, weight := range weights {
 		s.particles[i].weight = weight
 	}

@@ -9,11 +9,11 @@
 package learn
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/gp/internal/param"
 	"github.com/krige/krige/kernels/eval"
 )
@@ -148,7 +148,7 @@ func (s *search) run() error {
 func (s *search) modes() (modes []Mode) {
 	const maxModes = 16
 	best := optimum{slices.Clone(s.best.X()), s.best.Value()}
-	slices.SortStableFunc(s.optima, func(a, b optimum) int { return cmp.Compare(a.loss, b.loss) })
+	order.By(s.optima, func(o optimum) float64 { return o.loss })
 	for _, o := range append([]optimum{best}, s.optima...) {
 		same := func(m Mode) bool { return s.space.distance(o.z, m.Z) < near }
 		if len(modes) == maxModes || o.loss > best.loss+2*rivalMargin || slices.ContainsFunc(modes, same) {

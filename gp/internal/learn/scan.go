@@ -1,12 +1,12 @@
 package learn
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/gp/internal/periodogram"
 )
 
@@ -95,7 +95,8 @@ func (d *Data) likelyPeriods(ctx context.Context, b band, known []float64, backg
 
 // appendBest appends to chosen the count peaks of highest merit, if they are new.
 func appendBest(chosen, peaks []Period, count int, merit func(Period) float64) []Period {
-	peaks = slices.SortedStableFunc(slices.Values(peaks), func(p, q Period) int { return cmp.Compare(merit(q), merit(p)) })
+	peaks = slices.Clone(peaks)
+	order.By(peaks, func(p Period) float64 { return -merit(p) })
 	for _, p := range peaks[:min(count, len(peaks))] {
 		if !slices.Contains(chosen, p) {
 			chosen = append(chosen, p)
@@ -137,7 +138,7 @@ func (d *Data) scan(ctx context.Context, b band, known []float64, detrended bool
 
 // distinctPeriods keeps the best of the peaks that are within a step of each other.
 func distinctPeriods(periods []Period, span float64) (distinct []Period) {
-	slices.SortStableFunc(periods, func(p, q Period) int { return cmp.Compare(q.Score, p.Score) })
+	order.By(periods, func(p Period) float64 { return -p.Score })
 	for _, p := range periods {
 		same := func(q Period) bool { return math.Abs(span/p.Period-span/q.Period) < 1.0/periodogram.Density }
 		if !slices.ContainsFunc(distinct, same) {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/gp/internal/param"
 	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg/phrase"
@@ -169,8 +170,7 @@ func (d *Data) occupied(input int, width float64) float64 {
 	for i, x := range cells {
 		cells[i] = math.Floor((x - first) / width)
 	}
-	slices.Sort(cells)
-	return float64(len(slices.Compact(cells)))
+	return float64(len(slices.Compact(order.Sorted(cells))))
 }
 
 // unrolledLikelihood returns the log likelihood with a period made so long that it

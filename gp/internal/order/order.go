@@ -2,9 +2,9 @@
 package order
 
 import (
-	"context"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // Select puts in y[n] the value that sorting would, with none above it before
@@ -12,8 +12,7 @@ import (
 func Select(y []float64, n int) {
 	for rounds := 4 * bits.Len(uint(len(y))); len(y) > 16; rounds-- {
 		if rounds == 0 { // the pivots were so bad that the time could grow as n²
-			sorted, _, _ := Sort(context.Background(), y)
-			copy(y, sorted)
+			copy(y, Sorted(y))
 			return
 		}
 		pivot := pivotNear(y, n)
@@ -32,6 +31,37 @@ func Select(y []float64, n int) {
 		}
 	}
 	sortFew(y)
+}
+
+// Quantile returns the value of y that has the given share of y, less than 1,
+// before it in order, or 0 if y is empty. It reorders y.
+func Quantile(y []float64, share float64) float64 {
+	if len(y) == 0 {
+		return 0
+	}
+	rank := int(share * float64(len(y)))
+	Select(y, rank)
+	return y[rank]
+}
+
+// Median returns that of y, or 0 if it is empty.
+func Median(y []float64) float64 {
+	if len(y) == 0 {
+		return 0
+	}
+	y = slices.Clone(y)
+	half := len(y) / 2
+	Select(y, half)
+	if len(y)%2 == 1 {
+		return y[half]
+	}
+	below := y[0]
+	for _, v := range y[:half] {
+		if v > below {
+			below = v
+		}
+	}
+	return below/2 + y[half]/2
 }
 
 // few is the most values that sortFew takes.

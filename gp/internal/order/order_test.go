@@ -68,3 +68,31 @@ func TestSortCancelled(t *testing.T) {
 		t.Errorf("got the error %v, want it cancelled", err)
 	}
 }
+
+func TestBy(t *testing.T) {
+	keys := map[rune]float64{'a': math.Inf(-1), 'b': -2, 'c': 3, 'C': 3, 'd': math.NaN()}
+	for text, want := range map[string]string{"": "", "abc": "abc", "dCcbCa": "abCcCd"} {
+		s := []rune(text)
+		if By(s, func(r rune) float64 { return keys[r] }); string(s) != want {
+			t.Errorf("%q is sorted as %q, want %q", text, string(s), want)
+		}
+	}
+}
+
+func TestMedianAndQuantile(t *testing.T) {
+	for _, test := range []struct {
+		y             []float64
+		median, upper float64
+	}{
+		{nil, 0, 0},
+		{[]float64{5, 1, 3}, 3, 3},
+		{[]float64{8, 1, 4, 2}, 3, 4},
+	} {
+		if got := Median(test.y); got != test.median {
+			t.Errorf("Median(%v) = %v, want %v", test.y, got, test.median)
+		}
+		if got := Quantile(test.y, 0.5); got != test.upper {
+			t.Errorf("Quantile(%v, 0.5) = %v, want %v", test.y, got, test.upper)
+		}
+	}
+}

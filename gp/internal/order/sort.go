@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 const (
@@ -110,4 +111,36 @@ func Ascending(x []float64) bool {
 		}
 	}
 	return true
+}
+
+// By sorts s by ascending key. Equal keys keep their order, and NaN counts as +∞.
+//
+// It serves every type with the one sort above, where slices.SortStableFunc
+// would add some 15 KB to a program for each.
+func By[T any](s []T, key func(T) float64) {
+	keys := make([]float64, len(s))
+	for i, v := range s {
+		keys[i] = key(v)
+	}
+	unsorted := slices.Clone(s)
+	for rank, place := range placesOf(keys) {
+		s[rank] = unsorted[place]
+	}
+}
+
+// placesOf returns the places that Sort does, with NaN taken for +∞.
+func placesOf(keys []float64) []int {
+	for i, v := range keys {
+		if math.IsNaN(v) {
+			keys[i] = math.Inf(1)
+		}
+	}
+	_, places, _ := Sort(context.Background(), keys)
+	return places
+}
+
+// Sorted is like [Sort] for a caller that needs neither the places nor to interrupt it.
+func Sorted(x []float64) []float64 {
+	sorted, _, _ := Sort(context.Background(), x)
+	return sorted
 }

@@ -1,10 +1,11 @@
 package outlier
 
 import (
-	"cmp"
 	"math"
 	"math/cmplx"
 	"slices"
+
+	"github.com/krige/krige/gp/internal/order"
 )
 
 const (
@@ -65,9 +66,7 @@ func (s *Series) findPeriod(episodes []episode, miss []float64, barren *[]int) b
 	if len(open) < leastRepeats {
 		return false
 	}
-	slices.SortStableFunc(open, func(a, b episode) int {
-		return cmp.Compare(math.Abs(miss[s.row(b.lo)]), math.Abs(miss[s.row(a.lo)]))
-	})
+	order.By(open, func(e episode) float64 { return -math.Abs(miss[s.row(e.lo)]) })
 	var events []float64
 	var places []int
 	for _, e := range open[:min(len(open), mostEvents)] {
@@ -76,8 +75,7 @@ func (s *Series) findPeriod(episodes []episode, miss []float64, barren *[]int) b
 	if slices.Sort(places); slices.Equal(places, *barren) {
 		return false
 	}
-	slices.Sort(events)
-	f, ok := s.bestFold(events, episodes)
+	f, ok := s.bestFold(order.Sorted(events), episodes)
 	if !ok {
 		*barren = places
 		return false
@@ -149,7 +147,7 @@ func promising(folds []fold, events []float64, logChance func(f *fold, share flo
 				nearest = append(nearest, t)
 			}
 		}
-		slices.SortFunc(nearest, func(a, b float64) int { return cmp.Compare(math.Abs(f.phase(a)), math.Abs(f.phase(b))) })
+		order.By(nearest, func(t float64) float64 { return math.Abs(f.phase(t)) })
 		best := scored{logChance: math.Log(chance)}
 		f.lo, f.hi = 1, -1
 		for k, t := range nearest {
@@ -165,7 +163,7 @@ func promising(folds []fold, events []float64, logChance func(f *fold, share flo
 			kept = append(kept, best)
 		}
 	}
-	slices.SortStableFunc(kept, func(a, b scored) int { return cmp.Compare(a.logChance, b.logChance) })
+	order.By(kept, func(k scored) float64 { return k.logChance })
 	folds = nil
 	for _, k := range kept[:min(len(kept), mostFolds)] {
 		folds = append(folds, k.fold)
@@ -215,7 +213,7 @@ func (s *Series) scanFolds(events []float64, span float64) (folds []fold) {
 			peaks = append(peaks, k)
 		}
 	}
-	slices.SortFunc(peaks, func(a, b int) int { return cmp.Or(cmp.Compare(power(b), power(a)), a-b) })
+	order.By(peaks, func(k int) float64 { return -power(k) })
 	for _, k := range peaks[:min(len(peaks), 4*mostFolds)] {
 		period := density * span / float64(k)
 		f := fold{epoch: events[0] + period*cmplx.Phase(sums[k])/(2*math.Pi), period: period, penalty: math.Log(scanPenalty)}

@@ -145,7 +145,7 @@ func (s *Search) judge(p *pass) (rows []int, scale float64) {
 		rows = s.withoutSignal(p, rows, limit, scale)
 	}
 	rows = slices.DeleteFunc(rows, func(row int) bool { return row < s.Settled || row < s.Known && !p.holds(row) })
-	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(math.Abs(p.z[b]), math.Abs(p.z[a])) })
+	order.By(rows, func(row int) float64 { return -math.Abs(p.z[row]) })
 	rows = rows[:min(len(rows), most(s.Rows))]
 	if !s.Rescale || len(rows) == 0 {
 		return rows, 1
@@ -230,7 +230,7 @@ func (s *Search) step(p *pass, more int) (next []noise.Outlier, scale float64) {
 		}
 		next = append(next, New(row, p.miss[row], z/scale))
 	}
-	slices.SortFunc(next, func(a, b noise.Outlier) int { return cmp.Compare(a.Row, b.Row) })
+	order.By(next, func(o noise.Outlier) float64 { return float64(o.Row) })
 	return next, scale
 }
 
@@ -296,15 +296,5 @@ func sizeQuantile(values []float64, share float64) float64 {
 	for i := 0; i < len(values); i += step {
 		sizes = append(sizes, math.Abs(values[i]))
 	}
-	return quantile(sizes, share)
-}
-
-// quantile reorders the values. It returns 0 if there are none.
-func quantile(values []float64, share float64) float64 {
-	if len(values) == 0 {
-		return 0
-	}
-	k := int(share * float64(len(values)))
-	order.Select(values, k)
-	return values[k]
+	return order.Quantile(sizes, share)
 }

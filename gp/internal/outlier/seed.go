@@ -1,11 +1,11 @@
 package outlier
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/krige/krige/gp/internal/noise"
+	"github.com/krige/krige/gp/internal/order"
 )
 
 // Seeds returns the readings that lie so far from all others that they could
@@ -13,7 +13,7 @@ import (
 func Seeds(y []float64) []noise.Outlier {
 	const far = 5 // times the distance from the median within which nine in ten lie
 	miss := slices.Clone(y)
-	middle := quantile(miss, 0.5)
+	middle := order.Quantile(miss, 0.5)
 	for row, v := range y {
 		miss[row] = v - middle
 	}
@@ -73,7 +73,7 @@ func (s *Series) spikes(y []float64) (wild []int, miss []float64) {
 				}
 				row := s.row(done)
 				// A reading also has to leave the spread of the window, as on a slope it may not.
-				middle, spread := quantile(window, 0.5), quantile(window, 0.7)-quantile(window, 0.3)
+				middle, spread := order.Quantile(window, 0.5), order.Quantile(window, 0.7)-order.Quantile(window, 0.3)
 				if miss[row] = y[row] - middle; math.Abs(miss[row]) > max(limit, 2*spread) {
 					wild = append(wild, row)
 				}
@@ -85,7 +85,7 @@ func (s *Series) spikes(y []float64) (wild []int, miss []float64) {
 
 // worst returns as outliers those of the rows that miss most, as many as there may be.
 func worst(rows []int, miss []float64) (outliers []noise.Outlier) {
-	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(math.Abs(miss[b]), math.Abs(miss[a])) })
+	order.By(rows, func(row int) float64 { return -math.Abs(miss[row]) })
 	rows = rows[:min(len(rows), most(len(miss)))]
 	slices.Sort(rows)
 	for _, row := range rows {

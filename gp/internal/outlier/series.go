@@ -1,7 +1,6 @@
 package outlier
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -51,7 +50,7 @@ func (s *Series) split(times []float64, groups []int) {
 	for place := range rows {
 		rows[place] = s.row(place)
 	}
-	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(groups[a], groups[b]) })
+	order.By(rows, func(row int) float64 { return float64(groups[row]) })
 	s.rows, s.times = rows, make([]float64, len(times))
 	for place, row := range rows {
 		if s.times[place] = times[row]; place > 0 && groups[row] != groups[rows[place-1]] {
@@ -208,7 +207,7 @@ func (s *Series) begins(y []float64, place int, miss float64) bool {
 	for k := range recent {
 		recent[k] = level(place - 1 - k)
 	}
-	before := quantile(recent[:], 0.5)
+	before := order.Quantile(recent[:], 0.5)
 	own := level(place) - before
 	for next := place + 1; next < place+Run; next++ {
 		if !((level(next)-before)/own >= 1) {
@@ -226,7 +225,7 @@ func (s *Series) slope(y []float64, lo, hi int) float64 {
 			slopes = append(slopes, slope)
 		}
 	}
-	return quantile(slopes, 0.5)
+	return order.Quantile(slopes, 0.5)
 }
 
 // width returns the range of a run of readings about a line of a given slope.

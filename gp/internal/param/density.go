@@ -1,6 +1,10 @@
 package param
 
-import "math"
+import (
+	"math"
+
+	"github.com/krige/krige/gp/internal/prob"
+)
 
 // A density is a distribution on the real line.
 type density interface {
@@ -106,8 +110,8 @@ func (d normal) logDensity(u float64) (logDensity, slope float64) {
 	return -t*t/2 - math.Log(d.sd*math.Sqrt(2*math.Pi)), -t / d.sd
 }
 
-func (d normal) cdf(u float64) float64 { return math.Erfc((d.mean-u)/(d.sd*math.Sqrt2)) / 2 }
+func (d normal) cdf(u float64) float64 { return prob.NormalCDF((u - d.mean) / d.sd) }
 
 func (d normal) quantile(p float64) float64 {
-	return d.mean - d.sd*math.Sqrt2*math.Erfcinv(2*min(p, 1))
+	return d.mean + d.sd*prob.NormalQuantile(min(p, 1))
 }

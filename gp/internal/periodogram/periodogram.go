@@ -7,11 +7,11 @@
 package periodogram
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
 
+	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -120,7 +120,7 @@ func (s *Series) Peaks(ctx context.Context, lo, hi float64) ([]Peak, error) {
 		}
 		s.polish(&peaks[i], lo, hi)
 	}
-	slices.SortStableFunc(peaks, func(a, b Peak) int { return cmp.Compare(b.Score, a.Score) })
+	order.By(peaks, func(p Peak) float64 { return -p.Score })
 	for i := range peaks {
 		peaks[i].Frequency /= s.span
 	}

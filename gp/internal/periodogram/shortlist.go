@@ -3,6 +3,8 @@ package periodogram
 import (
 	"math"
 	"slices"
+
+	"github.com/krige/krige/gp/internal/order"
 )
 
 // A shortlist is given the scan's powers in order, and keeps the highest local
@@ -81,15 +83,14 @@ func (l *shortlist) peaks(count int) []Peak {
 	for _, o := range l.octaves {
 		usual := math.Inf(1)
 		if len(o.sample) > 0 {
-			slices.Sort(o.sample)
-			usual = o.sample[len(o.sample)/2] + math.SmallestNonzeroFloat64
+			usual = order.Quantile(o.sample, 0.5) + math.SmallestNonzeroFloat64
 		}
 		for _, m := range o.maxima {
 			peaks = append(peaks, Peak{Frequency: m.frequency, Contrast: m.power / usual})
 			powers, contrasts = append(powers, m.power), append(contrasts, m.power/usual)
 		}
 	}
-	least := func(v []float64) float64 { return slices.Sorted(slices.Values(v))[max(len(v)-count, 0)] }
+	least := func(v []float64) float64 { return order.Sorted(v)[max(len(v)-count, 0)] }
 	leastPower, leastContrast := least(powers), least(contrasts)
 	kept := peaks[:0]
 	for i, p := range peaks {

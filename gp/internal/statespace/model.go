@@ -2,7 +2,6 @@ package statespace
 
 import (
 	"math"
-	"slices"
 
 	"github.com/krige/krige/kernels/eval"
 )
@@ -154,7 +153,6 @@ func (m *model) build(root *eval.Node, rotates bool) {
 			m.addTerm(summand, k, j)
 		}
 	}
-	slices.SortStableFunc(m.terms, func(a, b term) int { return b.size - a.size })
 	for k := range m.terms {
 		t := &m.terms[k]
 		t.at = m.states
@@ -177,6 +175,7 @@ func (m *model) shape() (digits int) {
 }
 
 // addTerm adds the k-th term of a node, which is the given summand.
+// It keeps the terms in descending order of size.
 func (m *model) addTerm(node *eval.Node, k, summand int) {
 	t := term{variance: 1, summand: summand, size: 1, copies: 1}
 	factors, loadings, scalings := len(m.factors), len(m.loadings), len(m.scalings)
@@ -196,6 +195,9 @@ func (m *model) addTerm(node *eval.Node, k, summand int) {
 		t.hAt = reserve(&m.hTracks, t.copies)
 	}
 	m.terms = append(m.terms, t)
+	for i := len(m.terms) - 1; i > 0 && m.terms[i-1].size < t.size; i-- {
+		m.terms[i], m.terms[i-1] = m.terms[i-1], t
+	}
 }
 
 // reserve adds n to a count of tracks, and returns the first of the new ones.
