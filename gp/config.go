@@ -209,10 +209,14 @@ func (c *Config) checkPriors() error {
 		return configError("a prior names a value of the kernel, so give the kernel too")
 	}
 	c.Priors = maps.Clone(c.Priors)
-	for _, name := range slices.Sorted(maps.Keys(c.Priors)) {
-		if prior := c.Priors[name]; !positive(prior.Median) || !positive(prior.Sigma) {
-			return configError("the prior of %s needs a finite, positive median and sigma", phrase.Quote(name))
+	var unfit []string
+	for name, prior := range c.Priors {
+		if !positive(prior.Median) || !positive(prior.Sigma) {
+			unfit = append(unfit, name)
 		}
+	}
+	if unfit != nil { // the least name, since a map has no order
+		return configError("the prior of %s needs a finite, positive median and sigma", phrase.Quote(slices.Min(unfit)))
 	}
 	return nil
 }

@@ -3,9 +3,9 @@ package gp
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/krige/krige/gp/internal/order"
+	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
 
@@ -20,12 +20,10 @@ type place struct {
 // namedPlace returns the place that the names of the inputs announce, with no
 // meridian yet, or nil if there is none or the kernel is given.
 func namedPlace(cfg *Config) *place {
-	named := func(names ...string) int {
-		return slices.IndexFunc(cfg.Inputs, func(in Input) bool {
-			return in.Kind == Number && slices.Contains(names, strings.ToLower(in.Name))
-		})
+	named := func(matches func(string) bool) int {
+		return slices.IndexFunc(cfg.Inputs, func(in Input) bool { return in.Kind == Number && matches(in.Name) })
 	}
-	lon, lat := named("lon", "long", "lng", "longitude"), named("lat", "latitude")
+	lon, lat := named(eval.IsLongitude), named(eval.IsLatitude)
 	if cfg.Kernel != nil || cfg.Estimate != Bayes || lon < 0 || lat < 0 {
 		return nil
 	}

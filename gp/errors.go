@@ -48,6 +48,10 @@ var (
 
 func errorf(format string, args ...any) error { return rowError(-1, format, args...) }
 
+// rowError returns an error about one row.
+// Inlined, it would be a large part of every check.
+//
+//go:noinline
 func rowError(row int, format string, args ...any) error {
 	return &Error{Row: row, Reason: fmt.Sprintf(format, args...)}
 }
@@ -63,6 +67,9 @@ func shiftRow(err error, by int) error {
 }
 
 // configError is errorf for an error that wraps ErrConfig.
+// Inlined, it would be a large part of every check.
+//
+//go:noinline
 func configError(format string, args ...any) error {
 	return &Error{Row: -1, Reason: fmt.Sprintf(format, args...), causes: []error{ErrConfig}}
 }

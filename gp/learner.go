@@ -2,7 +2,6 @@ package gp
 
 import (
 	"context"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -218,14 +217,20 @@ func (l *learner) priors(c *candidate) (map[string]param.LogNormal, error) {
 		return nil, nil
 	}
 	names, priors := c.names(), map[string]param.LogNormal{}
-	for _, name := range slices.Sorted(maps.Keys(l.cfg.Priors)) {
-		switch i := slices.Index(names, name); {
-		case i < 0:
-			return nil, configError("a prior is given for %s, but the learned values are %.400s", phrase.Quote(name), strings.Join(names, ", "))
-		case c.domain(i) != eval.Positive:
+	var unknown []string
+	for name, prior := range l.cfg.Priors {
+		if priors[name] = param.LogNormal(prior); !slices.Contains(names, name) {
+			unknown = append(unknown, name)
+		}
+	}
+	if unknown != nil { // the least name, since a map has no order
+		return nil, configError("a prior is given for %s, but the learned values are %s",
+			phrase.Quote(slices.Min(unknown)), phrase.Abridge(strings.Join(names, ", "), 400))
+	}
+	for i, name := range names {
+		if _, given := priors[name]; given && c.domain(i) != eval.Positive {
 			return nil, configError("%s may be negative, so it cannot have a log-normal prior", name)
 		}
-		priors[name] = param.LogNormal(l.cfg.Priors[name])
 	}
 	return priors, nil
 }

@@ -53,6 +53,9 @@ func (p Param) as(role eval.Role, kind eval.Kind, per eval.Per) eval.Arg {
 func (p Param) asVariance() eval.Arg { return p.as(eval.RoleVariance, eval.KindVariance, eval.PerLeaf) }
 
 // paramOf returns the argument of a role that the leaf s takes.
+// Inlined, it would be a large part of every kernel's Spec.
+//
+//go:noinline
 func paramOf(s *eval.Spec, role eval.Role) Param { return Param{s.Arg(role).Given} }
 
 func varianceOf(s *eval.Spec) Param { return paramOf(s, eval.RoleVariance) }

@@ -91,6 +91,9 @@ func (s *scanner) expected(what string) error {
 }
 
 // errorAt returns an error at an offset in the text.
+// Inlined, it would be a large part of the parser.
+//
+//go:noinline
 func (s *scanner) errorAt(offset int, reason string) error {
 	return &ParseError{utf8.RuneCountInString(s.text[:offset]) + 1, reason}
 }

@@ -24,13 +24,14 @@ func isGeoTIFF(path string) (bool, error) {
 	return false, nil
 }
 
-// The names, in lower case, that tell which way an input of a map points.
-var (
-	longitudeNames = []string{"lon", "long", "lng", "longitude"}
-	latitudeNames  = []string{"lat", "latitude"}
-	eastNames      = append([]string{"east", "easting", "x"}, longitudeNames...)
-	northNames     = append([]string{"north", "northing", "y"}, latitudeNames...)
-)
+// pointsEast and pointsNorth tell from its name which way an input of a map points.
+func pointsEast(name string) bool {
+	return eval.IsLongitude(name) || slices.Contains([]string{"east", "easting", "x"}, strings.ToLower(name))
+}
+
+func pointsNorth(name string) bool {
+	return eval.IsLatitude(name) || slices.Contains([]string{"north", "northing", "y"}, strings.ToLower(name))
+}
 
 // A raster is a grid along two inputs, whose points are in the order of a
 // GeoTIFF's pixels. Every other input is held at one value.
@@ -53,12 +54,11 @@ func newRaster(g grid, c columns, k *eval.Evaluator) (*raster, error) {
 	if len(free) != 2 {
 		return nil, usagef("a GeoTIFF is a map along two inputs, not %d; hold any other at one value with --grid VALUE", len(free))
 	}
-	named := func(j int, names []string) bool { return slices.Contains(names, strings.ToLower(c.x[j].Name)) }
 	east, north := free[0], free[1]
-	if named(east, northNames) && named(north, eastNames) {
+	if pointsNorth(c.x[east].Name) && pointsEast(c.x[north].Name) {
 		east, north = north, east
 	}
-	degrees := named(east, longitudeNames) && named(north, latitudeNames)
+	degrees := eval.IsLongitude(c.x[east].Name) && eval.IsLatitude(c.x[north].Name)
 	if k != nil {
 		for _, leaf := range k.Root().Leaves() {
 			if leaf.Sphere && slices.Contains(free, leaf.Inputs[0]) && slices.Contains(free, leaf.Inputs[1]) {

@@ -100,8 +100,7 @@ func (s *subject) plane() plane {
 	for _, order := range [][2]int{{p.across, p.up}, {p.up, p.across}} {
 		east, north := strings.ToLower(s.X[order[0]].Label), strings.ToLower(s.X[order[1]].Label)
 		lo, hi := chart.Range(s.data.X.Col(order[1]))
-		degrees := slices.Contains([]string{"lon", "long", "lng", "longitude"}, east) &&
-			slices.Contains([]string{"lat", "latitude"}, north) && -90 <= lo && hi <= 90
+		degrees := eval.IsLongitude(east) && eval.IsLatitude(north) && -90 <= lo && hi <= 90
 		if degrees || arePair(east, north, "x", "y") || arePair(east, north, "east", "north") {
 			return plane{across: order[0], up: order[1], sameUnit: true, degrees: degrees}
 		}

@@ -27,6 +27,10 @@ func (e *KernelError) Text() string {
 // Unwrap returns [ErrInvalid].
 func (e *KernelError) Unwrap() error { return ErrInvalid }
 
+// invalid returns an error about a kernel.
+// Inlined, it would be a large part of every check.
+//
+//go:noinline
 func invalid(format string, args ...any) *KernelError {
 	return &KernelError{Reason: fmt.Sprintf(format, args...)}
 }

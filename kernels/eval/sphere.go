@@ -1,11 +1,25 @@
 package eval
 
-import "math"
+import (
+	"math"
+	"slices"
+	"strings"
+)
 
 const (
 	earthRadius = 6371          // km
 	degree      = math.Pi / 180 // in radians
 )
+
+// IsLongitude reports whether an input's name says that it is a longitude.
+func IsLongitude(name string) bool {
+	return slices.Contains([]string{"lon", "long", "lng", "longitude"}, strings.ToLower(name))
+}
+
+// IsLatitude reports whether an input's name says that it is a latitude.
+func IsLatitude(name string) bool {
+	return slices.Contains([]string{"lat", "latitude"}, strings.ToLower(name))
+}
 
 // sphere is a stationary formula of the chord between two places on the Earth.
 // The features of a place are its three coordinates in space, in km.

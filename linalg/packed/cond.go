@@ -15,7 +15,7 @@ func (w *Workspace) Cond(t *Triangle) float64 {
 	x := w.vector
 	// Working on A over its largest squared pivot keeps both norms in range
 	// wherever their product is.
-	unit := t.LargestPivot()
+	unit := t.largestPivot()
 	scale := func(by float64) { simd.Combine(x, x, x, by, 0, 0) }
 	norm := estimateNorm(x, t.n, func() {
 		scale(1 / unit)

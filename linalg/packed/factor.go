@@ -55,7 +55,7 @@ func (t *Triangle) grow(ctx context.Context, src Source, diagonal []float64, min
 		}
 	}
 	for i := lanes * first; i < old; i++ { // the grain must suit the rows that are redone
-		least = min(least, t.Pivot(i)*t.Pivot(i))
+		least = min(least, t.pivot(i)*t.pivot(i))
 	}
 	job := &t.job
 	job.l, job.n, job.old, job.src = t.panels, t.n, old, src

@@ -30,15 +30,15 @@ func Bytes(n int) float64 {
 // Order returns the number of rows.
 func (t *Triangle) Order() int { return t.n }
 
-// Pivot returns the diagonal element of L in row i.
-func (t *Triangle) Pivot(i int) float64 { return t.panels[i/lanes][lanes*i+i%lanes] }
+// pivot returns the diagonal element of L in row i.
+func (t *Triangle) pivot(i int) float64 { return t.panels[i/lanes][lanes*i+i%lanes] }
 
 // LogDet returns ln det A.
 func (t *Triangle) LogDet() float64 {
 	// One logarithm serves all: the product is kept as fraction and exponent.
 	fraction, exponent := 1.0, 0
 	for i := range t.n {
-		if fraction *= t.Pivot(i); fraction < 0x1p-400 || fraction > 0x1p400 {
+		if fraction *= t.pivot(i); fraction < 0x1p-400 || fraction > 0x1p400 {
 			f, e := math.Frexp(fraction)
 			fraction, exponent = f, exponent+e
 		}
@@ -46,10 +46,10 @@ func (t *Triangle) LogDet() float64 {
 	return 2 * (math.Log(fraction) + float64(exponent)*math.Ln2)
 }
 
-// LargestPivot returns the largest diagonal element of L, or 0 if there is none.
-func (t *Triangle) LargestPivot() (largest float64) {
+// largestPivot returns the largest diagonal element of L, or 0 if there is none.
+func (t *Triangle) largestPivot() (largest float64) {
 	for i := range t.n {
-		if pivot := t.Pivot(i); pivot > largest {
+		if pivot := t.pivot(i); pivot > largest {
 			largest = pivot
 		}
 	}

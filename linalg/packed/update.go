@@ -89,7 +89,7 @@ func (t *Triangle) Downdate(x []float64) error {
 		simd.Rotate(turned, v[:], cos[later:], sin[later:])
 		simd.ReverseLines(columns, turned)
 		for r := range lanes {
-			panel[len(columns)+r] = 1 / t.Pivot(lanes*p+r)
+			panel[len(columns)+r] = 1 / t.pivot(lanes*p+r)
 		}
 	}
 	return nil

@@ -18,7 +18,7 @@ type Workspace struct {
 func (w *Workspace) Inverse(dst *Matrix, t *Triangle) {
 	ctx, workers := context.Background(), Workers(ExtendFlops(0, t.n))
 	w.out.dst = *dst
-	_ = w.inverse.Compute(ctx, t, Grain(1/t.LargestPivot()), workers) // only a context can fail these
+	_ = w.inverse.Compute(ctx, t, Grain(1/t.largestPivot()), workers) // only a context can fail these
 	_ = w.gram.SubtractInverse(ctx, &w.out, &w.inverse, workers)
 	w.out.dst = Matrix{}
 }

@@ -80,9 +80,6 @@ var (
 	errRange     = errors.New("the variance of y overflows or underflows; rescale the data")
 )
 
-// NewVector returns the values that Maximize would learn, with their bounds and priors.
-func NewVector(p *Problem) *param.Vector { return newSpace(p).vector }
-
 // Maximize returns the best values that it finds. The error is that of ctx, that
 // of the objective if it fails at every start, or that the variance of y is out
 // of range.

@@ -47,7 +47,7 @@ func TestEachLevelsNoiseHasItsOwnScale(t *testing.T) {
 	}
 	p := newProblemOn(t, "se(variance=1, length=1)", x, []eval.Column{{}, {Kind: eval.Category, Levels: 2}}, y)
 	p.Noise = []param.Request{{Name: "noise_var[1]", Kind: param.NoiseVariance}, {Name: "noise_var[2]", Kind: param.NoiseVariance}}
-	v := NewVector(p)
+	v := newSpace(p).vector
 	if ratio := v.Value(1).Usual / v.Value(0).Usual; math.Abs(ratio/1e12-1) > 1e-9 {
 		t.Errorf("the starts differ by a factor of %v", ratio)
 	}

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"context"
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
@@ -20,6 +21,16 @@ func periodsOf(p *Problem, values []float64) (periods []float64) {
 	}
 	slices.Sort(periods)
 	return periods
+}
+
+// periodsToTry returns the periods of one input that a kernel with other terms would
+// try: the highest peaks by Score less Handicap, in that order, and then those
+// of most Contrast once slow changes are taken out. There are none if the input
+// or y does not vary. The error is that of ctx.
+func (d *Data) periodsToTry(ctx context.Context, input int, effort float64) ([]Period, error) {
+	in := d.spreadOf([]int{input})
+	b := band{input: input, longest: longestScanned * in.span, shortest: d.shortestPeriod(in, d.reach(effort, 1), effort)}
+	return d.likelyPeriods(ctx, b, nil, true)
 }
 
 func TestFindsPeriods(t *testing.T) {
@@ -86,7 +97,7 @@ func TestFloorOnlyOnRegularTimes(t *testing.T) {
 		for i := range y {
 			x.Data[i] = c.time(i)
 		}
-		if got := NewVector(newProblem(t, "periodic", x, y)).Value(2).Lo; c.floor > 0 && got != c.floor || c.floor == 0 && got > 0.3 {
+		if got := newSpace(newProblem(t, "periodic", x, y)).vector.Value(2).Lo; c.floor > 0 && got != c.floor || c.floor == 0 && got > 0.3 {
 			t.Errorf("%s: the shortest period is %v", name, got)
 		}
 	}
@@ -139,7 +150,7 @@ func TestLevelsShareAPeriod(t *testing.T) {
 			x.Row(i)[2], y[i] = level, 100*level+y[i]*math.Pow(2*c.sign, level)
 		}
 		columns := []eval.Column{{}, {Kind: eval.Drift}, {Kind: eval.Category, Levels: c.levels}}
-		got, err := NewData(t.Context(), x, columns, y, nil, nil).Periods(t.Context(), 0, 1)
+		got, err := NewData(t.Context(), x, columns, y, nil, nil).periodsToTry(t.Context(), 0, 1)
 		// The periodogram tells a period from its double only roughly.
 		if err != nil || !slices.ContainsFunc(got[:2], func(p Period) bool { return math.Abs(p.Period/period-1) < period/100 }) {
 			t.Errorf("%s: got %v and error %v", name, got, err)
@@ -168,7 +179,7 @@ func TestFadingCycleLeavesItsPeak(t *testing.T) {
 func TestScansAreShared(t *testing.T) {
 	x, y := synthetic(30, 1, 0.1, wave(0.37))
 	p := newProblem(t, "cycle * se + matern12", x, y)
-	if _, err := p.Data.Periods(t.Context(), 0, p.Effort); err != nil {
+	if _, err := p.Data.periodsToTry(t.Context(), 0, p.Effort); err != nil {
 		t.Fatal(err)
 	}
 	scans := len(p.Data.scans.results)
@@ -182,7 +193,7 @@ func TestOutliersSetNoScale(t *testing.T) {
 	x, y := synthetic(40, 1, 0.1, wave(0.37))
 	y[7] = 1e6
 	d := NewData(t.Context(), x, eval.Numbers(1), y, nil, []int{7})
-	got, err := d.Periods(t.Context(), 0, 1)
+	got, err := d.periodsToTry(t.Context(), 0, 1)
 	if err != nil || d.variance > 1 || math.Abs(got[0].Period-0.37) > 0.002 {
 		t.Errorf("got the variance %v, periods %v and error %v", d.variance, got, err)
 	}

@@ -135,7 +135,7 @@ func TestLengthOnTheSphere(t *testing.T) {
 		x.Row(i)[0] = math.Remainder(x.Row(i)[0]+175, 360)
 	}
 	p := newProblem(t, "se(sphere)", x, y)
-	if span := NewVector(p).Value(1).Unit; span < 1000 || span > 1120 {
+	if span := newSpace(p).vector.Value(1).Unit; span < 1000 || span > 1120 {
 		t.Errorf("ten degrees span %v km", span)
 	}
 	p.Effort = 0

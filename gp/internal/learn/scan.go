@@ -38,16 +38,6 @@ type Period struct {
 	Handicap float64
 }
 
-// Periods returns the periods of one input that a kernel with other terms would
-// try: the highest peaks by Score less Handicap, in that order, and then those
-// of most Contrast once slow changes are taken out. There are none if the input
-// or y does not vary. The error is that of ctx.
-func (d *Data) Periods(ctx context.Context, input int, effort float64) ([]Period, error) {
-	in := d.spreadOf([]int{input})
-	b := band{input: input, longest: longestScanned * in.span, shortest: d.shortestPeriod(in, d.reach(effort, 1), effort)}
-	return d.likelyPeriods(ctx, b, nil, true)
-}
-
 // A band is the periods of one input that a scan covers.
 type band struct {
 	input             int

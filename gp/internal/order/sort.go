@@ -22,7 +22,7 @@ const (
 // It is a radix sort, which is quicker than one by comparison and, unlike that,
 // can be interrupted. The error is that of ctx.
 func Sort(ctx context.Context, x []float64) (sorted []float64, places []int, err error) {
-	if Ascending(x) {
+	if ascending(x) {
 		return x, nil, nil
 	}
 	s := sorter{values: make([]float64, len(x)), places: make([]int, len(x))}
@@ -103,8 +103,8 @@ func insertionSort(values []float64, places []int) {
 	}
 }
 
-// Ascending is slices.IsSorted without the cost of placing NaN.
-func Ascending(x []float64) bool {
+// ascending is slices.IsSorted without the cost of placing NaN.
+func ascending(x []float64) bool {
 	for i := 1; i < len(x); i++ {
 		if x[i] < x[i-1] {
 			return false

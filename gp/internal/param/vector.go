@@ -58,13 +58,6 @@ func (v *Vector) Values(dst, z []float64) {
 	}
 }
 
-// Coordinates is the inverse of Values. It holds each value within its bounds.
-func (v *Vector) Coordinates(dst, values []float64) {
-	for i := range v.values {
-		dst[i] = v.values[i].Coordinate(values[i])
-	}
-}
-
 // Slopes sets dst to the derivatives of the domains' coordinates by z, which
 // turn an objective's gradient into one by z.
 func (v *Vector) Slopes(dst, z []float64) {
