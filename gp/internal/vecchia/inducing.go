@@ -23,9 +23,19 @@ const (
 
 	// The loss of a row is the variance that the inducing points leave it, over its
 	// noise. The sum of the losses is about how many degrees of freedom the fit is
-	// short of, so it is measured against the number of points.
-	wantedLoss, mostLoss, mostRowLoss = 0.005, 0.1, 0.5
+	// short of. More points are taken until it is this much for each.
+	wantedLoss = 0.005
 )
+
+// tolerance returns the loss for each inducing point up to which they beat cells
+// on so many rows. Cells do worst where they see few of the rows, and in more than
+// three dimensions, where blocks are wide. One row may lose five times this.
+func (s *vecchia) tolerance(rows int) float64 {
+	if len(s.graph.embedding.axes) > 3 && rows > 16*cellEntries(&s.Problem) {
+		return 1
+	}
+	return 0.1
+}
 
 // inducing is the posterior given all rows, where a few hundred of them determine
 // the function far more closely than the noise does. With LLᵀ the kernel matrix of
@@ -37,8 +47,9 @@ const (
 type inducing struct {
 	// features is conditioned on the points, with zeros for Y and L for a basis. So
 	// it predicts 0 and φ, with the variance of the remainder.
-	features exact
-	count    int
+	features  exact
+	count     int
+	tolerance float64
 
 	rows int           // the positions that are summed up
 	loss float64       // their total
@@ -67,8 +78,8 @@ func (s *vecchia) newInducing(ctx context.Context) (*inducing, error) {
 		}
 	}
 	pivots, l, loss := pivotedCholesky(ctx, &sample, limit, rows)
-	count := len(pivots)
-	if count == 0 || !(loss <= mostLoss*float64(count)) {
+	count, tolerance := len(pivots), s.tolerance(rows)
+	if count == 0 || !(loss <= tolerance*float64(count)) {
 		return nil, ctx.Err()
 	}
 	p := solver.Problem{Kernel: s.Kernel, X: linalg.NewMatrix(count, s.X.Cols), Y: make([]float64, count)}
@@ -81,7 +92,7 @@ func (s *vecchia) newInducing(ctx context.Context) (*inducing, error) {
 		p.Basis = append(p.Basis, column)
 	}
 	width := count + len(s.columns) + 1
-	u := &inducing{features: dense.Kind.New().(exact), count: count, sums: linalg.NewMatrix(width, width)}
+	u := &inducing{features: dense.Kind.New().(exact), count: count, tolerance: tolerance, sums: linalg.NewMatrix(width, width)}
 	if u.features.Condition(ctx, p) != nil {
 		return nil, ctx.Err()
 	}
@@ -146,7 +157,7 @@ func (u *inducing) update(ctx context.Context, s *vecchia) (suits bool, err erro
 		}
 		for i := range x.Rows {
 			row, noise, left := band.Row(i)[1:], s.noise[u.rows+i], max(remainder[i], 0)
-			if u.loss += left / noise; !(left/noise <= mostRowLoss && u.loss <= mostLoss*float64(u.count)) {
+			if u.loss += left / noise; !(left/noise <= 5*u.tolerance && u.loss <= u.tolerance*float64(u.count)) {
 				return false, nil
 			}
 			for j, column := range s.columns {

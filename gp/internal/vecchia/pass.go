@@ -12,8 +12,8 @@ import (
 
 const (
 	lanes = simd.Lanes
-	// taskRows is the number of rows in a task, which then takes under a millisecond.
-	taskRows = 32 * lanes
+	// taskRows is the number of rows in a task, which then takes about a millisecond.
+	taskRows = 64 * lanes
 )
 
 func tasks(rows int) int { return (rows + taskRows - 1) / taskRows }
