@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/krige/krige/cmd/krige/internal/table"
+	"github.com/krige/krige/gp"
 	"github.com/krige/krige/gp/optimize"
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/phrase"
@@ -106,7 +107,19 @@ func (s *suggestFlags) space(env *env, m *model) ([]optimize.Param, error) {
 			env.notef("%v is held at its average; for other values, give it --bounds", input)
 		}
 	}
-	return params, nil
+	return params, checkCorners(m, params)
+}
+
+// checkCorners refuses bounds that reach where m has no inputs, as past a pole.
+func checkCorners(m *model, params []optimize.Param) error {
+	corners := linalg.NewMatrix(2, len(params))
+	for j, p := range params {
+		corners.Row(0)[j], corners.Row(1)[j] = p.Lo, p.Hi
+	}
+	if fault := new(gp.Error); errors.As(m.Predict(make([]float64, 2), nil, corners), &fault) && fault.Row >= 0 {
+		return usagef("--bounds: %w", withRow(fault, -1))
+	}
+	return nil
 }
 
 // parseBounds reads LO:HI or one value, or for a category one label or all.

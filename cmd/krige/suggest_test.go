@@ -9,10 +9,10 @@ import (
 	"testing"
 )
 
-// suggested returns the numbers in a column of what suggest writes for the model m.
-func suggested(t *testing.T, column, flags string) (values []float64) {
+// suggested returns the values of t that suggest gives for the model m.
+func suggested(t *testing.T, flags string) (values []float64) {
 	t.Helper()
-	for _, cell := range cells(t, mustRun(t, append([]string{"suggest", "m"}, strings.Fields(flags)...)...), column) {
+	for _, cell := range cells(t, mustRun(t, append([]string{"suggest", "m"}, strings.Fields(flags)...)...), "t") {
 		v, err := strconv.ParseFloat(cell, 64)
 		if err != nil {
 			t.Fatal(err)
@@ -41,15 +41,15 @@ func TestSuggestFindsEitherEndOfAWave(t *testing.T) {
 	for _, how := range []string{"--effort 1", "--transform log", "--estimate ml", "--kernel se --neighbours 5"} {
 		mustRun(t, strings.Fields("fit d.csv --json --save m "+how)...)
 		// The nearest rows are 0.07 and 0.21 from the top and the bottom.
-		if got := suggested(t, "t", "--bounds 0:6")[0]; math.Abs(got-1.5*math.Pi) > 0.1 {
+		if got := suggested(t, "--bounds 0:6")[0]; math.Abs(got-1.5*math.Pi) > 0.1 {
 			t.Errorf("%s: the least is sought at %v", how, got)
 		}
-		if got := suggested(t, "t", "--bounds 0:6 --maximize")[0]; math.Abs(got-0.5*math.Pi) > 0.07 {
+		if got := suggested(t, "--bounds 0:6 --maximize")[0]; math.Abs(got-0.5*math.Pi) > 0.07 {
 			t.Errorf("%s: the greatest is sought at %v", how, got)
 		}
 		const batch = "--bounds 0:6 --count 4 --seed 3"
-		got := suggested(t, "t", batch)
-		if !slices.Equal(got, suggested(t, "t", batch)) {
+		got := suggested(t, batch)
+		if !slices.Equal(got, suggested(t, batch)) {
 			t.Errorf("%s: a seed does not repeat", how)
 		}
 		if slices.Sort(got); len(slices.Compact(got)) != 4 || got[0] < 0 || got[3] > 6 {
@@ -92,5 +92,13 @@ func TestSuggestWithLabelsDriftAndDates(t *testing.T) {
 		if r := krige(t, strings.Fields(line)...); r.status != 2 || r.stdout != "" || !strings.Contains(r.stderr, message) {
 			t.Errorf("krige %s: got %+v, want status 2 and %q", line, r, message)
 		}
+	}
+}
+
+func TestSuggestRefusesBoundsOffTheEarth(t *testing.T) {
+	inFolder(t, map[string]string{"d.csv": "lon,lat,v\n0,0,1\n10,5,2\n20,-5,4\n"})
+	mustRun(t, strings.Fields("fit d.csv --x lon,lat --y v --kernel se(sphere) --effort 0 --json --save m")...)
+	if r := krige(t, strings.Fields("suggest m --bounds 0:20 --bounds 0:100")...); r.status != 2 || !strings.Contains(r.stderr, "--bounds: the latitude") {
+		t.Errorf("got %+v", r)
 	}
 }

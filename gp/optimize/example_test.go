@@ -68,8 +68,8 @@ func Example_service() {
 	}
 	// The latency is least, 10 ms, with 16 workers, 0.01 s, 4 GB and snappy.
 	latency := func(x []float64) float64 {
-		workers, wait, cache, codec := x[0], x[1], x[2], int(x[3])
-		return 2*(workers/16+16/workers) + math.Pow(math.Log10(wait/0.01), 2) + math.Pow(cache-4, 2)/4 + []float64{9, 6, 8}[codec]
+		load, wait, cache, codec := x[0]/16, math.Log10(x[1]/0.01), x[2]-4, int(x[3])
+		return 2*(load+1/load) + wait*wait + cache*cache/4 + []float64{9, 6, 8}[codec]
 	}
 	noise := rand.New(rand.NewPCG(1, 2))
 	loadTest := func(x []float64) optimize.Trial {

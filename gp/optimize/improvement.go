@@ -41,27 +41,21 @@ func normalImprovement(mean, variance, best, sign float64) score {
 	return score{t.logMass + math.Log(gain), sign / gain, math.Exp(t.logHazard) / (2 * sd * gain)}
 }
 
-// logNormalImprovement is like normalImprovement for a log-normal Y, of which
-// mean and variance are still the moments.
+// logNormalImprovement scores E max(0, sign·(exp(Y) − exp(best))) for a normal Y.
 //
-// With s the sd of ln Y and Φ(z) the chance of an improvement, the expectation is
-// best·Φ(z)·|exp(d) − 1|, where d is the integral of the excess from z to z + sign·s.
+// With Φ(z) the chance of an improvement, that is exp(best)·Φ(z)·|exp(d) − 1|,
+// where d is the integral of the excess from z to z + sign·sd.
 func logNormalImprovement(mean, variance, best, sign float64) score {
-	spread := variance / mean / mean
-	s := math.Sqrt(math.Log1p(spread))
-	z := sign * (math.Log(mean/best)/s - s/2)
+	sd := math.Sqrt(variance)
+	z := sign * (mean - best) / sd
 	t := tailBelow(z)
-	d := t.logHazard - tailBelow(z+sign*s).logHazard
-	if s < 1e-4*max(1, math.Abs(z)) { // the difference cancels, and the midpoint rule is exact enough
-		d = sign * s * tailBelow(z+sign*s/2).excess
+	d := t.logHazard - tailBelow(z+sign*sd).logHazard
+	if sd < 1e-4*max(1, math.Abs(z)) { // the difference cancels, and the midpoint rule is exact enough
+		d = sign * sd * tailBelow(z+sign*sd/2).excess
 	}
 	logGain := max(d, 0) + math.Log(-math.Expm1(-math.Abs(d)))
-	bySpread := math.Exp(t.logHazard-logGain) / (2 * s * (1 + spread))
-	return score{
-		value:      math.Log(best) + t.logMass + logGain,
-		byMean:     (-1/math.Expm1(-d) - 2*spread*bySpread) / mean,
-		byVariance: bySpread / mean / mean,
-	}
+	byMean := -1 / math.Expm1(-d)
+	return score{best + t.logMass + logGain, byMean, (byMean + math.Exp(t.logHazard-logGain)/sd) / 2}
 }
 
 // chancePositive scores the probability that a normal Y is above 0.

@@ -33,12 +33,8 @@ func TestImprovementAgreesWithQuadrature(t *testing.T) {
 				if got := normalImprovement(best+sign*z*sd, sd*sd, best, sign).value; !(math.Abs(got-want) <= tolerance) {
 					t.Errorf("normal, sign %v, z %v, sd %v: got %v, want %v", sign, z, sd, got, want)
 				}
-				if math.Abs(z*sd) > 200 {
-					continue // the variance would overflow
-				}
-				mean := best * math.Exp(sign*z*sd+sd*sd/2)
-				want = logExpectation(z, func(t float64) float64 { return best * math.Abs(math.Expm1(sign*sd*t)) })
-				if got := logNormalImprovement(mean, mean*mean*math.Expm1(sd*sd), best, sign).value; !(math.Abs(got-want) <= tolerance) {
+				want = logExpectation(z, func(t float64) float64 { return math.Exp(best) * math.Abs(math.Expm1(sign*sd*t)) })
+				if got := logNormalImprovement(best+sign*z*sd, sd*sd, best, sign).value; !(math.Abs(got-want) <= tolerance) {
 					t.Errorf("log-normal, sign %v, z %v, sd %v: got %v, want %v", sign, z, sd, got, want)
 				}
 			}
@@ -82,7 +78,7 @@ func TestAcquisitionGradient(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, sign := range []float64{downward, upward} {
-			a, err := newSearch(model, s, sign, rng)
+			a, err := newSearch(t.Context(), model, s, sign, rng)
 			if err != nil || len(a.members) < 2 {
 				t.Fatalf("%d members, error %v", len(a.members), err)
 			}

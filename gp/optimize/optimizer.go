@@ -108,7 +108,7 @@ func (o *Optimizer) choose(ctx context.Context) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := newSearch(model, o.space, downward, rand.New(rand.NewPCG(o.options.Seed, uint64(asked))))
+	s, err := newSearch(ctx, model, o.space, downward, rand.New(rand.NewPCG(o.options.Seed, uint64(asked))))
 	if err != nil {
 		return nil, err
 	}

@@ -19,12 +19,14 @@ var (
 	mixed  = []Param{{Lo: -3, Hi: 40, Integer: true}, {Choices: 4}, {Lo: 1e-6, Hi: 10, Log: true}, {Lo: 7, Hi: 7}, {Choices: 1}}
 )
 
+func sq(v float64) float64 { return v * v }
+
 // bowl is least, 0, at (0.3, 0.6).
-func bowl(x []float64) float64 { return math.Pow(x[0]-0.3, 2) + math.Pow(x[1]-0.6, 2) }
+func bowl(x []float64) float64 { return sq(x[0]-0.3) + sq(x[1]-0.6) }
 
 // mixedBowl is least, 0, at (11, 2, 0.001).
 func mixedBowl(x []float64) float64 {
-	return math.Pow((x[0]-11)/10, 2) + []float64{1, 2, 0, 1.5}[int(x[1])] + math.Pow(math.Log10(x[2])+3, 2)/4
+	return sq((x[0]-11)/10) + []float64{1, 2, 0, 1.5}[int(x[1])] + sq(math.Log10(x[2])+3)/4
 }
 
 func mustNew(t *testing.T, params []Param, options Options) *Optimizer {
@@ -80,7 +82,7 @@ func wantMedian(t *testing.T, what string, most float64, measure func(seed uint6
 func TestRegret(t *testing.T) {
 	branin := func(x []float64) float64 {
 		u := x[0] / math.Pi
-		return math.Pow(x[1]-5.1/4*u*u+5*u-6, 2) + (10-10/(8*math.Pi))*(1+math.Cos(x[0]))
+		return sq(x[1]-5.1/4*u*u+5*u-6) + (10-10/(8*math.Pi))*(1+math.Cos(x[0]))
 	}
 	for _, c := range []struct {
 		name          string

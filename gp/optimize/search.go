@@ -39,7 +39,7 @@ type candidate struct {
 	value float64
 }
 
-func newSearch(model *gp.Model, within space, sign float64, rng *rand.Rand) (s *search, err error) {
+func newSearch(ctx context.Context, model *gp.Model, within space, sign float64, rng *rand.Rand) (s *search, err error) {
 	s = &search{space: within, rng: rng}
 	data := model.Data()
 	rows := make([]int, len(data.Y))
@@ -53,7 +53,7 @@ func newSearch(model *gp.Model, within space, sign float64, rng *rand.Rand) (s *
 	if len(rows) == 0 {
 		s.leaders = within.latinHypercube(1, rng)
 	}
-	s.members, err = newMembers(model, s.leaders, sign)
+	s.members, err = newMembers(ctx, model, s.leaders, sign)
 	return s, err
 }
 
@@ -61,7 +61,7 @@ func newSearch(model *gp.Model, within space, sign float64, rng *rand.Rand) (s *
 func (s *search) reserve(x []float64, failed bool) error {
 	s.taken = append(s.taken, x)
 	for i := range s.members {
-		if err := s.members[i].believe(x, failed); err != nil {
+		if err := s.members[i].assume(x, failed); err != nil {
 			return err
 		}
 	}

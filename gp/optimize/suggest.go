@@ -48,7 +48,7 @@ func Suggest(ctx context.Context, model *gp.Model, r Request) ([]Suggestion, err
 	if err != nil {
 		return nil, err
 	}
-	s, err := newSearch(model, r.Space, sign, rand.New(rand.NewPCG(r.Seed, 0)))
+	s, err := newSearch(ctx, model, r.Space, sign, rand.New(rand.NewPCG(r.Seed, 0)))
 	if err != nil {
 		return nil, err
 	}

@@ -88,6 +88,61 @@ func TestSuggestSpreadsABatchOverThePrior(t *testing.T) {
 	}
 }
 
+func TestSuggestSpreadsABatchUnderNoise(t *testing.T) {
+	var x, y []float64
+	for i := range 30 {
+		x, y = append(x, float64(i)), append(y, sq(float64(i-14)/10)+0.2*math.Sin(float64(i*i)))
+	}
+	batch := mustSuggest(t, mustFit(t, x, y, gp.Config{Kernel: kernels.SquaredExp{}}), Request{Space: []Param{{Lo: 0, Hi: 29}}, Count: 3})
+	for i, s := range batch {
+		if math.Abs(s.X[0]-batch[(i+1)%3].X[0]) < 0.5 {
+			t.Errorf("the batch %v all but repeats a point", batch)
+		}
+	}
+}
+
+// The quantiles of a member's predictions give the mean and sd of its process.
+func TestLatentProcessPredictsAsItsMember(t *testing.T) {
+	data := gp.Data{X: linalg.NewMatrix(24, 2)}
+	for i := range data.X.Rows {
+		copy(data.X.Row(i), []float64{float64(i), float64(i % 2)})
+		data.Y, data.YErr = append(data.Y, 3+math.Sin(float64(i)/3)+0.3*math.Sin(float64(i*i))), append(data.YErr, 0.02*float64(1+i%3))
+	}
+	data.Y[9] += 20
+	at := []float64{8.5, 1}
+	for name, cfg := range map[string]gp.Config{
+		"outliers":   {Outliers: gp.FindOutliers},
+		"logarithm":  {Transform: gp.Log, Mean: gp.Linear},
+		"varying":    {VaryingNoise: true, Mean: gp.Median},
+		"levels":     {Transform: gp.Log, Inputs: []gp.Input{{}, {Kind: gp.Category}}},
+		"neighbours": {Neighbours: 4},
+	} {
+		cfg.Effort = gp.SingleStart
+		model, err := gp.Fit(t.Context(), data, cfg)
+		if err != nil {
+			t.Fatal(err)
+		}
+		members, _ := model.Members()
+		process, err := latent(t.Context(), members[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		mean, variance, err := process.At(at...)
+		want, wantErr := members[0].Predictions(t.Context(), matrixOf([][]float64{at}), []float64{0})
+		if err != nil || wantErr != nil {
+			t.Fatal(err, wantErr)
+		}
+		lo, hi := want[0].Function.Quantile(math.Erfc(1/math.Sqrt2)/2), want[0].Function.Quantile(math.Erfc(-1/math.Sqrt2)/2)
+		median := want[0].Observation.Quantile(0.5)
+		if cfg.Transform == gp.Log {
+			lo, hi, median = math.Log(lo), math.Log(hi), math.Log(median)
+		}
+		if math.Abs(math.Sqrt(variance)-(hi-lo)/2) > 1e-8 || math.Abs(mean-median) > 1e-8 {
+			t.Errorf("%s: got %v ± %v, want %v ± %v", name, mean, math.Sqrt(variance), median, (hi-lo)/2)
+		}
+	}
+}
+
 func TestSuggestRefuses(t *testing.T) {
 	model := mustFit(t, []float64{0, 1, 0, 1}, []float64{1, 2, 1.5, 3}, gp.Config{Inputs: []gp.Input{{Kind: gp.Category}}, Effort: gp.SingleStart})
 	for message, r := range map[string]Request{
