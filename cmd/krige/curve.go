@@ -1,15 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"io"
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/linalg"
 )
@@ -80,10 +83,16 @@ func (e extras) writeRows(ctx context.Context, s sheet, m *model, p points, prog
 
 // predictAll hands use the results at p a block at a time, so that memory does not grow with p.
 func (e extras) predictAll(ctx context.Context, m *model, p points, progress *progress, use func(x linalg.Matrix, results []linalg.Matrix) error) error {
-	for from, to := range m.blocks(p.size()) {
+	size, predict := m.blockSize(), e.predict
+	if e == (extras{}) && m.isNormal() {
+		// Moments take little memory, so one pass over the model's rows serves as many points.
+		rows, _ := m.Dims()
+		size, predict = max(size, rows), predictNormal
+	}
+	for from, to := range blocks(p.size(), size) {
 		progress.setf("predicting: %d of %d points", from, p.size())
 		x := p.slice(from, to)
-		results, err := e.predict(ctx, m, complete(x), errorBarsAt(p, from, to))
+		results, err := predict(ctx, m, complete(x), errorBarsAt(p, from, to))
 		if err != nil {
 			return atPoint(err, p, from, to)
 		}
@@ -94,11 +103,15 @@ func (e extras) predictAll(ctx context.Context, m *model, p points, progress *pr
 	return nil
 }
 
-// blocks yields the bounds of the blocks in which so many points are predicted.
-func (m *model) blocks(points int) iter.Seq2[int, int] {
+// blockSize returns for how many points at a time to ask for whole distributions.
+func (m *model) blockSize() int {
 	// A block may cost a pass over the model's rows, so it grows with them.
 	rows, _ := m.Dims()
-	size := max(blockPoints, rows/8)
+	return max(blockPoints, rows/8)
+}
+
+// blocks yields the bounds of the blocks of a given size that hold so many points.
+func blocks(points, size int) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
 		for from := 0; from < points; from += size {
 			if !yield(from, min(from+size, points)) {
@@ -106,6 +119,28 @@ func (m *model) blocks(points int) iter.Seq2[int, int] {
 			}
 		}
 	}
+}
+
+// isNormal reports whether each prediction of m is one normal distribution, to
+// which a new observation adds the same noise everywhere.
+func (m *model) isNormal() bool {
+	isAveraged := len(m.Alternatives()) > 0 || slices.ContainsFunc(m.Values(), func(v gp.Value) bool { return v.Interval != nil })
+	hasLevels := slices.ContainsFunc(m.x, func(c table.Column) bool { return c.Category })
+	form := m.Form()
+	return !isAveraged && !hasLevels && !m.hasErrorBars() && !form.VaryingNoise && form.Transform != gp.Log
+}
+
+// predictNormal returns mean, sd and sd_obs for a model that isNormal.
+func predictNormal(ctx context.Context, m *model, x linalg.Matrix, _ []float64) ([]linalg.Matrix, error) {
+	mean, sd, sdObs := make([]float64, x.Rows), make([]float64, x.Rows), make([]float64, x.Rows)
+	if err := cmp.Or(ctx.Err(), m.Predict(mean, sd, x)); err != nil {
+		return nil, err
+	}
+	noiseVar := m.NoiseVar()
+	for i, variance := range sd {
+		sd[i], sdObs[i] = math.Sqrt(variance), math.Sqrt(variance+noiseVar)
+	}
+	return []linalg.Matrix{linalg.Column(mean), linalg.Column(sd), linalg.Column(sdObs)}, nil
 }
 
 // predict returns the results that names lists, with a row for each point.

@@ -183,3 +183,25 @@ func TestLeaveOneOutPassesOverALoneLevel(t *testing.T) {
 	wantText(t, r.stderr, "left empty for 1 row")
 	wantNumbers(t, strings.Replace(r.stdout, "100,b,7,,,,,\n", "", 1), "mean", 3, 1)
 }
+
+// Without bands, a model of one normal distribution takes a shorter way to its moments.
+func TestBandsLeaveTheMomentsAsTheyAre(t *testing.T) {
+	inFolder(t, map[string]string{"d.csv": "x,y,e\n0,1,0.1\n1,2.2,0.2\n2,2.9,0.1\n3,3.3,0.3\n3,3.1,0.3\n4,2.1,0.1\n5,1.4,0.2\n"})
+	for _, flags := range [][]string{
+		{"--kernel", "se(variance=1, length=1)", "--noise-var", "0.3"},
+		{"--kernel", "se(variance=1, length=1) + white(variance=0.5)"},
+		{"--kernel", "se(variance=1, length=1)", "--noise-var", "0"},
+		{"--estimate", "ml"},
+		{"--estimate", "ml", "--yerr", "e"},
+		{"--estimate", "ml", "--transform", "log"},
+		{"--estimate", "ml", "--noise-var", "varying"},
+		{"--kernel", "matern32"},
+		{"--effort", "0"},
+	} {
+		mustRun(t, append([]string{"fit", "d.csv", "--x", "x", "--y", "y", "--save", "m"}, flags...)...)
+		plain, banded := mustRun(t, "predict", "m", "--grid", "0:6:9"), mustRun(t, "predict", "m", "--grid", "0:6:9", "--with", "bands")
+		for _, name := range []string{"mean", "sd", "sd_obs"} {
+			wantCells(t, plain, name, cells(t, banded, name)...)
+		}
+	}
+}

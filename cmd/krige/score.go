@@ -69,7 +69,7 @@ func (s *scoreFlags) run(ctx context.Context, env *env, args []string) error {
 // eachObservation calls visit with what m expects of each row, in memory that
 // does not grow with the rows.
 func (m *model) eachObservation(ctx context.Context, rows table.Rows, visit func(row int, d gp.Distribution)) error {
-	for from, to := range m.blocks(rows.X.Rows) {
+	for from, to := range blocks(rows.X.Rows, m.blockSize()) {
 		var bars []float64
 		if rows.YErr != nil {
 			bars = rows.YErr[from:to]

@@ -34,10 +34,10 @@ func (a Axis) Padded(share float64) Axis {
 }
 
 // halfRange returns half of Hi − Lo. Unlike the whole, it cannot overflow.
-func (a Axis) halfRange() float64 { return a.Hi/2 - a.Lo/2 }
+func (a *Axis) halfRange() float64 { return a.Hi/2 - a.Lo/2 }
 
 // Share returns how far along the axis v lies, from 0 to 1.
-func (a Axis) Share(v float64) float64 {
+func (a *Axis) Share(v float64) float64 {
 	share := min(max((v/2-a.Lo/2)/a.halfRange(), 0), 1)
 	if a.Reversed {
 		return 1 - share

@@ -38,6 +38,11 @@ func (l Layer) look() look {
 
 func (s sheet) layers(p Panel, v view) {
 	withBars := p.count(Points) <= int(v.width)/2 // more would merge into a wall
+	type scatter struct {
+		dots []point
+		look look
+	}
+	var drawn []scatter
 	for _, l := range p.paintOrder(0) {
 		switch l.Kind {
 		case OuterBand:
@@ -53,13 +58,14 @@ func (s sheet) layers(p Panel, v view) {
 			if l.Lower != nil && withBars {
 				s.marks(v.cells(l, true), look{glyph: '│', style: l.look().style})
 			}
-			s.marks(v.cells(l, false), l.look())
+			dots := v.cells(l, false)
+			if s.marks(dots, l.look()); l.Kind == Points {
+				drawn = append(drawn, scatter{dots, l.look()})
+			}
 		}
 	}
-	for _, l := range p.Layers {
-		if l.Kind == Points {
-			s.uncover(l, v)
-		}
+	for _, points := range drawn {
+		s.uncover(points.dots, points.look, v)
 	}
 	for _, l := range p.Layers {
 		if l.Kind == Outliers {
@@ -68,10 +74,10 @@ func (s sheet) layers(p Panel, v view) {
 	}
 }
 
-// uncover draws the points of l again over the curves, if they are too few to
+// uncover draws dots again over the curves, if they are too few to
 // bury those or if most are hidden. A cell holds only one character.
-func (s sheet) uncover(l Layer, v view) {
-	dots, look, hidden := v.cells(l, false), l.look(), 0
+func (s sheet) uncover(dots []point, look look, v view) {
+	hidden := 0
 	for _, dot := range dots {
 		if s.glyph(int(dot.x), int(dot.y)) != look.glyph {
 			hidden++

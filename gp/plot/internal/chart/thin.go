@@ -20,8 +20,8 @@ type view struct {
 	xAxis, yAxis Axis
 }
 
-func (v view) x(x float64) float64 { return v.left + v.width*v.xAxis.Share(x) }
-func (v view) y(y float64) float64 { return v.bottom() - v.height*v.yAxis.Share(y) }
+func (v *view) x(x float64) float64 { return v.left + v.width*v.xAxis.Share(x) }
+func (v *view) y(y float64) float64 { return v.bottom() - v.height*v.yAxis.Share(y) }
 
 // trace returns the curve through points that are all finite.
 func (v view) trace(x, y []float64) []point {
@@ -55,8 +55,13 @@ func (v view) strokes(l Layer, bars bool) iter.Seq[stroke] {
 			if !l.drawable(i) {
 				continue
 			}
-			top, bottom := v.y(upper[i]), v.y(lower[i])
-			if !yield(stroke{v.x(x), min(top, bottom), max(top, bottom)}) {
+			top := v.y(upper[i])
+			s := stroke{v.x(x), top, top}
+			if bars {
+				bottom := v.y(lower[i])
+				s.top, s.bottom = min(top, bottom), max(top, bottom)
+			}
+			if !yield(s) {
 				return
 			}
 		}
