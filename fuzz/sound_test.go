@@ -57,9 +57,12 @@ func checkModel(t *testing.T, m *gp.Model, x linalg.Matrix) transcript {
 	rows, _ := m.Dims()
 	means, variances := make([]float64, rows), make([]float64, rows)
 	score, err := m.LeaveOneOut(means, variances)
-	answer("LeaveOneOut", err, means, variances, []float64{score})
+	everyRow := answer("LeaveOneOut", err, means, variances, []float64{score})
 
 	heldOut, err := m.HeldOut(t.Context())
+	if !everyRow { // a row that the mean needs has the zero Distribution
+		heldOut = slices.DeleteFunc(heldOut, func(d gp.Distribution) bool { return fmt.Sprint(d) == fmt.Sprint(gp.Distribution{}) })
+	}
 	answer("HeldOut", err, summaries(t, heldOut...))
 	predictions, err := m.Predictions(t.Context(), x, nil)
 	var all []gp.Distribution

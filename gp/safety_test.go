@@ -141,3 +141,14 @@ func TestErrorNamesTheAddedRowBesideANewLevel(t *testing.T) {
 	x := linalg.Matrix{Rows: 2, Cols: 2, Stride: 2, Data: []float64{0, 1, 0, 1}}
 	refused(t, m.Add(gp.Data{X: x, Y: []float64{1, -1}}), "row 1: y is -1")
 }
+
+// Work that grows as the square of the inputs shows in what it allocates.
+func TestLearningIsLinearInTheInputs(t *testing.T) {
+	cost := func(inputs int) uint64 {
+		d := synthetic(rand.New(rand.NewPCG(1, 2)), 4, inputs, false)
+		return allocated(func() { fit(t, d, gp.Config{Estimate: gp.MaxLikelihood, Effort: gp.SingleStart}) })
+	}
+	if few, many := cost(500), cost(4000); many > 16*few {
+		t.Errorf("500 inputs took %d bytes, and 8 times as many %d", few, many)
+	}
+}

@@ -38,7 +38,10 @@ func newSpace(p *Problem) *space {
 			a.Hi = max(a.Unit/p.MinRepeats, a.Lo)
 			a.Usual = min(a.Usual, a.Hi)
 		}
-		if lengths := parametersOf(parameter.Node, eval.KindLength); parameter.Kind == eval.KindAngle && len(lengths) == 2 && lengths[0].Index >= 0 {
+		if parameter.Kind != eval.KindAngle {
+			continue
+		}
+		if lengths := parametersOf(parameter.Node, eval.KindLength); len(lengths) == 2 && lengths[0].Index >= 0 {
 			s.ellipses = append(s.ellipses, ellipse{lengths[0].Index, lengths[1].Index, i})
 		}
 	}

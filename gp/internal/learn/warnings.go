@@ -198,7 +198,7 @@ func (s *space) warning(kind WarningKind, a *axis, message string) Warning {
 		w.Subject = "the noise variance"
 	}
 	p := a.parameter
-	if p == nil || len(parametersOf(p.Node, p.Kind)) > 1 && p.Node.Form == eval.FormCategory {
+	if p == nil || p.Node.Form == eval.FormCategory && len(parametersOf(p.Node, p.Kind)) > 1 {
 		return w
 	}
 	w.Subject = fmt.Sprintf("the %v of %v", p.Role, p.Node.Name)
