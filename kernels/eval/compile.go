@@ -70,7 +70,9 @@ func (e *Evaluator) node(s *Spec) *Node {
 		}
 	}
 	n.formula = s.Formula(n, &e.features)
+	n.lacks = math.MaxUint64
 	for i := range n.Params {
+		n.lacks &^= 1 << n.Params[i].Kind
 		if p := &n.Params[i]; p.Index >= 0 {
 			p.Index, n.learns = len(e.free), true
 			e.free = append(e.free, p)

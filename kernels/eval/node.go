@@ -24,6 +24,7 @@ type Node struct {
 
 	spec     *Spec
 	formula  Formula
+	lacks    uint64  // a bit for each Kind that a complete leaf has no parameter of
 	learns   bool    // some parameter in or under the node is free
 	uniform  bool    // k(x, x) is the same at every x
 	variance float64 // of a leaf, and of any uniform node its k(x, x)
@@ -86,6 +87,9 @@ func (n *Node) Size(in Extent) float64 {
 
 // Param returns the first parameter of a kind in the leaf n, or nil.
 func (n *Node) Param(kind Kind) *Parameter {
+	if n.lacks&(1<<kind) != 0 {
+		return nil // a leaf may have a great many, and be asked once for each
+	}
 	for i := range n.Params {
 		if n.Params[i].Kind == kind {
 			return &n.Params[i]
