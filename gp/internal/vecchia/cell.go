@@ -154,10 +154,13 @@ func (c *cell) gather(s *vecchia) {
 	}
 	both := matrix(&c.values, 2, inputs+len(s.columns))
 	for _, entry := range c.entries {
-		values, o, ok := both.Row(0), observation{}, true
+		var o observation
+		values := both.Row(0)
 		if entry >= 0 {
 			o = s.row(values, int(entry))
-		} else if o, ok = s.block(values, both.Row(1), int(^entry), c.entries[:cellRows(&s.Problem)]); !ok {
+		} else if block, ok := s.block(values, both.Row(1), int(^entry), c.entries[:cellRows(&s.Problem)]); ok {
+			o = block
+		} else {
 			continue
 		}
 		p.X.Data = append(p.X.Data, values[:inputs]...)
