@@ -2,10 +2,9 @@ package gp
 
 import (
 	"context"
-	"encoding/binary"
-	"hash/maphash"
 	"math"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -65,21 +64,19 @@ func repeatsEvenly(first []int) bool {
 func firstEqual(ctx context.Context, d *Data, withY bool) []int {
 	first, repeats := make([]int, d.X.Rows), false
 	slots := make([]int, 1<<bits.Len(uint(d.X.Rows+d.X.Rows/2))) // each 0, or a row plus 1
-	mask, seed := uint64(len(slots)-1), maphash.MakeSeed()
-	var key []byte
+	mask, seed := uint64(len(slots)-1), rand.Uint64()
 	for i, y := range d.Y {
 		if i%(1<<16) == 0 && ctx.Err() != nil {
 			return nil
 		}
-		x := d.X.Row(i)
-		key = key[:0]
+		x, hash := d.X.Row(i), seed
 		for _, v := range x {
-			key = binary.LittleEndian.AppendUint64(key, math.Float64bits(v+0)) // adding 0 turns −0 into 0
+			hash = mix(hash, v)
 		}
 		if withY {
-			key = binary.LittleEndian.AppendUint64(key, math.Float64bits(y+0))
+			hash = mix(hash, y)
 		}
-		at := maphash.Bytes(seed, key) & mask
+		at := hash & mask
 		for slots[at] != 0 && (!slices.Equal(x, d.X.Row(slots[at]-1)) || withY && y != d.Y[slots[at]-1]) {
 			at = (at + 1) & mask
 		}
@@ -93,6 +90,15 @@ func firstEqual(ctx context.Context, d *Data, withY bool) []int {
 		return nil
 	}
 	return first
+}
+
+// mix returns a hash with one more number in it. Package maphash would serve,
+// but under the tag purego it adds crypto/rand to a program.
+func mix(hash uint64, v float64) uint64 {
+	const odd = 0x9e3779b97f4a7c15                        // 2⁶⁴ over the golden ratio
+	hi, lo := bits.Mul64(hash^math.Float64bits(v+0), odd) // adding 0 turns −0 into 0
+	hi, lo = bits.Mul64(hi^lo, odd)
+	return hi ^ lo
 }
 
 // ascends reports whether the first input strictly ascends, as in most series.
