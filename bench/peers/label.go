@@ -9,6 +9,7 @@ import (
 
 	"github.com/krige/krige/bench"
 	"github.com/krige/krige/bench/peers/internal/wire"
+	"github.com/krige/krige/linalg/phrase"
 )
 
 // phrases put each kind of work into words. {n} and {m} stand for the case's
@@ -92,8 +93,8 @@ func count(n int, noun string) string {
 	for at := len(text) - 3; at > 0; at -= 3 {
 		text = text[:at] + "," + text[at:]
 	}
-	if noun != "" && n != 1 {
-		noun += "s"
+	if noun == "" {
+		return text
 	}
-	return strings.TrimSpace(text + " " + noun)
+	return strings.Replace(phrase.Plural(n, noun), strconv.Itoa(n), text, 1)
 }
