@@ -23,6 +23,7 @@ func FuzzModel(f *testing.F) {
 		f.Add(uint8(12), uint8(6), config, none, none, everyStep)
 	}
 	f.Add(uint8(20), uint8(1), []byte{0, 0, 0, 3, 0, 0, 6, 0, 1, 0, 0, 2, 3, 3}, none, []byte{whole, 100}, everyStep)
+	f.Add(uint8(250), uint8(10), []byte{0, 0, 2, 0, 1, 0, 0, 1}, none, none, everyStep[:5])
 	f.Add(uint8(0), uint8(0), []byte{4, 0, 0, 0, 0, 0, 0, 0, 3}, none, none, everyStep)
 	f.Fuzz(fitAndChange)
 }
@@ -31,7 +32,10 @@ func fitAndChange(t *testing.T, rows, shape uint8, config, xs, ys, steps []byte)
 	cfg := (&drafter{source: newSource(config)}).config()
 	r := &reader{cfg.Inputs, newSource(xs), newSource(ys), shapes[int(shape)%len(shapes)], shape&4 != 0}
 	r.y.rng.Uint64() // or y would be the first input again
-	data, queries := r.rows(int(rows)%36), r.points(2)
+	if shape&8 == 0 || cfg.Effort != gp.SingleStart {
+		rows %= 36 // only the quick way can afford rows enough for the state-space solver
+	}
+	data, queries := r.rows(int(rows)), r.points(2)
 	m, err := gp.Fit(t.Context(), data, cfg)
 	if err != nil {
 		checkMessage(t, err)

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"math"
 	"os"
 	"slices"
 	"testing"
@@ -100,24 +101,24 @@ func seal(format byte, body []byte) []byte {
 }
 
 // goodFiles returns files that between them have both formats and every kind of section.
-func goodFiles(f *testing.F) (files [][]byte) {
+func goodFiles(t testing.TB) (files [][]byte) {
 	for _, name := range []string{"format1.krige", "format2.krige"} {
 		file, err := os.ReadFile("../gp/modelfile/testdata/" + name)
-		must(f, err)
+		must(t, err)
 		files = append(files, file)
 	}
 	inputs := []gp.Input{lon, lat, category, drift}
 	rows := reader{inputs, newSource(nil), newSource(nil), shapes[1], false}
-	m, err := fit(f, rows.rows(12), gp.Config{Inputs: inputs, Effort: gp.SingleStart}).Approximate(f.Context(), 4)
-	must(f, err)
+	m, err := fit(t, rows.rows(12), gp.Config{Inputs: inputs, Effort: gp.SingleStart}).Approximate(t.Context(), 4)
+	must(t, err)
 	members, _ := m.Members()
 	var file bytes.Buffer
-	must(f, modelfile.Save(&file, members[0], modelfile.Columns{
+	must(t, modelfile.Save(&file, members[0], modelfile.Columns{
 		X:        []modelfile.Column{{Name: "lon"}, {Position: 2}, {Category: true, Levels: []string{"a", "b"}}, {Drift: true}},
 		Notation: modelfile.Notation{Decimal: "comma", Missing: []string{"-99"}},
 	}))
 	if !bytes.Equal(seal(2, file.Bytes()[24:file.Len()-4]), file.Bytes()) {
-		f.Fatal("seal does not write what Save does")
+		t.Fatal("seal does not write what Save does")
 	}
 	return append(files, file.Bytes())
 }
@@ -128,4 +129,27 @@ func sectionsOf(file []byte) (sections []section) {
 		sections, body = append(sections, section{string(body[:4]), body[12:end]}), body[end:]
 	}
 	return sections
+}
+
+// TestFileWithAnExtremeNumber puts each special number in each place of what
+// learning found. Random bytes would seldom make one.
+func TestFileWithAnExtremeNumber(t *testing.T) {
+	if testing.Short() {
+		t.Skip("loads thousands of files")
+	}
+	for _, file := range goodFiles(t) {
+		for _, s := range sectionsOf(file) {
+			if !slices.Contains([]string{"MEMB", "OUTL", "SPAN", "MERI", "NOIS", "JITR"}, s.tag) {
+				continue
+			}
+			for number := range slices.Chunk(s.content, 8) {
+				before := slices.Clone(number)
+				for _, v := range specials {
+					binary.LittleEndian.PutUint64(number, math.Float64bits(v))
+					checkLoad(t, seal(file[8], file[24:len(file)-4]))
+				}
+				copy(number, before)
+			}
+		}
+	}
 }
