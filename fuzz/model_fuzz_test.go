@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/krige/krige/gp"
@@ -104,21 +105,22 @@ func step(t *testing.T, m *gp.Model, s *source, r *reader) (*gp.Model, error) {
 	}
 }
 
-// An endingContext is cancelled once it has been looked at so often. It serves
-// one goroutine, as jobs this small have.
+// An endingContext is cancelled once it has been looked at so often.
 type endingContext struct {
 	context.Context
 	cancel func()
-	looks  int
+	looks  atomic.Int64
 }
 
 func endingAfter(t *testing.T, looks int) context.Context {
 	ctx, cancel := context.WithCancel(t.Context())
-	return &endingContext{ctx, cancel, looks}
+	c := &endingContext{Context: ctx, cancel: cancel}
+	c.looks.Store(int64(looks))
+	return c
 }
 
 func (c *endingContext) Err() error {
-	if c.looks--; c.looks < 0 {
+	if c.looks.Add(-1) < 0 {
 		c.cancel()
 	}
 	return c.Context.Err()

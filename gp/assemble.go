@@ -19,7 +19,7 @@ func (m *Model) assemble(ctx context.Context, members []Member, further float64)
 		if i > 0 && described.sameForm(&members[i-1]) {
 			before := &assembled[i-1].posterior
 			*p = unconditioned(&before.process, before.table, before.kind)
-			p.process = before.process.clone()
+			p.process = before.clone()
 		} else if err := m.prepare(p, described); err != nil {
 			return err
 		}

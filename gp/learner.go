@@ -117,7 +117,7 @@ func (l *learner) objective(c *candidate, rows []int) (*objective, error) {
 			return nil, err
 		}
 	}
-	pr, kind := c.process.clone(), newPlan(&c.process, t.inputs, &t.Data, t.X.Rows).kind
+	pr, kind := c.clone(), newPlan(&c.process, t.inputs, &t.Data, t.X.Rows).kind
 	o := &objective{posterior: unconditioned(&pr, t, kind)}
 	// An approximate solver adapts itself to the first values that it sees.
 	if rows != nil || c.neighbours > 0 {

@@ -70,7 +70,8 @@ func (m *Model) HeldOut(ctx context.Context) ([]Distribution, error) {
 		if d.parts != nil && !finite(d.Variance()) {
 			return errOverflow
 		}
-		all[row].parts = append(cut(&parts, count)[:0], d.parts...)
+		all[row].parts = cut(&parts, len(d.parts))
+		copy(all[row].parts, d.parts)
 		return nil
 	})
 	if err != nil {

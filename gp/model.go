@@ -100,7 +100,8 @@ func (m *Model) fit(ctx context.Context, data *Data, cfg *Config, spare []member
 		return err
 	}
 	clear(spare)
-	m.members = append(spare[:0], member{p, 1})
+	m.members = spare[:0]
+	m.members = append(m.members, member{p, 1})
 	return nil
 }
 
@@ -186,7 +187,7 @@ func (m *Model) withMembers(members []member) *Model {
 	for i := range c.members {
 		p := &c.members[i].posterior
 		if tables[p.table] == nil {
-			tables[p.table] = p.table.clipped()
+			tables[p.table] = p.clipped()
 		}
 		p.table, p.rowNoise, p.jitter.work = tables[p.table], slices.Clip(p.rowNoise), nil
 		if cloner, ok := p.solver.(solver.Cloner); ok {

@@ -57,6 +57,14 @@ func TestPredictionsCountTowardsMaxBytes(t *testing.T) {
 	refused(t, second(m.Predictions(t.Context(), linalg.NewMatrix(10_000, 1), nil)), "10000 points needs")
 }
 
+func TestTermsOfSeveralMembersCountTowardsMaxBytes(t *testing.T) {
+	s := fit(t, nineRows(1), given(t, "se(variance=1, length=1)", 0.1, gp.Zero)).Snapshot()
+	s.Members, s.Config.MaxBytes = slices.Repeat(s.Members, 2), 1<<20
+	m, err := gp.Restore(t.Context(), s)
+	must(t, err)
+	refused(t, m.PredictTerms(linalg.NewMatrix(200_000, 1), linalg.NewMatrix(200_000, 1)), "200000 points needs")
+}
+
 // allocated returns the bytes that f allocates.
 func allocated(f func()) uint64 {
 	var before, after runtime.MemStats

@@ -95,7 +95,7 @@ func TestVaryingNoise(t *testing.T) {
 				lo, hi := slices.Min(column), slices.Max(column)
 				exponent += w * math.Cos(float64(k%3+1)*math.Pi*(column[i]-lo)/(hi-lo))
 			}
-			barred.YErr[i] = math.Sqrt(v[0]*math.Exp(exponent) + math.Pow(v[7]*d.YErr[i], 2))
+			barred.YErr[i] = math.Sqrt(v[0]*math.Exp(exponent) + v[7]*v[7]*d.YErr[i]*d.YErr[i])
 		}
 		return newReference(squaredExp(1, 2), 0, gp.Constant, barred).logLikelihood
 	}
