@@ -25,6 +25,10 @@ func (s *search) firstStarts() (starts [][]float64, err error) {
 	if s.resumes() {
 		return starts, nil
 	}
+	// These come early, since an approximate solver suits itself to the first values that it sees.
+	for _, z := range s.variogramStarts() {
+		add(z)
+	}
 	base := s.space.point(func(i int) float64 { return s.space.axes[i].start })
 	if add(base); !s.single {
 		base = s.space.usual
