@@ -55,6 +55,8 @@ func (l *learner) reviseOutliers(c *candidate, how descent) (*candidate, error) 
 		mostRounds = 4
 		// Where the noise falls to this share, the outliers had shaped the whole fit.
 		misled = 0.7
+		// Above this share, they have left it as it was.
+		unchanged = 0.98
 	)
 	if !l.cfg.seeksOutliers(c.table.X.Rows) {
 		return c, nil
@@ -74,7 +76,11 @@ func (l *learner) reviseOutliers(c *candidate, how descent) (*candidate, error) 
 			break
 		}
 		next.result.Flops = max(next.result.Flops, c.result.Flops) // the budget for sampling follows it
-		c = next
+		// A second turn follows only if the first has changed what the rows are judged by.
+		settled := !revision.Signal && !l.cheap(c) && revision.Scale > unchanged
+		if c = next; settled {
+			break
+		}
 	}
 	return c, nil
 }

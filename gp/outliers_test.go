@@ -158,7 +158,7 @@ func TestReserveHasTheOutliersOfAllRows(t *testing.T) {
 	if testing.Short() {
 		t.Skip("chooses a form on 30,000 rows")
 	}
-	d := wave(13, 36_000, calm)
+	d := wave(13, 41_000, calm)
 	var want []int
 	for i := range d.Y {
 		if d.Y[i] = math.Exp(2 * d.Y[i]); i == 11*len(want)*len(want)+500 {
@@ -171,6 +171,6 @@ func TestReserveHasTheOutliersOfAllRows(t *testing.T) {
 		t.Fatal("the form has no logarithm")
 	}
 	sameOutliers(t, m, want...)
-	must(t, m.Add(series([]float64{36_000}, []float64{-1e9})))
-	sameOutliers(t, m, append(want, 36_000)...)
+	must(t, m.Add(series([]float64{41_000}, []float64{-1e9})))
+	sameOutliers(t, m, append(want, 41_000)...)
 }

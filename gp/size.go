@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/krige/krige/gp/internal/solver"
+	"github.com/krige/krige/gp/internal/vecchia"
 	"github.com/krige/krige/linalg/phrase"
 )
 
@@ -121,7 +122,7 @@ func (m *Model) refuseResult(work string, bytes float64) error {
 // limit with further bytes held beside it.
 func (p *plan) refuse(job solver.Job, points int, further float64, maxBytes int64) error {
 	if p.kind == nil {
-		return configError("no solver can condition each row on %d neighbours", p.outline.Neighbours)
+		return configError("the number of neighbours is %d, but may be at most %d", p.outline.Neighbours, vecchia.MaxNeighbours)
 	}
 	e := excess(p.bytes(job, points)+further, maxBytes)
 	if e == nil {

@@ -92,7 +92,7 @@ func (s *Search) Revise(start []noise.Outlier) (Revision, error) {
 	const mostPasses = 20
 	s.signal, s.spread = map[int]bool{}, 0
 	r := Revision{Outliers: start}
-	var lastApart []noise.Outlier
+	var lastApart, before []noise.Outlier
 	for k := range mostPasses {
 		miss, z, err := s.LeaveOneOut(r.Outliers)
 		if err != nil {
@@ -112,11 +112,12 @@ func (s *Search) Revise(start []noise.Outlier) (Revision, error) {
 		r.Scale = scale
 		// Further passes would only dig into a heavy tail, once they add nothing beyond it.
 		apart := s.beyondTail(p, next)
-		if alike(next, r.Outliers) || k > 0 && alike(apart, lastApart) || k == mostPasses-1 {
+		// Two rows that each make the other wild can take turns for ever.
+		if alike(next, r.Outliers) || k > 0 && (alike(apart, lastApart) || alike(next, before)) || k == mostPasses-1 {
 			r.Outliers = apart
 			break
 		}
-		r.Outliers, lastApart = next, apart
+		before, r.Outliers, lastApart = r.Outliers, next, apart
 	}
 	r.Signal = slices.ContainsFunc(start, func(o noise.Outlier) bool { return s.signal[o.Row] })
 	if r.Changed = r.Signal || !alike(r.Outliers, start); !r.Changed {

@@ -15,7 +15,7 @@ import (
 )
 
 // cellRows returns how many of the nearest rows a cell takes one by one.
-func cellRows(p *solver.Problem) int { return 5 * min(max(p.Neighbours, 20), maxNeighbours) }
+func cellRows(p *solver.Problem) int { return 5 * min(max(p.Neighbours, 20), MaxNeighbours) }
 
 // cellEntries returns how many rows and blocks a cell is conditioned on.
 func cellEntries(p *solver.Problem) int { return 2 * cellRows(p) }

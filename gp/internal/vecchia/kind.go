@@ -9,16 +9,16 @@ import (
 	"github.com/krige/krige/linalg/simd"
 )
 
-// maxNeighbours is the most rows that one row can be conditioned on. A problem
+// MaxNeighbours is the most rows that one row can be conditioned on. A problem
 // may ask for more if it does not have that many.
-const maxNeighbours = 250
+const MaxNeighbours = 250
 
 // Kind describes the solver.
 var Kind = solver.Kind{
 	Name: "vecchia",
 	New:  func() solver.Solver { return new(vecchia) },
 	Accepts: func(p *solver.Problem) bool {
-		return p.Neighbours > 0 && neighbours(p) <= maxNeighbours && p.X.Rows <= 1<<30
+		return p.Neighbours > 0 && neighbours(p) <= MaxNeighbours && p.X.Rows <= 1<<30
 	},
 	Flops: flops,
 	Bytes: bytes,
@@ -49,7 +49,7 @@ func flops(job solver.Job, p *solver.Problem) float64 {
 }
 
 func bytes(job solver.Job, p *solver.Problem, points int) float64 {
-	n, order := float64(p.X.Rows), min(neighbours(p), maxNeighbours)+1
+	n, order := float64(p.X.Rows), min(neighbours(p), MaxNeighbours)+1
 	dims, columns := dimensions(p.Kernel), float64(p.X.Cols+p.Targets()+1)
 	tree, building := kdtree.Bytes(p.X.Rows, dims)
 	blocks := n / 2 * 8 * (columns + 2)
@@ -65,7 +65,7 @@ func bytes(job solver.Job, p *solver.Problem, points int) float64 {
 		qr.Bytes(p.Targets()+1, taskRows) + 16*float64(cell.X.Rows)*columns
 	held += float64(points) * (8*float64(dims) + 4)
 	if job == solver.Covariance || job == solver.Draw {
-		given := min(p.Neighbours, maxNeighbours)
+		given := min(p.Neighbours, MaxNeighbours)
 		tree, building = kdtree.Bytes(points, dims)
 		held += tree + building + float64(points)*(8*float64(dims+given)+64)
 		worker += dense.Kind.Bytes(solver.Draw, &cell, min(points, firstLevel+groupNeighbours*given))

@@ -126,7 +126,7 @@ func (s *vecchia) newSimulation(ctx context.Context, x linalg.Matrix) (*simulati
 
 	sim := &simulation{s: s, x: x, centres: centres}
 	var search kdtree.Search
-	nearest, place := make([]int32, min(s.Neighbours, maxNeighbours)), make([]float64, centres.Cols)
+	nearest, place := make([]int32, min(s.Neighbours, MaxNeighbours)), make([]float64, centres.Cols)
 	takenBy := make([]int32, x.Rows) // one more than the last group that was conditioned on each point
 	for depth, level := range levels {
 		for len(level) > 0 {

@@ -282,7 +282,7 @@ func TestKindRefusesTooManyNeighbours(t *testing.T) {
 	for _, c := range []struct {
 		rows, neighbours int
 		want             bool
-	}{{1000, 0, false}, {1000, maxNeighbours, true}, {1000, maxNeighbours + 1, false}, {maxNeighbours + 1, math.MaxInt, true}} {
+	}{{1000, 0, false}, {1000, MaxNeighbours, true}, {1000, MaxNeighbours + 1, false}, {MaxNeighbours + 1, math.MaxInt, true}} {
 		if got := Kind.Accepts(&solver.Problem{X: linalg.Matrix{Rows: c.rows}, Neighbours: c.neighbours}); got != c.want {
 			t.Errorf("%d neighbours among %d rows: accepted is %v", c.neighbours, c.rows, got)
 		}
