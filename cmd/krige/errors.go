@@ -62,8 +62,6 @@ func withRow(fault *gp.Error, row int) error {
 func explain(err error) string {
 	var causes []error
 	switch e := err.(type) { //nolint:errorlint // each link of the chain is worded in its turn
-	case *table.Error:
-		return e.Error()
 	case *placedError:
 		return e.place + ": " + explain(e.err)
 	case *gp.SizeError:

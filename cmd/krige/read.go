@@ -93,9 +93,9 @@ func (r *readFlags) read(ctx context.Context, env *env, path string, s table.Sel
 		env.progress.setf("reading the table")
 	}
 	r.MaxBytes = max(r.maxBytes, minTableBytes)
-	t, err := table.Read(ctx, f, sourceName(path), s, r.Options)
+	t, err := table.Read(ctx, f, s, r.Options)
 	if err != nil {
-		return nil, err
+		return nil, &placedError{sourceName(path), err}
 	}
 	if t.Skipped > 0 {
 		env.notef("%s: skipped %s with a missing value", sourceName(path), phrase.Plural(t.Skipped, "row"))

@@ -34,7 +34,7 @@ func (r *reader) readBuffer(in *scanner) error {
 
 // knowledge sums up what the rows so far have shown.
 func (r *reader) knowledge() string {
-	text := fmt.Append(nil, r.unused, r.shortRow, r.strayQuote)
+	text := fmt.Append(nil, string(r.unused), r.shortRow, r.strayQuote)
 	for _, c := range r.columns {
 		text = fmt.Append(text, c.typed, c.ways, c.isAmbiguous(), c.hasComma)
 	}
@@ -43,7 +43,7 @@ func (r *reader) knowledge() string {
 
 // fork returns a reader without rows that may run beside r. It numbers new labels by itself.
 func (r reader) fork() *reader {
-	r.blocks, r.columns, r.unused.watched = nil, slices.Clone(r.columns), slices.Clone(r.unused.watched)
+	r.blocks, r.columns, r.unused = nil, slices.Clone(r.columns), slices.Clone(r.unused)
 	for j, c := range r.columns {
 		if c.codes != nil && !c.fixedLevels {
 			r.columns[j].codes, r.columns[j].Levels = map[string]float64{}, nil

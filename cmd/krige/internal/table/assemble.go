@@ -87,6 +87,7 @@ func (r *reader) table() *Table {
 	if r.yErr != 0 {
 		t.Error, t.YErr = r.columns[r.yErrIndex()].Column, make([]float64, rows)
 	}
+	outputs := slices.DeleteFunc([][]float64{t.Y, t.YErr}, func(v []float64) bool { return v == nil })
 	for g, name := range t.By.Levels {
 		t.Groups = append(t.Groups, Group{name, t.slice(next[g], next[g]+groups[g].X.Rows, groups[g].Skipped)})
 	}
@@ -101,11 +102,8 @@ func (r *reader) table() *Table {
 				t.X.Data[(row+i)*inputs+j] = v
 			}
 		}
-		if r.y != 0 {
-			copy(t.Y[row:], b.columns[inputs].values[from:to])
-		}
-		if r.yErr != 0 {
-			copy(t.YErr[row:], b.columns[r.yErrIndex()].values[from:to])
+		for k, output := range outputs {
+			copy(output[row:], b.columns[inputs+k].values[from:to])
 		}
 	})
 	for j, c := range r.columns[:inputs] {

@@ -38,7 +38,7 @@ func BenchmarkRead(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := Read(b.Context(), bytes.NewReader(text), "d.csv", kind.flags, Options{}); err != nil {
+				if _, err := Read(b.Context(), bytes.NewReader(text), kind.flags, Options{}); err != nil {
 					b.Fatal(err)
 				}
 			}

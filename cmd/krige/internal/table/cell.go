@@ -58,7 +58,7 @@ func (p *cellParser) kind(cell []byte) kind {
 
 // isMarkedMissing reports whether the cell is spelled like a --missing value.
 func (p *cellParser) isMarkedMissing(cell []byte) bool {
-	return slices.ContainsFunc(p.missingTexts, func(text string) bool { return text == string(cell) })
+	return slices.Contains(p.missingTexts, string(cell))
 }
 
 // unlessMissing returns v, or NaN if it equals a --missing value.
@@ -71,6 +71,9 @@ func (p *cellParser) unlessMissing(v float64) float64 {
 
 // isMissing reports whether the cell is a usual mark of a missing value.
 func isMissing(cell []byte) bool {
+	if len(cell) > 0 && isDigit(cell[len(cell)-1]) {
+		return false // the usual case, at once
+	}
 	return len(bytes.TrimLeft(cell, "*-.?")) == 0 || isOneOf(cell, "NA", "N/A", "#N/A", "NaN", "-NaN", "null", "None")
 }
 
@@ -88,7 +91,12 @@ func isOneOf(cell []byte, words ...string) bool {
 // leaves in place of a value.
 func isSpreadsheetError(text []byte) bool {
 	codes := []string{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"}
-	return slices.ContainsFunc(codes, func(code string) bool { return isOneOf(text[:min(len(text), len(code))], code) })
+	return slices.ContainsFunc(codes, func(code string) bool { return hasPrefixFold(text, code) })
+}
+
+// hasPrefixFold reports whether text starts with the word, in any letter case.
+func hasPrefixFold(text []byte, word string) bool {
+	return len(text) >= len(word) && bytes.EqualFold(text[:len(word)], []byte(word))
 }
 
 const ambiguousDate = "could have the day or the month first; pass --dates dmy or --dates mdy"

@@ -11,26 +11,20 @@ type clock struct {
 	fraction float64
 }
 
-// on returns the time on a date in days since 1970, if that date exists.
-func (t clock) on(year, month, day int) (days float64, ok bool) {
-	if month < 1 || month > 12 || day < 1 {
-		return 0, false
-	}
+// on reads the time on a date as days since 1970. No way fits if that date does not exist.
+func (t clock) on(year, month, day int) reading {
 	date := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	if day > 28 && date.Day() != day {
-		return 0, false
+	if month < 1 || month > 12 || day < 1 || day > 28 && date.Day() != day {
+		return reading{}
 	}
 	// Whole days are split off first, so an instant has the same bits in every zone.
 	whole, seconds := date.Unix()/secondsPerDay, t.seconds+secondsPerDay
 	whole += int64(seconds/secondsPerDay - 1)
-	return float64(whole) + (float64(seconds%secondsPerDay)+t.fraction)/secondsPerDay, true
+	return oneValue(bothWays, float64(whole)+(float64(seconds%secondsPerDay)+t.fraction)/secondsPerDay)
 }
 
 // timeOfDay reads the rest of the text as an optional time and zone.
 func (c *cursor) timeOfDay() (t clock, ok bool) {
-	if c.i == len(c.text) {
-		return t, true
-	}
 	if rest := c.text[c.i:]; len(rest) > 2 && string(rest[:2]) == ", " && isDigit(rest[2]) {
 		c.i++
 	}

@@ -7,21 +7,16 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/phrase"
 )
 
-// A series is one column of some Rows: every stride-th of the values.
-type series struct {
-	values []float64
-	stride int
-}
-
-// series returns input j, or past the inputs y and then the error bars.
-func (r Rows) series(j, inputs int) series {
+// column returns a view of input j, or past the inputs of y and then the error bars.
+func (r Rows) column(j, inputs int) linalg.Matrix {
 	if j < inputs {
-		return series{r.X.Data[min(j, len(r.X.Data)):], r.X.Stride}
+		return linalg.Matrix{Rows: r.X.Rows, Cols: 1, Stride: r.X.Stride, Data: r.X.Data[min(j, len(r.X.Data)):]}
 	}
-	return series{[2][]float64{r.Y, r.YErr}[j-inputs], 1}
+	return linalg.Column([2][]float64{r.Y, r.YErr}[j-inputs])
 }
 
 // unpackDate reads a number such as 201512, 20151231 or 2015123123, which may go on to the second.
@@ -39,8 +34,8 @@ func unpackDate(v float64) (days float64, ok bool) {
 	}
 	pair := func(unit int64) int { return int(n / unit % 100) }
 	t := clock{seconds: (pair(1e4)*60+pair(100))*60 + pair(1)}
-	days, ok = t.on(int(n/1e10), pair(1e8), pair(1e6))
-	return days, ok && earliest < n && n < latest && t.seconds <= secondsPerDay && pair(100) < 60 && pair(1) < 60
+	date := t.on(int(n/1e10), pair(1e8), pair(1e6))
+	return date.first, date.ways != 0 && earliest < n && n < latest && t.seconds <= secondsPerDay && pair(100) < 60 && pair(1) < 60
 }
 
 // countPacked counts the values of input j that are packed dates, and those that are other numbers.
@@ -122,11 +117,11 @@ type extreme struct {
 }
 
 // least returns the least of the values times sign, which is 1 or -1.
-func least(sign float64, parts ...series) extreme {
+func least(sign float64, parts ...linalg.Matrix) extreme {
 	e, all := extreme{value: math.Inf(1), next: math.Inf(1)}, 0
 	for _, s := range parts {
-		for i := 0; i < len(s.values); i, all = i+s.stride, all+1 {
-			switch v := sign * s.values[i]; {
+		for i := 0; i < len(s.Data); i, all = i+s.Stride, all+1 {
+			switch v := sign * s.Data[i]; {
 			case !(v < e.next): // as for NaN
 			case v < e.value:
 				e.value, e.next, e.rows, e.firstRow = v, e.value, 1, all
@@ -148,7 +143,7 @@ func (t *Table) checkExtremes(earlier Rows) error {
 		if c.Position == 0 || c.Date || c.Category || slices.Contains(t.Notation.Missing, None) {
 			continue
 		}
-		s, old := t.series(j, len(t.Inputs)), earlier.series(j, len(t.Inputs))
+		s, old := t.column(j, len(t.Inputs)), earlier.column(j, len(t.Inputs))
 		ends := [2]extreme{least(1, s, old), least(-1, s, old)}
 		for k, e := range ends {
 			other := ends[1-k]

@@ -59,7 +59,7 @@ func (c *column) add(dst *cells, cell []byte, line int) error {
 	if len(cell) > maxCellBytes {
 		return errorAt(c.Column, place{line, string(cell)}, fmt.Sprintf("is longer than the limit of %d KiB", maxCellBytes>>10))
 	}
-	if c.parser.isMarkedMissing(cell) {
+	if c.parser.isMarkedMissing(cell) || c.codes == nil && isMissing(cell) {
 		dst.values = append(dst.values, math.NaN())
 		return nil
 	}
@@ -68,11 +68,7 @@ func (c *column) add(dst *cells, cell []byte, line int) error {
 	}
 	r := c.parse(cell)
 	if r.ways&c.ways == 0 || math.IsInf(r.first, 0) {
-		if !isMissing(cell) {
-			return errorAt(c.Column, place{line, string(cell)}, c.complaint(cell, r))
-		}
-		dst.values = append(dst.values, math.NaN())
-		return nil
+		return errorAt(c.Column, place{line, string(cell)}, c.complaint(cell, r))
 	}
 	if c.parser.missingValues != nil && !c.Date {
 		r.first, r.second = c.parser.unlessMissing(r.first), c.parser.unlessMissing(r.second)

@@ -1,9 +1,6 @@
 package table
 
-import (
-	"bytes"
-	"time"
-)
+import "time"
 
 // parseDate reads a cell as days since 1970, with the day first and with the
 // month first as far as the order allows. A year of two digits needs an order.
@@ -36,23 +33,19 @@ func parseDate(cell []byte, order string) reading {
 	case !ok || bDigits > 2:
 		return reading{}
 	case aDigits == 4 && (lastDigits == 1 || lastDigits == 2):
-		v, ok := t.on(a, b, last)
-		return either(v, ok, v, ok)
+		return t.on(a, b, last)
 	case aDigits == 2 && lastDigits == 2 && order == YMD:
-		v, ok := t.on(fullYear(a), b, last)
-		return either(v, ok, v, ok)
+		return t.on(fullYear(a), b, last)
 	case aDigits < 4 && lastDigits == 2 && (order == DMY || order == MDY):
 		last = fullYear(last)
 	case aDigits == 4 || lastDigits != 4:
 		return reading{}
 	}
 	if named || order == DMY || order != MDY && mark == '.' {
-		v, ok := t.on(last, b, a)
-		return either(v, ok, v, ok)
+		return t.on(last, b, a)
 	}
-	dmy, dmyOK := t.on(last, b, a)
-	mdy, mdyOK := t.on(last, a, b)
-	return either(dmy, dmyOK && order != MDY, mdy, mdyOK)
+	dmy, mdy := t.on(last, b, a), t.on(last, a, b)
+	return either(dmy.first, dmy.ways != 0 && order != MDY, mdy.first, mdy.ways != 0)
 }
 
 // fullYear puts a year of two digits between 1969 and 2068, as POSIX does.
@@ -60,10 +53,7 @@ func fullYear(year int) int { return 1969 + (year+100-69)%100 }
 
 // monthDayYear reads a date such as Nov 25, 2019.
 func (c *cursor) monthDayYear(order string) reading {
-	month := c.monthName()
-	if month == 0 || !c.skipSpaces() {
-		return reading{}
-	}
+	month, spaced := c.monthName(), c.skipSpaces()
 	day, dayDigits := c.number()
 	c.accept(',')
 	c.skipSpaces()
@@ -72,11 +62,10 @@ func (c *cursor) monthDayYear(order string) reading {
 	if yearDigits == 2 && order == MDY {
 		year, yearDigits = fullYear(year), 4
 	}
-	if !ok || dayDigits > 2 || yearDigits != 4 {
+	if !ok || !spaced || dayDigits > 2 || yearDigits != 4 {
 		return reading{}
 	}
-	v, ok := t.on(year, month, day)
-	return either(v, ok, v, ok)
+	return t.on(year, month, day)
 }
 
 // A cursor steps through the parts of a date.
@@ -103,11 +92,10 @@ func (c *cursor) accept(b byte) bool {
 
 // acceptWord accepts a word in any letter case.
 func (c *cursor) acceptWord(word string) bool {
-	end := c.i + len(word)
-	if end > len(c.text) || c.text[c.i]|lowerCase != word[0]|lowerCase || !bytes.EqualFold(c.text[c.i:end], []byte(word)) {
+	if !hasPrefixFold(c.text[c.i:], word) {
 		return false
 	}
-	c.i = end
+	c.i += len(word)
 	return true
 }
 
@@ -122,9 +110,7 @@ func (c *cursor) number() (value, digits int) {
 func (c *cursor) monthName() int {
 	for m := time.January; m <= time.December; m++ {
 		if name := m.String(); c.acceptWord(name[:3]) {
-			if len(name) > 3 {
-				c.acceptWord(name[3:])
-			}
+			c.acceptWord(name[3:])
 			return int(m)
 		}
 	}

@@ -8,16 +8,6 @@ import (
 	"github.com/krige/krige/linalg/phrase"
 )
 
-// An Error is a failure to read a table. Its text is meant for the user as it
-// stands. Err wraps a [*ColumnError] if the selection is at fault.
-type Error struct {
-	File string
-	Err  error
-}
-
-func (e *Error) Error() string { return e.File + ": " + e.Err.Error() }
-func (e *Error) Unwrap() error { return e.Err }
-
 // A place is a cell that a message may have to point to.
 type place struct {
 	line int

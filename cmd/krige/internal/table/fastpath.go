@@ -52,8 +52,10 @@ func (s *fastPath) prepare(in *scanner) bool {
 		}
 	}
 	if s.isMarkOpen() {
-		for _, w := range s.unused.watched {
-			s.slots[w.index] = slot{comma: '.'}
+		for j, w := range s.unused {
+			if w&decimalComma != 0 {
+				s.slots[j] = slot{comma: '.'}
+			}
 		}
 	}
 	return in.separator != '|'

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -44,10 +45,7 @@ func (f Fitted) overruled(h header) ([]int, error) {
 
 func (f Fitted) choose(h header) (choice, error) {
 	positions, err := f.overruled(h)
-	if err == nil {
-		err = f.locate(h, positions)
-	}
-	if err != nil {
+	if err := cmp.Or(err, f.locate(h, positions)); err != nil {
 		return choice{}, err
 	}
 	n := len(f.X)

@@ -26,25 +26,23 @@ type layout struct {
 // layout.
 func findLayout(in *scanner, parser *cellParser, s Selection) (*layout, error) {
 	var layouts []*layout
-	start, most := in.next, 0
-	for _, separator := range []byte("\t;, ") {
+	start := in.next
+	for _, separator := range []byte("\t;, |") {
+		// Bars count as spaces, unless cells between them are empty or hold spaces.
+		if separator == '|' && layouts[len(layouts)-1].isTidy() {
+			break
+		}
 		top, err := takeSample(in, start, separator, parser)
 		if err != nil {
 			return nil, err
 		}
-		l := newLayout(top, s)
-		// Bars count as spaces, unless cells between them are empty or hold spaces.
-		if separator == ' ' && !l.isTidy() {
-			if top, err = takeSample(in, start, '|', parser); err != nil {
-				return nil, err
-			}
-			if bars := newLayout(top, s); bars.isTidy() {
-				l = bars
-			}
+		if l := newLayout(top, s); separator != '|' {
+			layouts = append(layouts, l)
+		} else if l.isTidy() {
+			layouts[len(layouts)-1] = l
 		}
-		layouts = append(layouts, l)
-		most = max(most, l.fitting)
 	}
+	most := slices.MaxFunc(layouts, func(a, b *layout) int { return a.fitting - b.fitting }).fitting
 	// A separator that finds few rows has split only titles or odd lines of text.
 	layouts = slices.DeleteFunc(layouts, func(l *layout) bool { return 2*l.fitting < most })
 	l := slices.MaxFunc(layouts, func(a, b *layout) int { return a.rank(s) - b.rank(s) })

@@ -50,10 +50,6 @@ func either(first float64, firstOK bool, second float64, secondOK bool) reading 
 // maxDigits is the length up to which every integer fits a uint64.
 const maxDigits = 19
 
-var powersOfTen = [maxDigits + 1]uint64{
-	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
-}
-
 // parseNumber reads a cell with a decimal point and with a decimal comma.
 // Values are correctly rounded, and infinite if too large.
 func parseNumber(cell []byte) reading {
@@ -90,9 +86,9 @@ func plainNumber(data []byte, i int, comma byte) (r reading, end int) {
 	if point == i || point-i+decimals > maxDigits || w == decimalComma && decimals == 0 {
 		return reading{}, end
 	}
-	v := float64(int64(mantissa)) / float64(int64(powersOfTen[decimals]))
+	v := float64(int64(mantissa)) / math.Pow10(decimals)
 	if mantissa >= 1<<53 { // below that both are exact
-		v = quotient(mantissa, powersOfTen[decimals])
+		v = quotient(mantissa, uint64(math.Pow10(decimals)))
 	}
 	switch v *= sign; {
 	case decimals != 3 || !isLeadingGroup(data[i:point]):
@@ -121,17 +117,12 @@ func quotient(n, d uint64) float64 {
 const lowerCase = 0x20
 
 func cutSign(cell []byte) (sign float64, body []byte) {
-	const minus = "−"
-	switch {
-	case len(cell) == 0:
-	case cell[0] == '-':
-		return -1, cell[1:]
-	case cell[0] == '+':
-		return 1, cell[1:]
-	case len(cell) >= len(minus) && string(cell[:len(minus)]) == minus:
-		return -1, cell[len(minus):]
+	for _, minus := range [...]string{"-", "−"} {
+		if body, ok := bytes.CutPrefix(cell, []byte(minus)); ok {
+			return -1, body
+		}
 	}
-	return 1, cell
+	return 1, bytes.TrimPrefix(cell, []byte("+"))
 }
 
 // scanDigits appends the digits from text[i] on to n, which may wrap around.

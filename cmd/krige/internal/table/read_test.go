@@ -14,7 +14,7 @@ import (
 )
 
 func readText(text string, s Selection, o Options) (*Table, error) {
-	return Read(context.Background(), strings.NewReader(text), "d.csv", s, o)
+	return Read(context.Background(), strings.NewReader(text), s, o)
 }
 
 func mustRead(t *testing.T, text string, s Selection, o Options) *Table {
@@ -174,13 +174,13 @@ func TestValues(t *testing.T) {
 
 // refusals pairs files with what their errors must say.
 var refusals = []struct{ text, want string }{
-	{"", "d.csv: the file is empty"},
+	{"", "the file is empty"},
 	{"\xff\xfex\x00", "UTF-16"},
 	{"\x1f\x8b\x08", "compressed"},
 	{"PK\x03\x04", "workbook"},
 	{"t,v\n11/25/19 14:30,1\n", "a year of two digits"},
 	{"\x00x\x00,", "UTF-16"},
-	{"t,v\n1,1\n2,1O\n", `d.csv: line 3, column 2 (v): "1O" is not a number; if it marks a missing value, pass --missing '1O'`},
+	{"t,v\n1,1\n2,1O\n", `line 3, column 2 (v): "1O" is not a number; if it marks a missing value, pass --missing '1O'`},
 	{"t,v\r\n\r\n\"1\r\n\",1\r2,\x1b[0m\n", `line 5, column 2 (v): "\x1b[0m"`},
 	{"t,v\nabout 1,1\n2,2\n", `line 2, column 1 (t): "about 1"`},
 	{"#DIV/0!,1\n2,2\n", `line 1, column 1: "#DIV/0!"`},
@@ -348,7 +348,7 @@ func TestLimits(t *testing.T) {
 		"limit of 100000 columns":                            strings.NewReader(strings.Repeat("1,", maxColumns) + "1"),
 		"limit of 64 KiB":                                    strings.NewReader("1," + strings.Repeat("0", maxCellBytes+1)),
 	} {
-		_, err := Read(t.Context(), r, "d.csv", Flags{}, Options{})
+		_, err := Read(t.Context(), r, Flags{}, Options{})
 		wantError(t, err, want)
 		if err != nil && len(err.Error()) > 300 {
 			t.Errorf("the error for %q has %d bytes", want, len(err.Error()))
@@ -380,11 +380,11 @@ func TestInterruptions(t *testing.T) {
 		cancel()
 		return copy(p, "\n"), nil
 	})
-	_, err := Read(ctx, io.MultiReader(strings.NewReader(rows), cancelling), "d.csv", Flags{}, Options{})
+	_, err := Read(ctx, io.MultiReader(strings.NewReader(rows), cancelling), Flags{}, Options{})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: error = %v", err)
 	}
-	_, err = Read(t.Context(), io.MultiReader(strings.NewReader(rows), iotest.ErrReader(io.ErrUnexpectedEOF)), "d.csv", Flags{}, Options{})
+	_, err = Read(t.Context(), io.MultiReader(strings.NewReader(rows), iotest.ErrReader(io.ErrUnexpectedEOF)), Flags{}, Options{})
 	if !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("truncated: error = %v", err)
 	}
@@ -409,6 +409,6 @@ func TestQuotesThatEncloseARow(t *testing.T) {
 }
 
 func TestMemoryLimit(t *testing.T) {
-	_, err := Read(t.Context(), endless("1,2\n"), "d.csv", Flags{}, Options{MaxBytes: 1 << 18})
+	_, err := Read(t.Context(), endless("1,2\n"), Flags{}, Options{MaxBytes: 1 << 18})
 	wantError(t, err, "more memory than the limit", "--max-memory")
 }

@@ -27,7 +27,7 @@ type reader struct {
 
 func newReader(l *layout, c choice, o Options) *reader {
 	positions := c.all()
-	r := &reader{choice: c, layout: l, options: o, needed: slices.Max(positions), unused: watchUnused(l.header.width, positions)}
+	r := &reader{choice: c, layout: l, options: o, needed: slices.Max(positions), unused: slices.Repeat(unusedColumns{bothWays}, l.header.width)}
 	if o.KeepMissing {
 		l.includeMissing(positions)
 	}
@@ -36,12 +36,12 @@ func newReader(l *layout, c choice, o Options) *reader {
 		col := column{Column: l.header.column(position), parser: l.parser, ways: cmp.Or(decimalWays[o.Decimal], bothWays)}
 		if j < len(c.inputs) {
 			col.Drift, col.Category, col.Levels = c.inputs[j].Drift, c.inputs[j].Category, slices.Clone(c.inputs[j].Levels)
-			col.fixedLevels, col.offerCategory = c.fixedLevels, c.fromFlags && !col.Drift
+			col.fixedLevels, col.offerCategory = c.fixedLevels, c.fromFlags
 		}
 		if col.Category || position == c.by {
 			col.expectLabels()
 		}
-		r.columns = append(r.columns, col)
+		r.columns, r.unused[position-1] = append(r.columns, col), 0
 	}
 	return r
 }
@@ -104,7 +104,7 @@ func (r *reader) addRow(b *block, cells [][]byte, line int) error {
 			return err
 		}
 	}
-	if len(r.unused.watched) > 0 && r.isMarkOpen() {
+	if len(r.unused) > len(r.columns) && r.isMarkOpen() {
 		r.unused.add(cells)
 	}
 	if r.yErr != 0 {
@@ -138,9 +138,8 @@ func (r *reader) widthError(in *scanner) error {
 // settle decides the columns that can still be read both ways, and records in
 // r.options what a later table should follow.
 func (r *reader) settle() error {
-	marks := r.unused.countMarks(r.columns)
-	way := marks.winner(r.layout.separator, decimalWays[r.options.Remembered.Decimal])
-	var numbers, dates ways // in which the columns were read, where it mattered
+	way, points, commas := r.decimalMark()
+	read := map[bool]ways{} // the ways of the columns, where it mattered, by whether they hold dates
 	for j, c := range r.columns {
 		switch {
 		case c.ways != bothWays || !c.isAmbiguous():
@@ -150,16 +149,14 @@ func (r *reader) settle() error {
 			return errorAt(c.Column, c.firstAmbiguous, "could have a decimal mark or a thousands mark, and the other columns do not settle which; "+
 				"pass --decimal point or --decimal comma")
 		default:
-			if c.ways = way; marks.points > 0 && marks.commas > 0 {
+			if c.ways = way; points > 0 && commas > 0 {
 				cell := c.firstAmbiguous
 				r.warnings = append(r.warnings, fmt.Sprintf("%s: %s on line %d is read as %g, but the file has both decimal points and decimal commas",
 					c.Column, phrase.Quote(cell.text), cell.line, parseNumber([]byte(cell.text)).in(way)))
 			}
 		}
-		if c.ways != bothWays && c.Date {
-			dates |= c.ways
-		} else if c.ways != bothWays {
-			numbers |= c.ways
+		if c.ways != bothWays {
+			read[c.Date] |= c.ways
 		}
 		if c.ways == decimalComma {
 			for _, b := range r.blocks {
@@ -167,11 +164,11 @@ func (r *reader) settle() error {
 			}
 		}
 	}
-	if numbers == 0 && marks.points+marks.commas > 0 {
-		numbers = way
+	if read[false] == 0 && points+commas > 0 {
+		read[false] = way
 	}
 	n := &r.options.Notation
-	n.Decimal = cmp.Or(n.Decimal, map[ways]string{decimalPoint: Point, decimalComma: Comma}[numbers])
-	n.Dates = cmp.Or(n.Dates, map[ways]string{dayFirst: DMY, monthFirst: MDY}[dates])
+	n.Decimal = cmp.Or(n.Decimal, map[ways]string{decimalPoint: Point, decimalComma: Comma}[read[false]])
+	n.Dates = cmp.Or(n.Dates, map[ways]string{dayFirst: DMY, monthFirst: MDY}[read[true]])
 	return nil
 }

@@ -53,16 +53,14 @@ func takeSample(in *scanner, start mark, separator byte, parser *cellParser) (*s
 	rows, values, afterBlank := 0, 0, false
 	for rows < sampleRows && len(s.rows) < sampleLines && in.next.offset < sampleBytes && (values < enoughValues || rows < enoughRows) {
 		switch err := in.scan(); {
-		case err == nil:
 		case errors.Is(err, io.EOF):
 			return s, nil
 		case errors.As(err, new(rowTooLong)):
 			s.errIfNoData = err // another separator may see no open quote here
 			return s, nil
-		default:
+		case err != nil:
 			return nil, err
-		}
-		if in.filled() == 0 {
+		case in.filled() == 0:
 			afterBlank = true
 			continue
 		}
@@ -162,7 +160,7 @@ func (s *sample) usualLength() int {
 // on, with no more text than a few typing errors would explain.
 func numericColumns(rows []row, length int) []bool {
 	const valuesPerText = 4
-	values, texts := make([]int, length), make([]int, length)
+	values, texts, numeric := make([]int, length), make([]int, length), make([]bool, length)
 	for _, r := range rows {
 		for j, k := range r.kinds {
 			if k.isValue() {
@@ -170,11 +168,8 @@ func numericColumns(rows []row, length int) []bool {
 			} else if k == textCell && values[j] > 0 {
 				texts[j]++
 			}
+			numeric[j] = values[j] > valuesPerText*texts[j]
 		}
-	}
-	numeric := make([]bool, length)
-	for j := range numeric {
-		numeric[j] = values[j] > valuesPerText*texts[j]
 	}
 	return numeric
 }

@@ -52,13 +52,8 @@ func newScanner(ctx context.Context, r io.Reader, comments bool) (*scanner, erro
 	if err := s.fill(readSize); err != nil {
 		return nil, err
 	}
-	if err := checkIsText(s.buf); err != nil {
-		return nil, err
-	}
-	if bom := "\ufeff"; bytes.HasPrefix(s.buf, []byte(bom)) {
-		s.next.offset = len(bom)
-	}
-	return s, nil
+	s.next.offset = len(s.buf) - len(bytes.TrimPrefix(s.buf, []byte("\ufeff")))
+	return s, checkIsText(s.buf)
 }
 
 func (s *scanner) setSeparator(separator byte) {
@@ -78,13 +73,7 @@ func (s *scanner) setSeparator(separator byte) {
 // scan advances to the next row, which may be blank or a comment. It returns
 // io.EOF after the last.
 func (s *scanner) scan() error {
-	for {
-		if s.next.offset < s.end && s.splitRow(s.buf[s.next.offset:s.end]) {
-			if len(s.text) > maxRowBytes {
-				return rowTooLong(s.at.line)
-			}
-			return nil
-		}
+	for s.next.offset >= s.end || !s.splitRow(s.buf[s.next.offset:s.end]) {
 		if s.eof {
 			return io.EOF
 		}
@@ -92,6 +81,10 @@ func (s *scanner) scan() error {
 			return err
 		}
 	}
+	if len(s.text) > maxRowBytes {
+		return rowTooLong(s.at.line)
+	}
+	return nil
 }
 
 // rowTooLong is the error for the row on this line.
@@ -194,7 +187,6 @@ func (s *scanner) splitCells(data []byte, final bool) (end, breaks int) {
 // index of its end, or -1 if no quote closes it. If text follows the closing
 // quote, ok is false.
 func (s *scanner) quotedCell(data []byte, start int) (cell []byte, end int, ok bool) {
-	escaped := false
 	for end = start + 1; ; end++ {
 		n := bytes.IndexByte(data[end:], '"')
 		if n < 0 {
@@ -203,10 +195,9 @@ func (s *scanner) quotedCell(data []byte, start int) (cell []byte, end int, ok b
 		if end += n + 1; data[end] != '"' {
 			break
 		}
-		escaped = true
 	}
 	cell = bytes.TrimSpace(data[start+1 : end-1])
-	if escaped {
+	if bytes.IndexByte(cell, '"') >= 0 {
 		cell = bytes.ReplaceAll(cell, []byte(`""`), []byte(`"`))
 	}
 	for s.class[data[end]] == blank {

@@ -125,14 +125,10 @@ func (f Flags) choose(h header) (choice, error) {
 		if h.width > 2 {
 			return c, h.errorf("choose the inputs with --x and the output with --y")
 		}
-		if c.x == nil && c.y == 0 {
-			c.y = 2
-		}
 		if c.x == nil {
-			c.x = []int{3 - c.y}
-		} else {
-			c.y = 3 - c.x[0]
+			c.x = []int{3 - cmp.Or(c.y, 2)}
 		}
+		c.y = 3 - c.x[0]
 	}
 	c.inputs = slices.Concat(make([]Column, len(c.x)),
 		slices.Repeat([]Column{{Drift: true}}, len(drift)), slices.Repeat([]Column{{Category: true}}, len(categories)))
@@ -161,7 +157,8 @@ func (Flags) finish(t *Table) error {
 func (h header) single(flag, text string) (int, error) {
 	positions, err := h.list(flag, text)
 	if len(positions) > 1 {
-		return 0, h.errorf("%s takes one column, not %s", flag, phrase.Quote(text))
+		hint := map[string]string{"--y": "; to fit several together, stack them in one column, and choose a column of their names with --category"}
+		return 0, h.errorf("%s takes one column, not %s%s", flag, phrase.Quote(text), hint[flag])
 	}
 	return append(positions, 0)[0], err
 }

@@ -107,19 +107,11 @@ type Group struct {
 	Rows
 }
 
-// Read reads the selected columns of r, which messages call name. Its errors
-// are of type [*Error]. The context is checked between reads of r.
-func Read(ctx context.Context, r io.Reader, name string, s Selection, o Options) (*Table, error) {
+// Read reads the selected columns of r. Its errors are worded for the user, and wrap
+// a [*ColumnError] if the selection is at fault. The context is checked between reads of r.
+func Read(ctx context.Context, r io.Reader, s Selection, o Options) (*Table, error) {
 	o.Dates, o.Comment = cmp.Or(o.Dates, o.Remembered.Dates), cmp.Or(o.Comment, o.Remembered.Comment)
 	o.Missing = slices.Concat(o.Remembered.Missing, o.Missing)
-	t, err := read(ctx, r, s, o)
-	if err != nil {
-		return nil, &Error{name, err}
-	}
-	return t, nil
-}
-
-func read(ctx context.Context, r io.Reader, s Selection, o Options) (*Table, error) {
 	in, err := newScanner(ctx, r, o.Comment != None)
 	if err != nil {
 		return nil, err
