@@ -209,6 +209,8 @@ func (p *parser) arguments(s *eval.Spec) error {
 		switch {
 		case slices.Contains(seen, key):
 			return p.errorAt(p.at, s.Name+" has "+key+" twice")
+		case key == "range" && slices.Contains(keys, "length"): // the word of geostatistics
+			return p.errorAt(p.at, s.Name+" has no range; here it is called length")
 		case !slices.Contains(keys, key):
 			return p.expected("a parameter of " + s.Name + " (" + strings.Join(keys, ", ") + ")")
 		}

@@ -61,6 +61,7 @@ func (a *addFlags) addRows(ctx context.Context, env *env, m *model, dataPath str
 	if err != nil {
 		return 0, err
 	}
+	env.warn(labelWarnings(t.Inputs, m.x))
 	env.progress.setf("adding %s", phrase.Plural(t.X.Rows, "row"))
 	known := m.rowsOfKnownLevels(t.Rows)
 	surprises, err := m.surprises(ctx, known)

@@ -99,6 +99,9 @@ func (f *fitFlags) run(ctx context.Context, env *env, args []string) (err error)
 	if j.table, err = f.read(ctx, env, args[0], f.selection); err != nil {
 		return err
 	}
+	doubts := labelWarnings(j.table.Inputs, nil)
+	env.warn(doubts)
+	j.table.Warnings = append(j.table.Warnings, doubts...)
 	if err := j.prepare(); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"runtime"
@@ -32,6 +33,9 @@ type fitJob struct {
 
 // prepare makes every check that it can before the fit, which may be long.
 func (j *fitJob) prepare() (err error) {
+	if t := j.table; t.X.Rows == 0 && t.Skipped > 0 && j.selection.By == "" {
+		return fmt.Errorf("%s: every row has a missing value, so there is nothing to fit", j.source)
+	}
 	j.columns = columnsOf(j.table)
 	if j.kernel, err = j.bind(j.columns); err != nil {
 		return err

@@ -96,7 +96,9 @@ func (f *modelFlags) bind(c columns) (*eval.Evaluator, error) {
 		return nil, usagef("--kernel %s: %w", phrase.Quote(f.kernelText), err)
 	}
 	k, err := c.compile(f.config.Kernel)
-	if err != nil {
+	if err != nil && strings.HasSuffix(err.Error(), "no input is a category") {
+		return nil, usagef("--kernel: %w; choose a column of labels with --category", err)
+	} else if err != nil {
 		return nil, usagef("--kernel: %w", err)
 	}
 	return k, nil

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/krige/krige/cmd/krige/internal/table"
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/kernels/eval"
 )
@@ -42,6 +43,10 @@ func (s *summary) addKernel() error {
 	}
 	s.addf("Kernel", "%s", outline(e.Root()))
 	k.addValues(e.Root(), nil)
+	hasLevels := slices.ContainsFunc(s.model.x, func(c table.Column) bool { return len(c.Levels) > 1 })
+	if hasLevels && !slices.ContainsFunc(e.Root().Leaves(), func(n *eval.Node) bool { return n.Form == eval.FormCategory }) {
+		s.addf("", "all levels share one function; a factor '* category' lets them differ")
+	}
 	return nil
 }
 
@@ -59,6 +64,9 @@ func (k *kernelSummary) addValues(n, parent *eval.Node) {
 		isUnit := p.Index < 0 && p.Value == 1
 		if isUnit && (p.Kind == eval.KindLevelScale || isFactor && p.Kind == eval.KindVariance && len(n.Params) > 1) {
 			continue // it multiplies by 1
+		}
+		if p.Kind == eval.KindDecay && len(n.Harmonics) == 1 {
+			continue // it weighs harmonics against each other
 		}
 		var in *gp.Interval
 		if p.Index >= 0 {
