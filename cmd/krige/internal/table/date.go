@@ -92,7 +92,7 @@ func (c *cursor) accept(b byte) bool {
 
 // acceptWord accepts a word in any letter case.
 func (c *cursor) acceptWord(word string) bool {
-	if !hasPrefixFold(c.text[c.i:], word) {
+	if word == "" || c.peek()|lowerCase != word[0]|lowerCase || !hasPrefixFold(c.text[c.i:], word) {
 		return false
 	}
 	c.i += len(word)
