@@ -58,7 +58,7 @@ func (p *cellParser) kind(cell []byte) kind {
 
 // isMarkedMissing reports whether the cell is spelled like a --missing value.
 func (p *cellParser) isMarkedMissing(cell []byte) bool {
-	return slices.Contains(p.missingTexts, string(cell))
+	return slices.ContainsFunc(p.missingTexts, func(text string) bool { return text == string(cell) })
 }
 
 // unlessMissing returns v, or NaN if it equals a --missing value.
