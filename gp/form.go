@@ -2,10 +2,7 @@ package gp
 
 import (
 	"cmp"
-	"errors"
-	"slices"
 
-	"github.com/krige/krige/gp/internal/noise"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
@@ -39,133 +36,9 @@ func (c *Config) plainForm(x linalg.Matrix) Form {
 	return f
 }
 
-// A process is a form made ready to compute with, and its present values: those
-// of the kernel's free parameters, then those of the noise.
-type process struct {
-	form       *Form
-	kernel     *eval.Evaluator
-	noise      noise.Model
-	spans      []noise.Span // along which the noise varies
-	values     []float64
-	neighbours int
-}
-
-// newProcess compiles a form for rows like those of d. Noise that varies does so
-// along the given spans, or if they are nil along those of d.
-func newProcess(cfg *Config, form *Form, d *Data, spans []noise.Span) (process, error) {
-	kernel, err := eval.Compile(form.Kernel, inputs(cfg.Inputs).columns(d.X.Cols))
-	if err != nil {
-		return process{}, &Error{Row: -1, Reason: reasonOf(err), causes: []error{ErrConfig, err}}
-	}
-	return processOf(kernel, cfg, form, d, spans)
-}
-
-// like is newProcess for a form that may have the very kernel of p, with every
-// value given. It then shares the compiled one, which never changes.
-func (p *process) like(cfg *Config, form *Form, d *Data) (process, error) {
-	if len(p.kernel.Free()) == 0 && !p.kernel.HasFunc() && p.form.Kernel == form.Kernel &&
-		slices.Equal(p.kernel.Columns(), inputs(cfg.Inputs).columns(d.X.Cols)) {
-		return processOf(p.kernel, cfg, form, d, nil)
-	}
-	return newProcess(cfg, form, d, nil)
-}
-
-// processOf is newProcess once the kernel is compiled.
-func processOf(kernel *eval.Evaluator, cfg *Config, form *Form, d *Data, spans []noise.Span) (process, error) {
-	in := inputs(cfg.Inputs)
-	if _, estimated := form.Mean.(Trend); !estimated && in != nil && in.ofKind(Drift, d.X.Cols) != nil {
-		return process{}, configError("the slope of a drift input is estimated, so the mean must be constant or linear, not %v", form.Mean)
-	}
-
-	variance := cfg.noiseVar()
-	scatter := noise.Even(variance)
-	if j := slices.IndexFunc(in, func(input Input) bool { return input.Kind == Category }); j >= 0 && in[j].Levels > 1 && !variance.IsFixed() {
-		scatter = noise.ByLevel(j, in[j].Levels, variance)
-	}
-	if form.VaryingNoise {
-		if spans == nil {
-			spans = spansOf(d.X, in.ofKind(Number, d.X.Cols))
-		}
-		scatter = noise.Varying(scatter, spans)
-	}
-	p := process{form: form, kernel: kernel, noise: noise.New(scatter, cfg.barScale(d.YErr != nil)), spans: spans, neighbours: cfg.Neighbours}
-	p.values = make([]float64, len(kernel.Free())+len(p.noise.Requests()))
-	return p, nil
-}
-
-// spansOf returns the ranges of those of the given columns that vary.
-func spansOf(x linalg.Matrix, columns []int) []noise.Span {
-	spans := []noise.Span{}
-	for _, j := range columns {
-		if column := x.Col(j); varies(column) {
-			spans = append(spans, noise.Span{Input: j, Lo: slices.Min(column), Hi: slices.Max(column)})
-		}
-	}
-	return spans
-}
-
-// clone returns a process whose values can be set apart from those of p.
-func (p *process) clone() process {
-	c := *p
-	c.kernel, c.values = p.kernel.Clone(), slices.Clone(p.values)
-	return c
-}
-
-// set takes new values.
-func (p *process) set(values []float64) {
-	copy(p.values, values)
-	p.kernel.Set(p.values[:len(p.kernel.Free())])
-}
-
-func (p *process) noiseValues() []float64 { return p.values[len(p.kernel.Free()):] }
-
-// scatterAt returns the variance of the noise at x, without any error bar.
-func (p *process) scatterAt(x []float64) float64 { return p.noise.At(p.noiseValues(), x) }
-
-// names returns the names of the values.
-func (p *process) names() []string {
-	names := slices.Clip(p.kernel.Names())
-	for _, r := range p.noise.Requests() {
-		names = append(names, r.Name)
-	}
-	return names
-}
-
-// domain returns that of value i.
-func (p *process) domain(i int) eval.Domain {
-	free := p.kernel.Free()
-	if i < len(free) {
-		return free[i].Domain
-	}
-	return p.noise.Domain(i - len(free))
-}
-
-// checkValues refuses values that are not of their domains.
-func (p *process) checkValues(values []float64) error {
-	if err := checkLength("values", values, len(p.values), "name"); err != nil {
-		return err
-	}
-	for i, v := range values {
-		switch domain := p.domain(i); {
-		case domain.Holds(v):
-		case domain == eval.Positive:
-			return errorf("%s is %v, but must be positive and finite", p.names()[i], v)
-		default:
-			return errorf("%s is %v, which is out of its range", p.names()[i], v)
-		}
-	}
-	return nil
-}
-
-// checkPoints refuses rows that the kernel cannot take.
-func (p *process) checkPoints(x linalg.Matrix) error {
-	err := p.kernel.Check(x)
-	if err == nil {
-		return nil
-	}
-	var at *eval.PointError
-	if errors.As(err, &at) {
-		return &Error{Row: at.Row, Reason: at.Reason, causes: []error{err}}
-	}
-	return wrap("x", err)
+// complete reports whether every field of the form is filled in, and valid as
+// far as can be told without data.
+func (f *Form) complete() bool {
+	_, err := checkedMean(f.Mean)
+	return err == nil && !eval.IsNil(f.Kernel) && (f.Transform == Log || f.Transform == NoTransform)
 }
