@@ -10,7 +10,7 @@ import (
 )
 
 // assemble conditions the given members on the model's data, and makes them its
-// own. Further bytes are held beside them.
+// own. further is the memory, in bytes, that is held elsewhere meanwhile.
 func (m *Model) assemble(ctx context.Context, members []Member, further float64) error {
 	assembled := make([]member, len(members))
 	total := 0.0

@@ -13,12 +13,12 @@ import (
 )
 
 const (
-	// mostDraws is the number of members where the rows settle little. More did no better.
+	// mostDraws is the number of members where the rows leave the values wide open.
 	mostDraws = 16
 	// Under leastDraws, the members' own scatter would outweigh what they add.
 	leastDraws = 6
-	// drawsPerShare, times the learned values for each row, is the number of
-	// members. What the values leave open adds about that share to a variance.
+	// The number of members is drawsPerShare × learned values / rows, since doubt
+	// about the values adds about the share values / rows to a variance.
 	drawsPerShare = 400
 	// memberFlops is the most that conditioning all members but one may cost, at effort 1.
 	memberFlops = 2e9
@@ -53,11 +53,11 @@ func (l *learner) inference(c *candidate, searched float64) (*bayes.Problem, err
 	if err != nil {
 		return nil, err
 	}
-	fewness := min(ampleRows/float64(c.table.X.Rows), 1)
+	scarcity := min(ampleRows/float64(c.table.X.Rows), 1)
 	return &bayes.Problem{
 		Vector: c.result.Vector, Modes: c.result.Modes, Rows: c.table.X.Rows, Subset: v.scales.Subset,
 		Objective: func(rows []int) (bayes.Objective, error) { return l.objective(c, rows) },
-		Budget:    searched * max(fewness*fewness, leastShare), Effort: l.cfg.effort(),
+		Budget:    searched * max(scarcity*scarcity, leastShare), Effort: l.cfg.effort(),
 	}, nil
 }
 
@@ -79,8 +79,8 @@ func rank(candidates []*candidate) ([]*candidate, []float64) {
 	return candidates[:len(weights)], weights
 }
 
-// average returns the members that stand for fitted candidates in a model of so
-// many rows, and what else was found.
+// average returns the members that a model of so many rows averages over, drawn
+// from the fitted candidates, and the intervals, alternatives and warnings.
 func (l *learner) average(candidates []*candidate, rows int) ([]Member, findings, error) {
 	if best := candidates[0]; l.cfg.Estimate == MaxLikelihood || len(best.values) == 0 {
 		only := l.describe(best)
@@ -97,7 +97,8 @@ func (l *learner) average(candidates []*candidate, rows int) ([]Member, findings
 	return l.members(candidates, weights, rows), l.findings(candidates, weights), l.ctx.Err()
 }
 
-// refine makes a candidate's posterior as exact as suits a search of the given flops.
+// refine improves on Laplace's approximation of a candidate's posterior, within a
+// budget that follows the flops that its search took.
 func (l *learner) refine(c *candidate, searched float64) error {
 	problem, err := l.inference(c, searched)
 	if err == nil && c.posterior == nil {
@@ -174,7 +175,8 @@ func (l *learner) members(candidates []*candidate, weights []float64, rows int) 
 	return members
 }
 
-// findings reports on ranked candidates.
+// findings returns the intervals, draws and warnings of the first of the ranked
+// candidates, and the other forms and periods as alternatives.
 func (l *learner) findings(candidates []*candidate, weights []float64) findings {
 	best := candidates[0]
 	f := findings{warnings: l.warnings(best)}
@@ -203,6 +205,7 @@ func (l *learner) findings(candidates []*candidate, weights []float64) findings 
 	return f
 }
 
+// alternative returns the candidate's form with its kernel fixed at the given values.
 func (c *candidate) alternative(values []float64, weight float64) Alternative {
 	at := c.clone()
 	at.set(values)

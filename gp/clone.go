@@ -46,20 +46,20 @@ func (m *Model) withMembers(members []member) *Model {
 		if cloner, ok := p.solver.(solver.Cloner); ok {
 			p.solver = cloner.Clone(p.problem())
 		} else {
-			p.restart()
+			p.recondition()
 		}
 	}
 	return c
 }
 
-// restart conditions p again on a new solver. That succeeded before, on the same
-// rows with the same jitter, so it has no error to report.
-func (p *posterior) restart() {
+// recondition conditions p again on a new solver. That succeeded before, on the
+// same rows with the same jitter, so it has no error to report.
+func (p *posterior) recondition() {
 	ctx := context.Background()
 	p.solver, p.beta = p.kind.New(), nil
 	if p.solver.Condition(ctx, p.problem()) != nil || p.estimateMean() != nil {
 		// Rows that were added one by one were rounded otherwise, and may have needed less jitter.
-		twin, _ := p.twin(ctx, p.kind)
+		twin, _ := p.onNewSolver(ctx, p.kind)
 		*p = *twin
 	}
 }

@@ -92,7 +92,7 @@ const SingleStart = -1
 // Progress is how far learning has come.
 type Progress struct {
 	Evaluations   int     // of the likelihood
-	LogLikelihood float64 // the best so far of the form, and the rows, in hand
+	LogLikelihood float64 // the best so far for the form, and the rows, now being fitted
 }
 
 // effort returns Effort as a factor, which is 0 for a single start.
@@ -131,23 +131,24 @@ func (c *Config) checkKernel() error {
 	return nil
 }
 
-// doubtsNoise reports whether outliers and wrong error bars are allowed for
+// robustByDefault reports whether outliers and wrong error bars are allowed for
 // without being asked for.
-func (c *Config) doubtsNoise() bool { return c.Estimate == Bayes && !c.noiseVar().IsFixed() }
+func (c *Config) robustByDefault() bool { return c.Estimate == Bayes && !c.noiseVar().IsFixed() }
 
 func (c *Config) findsOutliers() bool {
-	return c.Outliers == FindOutliers || c.Outliers == "" && c.effort() > 0 && c.doubtsNoise()
+	return c.Outliers == FindOutliers || c.Outliers == "" && c.effort() > 0 && c.robustByDefault()
 }
 
 // barScale returns the factor of the error bars, as given or to be learned.
 func (c *Config) barScale(hasBars bool) kernels.Param {
-	if !hasBars || c.YErrScale == (kernels.Param{}) && !c.doubtsNoise() {
-		return one
+	if !hasBars || c.YErrScale == (kernels.Param{}) && !c.robustByDefault() {
+		return unscaled
 	}
 	return c.YErrScale
 }
 
-var one = kernels.Fixed(1)
+// unscaled is the factor that leaves error bars as they are.
+var unscaled = kernels.Fixed(1)
 
 // check refuses a config that is wrong in itself, or for the data. It replaces
 // what the caller could still change by copies.

@@ -5,9 +5,9 @@ import (
 	"runtime"
 )
 
-// heeded returns a context that can end while the caller computes. WebAssembly
-// has one thread and no preemption, so there the timer of a deadline, or a
-// goroutine that would cancel, runs only when the work yields.
+// heeded wraps ctx so that its end is noticed during a long computation.
+// WebAssembly has one thread and no preemption, so there the timer of a deadline,
+// or a goroutine that would cancel, runs only when the work yields.
 func heeded(ctx context.Context) context.Context {
 	if runtime.GOARCH != "wasm" || ctx == nil || ctx.Done() == nil {
 		return ctx

@@ -67,7 +67,7 @@ func checkFinite(name string, x linalg.Matrix) error {
 	}
 }
 
-// blank returns no rows of the kind that d has, with room for so many.
+// blank returns an empty Data with the columns of d, and room for so many rows.
 func (d *Data) blank(room int) Data {
 	b := Data{X: linalg.Matrix{Cols: d.X.Cols, Stride: d.X.Cols, Data: make([]float64, 0, room*d.X.Cols)}, Y: make([]float64, 0, room)}
 	if d.YErr != nil {
@@ -76,8 +76,8 @@ func (d *Data) blank(room int) Data {
 	return b
 }
 
-// push appends the rows of src from lo up to hi. The X of d has no gaps. Copies
-// of d that were made earlier stay as they were.
+// push appends the rows of src from lo up to hi. The Stride of d.X must equal its
+// Cols. Copies of d that were made earlier stay as they were.
 func (d *Data) push(src *Data, lo, hi int) {
 	x, run := &src.X, 1 // the rows that lie end to end
 	if x.Stride == x.Cols {

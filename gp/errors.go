@@ -37,12 +37,12 @@ func (e *Error) Error() string {
 func (e *Error) Unwrap() []error { return e.causes }
 
 var (
-	errNoModel    = errorf("the model is not fitted: use the one that Fit returns")
-	errNoContext  = errorf("the context is nil")
-	errOverflow   = errorf("the result overflows: rescale the data or the kernel")
-	errNoDiagonal = errorf("the kernel overflows or is not a number on these inputs")
-	errWeights    = errorf("the mean cannot be estimated: its inputs are collinear in the rows that carry weight")
-	errSingular   = errorf("the covariance matrix is not positive definite, even with jitter of " +
+	errNoModel         = errorf("the model is not fitted: use the one that Fit returns")
+	errNoContext       = errorf("the context is nil")
+	errOverflow        = errorf("the result overflows: rescale the data or the kernel")
+	errKernelNotFinite = errorf("the kernel overflows or is not a number on these inputs")
+	errCollinear       = errorf("the mean cannot be estimated: its inputs are collinear in the rows that carry weight")
+	errSingular        = errorf("the covariance matrix is not positive definite, even with jitter of " +
 		"1e-4 of its mean diagonal: give more noise, or check that the kernel is a covariance")
 )
 
@@ -56,8 +56,8 @@ func rowError(row int, format string, args ...any) error {
 	return &Error{Row: row, Reason: fmt.Sprintf(format, args...)}
 }
 
-// shiftRow returns err with its row, if it names one, counted from elsewhere. A
-// row that this would make negative is not the caller's, and is left out.
+// shiftRow adds by to the row that err names, if any, to count it as the caller
+// does. A row that this would make negative is not the caller's, and is left out.
 func shiftRow(err error, by int) error {
 	var e *Error
 	if !errors.As(err, &e) || e.Row < 0 {
@@ -109,7 +109,8 @@ func checkContext(ctx context.Context) error {
 	return nil
 }
 
-// checkLength refuses a slice that has not one value for each of some things.
+// checkLength refuses a slice whose length is not want. thing is what each value
+// is for, such as "row".
 func checkLength(name string, s []float64, want int, thing string) error {
 	if len(s) == want {
 		return nil

@@ -38,7 +38,7 @@ func (m *Model) Refit(ctx context.Context, data Data, cfg Config) error {
 	return err
 }
 
-// fit may reuse the storage of the spare members.
+// fit does the work of Refit on an empty m. It may reuse the storage of the spare members.
 func (m *Model) fit(ctx context.Context, data *Data, cfg *Config, spare []member) error {
 	if err := checkContext(ctx); err != nil {
 		return err
@@ -47,7 +47,7 @@ func (m *Model) fit(ctx context.Context, data *Data, cfg *Config, spare []member
 	if err := checkArguments(data, &m.config); err != nil {
 		return err
 	}
-	p, err := m.begin(data, &m.config, solver.Gradient, spare...)
+	p, err := m.setUp(data, &m.config, solver.Gradient, spare...)
 	if err != nil {
 		return err
 	}
@@ -70,15 +70,15 @@ func checkArguments(data *Data, cfg *Config) error {
 	return cfg.check(data)
 }
 
-// begin gives m a checked config and a copy of the data, and returns the
-// posterior of the plain form, not yet conditioned. It copies nothing until it
-// has checked the memory: that of job if the form has values to learn.
-func (m *Model) begin(data *Data, cfg *Config, job solver.Job, spare ...member) (posterior, error) {
+// setUp gives m a checked config and a copy of the data, and returns the posterior
+// of the config's plain form, not yet conditioned. Before it copies anything, it
+// checks the memory that job needs, or that conditioning does if no value is learned.
+func (m *Model) setUp(data *Data, cfg *Config, job solver.Job, spare ...member) (posterior, error) {
 	form := cfg.plainForm(data.X)
 	var pr process
 	var err error
 	if len(spare) > 0 {
-		pr, err = spare[0].like(cfg, &form, data)
+		pr, err = spare[0].forRefit(cfg, &form, data)
 	} else {
 		pr, err = newProcess(cfg, &form, data, nil)
 	}

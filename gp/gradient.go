@@ -74,7 +74,7 @@ type slopes struct {
 // withVariance is true, it may leave dVariance at 0.
 func (p *posterior) slopesAt(dst *slopes, point linalg.Matrix, withVariance bool, room []float64, maxBytes int64) error {
 	ctx := context.Background()
-	sloper, err := capable[solver.Sloper](ctx, p, maxBytes)
+	sloper, err := solverWith[solver.Sloper](ctx, p, maxBytes)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ type Input struct {
 	// place on the Earth, in degrees.
 	Name string
 	Kind InputKind
-	// Levels counts those of a Category. It is raised to what the data hold.
+	// Levels is the number of levels of a Category. It is raised to what the data hold.
 	Levels int
 }
 

@@ -24,8 +24,8 @@ type traceWork struct {
 	values [simd.Block]float64
 }
 
-// factorize conditions the solver with the first jitter that succeeds, passing
-// over those well under least.
+// factorize conditions the solver with the smallest jitter that succeeds. It skips
+// any under half of least.
 func (p *posterior) factorize(ctx context.Context, least float64) error {
 	p.jitter = jitter{work: p.jitter.work}
 	for _, share := range [...]float64{0, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4} {
@@ -34,7 +34,7 @@ func (p *posterior) factorize(ctx context.Context, least float64) error {
 				p.jitter.trace = p.trace(0, nil, 0)
 			}
 			if !finite(p.jitter.trace) {
-				return errNoDiagonal
+				return errKernelNotFinite
 			}
 			p.jitter.share, p.jitter.variance = share, share*(p.jitter.trace/float64(max(1, p.X.Rows)))
 		}
@@ -83,8 +83,8 @@ func (p *posterior) trace(from int, grad []float64, weight float64) (sum float64
 	return sum
 }
 
-// extendJitter takes the rows from a given one on into the trace, and reports
-// whether the jitter is still the same share of the mean diagonal.
+// extendJitter adds the rows from a given one on to the trace. It reports whether
+// the jitter is still the same share of the mean diagonal, and so can stay.
 func (p *posterior) extendJitter(from int) bool {
 	j := &p.jitter
 	if j.share == 0 {

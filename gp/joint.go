@@ -53,10 +53,11 @@ func (m *Model) Covariance(dst, x linalg.Matrix) error {
 	return checkResult(dst)
 }
 
-// covariance sets dst to that of the function at the rows of x, and returns its mean.
+// covariance sets dst to the covariance of the function at the rows of x, and
+// returns its mean there.
 func (p *posterior) covariance(dst, x linalg.Matrix, maxBytes int64) ([]float64, error) {
 	ctx := context.Background()
-	joint, err := capable[solver.Joint](ctx, p, maxBytes)
+	joint, err := solverWith[solver.Joint](ctx, p, maxBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +119,7 @@ func (m *Model) Sample(dst, x linalg.Matrix, rng *rand.Rand) error {
 	if len(m.members) == 1 {
 		return m.best().sample(dst, x, rng, m.config.MaxBytes)
 	}
-	for i, columns := range m.dealDraws(dst.Cols, rng) {
+	for i, columns := range m.assignDraws(dst.Cols, rng) {
 		if len(columns) == 0 {
 			continue
 		}
@@ -135,8 +136,9 @@ func (m *Model) Sample(dst, x linalg.Matrix, rng *rand.Rand) error {
 	return nil
 }
 
-// dealDraws picks a member for each of so many draws, and returns the draws of each.
-func (m *Model) dealDraws(count int, rng *rand.Rand) [][]int {
+// assignDraws picks a member for each of count draws, in proportion to the
+// weights. It returns the numbers of the draws that each member is to make.
+func (m *Model) assignDraws(count int, rng *rand.Rand) [][]int {
 	draws := make([][]int, len(m.members))
 	for draw := range count {
 		left, picked := rng.Float64(), 0
@@ -150,8 +152,9 @@ func (m *Model) dealDraws(count int, rng *rand.Rand) [][]int {
 	return draws
 }
 
-// planDraws outlines p on the solver that suits its rows and so many points
-// together. Rows too few to call for the O(n) solver may still need it to draw.
+// planDraws returns the plan of p on the solver that is cheapest for its rows and
+// so many points together. A draw at many points may need the O(n) solver even
+// where the rows alone do not.
 func (p *posterior) planDraws(points int) *plan {
 	plan := p.plan()
 	plan.kind = newPlan(&p.process, p.inputs, &p.Data, p.X.Rows+points).kind
@@ -162,14 +165,14 @@ func (p *posterior) planDraws(points int) *plan {
 func (p *posterior) sample(dst, x linalg.Matrix, rng *rand.Rand, maxBytes int64) error {
 	ctx := context.Background()
 	if kind := p.planDraws(x.Rows).kind; kind != p.kind {
-		// A pivot on the very limit may call for another jitter there.
-		if twin, err := p.twin(ctx, kind); err == nil && twin.jitter.share == p.jitter.share {
+		// The other solver serves only if it needs the same jitter, which rounding can upset.
+		if twin, err := p.onNewSolver(ctx, kind); err == nil && twin.jitter.share == p.jitter.share {
 			p = twin
 		} else if err := p.plan().refuse(solver.Draw, x.Rows, 0, maxBytes); err != nil {
 			return err
 		}
 	}
-	joint, err := capable[solver.Joint](ctx, p, maxBytes)
+	joint, err := solverWith[solver.Joint](ctx, p, maxBytes)
 	if err != nil {
 		return err
 	}

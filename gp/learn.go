@@ -11,8 +11,8 @@ import (
 )
 
 // Relearn learns again what the fit learned, now from all rows that the model
-// holds. It does what [Fit] would, and tries the present values as one more
-// start, so it costs about as much and never ends worse.
+// holds. It does what [Fit] would, and costs about as much. For the present form,
+// it tries the present values as one more start.
 func (m *Model) Relearn(ctx context.Context) error {
 	if !m.fitted() {
 		return errNoModel
@@ -32,7 +32,7 @@ func (c *Config) learns(p *posterior) bool {
 // until the next is.
 func (m *Model) learnAgain(ctx context.Context, data *Data, cfg *Config) error {
 	next := new(Model)
-	p, err := next.begin(data, cfg, solver.Gradient)
+	p, err := next.setUp(data, cfg, solver.Gradient)
 	if err != nil {
 		return err
 	}
@@ -68,11 +68,11 @@ func (m *Model) learn(ctx context.Context, plain *posterior, previous *Model) er
 	}
 	candidates, reserve, err := l.search(first)
 	if err != nil {
-		return l.failure(err)
+		return l.searchError(err)
 	}
 	members, found, err := l.average(candidates, m.data.X.Rows)
 	if err != nil {
-		return l.failure(err)
+		return l.searchError(err)
 	}
 	if found.draws.CheckFinite() != nil || !finiteIntervals(found.intervals) {
 		return errOverflow
@@ -83,8 +83,9 @@ func (m *Model) learn(ctx context.Context, plain *posterior, previous *Model) er
 	return m.assemble(ctx, members, held)
 }
 
-// search returns the fitted candidates that the data allow, the best first, and
-// what to turn to should a chosen logarithm have to give way.
+// search returns the fitted candidates that the data allow, the best first. Where
+// it chose a logarithm, reserve is the best form without one, which takes over if
+// a y that is not positive is added later.
 func (l *learner) search(plain *candidate) (candidates []*candidate, reserve *Member, err error) {
 	if l.choosesForm() {
 		return l.chooseForm(plain)
@@ -93,8 +94,8 @@ func (l *learner) search(plain *candidate) (candidates []*candidate, reserve *Me
 	return []*candidate{best}, nil, err
 }
 
-// failure words an error of the search.
-func (l *learner) failure(err error) error {
+// searchError turns an error of the search into one for the caller of Fit.
+func (l *learner) searchError(err error) error {
 	switch {
 	case l.ctx.Err() != nil:
 		return checkContext(l.ctx)

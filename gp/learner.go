@@ -46,7 +46,8 @@ type candidate struct {
 	logOdds   float64          // of the form, before the data
 }
 
-// A view is a table as the search sees it.
+// A view is what package learn needs of a table: y less its mean, and the scales
+// from which starts and priors follow.
 type view struct {
 	table     *table
 	residuals []float64
@@ -61,9 +62,9 @@ type descent struct {
 	tolerance float64   // the gain not worth pursuing, or 0 for the finest
 }
 
-// newCandidate returns a form that is not yet fitted, or an error if it cannot
-// be on these rows or within the limit on memory. It shares the table of like if
-// that suits it.
+// newCandidate returns a form that is not yet fitted, or an error if the form does
+// not suit the rows or the limit on memory. Unless like is nil, it takes over that
+// candidate's outliers, and shares its table if the transform and mean agree.
 func (l *learner) newCandidate(form Form, like *candidate) (*candidate, error) {
 	pr, err := newProcess(l.cfg, &form, &l.data, nil)
 	if err != nil {
@@ -131,8 +132,8 @@ func (l *learner) objective(c *candidate, rows []int) (*objective, error) {
 	return o, nil
 }
 
-// subsetTable returns some rows of what the mean of t leaves. Their own inputs
-// may be collinear, so of an estimated mean only the level is fitted again.
+// subsetTable returns a table of the residuals of t at the given rows. So few rows
+// may be collinear, so of an estimated mean only the intercept is fitted again.
 func (l *learner) subsetTable(t *table, rows []int) (*table, error) {
 	v, err := l.viewOf(t)
 	if err != nil {
@@ -199,7 +200,8 @@ func (l *learner) fitGiven(c *candidate) error {
 	return err
 }
 
-// progress returns what reports the evaluations of one search, or nil.
+// progress returns the callback by which one search reports to Config.Progress,
+// or nil if there is none.
 func (l *learner) progress(c *candidate) func(evaluations int, best float64) {
 	if l.cfg.Progress == nil {
 		return nil
@@ -211,7 +213,7 @@ func (l *learner) progress(c *candidate) func(evaluations int, best float64) {
 	}
 }
 
-// priors returns the user's, once it has checked that they name positive values.
+// priors returns Config.Priors, or an error unless each names a learned, positive value.
 func (l *learner) priors(c *candidate) (map[string]param.LogNormal, error) {
 	if l.cfg.Priors == nil {
 		return nil, nil

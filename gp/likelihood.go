@@ -23,14 +23,14 @@ func NewLikelihood(data Data, cfg Config) (*Likelihood, error) {
 	}
 	cfg.Estimate = MaxLikelihood
 	m := new(Model)
-	p, err := m.begin(&data, &cfg, solver.Gradient)
+	p, err := m.setUp(&data, &cfg, solver.Gradient)
 	if err != nil {
 		return nil, err
 	}
 	return &Likelihood{objective{posterior: p}}, nil
 }
 
-func (l *Likelihood) made() bool { return l != nil && l.o.kernel != nil }
+func (l *Likelihood) ready() bool { return l != nil && l.o.kernel != nil }
 
 // Names returns the names of the values, in the order that Eval takes them:
 // those of the kernel as in its text, then noise_var, then yerr_scale.
@@ -38,7 +38,7 @@ func (l *Likelihood) made() bool { return l != nil && l.o.kernel != nil }
 // The name se.length[2] is that of the length for input 2, and se#2.variance
 // that of the variance of the second se. Both count from 1, as the text does.
 func (l *Likelihood) Names() []string {
-	if !l.made() {
+	if !l.ready() {
 		return nil
 	}
 	return l.o.names()
@@ -51,7 +51,7 @@ func (l *Likelihood) Names() []string {
 // positive value, by an angle in radians, by the inverse hyperbolic tangent of a
 // correlation, and by any other value itself.
 func (l *Likelihood) Eval(ctx context.Context, grad, values []float64) (float64, error) {
-	if !l.made() {
+	if !l.ready() {
 		return 0, errorf("the likelihood is not set up: use the one that NewLikelihood returns")
 	}
 	if err := cmp.Or(checkContext(ctx), l.o.checkValues(values), checkOptional("grad", grad, len(values), "name")); err != nil {

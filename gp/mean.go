@@ -140,7 +140,7 @@ func ParseMean(text string) (Mean, error) {
 	return nil, configError("unknown mean %s: use constant, linear, average, median, zero or a number", phrase.Quote(text))
 }
 
-// average returns that of y, or 0 if it is empty. It sums differences from the
+// average returns the mean of y, or 0 if it is empty. It sums differences from the
 // first value, so a large offset costs no digits and a constant y is exact.
 func average(y []float64) float64 {
 	if len(y) == 0 {

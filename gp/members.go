@@ -29,8 +29,8 @@ func (m *Model) weighted() iter.Seq2[*posterior, float64] {
 	}
 }
 
-// membersOfBestForm is weighted for the most probable form alone, with weights
-// that sum to 1 again.
+// membersOfBestForm yields the members of the most probable form, with their
+// weights scaled to sum to 1.
 func (m *Model) membersOfBestForm() iter.Seq2[*posterior, float64] {
 	return func(yield func(*posterior, float64) bool) {
 		total := 0.0
@@ -68,7 +68,7 @@ func (s *weightedSum) next() linalg.Matrix {
 	return s.spare
 }
 
-// add takes in the matrix that next returned.
+// add takes the matrix that next returned into the average, with the given weight.
 func (s *weightedSum) add(weight float64) {
 	first := s.total == 0
 	s.total += weight

@@ -13,7 +13,7 @@ func (m *Model) checkPoints(x linalg.Matrix) error {
 	if err := checkFinite("x", x); err != nil {
 		return err
 	}
-	if err := m.checkPlaces(x); err != nil || m.config.Inputs == nil {
+	if err := m.checkCoordinates(x); err != nil || m.config.Inputs == nil {
 		return err
 	}
 	if err := inputs(m.config.Inputs).checkLevels(x); err != nil {
@@ -22,9 +22,9 @@ func (m *Model) checkPoints(x linalg.Matrix) error {
 	return m.best().checkCovered(x)
 }
 
-// checkPlaces refuses finite points that have not the model's number of inputs,
-// or lie nowhere, as a latitude of 120 does.
-func (m *Model) checkPlaces(x linalg.Matrix) error {
+// checkCoordinates refuses finite points with the wrong number of inputs, or with
+// an impossible one such as a latitude of 120. It lets unknown levels pass.
+func (m *Model) checkCoordinates(x linalg.Matrix) error {
 	if x.Cols != m.data.X.Cols {
 		return errorf("the model has %s, but x has %d", phrase.Plural(m.data.X.Cols, "input"), x.Cols)
 	}

@@ -30,7 +30,8 @@ type posterior struct {
 	misfit float64   // that minimum
 }
 
-// condition starts from nothing. Its jitter is no less than the one given.
+// condition factorises C anew, with no less jitter than leastJitter, and estimates
+// the mean.
 func (p *posterior) condition(ctx context.Context, leastJitter float64) error {
 	p.updateNoise(0)
 	if err := p.factorize(ctx, leastJitter); err != nil {
@@ -46,7 +47,7 @@ func (p *posterior) estimateMean() error {
 	p.misfit = r.LeastSquares(p.beta)
 	switch {
 	case r.Singular(len(p.basis)):
-		return errWeights
+		return errCollinear
 	case !finite(p.misfit) || !simd.Finite(p.beta):
 		return errOverflow
 	}
@@ -115,8 +116,11 @@ func (p *posterior) updateNoise(from int) {
 	p.common, p.rowNoise = p.noise.Variances(p.rowNoise, p.noiseValues(), &rows, from)
 }
 
+// targets returns the number of columns that the solver solves for: y, and each
+// basis function.
 func (p *posterior) targets() int { return 1 + len(p.basis) }
 
+// problem returns the rows, kernel and noise of p as its solver takes them.
 func (p *posterior) problem() solver.Problem {
 	return solver.Problem{
 		Kernel: p.kernel, X: p.X, Noise: p.common + p.jitter.variance, RowNoise: p.rowNoise,

@@ -56,8 +56,8 @@ func (m *Model) At(x ...float64) (mean, variance float64, err error) {
 }
 
 // blocks yields the rows of x a block at a time, which bounds the memory of a
-// prediction, each with the number of its first row. No block is shorter than
-// the table, since a solver may pass over that in each call.
+// prediction, each with the number of its first row. A full block has at least as
+// many rows as the model, since a solver may pass over all of those in each call.
 func (m *Model) blocks(x linalg.Matrix) iter.Seq2[int, linalg.Matrix] {
 	return func(yield func(int, linalg.Matrix) bool) {
 		size := max(m.data.X.Rows, 64*packed.BandRows)
@@ -69,7 +69,7 @@ func (m *Model) blocks(x linalg.Matrix) iter.Seq2[int, linalg.Matrix] {
 	}
 }
 
-// momentsRoom returns how many numbers moments needs for so many points.
+// momentsRoom returns the length of the scratch that moments needs for so many points.
 func (m *Model) momentsRoom(points int) int {
 	targets := 0
 	for i := range m.members {

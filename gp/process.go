@@ -30,9 +30,9 @@ func newProcess(cfg *Config, form *Form, d *Data, spans []noise.Span) (process, 
 	return processOf(kernel, cfg, form, d, spans)
 }
 
-// like is newProcess for a form that may have the very kernel of p, with every
-// value given. It then shares the compiled one, which never changes.
-func (p *process) like(cfg *Config, form *Form, d *Data) (process, error) {
+// forRefit is newProcess, except that it shares the compiled kernel of p if the
+// form has the same one with every value given. Such a kernel never changes.
+func (p *process) forRefit(cfg *Config, form *Form, d *Data) (process, error) {
 	if len(p.kernel.Free()) == 0 && !p.kernel.HasFunc() && p.form.Kernel == form.Kernel &&
 		slices.Equal(p.kernel.Columns(), inputs(cfg.Inputs).columns(d.X.Cols)) {
 		return processOf(p.kernel, cfg, form, d, nil)
@@ -81,7 +81,7 @@ func (p *process) clone() process {
 	return c
 }
 
-// set takes new values.
+// set gives the process new values, and passes the kernel's on to it.
 func (p *process) set(values []float64) {
 	copy(p.values, values)
 	p.kernel.Set(p.values[:len(p.kernel.Free())])
@@ -101,7 +101,7 @@ func (p *process) names() []string {
 	return names
 }
 
-// domain returns that of value i.
+// domain returns the set of numbers that value i may take.
 func (p *process) domain(i int) eval.Domain {
 	free := p.kernel.Free()
 	if i < len(free) {
@@ -110,7 +110,7 @@ func (p *process) domain(i int) eval.Domain {
 	return p.noise.Domain(i - len(free))
 }
 
-// checkValues refuses values that are not of their domains.
+// checkValues refuses values that are too many or too few, or outside their domains.
 func (p *process) checkValues(values []float64) error {
 	if err := checkLength("values", values, len(p.values), "name"); err != nil {
 		return err

@@ -9,13 +9,14 @@ import (
 	"github.com/krige/krige/linalg"
 )
 
-// findings are what learning found, beside the members. They never change.
+// findings are what learning found, beside the members. Clones share them, so
+// they are replaced and never changed in place.
 type findings struct {
 	intervals    []Interval // of the most probable member's values; nil under MaxLikelihood
 	draws        linalg.Matrix
 	alternatives []Alternative
 	warnings     []Warning
-	learnedRows  int     // the rows that the model held then
+	learnedRows  int     // the rows that the model held when it learned
 	reserve      *Member // the best form without a logarithm, where that was chosen
 }
 

@@ -83,13 +83,13 @@ func (s *Snapshot) check() error {
 	total, values := 0.0, len(s.Members[0].Values)
 	for i := range s.Members {
 		total += s.Members[i].Weight
-		if !s.Members[i].suits(&s.Data) {
+		if !s.Members[i].validFor(&s.Data) {
 			return errSnapshot
 		}
 	}
 	switch {
 	case len(s.Members) > mostMembers, !positive(total), s.LearnedRows < 0,
-		s.Reserve != nil && (!s.Reserve.suits(&s.Data) || s.Reserve.Transform == Log),
+		s.Reserve != nil && (!s.Reserve.validFor(&s.Data) || s.Reserve.Transform == Log),
 		len(s.Intervals) > 0 && len(s.Intervals) != values,
 		s.ValueDraws.CheckFinite() != nil, s.ValueDraws.Rows > 0 && (s.ValueDraws.Cols != values || values == 0),
 		s.WarningKinds != nil && len(s.WarningKinds) != len(s.Warnings),
@@ -103,8 +103,8 @@ func (s *Snapshot) check() error {
 	return nil
 }
 
-// suits reports whether the member could belong to a model of d.
-func (m *Member) suits(d *Data) bool {
+// validFor reports whether the member could belong to a model of d.
+func (m *Member) validFor(d *Data) bool {
 	last := -1
 	for _, o := range m.Outliers {
 		if o.Row <= last || o.Row >= d.X.Rows || !nonNegative(o.Variance) {
@@ -126,7 +126,7 @@ func (s *Snapshot) describeOnlyMember() error {
 		return errSnapshot
 	}
 	if s.Config.barScale(s.Data.YErr != nil) == (kernels.Param{}) {
-		s.Config.YErrScale = one
+		s.Config.YErrScale = unscaled
 	}
 	form := s.Config.plainForm(s.Data.X)
 	p, err := newProcess(&s.Config, &form, &s.Data, nil)
@@ -160,7 +160,7 @@ func (s *Snapshot) describeOnlyMember() error {
 	return nil
 }
 
-// parameters appends those of the leaves in and under a node.
+// parameters appends to all the parameters of the leaves in and under a node.
 func parameters(all []eval.Parameter, node *eval.Node) []eval.Parameter {
 	for _, child := range node.Children {
 		all = parameters(all, child)

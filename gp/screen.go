@@ -18,8 +18,8 @@ const (
 	recurReach = 4096
 )
 
-// A screening is what one member makes of new rows. All members follow it, so
-// that they agree on what is wild.
+// A screening is the outliers that the heaviest member finds when rows are added.
+// All members adopt it, so that they agree on which rows are outliers.
 type screening struct {
 	found     []Outlier // among the new rows
 	log       bool      // whether the variances are those of ln y
@@ -40,7 +40,7 @@ func (m *Model) screen(ctx context.Context, all *Data) (s screening) {
 		}
 	}
 	p := &m.members[heaviest].posterior
-	wild, err := p.surprises(ctx, all)
+	wild, err := p.forecastOutliers(ctx, all)
 	// What follows an outlier may yet show that it was none.
 	unsettled := len(p.outliers) > 0 && p.outliers[len(p.outliers)-1].Row >= from-outlier.Run
 	if err != nil || len(wild) == 0 && all.X.Rows == from+1 && !unsettled {
@@ -57,8 +57,9 @@ func (m *Model) screen(ctx context.Context, all *Data) (s screening) {
 	return s
 }
 
-// surprises returns the new rows of all that are wild, given only the rows that p holds.
-func (p *posterior) surprises(ctx context.Context, all *Data) (wild []Outlier, err error) {
+// forecastOutliers returns the new rows of all that lie too far from their
+// predictions, given only the rows that p holds.
+func (p *posterior) forecastOutliers(ctx context.Context, all *Data) (wild []Outlier, err error) {
 	from := p.X.Rows
 	x := rowsOf(all.X, from, all.X.Rows)
 	if err := p.checkCovered(x); err != nil {
@@ -103,7 +104,7 @@ func (m *Model) screenSeries(ctx context.Context, p *posterior, all *Data, wild 
 	// The first new rows may complete a run, which shows only while they are held
 	// out. A forecast of later ones says little.
 	wild = slices.DeleteFunc(slices.Clone(wild), func(o Outlier) bool { return o.Row >= from+outlier.Run })
-	start := append(among(p.outliers, rows), among(wild, rows)...)
+	start := append(outliersIn(p.outliers, rows), outliersIn(wild, rows)...)
 	local := unconditioned(&p.process, t, plan.kind)
 	search := outlier.Search{
 		Rows: all.X.Rows, Series: series, Y: t.target,
@@ -138,7 +139,7 @@ func (m *Model) screenSeries(ctx context.Context, p *posterior, all *Data, wild 
 	for _, o := range p.outliersAmong(signal) {
 		takenBack = append(takenBack, signal[o.Row])
 	}
-	return withoutSignal(found, signal), takenBack, nil
+	return exceptRows(found, signal), takenBack, nil
 }
 
 // surroundings returns the rows of all that are new to p or within reach of such a
@@ -146,7 +147,7 @@ func (m *Model) screenSeries(ctx context.Context, p *posterior, all *Data, wild 
 func (p *posterior) surroundings(ctx context.Context, all *Data, reach int) ([]int, *table, *outlier.Series, error) {
 	from, first := p.X.Rows, max(0, p.X.Rows-reach)
 	var rows []int
-	if p.continues(all, first) {
+	if p.isStream(all, first) {
 		for row := first; row < all.X.Rows; row++ {
 			rows = append(rows, row)
 		}
@@ -177,9 +178,10 @@ func (p *posterior) surroundings(ctx context.Context, all *Data, reach int) ([]i
 	return rows, t, series, err
 }
 
-// continues reports whether the rows of all are in order of time from a given one
-// on, as in a stream, and the last old ones have the levels of the new.
-func (p *posterior) continues(all *Data, first int) bool {
+// isStream reports whether the rows of all, from first on, are in order of time,
+// and the new ones among them bring no level that the old ones lack. The neighbours
+// of the new rows are then simply the last old ones.
+func (p *posterior) isStream(all *Data, first int) bool {
 	input, from := p.timeInput(), p.X.Rows
 	for i := first + 1; i < all.X.Rows; i++ {
 		if all.X.Row(i)[input] < all.X.Row(i - 1)[input] {
@@ -194,19 +196,20 @@ func (p *posterior) continues(all *Data, first int) bool {
 	return true
 }
 
-// withoutSignal returns the outliers that are not among the given rows, which ascend.
-func withoutSignal(outliers []Outlier, signal []int) []Outlier {
+// exceptRows returns the outliers that are not among the given rows, which ascend.
+func exceptRows(outliers []Outlier, signal []int) []Outlier {
 	return slices.DeleteFunc(slices.Clone(outliers), func(o Outlier) bool {
 		_, found := slices.BinarySearch(signal, o.Row)
 		return found
 	})
 }
 
-// apply returns the outliers of a form after the screening of the rows with the
-// given y, and whether it took back none. It writes only past the end of the old ones.
+// apply returns a form's outliers with those that were found added, and those taken
+// back removed. It reports whether the old ones all stay. log says that the form
+// models ln y, and y holds all readings. It writes only past the end of outliers.
 func (s *screening) apply(outliers []Outlier, log bool, y []float64) (next []Outlier, continues bool) {
 	if next = outliers; len(s.takenBack) > 0 {
-		next = withoutSignal(outliers, s.takenBack)
+		next = exceptRows(outliers, s.takenBack)
 	}
 	continues = len(next) == len(outliers)
 	found := s.found
@@ -216,10 +219,10 @@ func (s *screening) apply(outliers []Outlier, log bool, y []float64) (next []Out
 	return append(next, found...), continues
 }
 
-// outlierTerms returns, for each member, what its outliers add to the logarithm of
-// its weight beside their likelihood. That is their charge, and for a row that all
-// members find wild, the reverse of its density, which favours none of them.
-func outlierTerms(members []member) []float64 {
+// outlierLogWeights returns what each member's outliers add to the logarithm of its
+// weight, beside the likelihood. Each outlier costs a charge. For a row that is an
+// outlier in every member, its density is taken back out, so that it favours none.
+func outlierLogWeights(members []member) []float64 {
 	tablesWith, tables := map[int]int{}, 0
 	for i := range members {
 		if i == 0 || members[i].table != members[i-1].table {

@@ -35,15 +35,15 @@ func unconditioned(pr *process, t *table, kind *solver.Kind) posterior {
 	return posterior{table: t, process: *pr, kind: kind, solver: kind.New()}
 }
 
-// twin returns p conditioned on a new solver of the given kind, with no less jitter.
-func (p *posterior) twin(ctx context.Context, kind *solver.Kind) (*posterior, error) {
+// onNewSolver returns p conditioned on a new solver of the given kind, with no less jitter.
+func (p *posterior) onNewSolver(ctx context.Context, kind *solver.Kind) (*posterior, error) {
 	t := unconditioned(&p.process, p.table, kind)
 	return &t, t.condition(ctx, p.jitter.variance)
 }
 
-// capable returns the solver of p if it has the optional interface T. Otherwise
+// solverWith returns the solver of p if it has the optional interface T. Otherwise
 // it returns the fallback, conditioned on the same rows.
-func capable[T any](ctx context.Context, p *posterior, maxBytes int64) (T, error) {
+func solverWith[T any](ctx context.Context, p *posterior, maxBytes int64) (T, error) {
 	able, ok := p.solver.(T)
 	if ok {
 		return able, nil
@@ -53,7 +53,7 @@ func capable[T any](ctx context.Context, p *posterior, maxBytes int64) (T, error
 	if err := plan.refuse(solver.Condition, 0, held, maxBytes); err != nil {
 		return able, err
 	}
-	twin, err := p.twin(ctx, fallback)
+	twin, err := p.onNewSolver(ctx, fallback)
 	if err != nil {
 		return able, err
 	}

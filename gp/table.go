@@ -88,7 +88,7 @@ func (t *table) checkBasis() error {
 	return nil
 }
 
-// checkCovered refuses points of a level whose mean no row has settled.
+// checkCovered refuses points of a level that no row has, so that its mean is unknown.
 func (t *table) checkCovered(x linalg.Matrix) error {
 	for j, present := range t.levels {
 		for i := 0; present != nil && i < x.Rows; i++ {
@@ -165,12 +165,12 @@ func (t *table) setOutliers(outliers []Outlier) {
 	}
 }
 
-// outliersAmong returns the outliers among some rows, which ascend, numbered by
-// their places in that list.
-func (t *table) outliersAmong(rows []int) []Outlier { return among(t.outliers, rows) }
+// outliersAmong is outliersIn for the outliers of t.
+func (t *table) outliersAmong(rows []int) []Outlier { return outliersIn(t.outliers, rows) }
 
-// among is outliersAmong for any outliers.
-func among(all []Outlier, rows []int) (outliers []Outlier) {
+// outliersIn returns the outliers that lie in the given rows, which ascend, each
+// numbered by its place in that list.
+func outliersIn(all []Outlier, rows []int) (outliers []Outlier) {
 	for _, o := range all {
 		if place, ok := slices.BinarySearch(rows, o.Row); ok {
 			outliers = append(outliers, Outlier{Row: place, Variance: o.Variance})

@@ -40,7 +40,7 @@ func (m *Model) PredictTerms(dst, x linalg.Matrix) error {
 	ctx, x := context.Background(), m.place.wrapped(x)
 	sum := weightedSum{dst: dst}
 	for p, weight := range m.membersOfBestForm() {
-		splitter, err := capable[solver.Splitter](ctx, p, m.config.MaxBytes)
+		splitter, err := solverWith[solver.Splitter](ctx, p, m.config.MaxBytes)
 		if err != nil {
 			return err
 		}

@@ -31,7 +31,8 @@ func (tr Trend) checked() (Mean, error) {
 	return tr, nil
 }
 
-// subtract takes out a level near that of y, so that a large one costs no digits.
+// subtract sets the offset to a typical y, so that a large level costs no digits.
+// It stays the same when rows are added.
 func (Trend) subtract(t *table, from int) error {
 	if t.target = t.Y; from > 0 {
 		return nil

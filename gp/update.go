@@ -32,7 +32,7 @@ func (m *Model) Add(data Data) error {
 	if err := data.check(); err != nil {
 		return err
 	}
-	if err := m.checkPlaces(data.X); err != nil || data.X.Rows == 0 {
+	if err := m.checkCoordinates(data.X); err != nil || data.X.Rows == 0 {
 		return err
 	}
 	switch {
@@ -106,7 +106,8 @@ func (m *Model) extend(ctx context.Context, all *Data) error {
 }
 
 // dropLogarithm moves the model to data that hold a y with no logarithm. It keeps
-// the members that model y itself or, if there are none, turns to the reserve.
+// the members that model y itself. If the best one does not, the reserve takes its
+// place, and with nothing to keep the model learns again.
 func (m *Model) dropLogarithm(ctx context.Context, all *Data) error {
 	members := slices.DeleteFunc(m.describeMembers(), func(one Member) bool { return one.Transform == Log || one.Weight == 0 })
 	next := &Model{state: m.state}
@@ -197,7 +198,7 @@ func (m *Model) moveTo(ctx context.Context, data *Data, change tableChange, upda
 	defer func() {
 		for i := 0; !finished && i < len(touched); i++ {
 			if touched[i] {
-				m.members[i].restart()
+				m.members[i].recondition()
 			}
 		}
 	}()
@@ -233,8 +234,8 @@ func (m *Model) moveTo(ctx context.Context, data *Data, change tableChange, upda
 		logWeights[i] += p.restrictedLikelihood()
 	}
 	if len(moved) > 1 && otherOutliers {
-		before := outlierTerms(m.members)
-		for i, after := range outlierTerms(moved) {
+		before := outlierLogWeights(m.members)
+		for i, after := range outlierLogWeights(moved) {
 			logWeights[i] += after - before[i]
 		}
 	}

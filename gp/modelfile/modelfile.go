@@ -2,7 +2,8 @@
 //
 // A file holds the data and the values of a model to the last bit, but not its
 // factorisation, so it is small and the same on every platform. Loading learns
-// nothing: it costs a fit with every value given for each member. docs/modelfile.md defines the format.
+// nothing: it costs a fit with every value given for each member.
+// docs/modelfile.md defines the format.
 package modelfile
 
 import "errors"

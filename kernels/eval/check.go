@@ -152,9 +152,9 @@ func (*checker) options(s *Spec) *KernelError {
 		return invalid("isotropic takes one length, not %d", lengths)
 	case s.Has(Sphere) && lengths > 1:
 		return invalid("sphere takes one length, in km, not %d", lengths)
-	case s.Has(Sphere) && s.turns():
+	case s.Has(Sphere) && s.hasAngle():
 		return invalid("sphere has one length, so it cannot be rotated")
-	case s.turns() && s.Arg(RoleAngle).Given.Mode != Fixed && (s.Has(Isotropic) || length.Given.Mode == Fixed && lengths == 1):
+	case s.hasAngle() && s.Arg(RoleAngle).Given.Mode != Fixed && (s.Has(Isotropic) || length.Given.Mode == Fixed && lengths == 1):
 		return invalid("one length is the same in all directions, so there is no angle to learn")
 	}
 	return nil
@@ -203,7 +203,7 @@ func (c *checker) counts(s *Spec) *KernelError {
 		return invalid("every input is a category or a drift, so none is left for it")
 	case s.Has(Sphere) && inputs != 2:
 		return invalid("sphere takes 2 inputs, longitude and latitude, not %d; choose with inputs=[1, 2]", inputs)
-	case s.turns() && inputs != 2:
+	case s.hasAngle() && inputs != 2:
 		return invalid("an angle needs 2 inputs, not %d; choose with inputs=[1, 2]", inputs)
 	case s.MaxInputs > 0 && inputs > s.MaxInputs:
 		return invalid("takes at most %s, not %d; choose with inputs=[1]", phrase.Plural(s.MaxInputs, "input"), inputs)

@@ -62,7 +62,7 @@ func (e *Evaluator) node(s *Spec) *Node {
 			case arg.Role == RoleUser:
 				users++
 				p.subscript[0] = users
-			case count > 1 && s.turns(): // each length spans both inputs
+			case count > 1 && s.hasAngle(): // each length spans both inputs
 				p.subscript[0] = d + 1
 			case count > 1:
 				p.Inputs, p.subscript[0] = n.Inputs[d:d+1:d+1], n.Inputs[d]+1
@@ -88,7 +88,7 @@ func (n *Node) valuesOf(arg *Arg) int {
 		return 0
 	case arg.Given.Mode == Fixed:
 		return arg.Given.count()
-	case arg.Role == RoleAngle && !s.turns():
+	case arg.Role == RoleAngle && !s.hasAngle():
 		return 0
 	case arg.Per == PerLeaf, arg.Role == RoleLength && s.Has(Isotropic|Sphere):
 		return 1

@@ -12,7 +12,7 @@ import (
 	"github.com/krige/krige/linalg/simd"
 )
 
-// Cov is kernels.Cov.
+// Cov does the work of kernels.Cov, which documents it.
 func Cov(dst linalg.Matrix, k Kernel, a, b linalg.Matrix) error {
 	if err := checkShapes(dst, a, b); err != nil {
 		return fmt.Errorf("kernels: %w", err)

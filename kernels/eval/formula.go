@@ -21,9 +21,8 @@ type Formula interface {
 	slope(w *Workspace, weights, k, tape []float64)
 }
 
-// A combination is what the formulas of a sum and a product share.
-// Its tape holds, for each child,
-// the child's values and then the child's own tape.
+// A combination is what the formulas of a sum and a product share. Its tape holds,
+// for each child, the child's values and then the child's own tape.
 type combination struct {
 	node   *Node
 	starts []int // of each child on the tape, in strips, and then its end

@@ -98,8 +98,8 @@ func (s *Spec) Arg(role Role) *Arg {
 	return nil
 }
 
-// turns reports whether the leaf s has an angle, given or learned.
-func (s *Spec) turns() bool {
+// hasAngle reports whether the leaf s has an angle, given or learned.
+func (s *Spec) hasAngle() bool {
 	angle := s.Arg(RoleAngle)
 	return angle != nil && (s.Has(Rotated) || angle.Given.Mode != LeftOut)
 }

@@ -45,20 +45,20 @@ func (f *sphere) slope(w *Workspace, weights, k, tape []float64) {
 	by := f.featureSlopes(w, weights, tape[:len(k)])
 	a, _ := w.pair(0)
 	longitude, latitude := f.node.Inputs[0], f.node.Inputs[1]
-	sinLon, cosLon, sinLat, cosLat := bearings(a[longitude], a[latitude])
+	sinLon, cosLon, sinLat, cosLat := sinCosOfPlace(a[longitude], a[latitude])
 	w.grad[longitude] += earthRadius * degree * cosLat * (by[1]*cosLon - by[0]*sinLon)
 	w.grad[latitude] += earthRadius * degree * (by[2]*cosLat - sinLat*(by[0]*cosLon+by[1]*sinLon))
 }
 
 // onSphere sets the first three values of dst to the coordinates of a place.
 func onSphere(dst []float64, longitude, latitude float64) {
-	sinLon, cosLon, sinLat, cosLat := bearings(longitude, latitude)
+	sinLon, cosLon, sinLat, cosLat := sinCosOfPlace(longitude, latitude)
 	dst[0], dst[1], dst[2] = earthRadius*cosLat*cosLon, earthRadius*cosLat*sinLon, earthRadius*sinLat
 }
 
-// bearings returns the sines and cosines of a place. All longitudes meet exactly
+// sinCosOfPlace returns the sines and cosines of a place. All longitudes meet exactly
 // at a pole.
-func bearings(longitude, latitude float64) (sinLon, cosLon, sinLat, cosLat float64) {
+func sinCosOfPlace(longitude, latitude float64) (sinLon, cosLon, sinLat, cosLat float64) {
 	sinLon, cosLon = math.Sincos(wrapLongitude(longitude) * degree)
 	if sinLat, cosLat = math.Sincos(latitude * degree); math.Abs(latitude) == 90 {
 		cosLat = 0

@@ -34,7 +34,7 @@ func NewStationary(n *Node, features *Layout) Formula {
 	switch {
 	case n.Sphere:
 		return newSphere(n, features)
-	case n.spec.turns():
+	case n.spec.hasAngle():
 		return newRotated(n, features)
 	}
 	f := newStationary(n, features.adjacent(n.Inputs), len(n.Inputs))

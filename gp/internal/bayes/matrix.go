@@ -55,7 +55,7 @@ func (a matrix) eigen() (values []float64, vectors matrix) {
 		for p := range a {
 			for q := range p {
 				if math.Abs(a[p][q]) > negligible*math.Sqrt(math.Abs(a[p][p]*a[q][q])) {
-					a.annul(p, q, vectors)
+					a.jacobiRotate(p, q, vectors)
 					rotated = true
 				}
 			}
@@ -68,8 +68,8 @@ func (a matrix) eigen() (values []float64, vectors matrix) {
 	return values, vectors
 }
 
-// annul applies the rotation that makes a[p][q] zero, to the rows of vectors too.
-func (a matrix) annul(p, q int, vectors matrix) {
+// jacobiRotate applies the rotation that makes a[p][q] zero, to the rows of vectors too.
+func (a matrix) jacobiRotate(p, q int, vectors matrix) {
 	cot := (a[q][q] - a[p][p]) / (2 * a[p][q])
 	tan := math.Copysign(1, cot) / (math.Abs(cot) + math.Hypot(cot, 1))
 	cos := 1 / math.Hypot(tan, 1)

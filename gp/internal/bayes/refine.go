@@ -27,8 +27,8 @@ const (
 // The error is that of ctx or of p.Objective, and q is then unchanged.
 func (q *Posterior) Refine(ctx context.Context, p *Problem) error {
 	n := q.space.Len()
-	fewness := min(fewRows/float64(p.Rows), 1)
-	evaluations := p.Effort*allowancePerValue*float64(min(n, allowedValues))*fewness*fewness + max(p.Budget-q.spent, 0)/(marginalCost*q.evalFlops)
+	scarcity := min(fewRows/float64(p.Rows), 1)
+	evaluations := p.Effort*allowancePerValue*float64(min(n, allowedValues))*scarcity*scarcity + max(p.Budget-q.spent, 0)/(marginalCost*q.evalFlops)
 	if len(q.modes) == 0 || q.refined || !(evaluations >= 3) {
 		return ctx.Err()
 	}

@@ -11,7 +11,6 @@ import (
 // Kind describes the dense solver, which has every optional method.
 var Kind = solver.Kind{
 	Name:    "dense",
-	Advice:  "use fewer rows",
 	New:     func() solver.Solver { return &dense{points: new(eval.Points)} },
 	Accepts: func(p *solver.Problem) bool { return p.Neighbours == 0 },
 	Flops:   flops,

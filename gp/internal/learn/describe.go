@@ -142,8 +142,8 @@ func (a *axis) setRange(lo, hi float64) {
 	}
 }
 
-// admit widens the default bounds to hold a start, unless that is NaN.
-func (a *axis) admit(start float64) {
+// widenFor widens the default bounds to hold a start, unless that is NaN.
+func (a *axis) widenFor(start float64) {
 	if a.Ranged || a.Kind == param.Angle || !a.Domain.Holds(start) {
 		return
 	}
@@ -154,8 +154,8 @@ func (a *axis) admit(start float64) {
 	a.Lo, a.Hi = min(a.Lo, start), max(a.Hi, start)
 }
 
-// settle keeps the numbers of a positive value finite, and its start within its bounds.
-func (a *axis) settle() {
+// keepInRange keeps the numbers of a positive value finite, and its start within its bounds.
+func (a *axis) keepInRange() {
 	if a.Domain == eval.Positive {
 		a.Lo, a.Hi, a.Least, a.Most = representable(a.Lo), representable(a.Hi), representable(a.Least), representable(a.Most)
 	}

@@ -43,7 +43,7 @@ func (g *grouping) size() int {
 	return g.count
 }
 
-// group returns that of a row.
+// group returns the group of a row.
 func (g *grouping) group(row int) int {
 	if g == nil {
 		return 0

@@ -152,7 +152,7 @@ func (s *search) modes() (modes []Mode) {
 			continue
 		}
 		logLikelihood := -o.loss - s.logPrior(nil, o.z)
-		s.space.straighten(o.z)
+		s.space.normalizeAngles(o.z)
 		modes = append(modes, Mode{o.z, logLikelihood, s.space.vector.LogPrior(nil, o.z)})
 	}
 	return modes

@@ -114,7 +114,7 @@ func (s *space) smooth(t *term) move {
 // explainNoise halves the lengths and cuts the noise, so that the kernel may
 // explain detail that has passed for noise.
 func (s *space) explainNoise(z []float64) bool {
-	if len(s.noises) == 0 || s.noiseLevel(z) < s.faint {
+	if len(s.noises) == 0 || s.noiseLevel(z) < s.negligible {
 		return false
 	}
 	for i := range s.axes {
@@ -153,7 +153,7 @@ func (s *space) angleMoves() (moves []move) {
 		}
 		for _, eighths := range [...]float64{2, 1, 3} {
 			moves = append(moves, func(z []float64) bool {
-				s.straighten(z)
+				s.normalizeAngles(z)
 				z[i] += eighths * math.Pi / 4
 				if a := &s.axes[i]; a.Ranged && z[i] > a.Coordinate(a.Hi) {
 					z[i] -= math.Pi
@@ -190,7 +190,8 @@ func (s *space) signMoves() (moves []move) {
 	return moves
 }
 
-// reverseLevel takes a loading for each level, or else correlations that run by
+// reverseLevel returns the move that changes the sign of one level's correlations.
+// The parameters are a loading for each level, or else correlations that run by
 // rows of the lower triangle.
 func reverseLevel(correlations []*eval.Parameter, level int) move {
 	return func(z []float64) bool {

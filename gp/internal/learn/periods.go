@@ -47,7 +47,7 @@ func (s *search) findPeriods() error {
 			s.space.usual[i], peaks = a.Coordinate(peaks[0].Period), peaks[1:]
 		}
 		for _, peak := range peaks {
-			s.peakMoves = append(s.peakMoves, s.space.tune(i, peak))
+			s.peakMoves = append(s.peakMoves, s.space.moveToPeak(i, peak))
 		}
 	}
 	return nil
@@ -105,10 +105,10 @@ func (s *space) givenPeriods() [][]float64 {
 	return periods
 }
 
-// tune returns the move that gives the term of axis i the period of a peak. Unless
+// moveToPeak returns the move that gives the term of axis i the period of a peak. Unless
 // the term is a periodic one that must explain everything, it also gets the
 // wave's variance; an oscillator gets a quality high enough to ring through the span.
-func (s *space) tune(i int, peak Period) move {
+func (s *space) moveToPeak(i int, peak Period) move {
 	a := &s.axes[i]
 	t := s.termOf(a.leaf())
 	return func(z []float64) bool {
@@ -121,7 +121,7 @@ func (s *space) tune(i int, peak Period) move {
 			return true
 		}
 		share := peak.Variance / s.data.meanSquare
-		z[t.variance] = max(math.Log(share), s.faint)
+		z[t.variance] = max(math.Log(share), s.negligible)
 		if len(s.terms) == 1 && share < 1 {
 			for _, j := range s.noises {
 				z[j] = max(z[j], math.Log1p(-share))

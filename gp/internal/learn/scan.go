@@ -53,8 +53,8 @@ func (d *Data) reach(effort float64, inputs int) float64 {
 	return max(maxCycles*clamp(effort, 1, 100)/float64(inputs), float64(d.x.Rows))
 }
 
-// shortestPeriod returns the end of a scan that has the given reach and no range.
-// On a grid, every period under two steps has a longer alias.
+// shortestPeriod returns the shortest period that a scan of the given reach covers
+// if the user gave no range. On a grid, every period under two steps has a longer alias.
 func (d *Data) shortestPeriod(in spread, reach, effort float64) float64 {
 	return max(2*in.step, in.span/min(reach, cyclesPerRow*max(effort, 1)*float64(d.x.Rows)))
 }

@@ -167,7 +167,7 @@ func (s *search) advance(objective Objective, rows int) (settled bool, err error
 // brings it back, though more rows may show it a use.
 func (s *search) hasIdleTerm() bool {
 	return slices.ContainsFunc(s.space.terms, func(t *term) bool {
-		return t.variance >= 0 && s.best.X()[t.variance] < s.space.faint/2
+		return t.variance >= 0 && s.best.X()[t.variance] < s.space.negligible/2
 	})
 }
 

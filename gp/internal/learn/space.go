@@ -19,10 +19,10 @@ type space struct {
 	noises   []int     // the axes of the noise variances
 	usual    []float64 // the coordinates of the usual start
 
-	degree   int     // the highest of any term
-	leverage float64 // of the inputs of such terms
-	bars     float64 // the least variance that error bars give a row, as a share of y's
-	faint    float64 // the coordinate of a variance that is next to nothing
+	degree     int     // the highest of any term
+	leverage   float64 // of the inputs of such terms
+	bars       float64 // the least variance that error bars give a row, as a share of y's
+	negligible float64 // the coordinate of a variance that is next to nothing
 }
 
 // An ellipse holds the axes of a rotated kernel whose angle and two lengths are all learned.
@@ -30,7 +30,7 @@ type ellipse struct{ first, second, angle int }
 
 func newSpace(p *Problem) *space {
 	d := p.Data
-	s := &space{data: d, root: p.Kernel.Root(), faint: math.Log(100 * d.floor())}
+	s := &space{data: d, root: p.Kernel.Root(), negligible: math.Log(100 * d.floor())}
 	names := p.Kernel.Names()
 	for i, parameter := range p.Kernel.Free() {
 		s.axes = append(s.axes, d.kernelAxis(parameter, names[i], p.Effort))
@@ -87,11 +87,11 @@ func (s *space) applyUserChoices(p *Problem) {
 		} else if a.parameter.HasRange {
 			a.setRange(a.parameter.Lo, a.parameter.Hi)
 		}
-		a.admit(a.start)
+		a.widenFor(a.start)
 		for _, start := range p.Starts {
-			a.admit(start[i])
+			a.widenFor(start[i])
 		}
-		a.settle()
+		a.keepInRange()
 	}
 }
 
@@ -130,9 +130,9 @@ func (s *space) handicap(z []float64) (sum float64) {
 	return sum
 }
 
-// straighten wraps each angle into its bounds. Since swapping the lengths of an
+// normalizeAngles wraps each angle into its bounds. Since swapping the lengths of an
 // ellipse and turning it by 90° changes nothing, it puts the longer one first.
-func (s *space) straighten(z []float64) {
+func (s *space) normalizeAngles(z []float64) {
 	for _, e := range s.ellipses {
 		first, second := &s.axes[e.first], &s.axes[e.second]
 		if z[e.first] < z[e.second] && !s.axes[e.angle].Ranged && first.Lo == second.Lo && first.Hi == second.Hi {
@@ -146,24 +146,24 @@ func (s *space) straighten(z []float64) {
 	}
 }
 
-// endless is the coordinate of a length of 100 spans.
-const endless = 2 * math.Ln10
+// longestDistinct is the coordinate of a length of 100 spans. Longer ones all act alike.
+const longestDistinct = 2 * math.Ln10
 
 // distance returns the greatest difference between two points along any axis.
 // Lengths far past the span, and variances next to nothing, are all alike.
 func (s *space) distance(u, v []float64) (most float64) {
 	if len(s.ellipses) > 0 {
 		u, v = slices.Clone(u), slices.Clone(v)
-		s.straighten(u)
-		s.straighten(v)
+		s.normalizeAngles(u)
+		s.normalizeAngles(v)
 	}
 	for i := range s.axes {
 		a, b := u[i], v[i]
 		switch s.axes[i].Kind {
 		case param.Length:
-			a, b = min(a, endless), min(b, endless)
+			a, b = min(a, longestDistinct), min(b, longestDistinct)
 		case param.Variance:
-			a, b = max(a, s.faint), max(b, s.faint)
+			a, b = max(a, s.negligible), max(b, s.negligible)
 		case param.NoiseVariance:
 			a, b = math.Log(math.Exp(a)+s.bars), math.Log(math.Exp(b)+s.bars)
 		case param.Angle:

@@ -37,7 +37,8 @@ func newSpread(ctx context.Context, x []float64, groups *grouping) spread {
 		gaps = []float64{s.span}
 	}
 	s.leastGap, s.medianGap = slices.Min(gaps), quantile(gaps, 0.5)
-	// The first finds months in days, the second a grid with most rows missing.
+	// The median gap finds months that are given in days, and the least gap a grid
+	// with most rows missing.
 	if onGrid(gaps, s.medianGap, 0.05) {
 		s.step = s.medianGap
 	} else if onGrid(gaps, s.leastGap, 0.001) {

@@ -56,7 +56,7 @@ func (s *search) warnings(values []float64, logLikelihood float64) (warnings []W
 		warnings = append(warnings, Warning{Kind: kind, Input: -1, Message: message})
 	}
 	gain := logLikelihood - s.space.handicap(s.best.X()) - s.data.noiseLikelihood(s.data.noiseRows(s.problem.Noise))
-	// The penalty on the noise's shape settles that.
+	// The weights of the noise's shape do not count, since their penalty settles them.
 	learned := len(slices.DeleteFunc(slices.Clone(s.space.axes), func(a axis) bool { return a.Kind == param.NoiseShape }))
 	switch rows := s.data.x.Rows; {
 	case rows < 2*learned:

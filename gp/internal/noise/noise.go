@@ -58,7 +58,7 @@ func New(scatter Scatter, barScale kernels.Param) Model {
 // Requests lists the values to learn.
 func (m *Model) Requests() []param.Request { return m.requests }
 
-// Domain returns that of value i.
+// Domain returns the set of numbers that value i may take.
 func (m *Model) Domain(i int) eval.Domain {
 	if m.requests[i].Kind == param.NoiseShape {
 		return eval.Real
@@ -72,9 +72,9 @@ func (m *Model) Uniform() bool { return m.uniform }
 // BarScale returns the factor of the error bars.
 func (m *Model) BarScale(values []float64) float64 { return m.scale.at(values, len(values)-1) }
 
-// Variances returns a variance that all rows have, and a further one for each
-// row, which is nil if none has any. It extends that of the rows before from,
-// and otherwise only reuses the storage of byRow.
+// Variances returns a variance that all rows have, and a further one for each row,
+// which is nil if none has any. The latter reuses the storage of byRow, whose
+// elements before from are taken to be right already.
 func (m *Model) Variances(byRow, values []float64, rows *Rows, from int) (common float64, _ []float64) {
 	if m.uniform {
 		common = m.At(values, nil)

@@ -51,17 +51,17 @@ func (s *Series) findRecurring(wild []int, miss []float64) bool {
 			}
 		}
 		for found := true; found; { // a second kind of eclipse has a window of its own
-			found = s.findPeriod(own, miss, &s.barren[side][0]) ||
-				len(single) > len(own) && s.findPeriod(single, miss, &s.barren[side][1])
+			found = s.findPeriod(own, miss, &s.aperiodic[side][0]) ||
+				len(single) > len(own) && s.findPeriod(single, miss, &s.aperiodic[side][1])
 		}
 	}
 	return len(s.recurring) > known
 }
 
 // findPeriod looks for a period among the episodes that are not known to recur.
-// It notes the rows that follow it, and reports whether there are any. barren
+// It notes the rows that follow it, and reports whether there are any. aperiodic
 // remembers the last episodes that had none, which are often asked about again.
-func (s *Series) findPeriod(episodes []episode, miss []float64, barren *[]int) bool {
+func (s *Series) findPeriod(episodes []episode, miss []float64, aperiodic *[]int) bool {
 	open := slices.DeleteFunc(slices.Clone(episodes), func(e episode) bool { return s.recurring[s.row(e.lo)] })
 	if len(open) < leastRepeats {
 		return false
@@ -72,12 +72,12 @@ func (s *Series) findPeriod(episodes []episode, miss []float64, barren *[]int) b
 	for _, e := range open[:min(len(open), mostEvents)] {
 		events, places = append(events, s.middle(e)), append(places, e.lo)
 	}
-	if slices.Sort(places); slices.Equal(places, *barren) {
+	if slices.Sort(places); slices.Equal(places, *aperiodic) {
 		return false
 	}
 	f, ok := s.bestFold(order.Sorted(events), episodes)
 	if !ok {
-		*barren = places
+		*aperiodic = places
 		return false
 	}
 	known := len(s.recurring)
@@ -108,7 +108,7 @@ func (s *Series) bestFold(events []float64, wild []episode) (best fold, found bo
 	}
 	least := math.Log(chance)
 	for _, proposed := range [][]fold{pairFolds(events), s.scanFolds(events, span)} {
-		for _, f := range promising(proposed, events, logChance) {
+		for _, f := range bestWindows(proposed, events, logChance) {
 			inside, wildInside := 0, 0
 			for _, t := range s.times {
 				if f.holds(t, 0) {
@@ -130,9 +130,9 @@ func (s *Series) bestFold(events []float64, wild []episode) (best fold, found bo
 	return best, found
 }
 
-// promising gives each fold the window that gathers the events best, and returns
+// bestWindows gives each fold the window that gathers the events best, and returns
 // the best few of those that would be significant on evenly spread rows.
-func promising(folds []fold, events []float64, logChance func(f *fold, share float64) float64) []fold {
+func bestWindows(folds []fold, events []float64, logChance func(f *fold, share float64) float64) []fold {
 	const rounding, widest = 1e-9, 0.25
 	type scored struct {
 		fold
@@ -217,15 +217,15 @@ func (s *Series) scanFolds(events []float64, span float64) (folds []fold) {
 	for _, k := range peaks[:min(len(peaks), 4*mostFolds)] {
 		period := density * span / float64(k)
 		f := fold{epoch: events[0] + period*cmplx.Phase(sums[k])/(2*math.Pi), period: period, penalty: math.Log(scanPenalty)}
-		f.polish(events, 0.2)
-		f.polish(events, 0.08)
+		f.refit(events, 0.2)
+		f.refit(events, 0.08)
 		folds = append(folds, f)
 	}
 	return folds
 }
 
-// polish fits the epoch and the period by least squares to the events within reach of phase 0.
-func (f *fold) polish(events []float64, reach float64) {
+// refit fits the epoch and the period by least squares to the events within reach of phase 0.
+func (f *fold) refit(events []float64, reach float64) {
 	var n, c, p, cc, cp float64 // sums of the cycles and the phases
 	for _, t := range events {
 		if phase := f.phase(t); math.Abs(phase) < reach {

@@ -15,7 +15,8 @@ import (
 	"github.com/krige/krige/gp/internal/order"
 )
 
-// Run is how many wild rows in succession make a change.
+// Run is how many wild rows in succession count as a change in the signal, and so
+// as no outliers. A row is wild if it misses its prediction by more than [Limit].
 const Run = 5
 
 // Charge returns what an outlier among so many rows costs in log probability.
@@ -32,8 +33,8 @@ func Limit(rows int) float64 {
 	return math.Sqrt(square)
 }
 
-// most returns how many outliers so many rows may have.
-func most(rows int) int { return (rows + 9) / 10 }
+// maxOutliers returns how many outliers so many rows may have.
+func maxOutliers(rows int) int { return (rows + 9) / 10 }
 
 // A Search looks for the outliers of a model whose values are held fixed.
 type Search struct {
@@ -61,7 +62,7 @@ type Search struct {
 type Revision struct {
 	Outliers []noise.Outlier
 	Changed  bool    // they differ from the start by enough to matter
-	Signal   bool    // some of the start proved to be signal, so that is no option
+	Signal   bool    // some of the start proved to be signal, so the start cannot be kept
 	Scale    float64 // the factor by which the noise's sd is expected to fall
 }
 
@@ -147,7 +148,7 @@ func (s *Search) judge(p *pass) (rows []int, scale float64) {
 	}
 	rows = slices.DeleteFunc(rows, func(row int) bool { return row < s.Settled || row < s.Known && !p.holds(row) })
 	order.By(rows, func(row int) float64 { return -math.Abs(p.z[row]) })
-	rows = rows[:min(len(rows), most(s.Rows))]
+	rows = rows[:min(len(rows), maxOutliers(s.Rows))]
 	if !s.Rescale || len(rows) == 0 {
 		return rows, 1
 	}
@@ -170,7 +171,7 @@ func (s *Search) judge(p *pass) (rows []int, scale float64) {
 
 // withoutSignal returns those of the wild rows that are no part of a signal.
 func (s *Search) withoutSignal(p *pass, wild []int, limit, scale float64) []int {
-	brief, signal := s.Series.sift(s.Y, p.miss, wild)
+	brief, signal := s.Series.splitByDuration(s.Y, p.miss, wild)
 	for _, row := range signal {
 		if p.holds(row) {
 			s.signal[row] = true
@@ -183,7 +184,7 @@ func (s *Search) withoutSignal(p *pass, wild []int, limit, scale float64) []int 
 	}
 	p.brief = slices.Clone(brief)
 	return slices.DeleteFunc(brief, func(row int) bool {
-		return s.signal[row] || s.Series.recurring[row] || math.Abs(p.z[row]) < limit*s.Series.unrest(p, row, scale)
+		return s.signal[row] || s.Series.recurring[row] || math.Abs(p.z[row]) < limit*s.Series.localScale(p, row, scale)
 	})
 }
 
@@ -212,8 +213,8 @@ func (s *Search) beyondTail(p *pass, outliers []noise.Outlier) []noise.Outlier {
 }
 
 // step returns the next set of outliers, and the scale of the noise without them.
-// Of the deserving rows it takes those that are outliers already, so many more,
-// and any that are nearly as bad as the worst of those.
+// Of the rows that judge returns, it takes those that are outliers already, the
+// worst few others (more says how many), and any that are nearly as bad as those.
 func (s *Search) step(p *pass, more int) (next []noise.Outlier, scale float64) {
 	deserving, scale := s.judge(p)
 	for _, o := range p.outliers {
@@ -235,9 +236,9 @@ func (s *Search) step(p *pass, more int) (next []noise.Outlier, scale float64) {
 	return next, scale
 }
 
-// WithoutRuns applies the rule of the run to rows that have no order but that of
-// their arrival. It returns the new outliers that are part of no run, and the rows
-// of the old ones that are.
+// WithoutRuns finds runs of at least [Run] outliers among rows that have no order but
+// that of their arrival. It returns the new outliers that are part of no run, and
+// the rows of the old ones that are.
 func WithoutRuns(old, found []noise.Outlier) (kept []noise.Outlier, takenBack []int) {
 	recent := old[max(0, len(old)-Run):]
 	all := slices.Concat(recent, found)

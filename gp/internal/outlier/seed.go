@@ -27,8 +27,8 @@ func Seeds(y []float64) []noise.Outlier {
 	return worst(wild, miss)
 }
 
-// Seeds is the function of that name for a series, where it also finds what lies
-// far from a running median, and leaves out signal.
+// Seeds returns the readings of a series that could ruin a first fit: those far
+// from a running median, unless they last or recur. It needs no model.
 func (s *Series) Seeds(y []float64) []noise.Outlier {
 	brief, miss := s.briefSpikes(y)
 	return worst(slices.DeleteFunc(brief, func(row int) bool { return s.recurring[row] }), miss)
@@ -43,7 +43,7 @@ func (s *Series) Recurring(y []float64) []int {
 // briefSpikes returns the spikes that do not last, and notes those that recur.
 func (s *Series) briefSpikes(y []float64) (brief []int, miss []float64) {
 	wild, miss := s.spikes(y)
-	brief, _ = s.sift(y, miss, wild)
+	brief, _ = s.splitByDuration(y, miss, wild)
 	s.findRecurring(brief, miss)
 	return brief, miss
 }
@@ -86,7 +86,7 @@ func (s *Series) spikes(y []float64) (wild []int, miss []float64) {
 // worst returns as outliers those of the rows that miss most, as many as there may be.
 func worst(rows []int, miss []float64) (outliers []noise.Outlier) {
 	order.By(rows, func(row int) float64 { return -math.Abs(miss[row]) })
-	rows = rows[:min(len(rows), most(len(miss)))]
+	rows = rows[:min(len(rows), maxOutliers(len(miss)))]
 	slices.Sort(rows)
 	for _, row := range rows {
 		outliers = append(outliers, New(row, miss[row], math.Inf(1)))

@@ -20,7 +20,7 @@ type Series struct {
 	// recurring holds the rows that were found to recur. That is a fact about the
 	// data, so it holds for each model that is tried on them.
 	recurring map[int]bool
-	barren    [2][2][]int // see findPeriod
+	aperiodic [2][2][]int // the last places with no period, by side of the curve and by episodes or single rows
 }
 
 // NewSeries returns the series of rows at the given times, which it may keep.
@@ -119,9 +119,9 @@ func sameSide(miss []float64) func(row, other int) bool {
 	return func(row, other int) bool { return miss[row] > 0 == (miss[other] > 0) }
 }
 
-// sift divides wild rows into those that are brief and those that last,
+// splitByDuration divides wild rows into those that are brief and those that last,
 // given the readings and by how much each misses.
-func (s *Series) sift(y, miss []float64, wild []int) (brief, signal []int) {
+func (s *Series) splitByDuration(y, miss []float64, wild []int) (brief, signal []int) {
 	keep := func(e episode, isSignal func(place int) bool) {
 		for place := e.lo; place < e.hi; place++ {
 			if isSignal(place) {
@@ -136,7 +136,7 @@ func (s *Series) sift(y, miss []float64, wild []int) (brief, signal []int) {
 		keep(e, func(place int) bool {
 
 			own := miss[s.row(place)]
-			return lasts && !s.towers(place, miss) || s.persists(y, place, own) || s.begins(y, place, own)
+			return lasts && !s.dwarfsNeighbours(place, miss) || s.persists(y, place, own) || s.isOnset(y, place, own)
 
 		})
 	}
@@ -145,7 +145,7 @@ func (s *Series) sift(y, miss []float64, wild []int) (brief, signal []int) {
 	brief = nil
 	for _, e := range runs {
 		lasts := s.lasts(e, miss)
-		keep(e, func(place int) bool { return lasts && !s.towers(place, miss) })
+		keep(e, func(place int) bool { return lasts && !s.dwarfsNeighbours(place, miss) })
 	}
 	return brief, signal
 }
@@ -166,9 +166,9 @@ func (s *Series) lasts(e episode, miss []float64) bool {
 	return false
 }
 
-// towers reports whether the row at a place misses by far more than those beside
+// dwarfsNeighbours reports whether the row at a place misses by far more than those beside
 // it, as a bad row does even in the midst of a change.
-func (s *Series) towers(place int, miss []float64) bool {
+func (s *Series) dwarfsNeighbours(place int, miss []float64) bool {
 	for other, end := s.around(place, 1); other < end; other++ {
 		if other != place && math.Abs(miss[s.row(place)]) < 4*math.Abs(miss[s.row(other)]) {
 			return false
@@ -192,9 +192,9 @@ func (s *Series) persists(y []float64, place int, miss float64) bool {
 	return place-lo == Run-1 && s.width(y, lo, s.slope(y, lo, place)) < room
 }
 
-// begins reports whether the reading at a place is the onset of a change: whether
+// isOnset reports whether the reading at a place is the onset of a change: whether
 // it leaves the steady course of those before it, and the rest of a run go as far.
-func (s *Series) begins(y []float64, place int, miss float64) bool {
+func (s *Series) isOnset(y []float64, place int, miss float64) bool {
 	lo, hi := s.around(place, 2*Run)
 	if place-lo < Run || hi-place < Run {
 		return false
@@ -238,10 +238,10 @@ func (s *Series) width(y []float64, first int, slope float64) float64 {
 	return hi - lo
 }
 
-// unrest returns the scale by which to judge a row: the given one, or the spread
+// localScale returns the scale by which to judge a row: the given one, or the spread
 // of the standardised misses nearby if that is clearly more. A noisy stretch is
 // no crowd of outliers.
-func (s *Series) unrest(p *pass, row int, scale float64) float64 {
+func (s *Series) localScale(p *pass, row int, scale float64) float64 {
 	lo, hi := s.around(s.place(row), 3*Run)
 	var nearby []float64
 	for place := lo; place < hi; place++ {

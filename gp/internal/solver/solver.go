@@ -68,7 +68,7 @@ const (
 // Each solver's package exports one.
 type Kind struct {
 	Name   string // the word that users see
-	Advice string // how to make a problem suit this solver, for the refusal of one that is too large
+	Advice string // how to make a problem suit this solver, for the refusal of one too large for the dense one; may be empty
 	New    func() Solver
 
 	// Accepts reports whether the solver can hold a problem. Exact solvers refuse Neighbours > 0.
@@ -117,8 +117,8 @@ type Solver interface {
 	Predict(ctx context.Context, means linalg.Matrix, variance []float64, x linalg.Matrix) error
 }
 
-// The rest is optional. gp conditions a new solver in place of the first three,
-// and asks the dense one for the others.
+// The interfaces below are optional. Without Extender, Remover or Cloner, gp
+// conditions a new solver. Without one of the others, it asks the dense solver.
 
 // An Extender adds rows for less than a new Condition costs.
 type Extender interface {

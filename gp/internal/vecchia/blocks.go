@@ -69,9 +69,9 @@ func (s *vecchia) row(dst []float64, position int) observation {
 	return observation{noise: s.noise[position]}
 }
 
-// block is row for a node, without those of its rows that are among some
-// ascending positions. spare is as long as dst. It fails if the rows that
-// are left carry little of the node's weight.
+// block sets dst to a node's centroid and averages, leaving out its rows at the
+// given positions, which ascend. spare is scratch as long as dst. It fails if the
+// rows that are left carry little of the node's weight.
 func (s *vecchia) block(dst, spare []float64, node int, without []int32) (o observation, ok bool) {
 	whole, columns := s.blocks.errors[node], s.Kernel.Columns()
 	copy(dst, s.blocks.values.Row(node))

@@ -28,7 +28,7 @@ type vecchia struct {
 	pass      pass
 
 	epoch int // counts the changes, so that what follows from the problem can tell that it is stale
-	outlook
+	predictionState
 	cells sync.Pool
 }
 
@@ -41,7 +41,7 @@ func (s *vecchia) Condition(ctx context.Context, p solver.Problem) error {
 		}
 		s.graph = g
 	}
-	s.origin, s.outlook = p.Offset, outlook{}
+	s.origin, s.predictionState = p.Offset, predictionState{}
 	s.adopt(p, 0)
 	s.whitening.logDet = 0
 	s.whitening.r.Reset(p.Targets() + 1)
@@ -114,7 +114,7 @@ func (s *vecchia) replace(ctx context.Context, p solver.Problem) error {
 		return err
 	}
 	s.graph, s.points, s.noise, s.columns = next.graph, next.points, next.noise, next.columns
-	s.origin, s.whitening, s.summary, s.outlook = next.origin, next.whitening, next.summary, outlook{}
+	s.origin, s.whitening, s.summary, s.predictionState = next.origin, next.whitening, next.summary, predictionState{}
 	s.adopt(p, p.X.Rows)
 	return nil
 }

@@ -70,7 +70,7 @@ func newEmbedding(kernel *eval.Evaluator, x linalg.Matrix) *embedding {
 	}
 	var lengthless []*eval.Node
 	shares := map[*eval.Node]float64{}
-	divide(kernel.Root(), 1, x, shares)
+	shareVariance(kernel.Root(), 1, x, shares)
 	for _, leaf := range kernel.Root().Leaves() {
 		if !e.addLeaf(leaf, math.Sqrt(shares[leaf])) {
 			lengthless = append(lengthless, leaf)
@@ -166,8 +166,8 @@ func lineUp(levels eval.Levels) *levelLine {
 	return &levelLine{levels, line}
 }
 
-// divide hands a share of the variance down to the leaves under n.
-func divide(n *eval.Node, share float64, x linalg.Matrix, shares map[*eval.Node]float64) {
+// shareVariance hands a share of the variance down to the leaves under n.
+func shareVariance(n *eval.Node, share float64, x linalg.Matrix, shares map[*eval.Node]float64) {
 	shares[n] = share
 	whole := 0.0
 	if n.Op == eval.OpSum {
@@ -178,7 +178,7 @@ func divide(n *eval.Node, share float64, x linalg.Matrix, shares map[*eval.Node]
 		if whole > 0 && whole <= math.MaxFloat64 {
 			part = variance(child, x) / whole
 		}
-		divide(child, share*part, x, shares)
+		shareVariance(child, share*part, x, shares)
 	}
 }
 

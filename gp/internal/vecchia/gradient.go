@@ -72,7 +72,7 @@ func (g *gradient) use(w *worker) {
 	// The weights, which take the place of the factor, are uvᵀ + vuᵀ below the
 	// diagonal and half of that on it. With u, v, u side by side for each
 	// member, that is an inner product of two pairs.
-	triples, byMember := w.vectors[len(u):], w.ofBatch()
+	triples, byMember := w.vectors[len(u):], w.batchByMember()
 	for i := range order {
 		*line(triples, 3*i), *line(triples, 3*i+1), *line(triples, 3*i+2) = *line(u, i), *line(v, i), *line(u, i)
 	}

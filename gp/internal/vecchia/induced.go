@@ -16,7 +16,7 @@ type induced struct {
 }
 
 // at returns φ for each row of x, and φᵀ times the last so many columns of the
-// weights. Unless it is nil, it sets remainder to the variance of that.
+// weights. Unless remainder is nil, it sets it to the variance that φ leaves at each row.
 func (d *induced) at(ctx context.Context, x linalg.Matrix, last int, remainder []float64) (phi, product linalg.Matrix, err error) {
 	phi, product = matrix(&d.phi, x.Rows, 1+d.count), matrix(&d.product, x.Rows, last)
 	if err := d.features.Predict(ctx, phi, remainder, x); err != nil {
@@ -80,7 +80,8 @@ func (d *induced) Slopes(means linalg.Matrix, variance, x []float64) error {
 	return nil
 }
 
-// Terms asks features for the share of 0 − L·(−w).
+// Terms splits φᵀw among the kernel's terms. The solver of the features splits the
+// prediction of Y − basis·beta. Its Y is 0 and its basis L, so beta is −w.
 func (d *induced) Terms(ctx context.Context, dst, x linalg.Matrix, beta []float64) error {
 	negated := make([]float64, d.count)
 	for j := range negated {
@@ -90,7 +91,7 @@ func (d *induced) Terms(ctx context.Context, dst, x linalg.Matrix, beta []float6
 	return d.features.Terms(ctx, dst, x, negated)
 }
 
-// Covariance adds that of φᵀw to that of the remainder.
+// Covariance adds the covariance of φᵀw to that of the remainder.
 func (d *induced) Covariance(ctx context.Context, dst, x linalg.Matrix) error {
 	if err := d.features.Covariance(ctx, dst, x); err != nil {
 		return err

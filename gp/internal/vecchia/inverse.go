@@ -36,7 +36,7 @@ func (v *inverse) use(w *worker) {
 	for i, u := range w.u {
 		y[i%lanes] += shift * u
 	}
-	copy(w.ofBatch(), w.u)
+	copy(w.batchByMember(), w.u)
 }
 
 func (v *inverse) commit(w *worker) {

@@ -192,8 +192,8 @@ func (w *worker) keepWhitened(columns int) {
 	}
 }
 
-// ofBatch returns the part of w.byMember for the current batch.
-func (w *worker) ofBatch() []float64 { return w.byMember[w.done/lanes*len(w.u):][:len(w.u)] }
+// batchByMember returns the part of w.byMember for the current batch.
+func (w *worker) batchByMember() []float64 { return w.byMember[w.done/lanes*len(w.u):][:len(w.u)] }
 
 // eachMember calls visit for each row of the task, counted from its first, with
 // each of its members as a row of the problem, and that member's value in w.byMember.

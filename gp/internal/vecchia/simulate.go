@@ -213,10 +213,10 @@ func (g group) draw(dst linalg.Matrix, root *packed.Triangle, in, out packed.Pan
 	}
 }
 
-// doubt returns the share of its variance by which a point that is already drawn
+// drawnNoiseShare returns the share of its variance by which a point that is already drawn
 // counts as noisy. It was drawn under slightly different conditions, above all in
 // another cell, and a smooth kernel would magnify the disagreement without bound.
-func (s *vecchia) doubt() float64 {
+func (s *vecchia) drawnNoiseShare() float64 {
 	if s.oneCell() {
 		return 1e-6
 	}
@@ -235,7 +235,7 @@ func (c *cell) squareRoot(ctx context.Context, s *vecchia, x linalg.Matrix, give
 		return nil, err
 	}
 	for i := range given {
-		cov.Row(i)[i] *= 1 + s.doubt()
+		cov.Row(i)[i] *= 1 + s.drawnNoiseShare()
 	}
 	c.variance = packed.Resize(c.variance, x.Rows)
 	source := &packed.Rows{N: x.Rows, Stride: x.Rows, Data: cov.Data}

@@ -5,9 +5,9 @@ import (
 	"sync"
 )
 
-// An outlook is what predictions need beyond the graph. The likelihood does not,
+// A predictionState is what predictions need beyond the graph. The likelihood does not,
 // so it waits for the first of them.
-type outlook struct {
+type predictionState struct {
 	mu       sync.Mutex
 	epoch    int       // of the solver that it is up to date with
 	chosen   bool      // whether inducing points have been tried since Condition
@@ -15,9 +15,9 @@ type outlook struct {
 	blocks   blocks    // otherwise cells do, with these
 }
 
-// prepare brings s.outlook up to date. It comes before any use of a cell.
+// prepare brings s.predictionState up to date. It comes before any use of a cell.
 func (s *vecchia) prepare(ctx context.Context) (err error) {
-	o := &s.outlook
+	o := &s.predictionState
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.epoch == s.epoch || s.fewRows() {
