@@ -6,11 +6,40 @@ import (
 	"log"
 	"math"
 	"math/rand/v2"
+	"sync/atomic"
 
 	"github.com/krige/krige/gp"
 	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/linalg"
 )
+
+// With nothing given, Fit chooses the kernel and learns the noise. The readings
+// are synthetic: 20 + 5 sin(hour), with noise of sd 0.5.
+func ExampleFit() {
+	rng := rand.New(rand.NewPCG(1, 2))
+	hour, reading := make([]float64, 60), make([]float64, 60)
+	for i := range hour {
+		hour[i] = float64(i) / 10
+		reading[i] = 20 + 5*math.Sin(hour[i]) + 0.5*rng.NormFloat64()
+	}
+	ctx := context.Background()
+	model, err := gp.Fit(ctx, gp.Data{X: linalg.Column(hour), Y: reading}, gp.Config{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	when := []float64{1.5, 4.5}
+	predictions, err := model.Predictions(ctx, linalg.Column(when), nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for i, p := range predictions {
+		lower, upper := p.Observation.Quantile(0.025), p.Observation.Quantile(0.975)
+		fmt.Printf("hour %.1f: 95%% of new readings lie from %.0f to %.0f\n", when[i], lower, upper)
+	}
+	// Output:
+	// hour 1.5: 95% of new readings lie from 24 to 26
+	// hour 4.5: 95% of new readings lie from 14 to 16
+}
 
 // A synthetic light curve with a gap between seasons, and every value given.
 func Example_lightCurve() {
@@ -93,4 +122,37 @@ func Example_ownKernel() {
 	}
 	fmt.Printf("predicted %.2f, true %.2f\n", mean, math.Sin(1.25))
 	// Output: predicted 0.95, true 0.95
+}
+
+// A service predicts from one model on any number of goroutines. To take in a
+// reading, its one writer changes a clone and then swaps the pointer.
+func ExampleModel_Clone() {
+	model, err := gp.Fit(context.Background(), gp.Data{X: linalg.Column([]float64{0, 1}), Y: []float64{1, 2}}, gp.Config{
+		Kernel:   kernels.Matern32{Variance: kernels.Fixed(4), Length: kernels.Fixed(1)},
+		NoiseVar: kernels.Fixed(1e-4),
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var current atomic.Pointer[gp.Model]
+	current.Store(model)
+	inUse := current.Load() // by a request that is under way
+
+	next := current.Load().Clone()
+	if err := next.Add(gp.Data{X: linalg.Column([]float64{20}), Y: []float64{5}}); err != nil {
+		log.Fatal(err)
+	}
+	current.Store(next)
+
+	for _, m := range []*gp.Model{inUse, current.Load()} {
+		mean, _, err := m.At(20)
+		if err != nil {
+			log.Fatal(err)
+		}
+		rows, _ := m.Dims()
+		fmt.Printf("%d rows: %.1f\n", rows, mean)
+	}
+	// Output:
+	// 2 rows: 1.5
+	// 3 rows: 5.0
 }
