@@ -42,15 +42,6 @@ func (v *Vector) Len() int { return len(v.values) }
 // Value returns the description of value i. The caller must not change it.
 func (v *Vector) Value(i int) *Value { return &v.values[i] }
 
-// Names returns the names of the values.
-func (v *Vector) Names() []string {
-	names := make([]string, len(v.values))
-	for i := range names {
-		names[i] = v.values[i].Name
-	}
-	return names
-}
-
 // Values sets dst to the values at the coordinates z.
 func (v *Vector) Values(dst, z []float64) {
 	for i := range v.values {

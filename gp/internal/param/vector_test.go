@@ -93,7 +93,7 @@ func TestDerivativesMatchDifferences(t *testing.T) {
 				up, down := slices.Clone(z), slices.Clone(z)
 				up[i], down[i] = z[i]+h, z[i]-h
 				if want := (f(nil, up) - f(nil, down)) / (2 * h); math.Abs(grad[i]-want) > 1e-4 {
-					t.Fatalf("the %s of %s has the slope %v, want %v", name, v.Names()[i], grad[i], want)
+					t.Fatalf("the %s of %s has the slope %v, want %v", name, v.Value(i).Name, grad[i], want)
 				}
 			}
 		}
