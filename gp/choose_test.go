@@ -44,7 +44,7 @@ func TestChoiceFindsWhatMadeTheData(t *testing.T) {
 	}
 	steps := series(make([]float64, 300), make([]float64, 300))
 	for i := range steps.Y {
-		walk += rng.NormFloat64()
+		walk = 0.9*walk + rng.NormFloat64()
 		steps.X.Data[i], steps.Y[i] = float64(i), walk
 	}
 	streaks := gp.Data{X: points(rng, 60, 2)}
