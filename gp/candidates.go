@@ -20,10 +20,10 @@ const (
 	askRoughness
 	askCycle
 	askHarmonics
-	askSecondCycle
-	askSmoothest // se comes after the cycles, since it rules out the O(n) solver
+	askSmoothest // se comes after the cycle, since it rules out the O(n) solver
 	askCycleAlone
 	askSecondScale
+	askSecondCycle
 	askVaryingNoise
 	questionCount
 )
@@ -46,10 +46,10 @@ var questions = [questionCount]question{
 	askRoughness:    {[]float64{0, 0, 0}, func(*layout, recipe) bool { return true }},
 	askCycle:        {[]float64{0, 3, 3}, func(d *layout, _ recipe) bool { return len(d.numbers) == 1 && d.rows >= 12 }},
 	askHarmonics:    {[]float64{0, 0, 0}, func(_ *layout, r recipe) bool { return r[askCycle] > 0 }},
-	askSecondCycle:  {[]float64{0, 5}, func(d *layout, r recipe) bool { return r[askCycle] > 0 && d.rows >= 50 }},
 	askSmoothest:    {[]float64{0, 0}, func(_ *layout, r recipe) bool { return r[askRoughness] == 0 }},
 	askCycleAlone:   {[]float64{0, 0}, func(_ *layout, r recipe) bool { return r[askCycle] > 0 && r[askSecondScale] == 0 }},
 	askSecondScale:  {[]float64{0, 1, 1}, func(d *layout, _ recipe) bool { return d.rows >= 10*(len(d.numbers)+1) }},
+	askSecondCycle:  {[]float64{0, 5}, func(d *layout, r recipe) bool { return r[askCycle] > 0 && d.rows >= 50 }},
 	askVaryingNoise: {[]float64{0, 4}, func(d *layout, _ recipe) bool { return d.rows >= 30 && d.noiseOpen() }},
 }
 
@@ -196,6 +196,8 @@ type term struct {
 	kernel kernels.Kernel
 }
 
+var cycleRoles = []string{"cycle", "second cycle"}
+
 // terms returns those of a recipe, before any category.
 func (d *layout) terms(r recipe) []term {
 	if len(d.numbers) == 0 {
@@ -212,7 +214,7 @@ func (d *layout) terms(r recipe) []term {
 	if second := secondScales[r[askSecondScale]]; second != nil {
 		terms = append(terms, term{"second", d.measured(second, r[askGeometry])})
 	}
-	for _, role := range []string{"cycle", "other cycle"}[:r.cycles()] {
+	for _, role := range cycleRoles[:r.cycles()] {
 		var cycle kernels.Kernel = kernels.Cycle{Harmonics: harmonics[r[askHarmonics]]}
 		if r[askCycle] == driftingCycle {
 			cycle = kernels.Product(cycle, kernels.Matern12{})

@@ -1,7 +1,6 @@
 package gp
 
 import (
-	"math"
 	"slices"
 
 	"github.com/krige/krige/gp/internal/learn"
@@ -268,9 +267,7 @@ func (ch *chooser) fitRecipe(r recipe) (*candidate, error) {
 	if err := ch.fit(c, how); err != nil {
 		return nil, err
 	}
-	// A cycle that fades before it repeats only stands in for a rough term.
-	fades := slices.ContainsFunc(c.result.Warnings, func(w learn.Warning) bool { return w.Kind == learn.NoPeriod })
-	if fades || r[askSecondCycle] > 0 && shortestPeriod(c) < leastGaps*ch.layout.gap {
+	if !ch.cyclesAreReal(trial{r, c}) {
 		return nil, nil
 	}
 	// Without its outliers a form could gain back at most what they cost.
@@ -283,15 +280,23 @@ func (ch *chooser) fitRecipe(r recipe) (*candidate, error) {
 	return c, ch.weigh(c)
 }
 
-// shortestPeriod returns that of a fitted candidate's learned periods.
-func shortestPeriod(c *candidate) float64 {
-	shortest := math.Inf(1)
-	for i, value := range c.result.Values {
-		if c.result.Vector.IsPeriod(i) {
-			shortest = min(shortest, value)
+// cyclesAreReal reports whether each cycle of a fitted trial stands for something
+// that repeats. One that fades within half its period only stands in for a rough term.
+func (ch *chooser) cyclesAreReal(t trial) bool {
+	values := map[string]float64{}
+	for i, role := range ch.roles(t) {
+		values[role] = t.result.Values[i]
+	}
+	for _, role := range cycleRoles[:t.recipe.cycles()] {
+		period := values[role+"/0.period"]
+		if fading, drifts := values[role+"/1.length"]; drifts && fading < period/2 {
+			return false
+		}
+		if t.recipe[askSecondCycle] > 0 && period < leastGaps*ch.layout.gap {
+			return false
 		}
 	}
-	return shortest
+	return true
 }
 
 // descentFor returns how to fit a candidate, given the values that it inherits, if any.

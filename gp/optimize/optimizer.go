@@ -74,9 +74,14 @@ func Minimize(ctx context.Context, objective func(x []float64) float64, params [
 	return o.Best(ctx)
 }
 
+var errNoContext = errors.New("optimize: the context is nil")
+
 // Ask returns the point to try next. It is pending until [Optimizer.Tell] gets a
 // trial with the same X, and until then later points keep away from it.
 func (o *Optimizer) Ask(ctx context.Context) ([]float64, error) {
+	if ctx == nil {
+		return nil, errNoContext
+	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if err := cmp.Or(ctx.Err(), o.space.check()); err != nil {

@@ -37,6 +37,9 @@ type Suggestion struct {
 // An outlier on the good side counts as an ordinary row, in the means and variances
 // too, since it may be what is sought. The model itself is not changed.
 func Suggest(ctx context.Context, model *gp.Model, r Request) ([]Suggestion, error) {
+	if ctx == nil {
+		return nil, errNoContext
+	}
 	if err := r.check(model); err != nil {
 		return nil, err
 	}
