@@ -41,9 +41,17 @@ func (q *Posterior) Intervals() []Interval {
 		margin := 0.05 * (above - below)
 
 		// A normal log density falls by 1.92 to the end of its interval. The side is
-		// open if the prior accounts for two thirds of that.
-		middle := s.LogPrior(nil, s.shift(best, sum.typical(i, 0.5)))
-		byPrior := func(share float64) bool { return middle-s.LogPrior(nil, s.shift(best, sum.typical(i, share))) > 1.28 }
+		// open if the prior accounts for two thirds of that, and the value's own prior for a
+		// third. With many values the whole prior varies that much by chance.
+		middle := sum.typical(i, 0.5)
+		fall := func(to []float64) float64 {
+			return s.LogPrior(nil, s.shift(best, middle)) - s.LogPrior(nil, s.shift(best, to))
+		}
+		byPrior := func(share float64) bool {
+			end, alone := sum.typical(i, share), slices.Clone(middle)
+			alone[i] = end[i]
+			return fall(end) > 1.28 && fall(alone) > 0.64
+		}
 
 		v := Interval{s.valueAt(best, i, below), s.valueAt(best, i, above), below-least <= margin || byPrior(tail), most-above <= margin || byPrior(1-tail)}
 		if v.Lower > v.Upper { // the value falls as its coordinate rises
