@@ -202,7 +202,7 @@ func (m *Model) moveTo(ctx context.Context, data *Data, change tableChange, upda
 			}
 		}
 	}()
-	logWeights := make([]float64, len(moved))
+	logWeights, weighs := make([]float64, len(moved)), len(moved) > 1
 	var next *table
 	var updatable, otherOutliers bool
 	for i := range moved {
@@ -213,8 +213,9 @@ func (m *Model) moveTo(ctx context.Context, data *Data, change tableChange, upda
 			}
 			otherOutliers = otherOutliers || !updatable || len(next.outliers) != len(p.outliers)
 		}
-		logWeights[i] = math.Log(moved[i].weight) - p.restrictedLikelihood()
-		logWeights[i] += logPriorChange(p.table, next)
+		if weighs {
+			logWeights[i] = math.Log(moved[i].weight) - p.restrictedLikelihood() + logPriorChange(p.table, next)
+		}
 		plan := newPlan(&p.process, p.inputs, data, data.X.Rows)
 		p.table, p.beta = next, nil
 		done := false
@@ -231,15 +232,17 @@ func (m *Model) moveTo(ctx context.Context, data *Data, change tableChange, upda
 		if err != nil {
 			return err
 		}
-		logWeights[i] += p.restrictedLikelihood()
+		if weighs {
+			logWeights[i] += p.restrictedLikelihood()
+		}
 	}
-	if len(moved) > 1 && otherOutliers {
+	if weighs && otherOutliers {
 		before := outlierLogWeights(m.members)
 		for i, after := range outlierLogWeights(moved) {
 			logWeights[i] += after - before[i]
 		}
 	}
-	if len(moved) > 1 {
+	if weighs {
 		prob.Normalize(logWeights)
 		for i := range moved {
 			moved[i].weight = logWeights[i]
