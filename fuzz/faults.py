@@ -65,7 +65,7 @@ def series(rows: int) -> str:
     return "t,v\n" + "".join(f"{i},{i % 7}\n" for i in range(rows))
 
 
-def seal(body: bytes, version: int = 1, length: int = 0) -> bytes:
+def seal(body: bytes, version: int = 2, length: int = 0) -> bytes:
     preamble = b"\x89KRIGE\r\n" + struct.pack("<IQ", version, length or len(body))
     return b"".join(b + struct.pack("<I", zlib.crc32(b)) for b in (preamble, body))
 
@@ -147,15 +147,17 @@ def bad_models() -> Iterator[tuple[bytes, str]]:
     body, se = good[24:-4], b"se(variance=1, length=1)"
     yield good[:-1], "truncated"
     yield good[:50] + bytes([good[50] ^ 1]) + good[51:], "altered"
-    yield seal(body, version=2), "newer"
+    yield seal(body, version=3), "newer"
     yield seal(body + section(b"NEXT", b"")), "newer"
     yield seal(body, length=2**64 - 1), "limit"
     yield seal(body, length=2**24), "truncated"
     yield seal(body + section(b"note", b"") * 2_000_000), "2000000"
     yield forge(body, INPS=struct.pack("<I", 2**31 - 1)), "disagree"
-    yield forge(body, KERN=b" " * 16 * MIB + se), "16"
+    yield forge(body, ASKK=b" " * 16 * MIB + se), "16"
     yield forge(body, MEAN=b"x" * 16 * MIB), "unknown mean"
-    yield forge(long, KERN=se, ASKK=se), BY_ULIMIT
+    form = (b"member", se, b"constant", b"none", b"false")
+    texts = b"".join(struct.pack("<I", len(text)) + text for text in form)
+    yield forge(long, FORM=texts, ASKK=se), BY_ULIMIT
 
 
 def model_files() -> None:
