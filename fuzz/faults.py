@@ -36,9 +36,9 @@ def start(
     return subprocess.Popen(command, stdout=stdout, stderr=subprocess.PIPE)
 
 
-def finish(process: subprocess.Popen[bytes]) -> tuple[int, str]:
+def finish(process: subprocess.Popen[bytes], seconds: int = SECONDS) -> tuple[int, str]:
     try:
-        message = process.communicate(timeout=SECONDS)[1].decode(errors="replace")
+        message = process.communicate(timeout=seconds)[1].decode(errors="replace")
     finally:
         process.kill()
     return process.returncode, message.strip()
@@ -137,7 +137,8 @@ def default_memory() -> None:
     rows = int(0.97 * math.sqrt(float(limit[1]) * MIB / 8))
     kernel = "--kernel 'se(length=0.5)' --noise-var 0.1 --effort 0"
     # Go's start leaves a little more or less room, so a refusal is right too.
-    status, message = finish(start(f"fit {write('d.csv', series(rows))} {kernel}"))
+    fit = start(f"fit {write('d.csv', series(rows))} {kernel}")
+    status, message = finish(fit, seconds=120)  # real work, unlike a refusal
     assert status == 0 or BY_ULIMIT in message, message
     print(f"learning from {rows} rows within {limit[1]} MiB ended with status {status}")
 
