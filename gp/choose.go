@@ -138,16 +138,16 @@ func (l *learner) forChoice(plain *candidate) (*learner, error) {
 	}
 	rows := v.scales.Subset(size)
 	few := &learner{ctx: l.ctx, cfg: l.cfg, data: l.data.pick(rows), previous: l.previous, held: l.held, evaluations: l.evaluations}
-	few.standsFor = make([]int, max(all, len(l.standsFor)))
 	places := slices.Repeat([]int{-1}, all)
 	for place, row := range rows {
 		places[row] = place
 	}
-	for row := range few.standsFor {
-		if few.standsFor[row] = row; l.standsFor != nil {
-			few.standsFor[row] = l.standsFor[row]
+	few.standsFor = places
+	if l.standsFor != nil { // the model also holds copies of l's rows
+		few.standsFor = make([]int, len(l.standsFor))
+		for row, original := range l.standsFor {
+			few.standsFor[row] = places[original]
 		}
-		few.standsFor[row] = places[few.standsFor[row]]
 	}
 	return few, nil
 }
@@ -217,8 +217,7 @@ func (ch *chooser) worthTrying(r recipe, question int) bool {
 	if ch.ctx.Err() != nil || !ch.layout.allows(r) || ch.spent > choiceBudget*ch.cfg.effort() {
 		return false
 	}
-	cheap := ch.evaluationFlops(ch.best.candidate, ch.data.X.Rows) <= cheapFlops*ch.cfg.effort()
-	if !cheap && ch.losses[[2]int{question, r[question]}] > decisive {
+	if ch.costly(ch.best.candidate) && ch.losses[[2]int{question, r[question]}] > decisive {
 		return false
 	}
 	return !slices.ContainsFunc(ch.tried, func(t trial) bool { return t.recipe == r })
@@ -299,10 +298,15 @@ func (ch *chooser) cyclesAreReal(t trial) bool {
 	return true
 }
 
+// costly reports whether a candidate's evaluations are too dear for restarts and second tries.
+func (ch *chooser) costly(c *candidate) bool {
+	return ch.evaluationFlops(c, ch.data.X.Rows) > cheapFlops*ch.cfg.effort()
+}
+
 // descentFor returns how to fit a candidate, given the values that it inherits, if any.
 func (ch *chooser) descentFor(c *candidate, inherited []float64) descent {
 	how := descent{effort: restartShare * ch.cfg.effort(), start: inherited, tolerance: comparing}
-	if ch.evaluationFlops(c, ch.data.X.Rows) > cheapFlops*ch.cfg.effort() {
+	if ch.costly(c) {
 		how.resume, how.tolerance = inherited != nil, comparingRoughly
 	}
 	if previous := ch.previousValues(c); previous != nil {

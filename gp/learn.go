@@ -79,8 +79,7 @@ func (m *Model) learn(ctx context.Context, plain *posterior, previous *Model) er
 	}
 	found.reserve, found.warnings, found.learnedRows = reserve, append(warnings, found.warnings...), m.data.X.Rows
 	m.findings = found
-	held := l.held // the learner's solver is garbage from here on
-	return m.assemble(ctx, members, held)
+	return m.assemble(ctx, members, l.held)
 }
 
 // search returns the fitted candidates that the data allow, the best first. Where

@@ -48,7 +48,8 @@ func solverWith[T any](ctx context.Context, p *posterior, maxBytes int64) (T, er
 	if ok {
 		return able, nil
 	}
-	held, plan := p.plan().bytes(solver.Condition, 0), p.plan()
+	plan := p.plan()
+	held := plan.bytes(solver.Condition, 0)
 	plan.kind = fallback
 	if err := plan.refuse(solver.Condition, 0, held, maxBytes); err != nil {
 		return able, err
