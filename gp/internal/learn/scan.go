@@ -63,6 +63,9 @@ func (d *Data) shortestPeriod(in spread, reach, effort float64) float64 {
 // periods are taken out. If other kernels will explain slow changes, whose power
 // can hide a period, it also looks without those for peaks that stand out.
 func (d *Data) likelyPeriods(ctx context.Context, b band, known []float64, background bool) ([]Period, error) {
+	if b.shortest > b.longest { // a bound on the period is under two steps of the grid
+		return nil, nil
+	}
 	// With too many cycles in the span, a float64 has no bits left for the phase.
 	span := d.spreads[b.input].span
 	if span == 0 || span == math.MaxFloat64 || span/b.longest > 0x1p50 || math.IsInf(1/b.shortest, 0) || d.constant || !d.inRange {
