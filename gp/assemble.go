@@ -43,7 +43,7 @@ func (m *Model) assemble(ctx context.Context, members []Member, further float64)
 		}
 		assembled[i].weight = members[i].Weight / total
 	}
-	m.members = assembled
+	m.members, m.plannedRows = assembled, 0
 	return nil
 }
 

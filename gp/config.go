@@ -112,13 +112,14 @@ func (c *Config) noiseVar() kernels.Param {
 	return c.NoiseVar
 }
 
-// checkKernel notes the white term of the kernel, if it has one. It replaces a
-// pointer to a kernel by the kernel.
+// checkKernel replaces the kernel by its own copy, and notes any white term of it.
 func (c *Config) checkKernel() error {
 	c.white = nil
 	terms := kernels.Terms(c.Kernel)
 	if len(terms) == 1 && terms[0] != nil {
-		c.Kernel = terms[0]
+		c.Kernel = terms[0] // a copy already
+	} else {
+		c.Kernel = ownCopy(c.Kernel)
 	}
 	for _, term := range terms {
 		if white, ok := term.(kernels.White); ok {
@@ -176,7 +177,6 @@ func (c *Config) check(d *Data) (err error) {
 			return err
 		}
 	}
-	c.Kernel = ownCopy(c.Kernel)
 	if err := checkParam("the noise variance", c.NoiseVar); err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func (m *Model) Refit(ctx context.Context, data Data, cfg Config) error {
 	return err
 }
 
-// fit does the work of Refit on an empty m. It may reuse the storage of the spare members.
+// fit does the work of Refit on an empty m. It may reuse the storage of a lone spare member.
 func (m *Model) fit(ctx context.Context, data *Data, cfg *Config, spare []member) error {
 	if err := checkContext(ctx); err != nil {
 		return err
@@ -47,19 +47,20 @@ func (m *Model) fit(ctx context.Context, data *Data, cfg *Config, spare []member
 	if err := checkArguments(data, &m.config); err != nil {
 		return err
 	}
-	p, err := m.setUp(data, &m.config, solver.Gradient, spare...)
-	if err != nil {
+	if len(spare) != 1 {
+		spare = make([]member, 1)
+	}
+	p := &spare[0].posterior
+	if err := m.setUp(p, data); err != nil {
 		return err
 	}
-	if m.config.learns(&p) {
-		return m.learn(ctx, &p, nil)
+	if m.config.learns(p) {
+		return m.learn(ctx, p, nil)
 	}
 	if err := p.condition(ctx, 0); err != nil {
 		return err
 	}
-	clear(spare)
-	m.members = spare[:0]
-	m.members = append(m.members, member{p, 1})
+	m.members, spare[0].weight = spare, 1
 	return nil
 }
 
@@ -70,39 +71,34 @@ func checkArguments(data *Data, cfg *Config) error {
 	return cfg.check(data)
 }
 
-// setUp gives m a checked config and a copy of the data, and returns the posterior
-// of the config's plain form, not yet conditioned. Before it copies anything, it
-// checks the memory that job needs, or that conditioning does if no value is learned.
-func (m *Model) setUp(data *Data, cfg *Config, job solver.Job, spare ...member) (posterior, error) {
+// setUp gives m, whose config is checked, a copy of the data. It makes p the
+// posterior of the config's plain form, not yet conditioned, and reuses what it can
+// of p's storage. It checks the memory of the fit before it copies anything.
+func (m *Model) setUp(p *posterior, data *Data) error {
+	cfg := &m.config
 	form := cfg.plainForm(data.X)
-	var pr process
-	var err error
-	if len(spare) > 0 {
-		pr, err = spare[0].forRefit(cfg, &form, data)
-	} else {
-		pr, err = newProcess(cfg, &form, data, nil)
+	if err := p.compile(cfg, &form, data, nil); err != nil {
+		return err
 	}
-	if err != nil {
-		return posterior{}, err
+	if err := p.checkPoints(data.X); err != nil {
+		return err
 	}
-	if err := pr.checkPoints(data.X); err != nil {
-		return posterior{}, err
-	}
-	if len(pr.values) == 0 {
+	job := solver.Gradient
+	if len(p.values) == 0 {
 		job = solver.Condition
 	}
-	plan := newPlan(&pr, cfg.Inputs, data, data.X.Rows)
+	plan := newPlan(&p.process, cfg.Inputs, data, data.X.Rows)
 	if err := plan.refuse(job, 0, 0, cfg.MaxBytes); err != nil {
-		return posterior{}, err
+		return err
 	}
-	m.config, m.data, m.place = *cfg, data.clone(), findPlace(cfg, data.X)
+	m.data, m.place = data.clone(), findPlace(cfg, data.X)
 	m.place.wrap(m.data.X)
-	p := posterior{process: pr, kind: plan.kind}
-	if len(spare) > 0 && spare[0].kind == plan.kind {
-		p.solver = spare[0].solver
-	} else {
-		p.solver = plan.kind.New()
+	if p.kind != plan.kind {
+		p.kind, p.solver = plan.kind, plan.kind.New()
 	}
-	p.table, err = newTable(&m.data, cfg.Inputs, &form)
-	return p, err
+	p.rowNoise, p.beta = nil, nil // a clone may share them
+	if p.table == nil {
+		p.table = new(table)
+	}
+	return p.table.describe(&m.data, cfg.Inputs, &form)
 }

@@ -99,9 +99,23 @@ func (in inputs) ofKind(kind InputKind, count int) (columns []int) {
 func (in inputs) columns(count int) []eval.Column {
 	columns := eval.Numbers(count)
 	for j, input := range in {
-		columns[j] = eval.Column{Kind: eval.ColumnKind(input.Kind), Levels: input.Levels}
+		columns[j] = input.column()
 	}
 	return columns
+}
+
+func (input Input) column() eval.Column {
+	return eval.Column{Kind: eval.ColumnKind(input.Kind), Levels: input.Levels}
+}
+
+// areSeenAs reports whether a kernel sees so many inputs as the given columns.
+func (in inputs) areSeenAs(columns []eval.Column, count int) bool {
+	for j, column := range columns {
+		if j < len(in) && column != in[j].column() || j >= len(in) && column != (eval.Column{}) {
+			return false
+		}
+	}
+	return len(columns) == count
 }
 
 // checkLevels refuses points with a level that the inputs do not have.

@@ -31,9 +31,9 @@ func (c *Config) learns(p *posterior) bool {
 // learnAgain replaces the model by a fit of data. The present one stays whole
 // until the next is.
 func (m *Model) learnAgain(ctx context.Context, data *Data, cfg *Config) error {
-	next := new(Model)
-	p, err := next.setUp(data, cfg, solver.Gradient)
-	if err != nil {
+	next := &Model{state: state{config: *cfg}}
+	var p posterior
+	if err := next.setUp(&p, data); err != nil {
 		return err
 	}
 	if err := p.plan().refuse(solver.Gradient, 0, m.bytesBeside(nil), cfg.MaxBytes); err != nil {

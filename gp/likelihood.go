@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/krige/krige/gp/internal/solver"
 )
 
 // A Likelihood is [Model.LogLikelihood] as a function of the values that a
@@ -22,12 +21,11 @@ func NewLikelihood(data Data, cfg Config) (*Likelihood, error) {
 		return nil, err
 	}
 	cfg.Estimate = MaxLikelihood
-	m := new(Model)
-	p, err := m.setUp(&data, &cfg, solver.Gradient)
-	if err != nil {
+	m, l := &Model{state: state{config: cfg}}, new(Likelihood)
+	if err := m.setUp(&l.o.posterior, &data); err != nil {
 		return nil, err
 	}
-	return &Likelihood{objective{posterior: p}}, nil
+	return l, nil
 }
 
 func (l *Likelihood) ready() bool { return l != nil && l.o.kernel != nil }

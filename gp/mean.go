@@ -39,6 +39,16 @@ func checkedMean(m Mean) (Mean, error) {
 	return m.checked()
 }
 
+// oneOf returns the known mean that equals m, which unlike m is a Mean without an allocation.
+func oneOf(m Mean, complaint string, known ...Mean) (Mean, error) {
+	for _, k := range known {
+		if k == m {
+			return k, nil
+		}
+	}
+	return nil, configError("%s", complaint)
+}
+
 // A Centre is a constant mean that follows from y alone. Predictions take it
 // for certain.
 type Centre string
@@ -54,10 +64,7 @@ const (
 func (c Centre) String() string { return string(c) }
 
 func (c Centre) checked() (Mean, error) {
-	if c != Average && c != Median && c != Zero {
-		return nil, configError("unknown Centre: use Average, Median or Zero")
-	}
-	return c, nil
+	return oneOf(c, "unknown Centre: use Average, Median or Zero", Average, Median, Zero)
 }
 
 func (Centre) basis(*table) mean.Basis { return nil }

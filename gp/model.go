@@ -29,6 +29,9 @@ type state struct {
 	// The first member has the most probable values of the most probable form.
 	// Where others are drawn around it, its weight is 0.
 	members []member
+	// Up to so many rows, the members keep their solvers and fit the limit on memory.
+	// It is 0 until Add has worked it out.
+	plannedRows int
 	findings
 }
 

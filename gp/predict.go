@@ -81,35 +81,58 @@ func (m *Model) momentsRoom(points int) int {
 // moments sets mean and, unless it is nil, variance to those of the mixture of
 // the members at the rows of x.
 func (m *Model) moments(mean, variance []float64, x linalg.Matrix, room []float64) error {
-	ownMean, ownVariance := cut(&room, x.Rows), cut(&room, x.Rows)
+	if len(m.members) == 1 {
+		return m.best().moments(mean, variance, x, room)
+	}
+	partMean, partVariance := cut(&room, x.Rows), cut(&room, len(variance))
+	if variance == nil {
+		partVariance = nil
+	}
 	total := 0.0
 	for p, weight := range m.weighted() {
-		v := ownVariance
-		if variance == nil && !p.log {
-			v = nil
-		}
-		if err := p.predict(context.Background(), ownMean, v, x, shaped(room, x.Rows, p.targets())); err != nil {
+		if err := p.moments(partMean, partVariance, x, room); err != nil {
 			return err
 		}
-		for i := 0; p.log && i < x.Rows; i++ {
-			ownMean[i], v[i] = logNormalMoments(ownMean[i]+p.scatterAt(x.Row(i))/2, v[i])
-		}
 		if total += weight; total == weight {
-			copy(mean, ownMean)
-			copy(variance, v)
-			continue
-		}
-		share := weight / total
-		for i, own := range ownMean {
-			gap := own - mean[i]
-			mean[i] += share * gap
-			if variance != nil {
-				variance[i] = (1-share)*(variance[i]+share*gap*gap) + share*v[i]
-			}
+			copy(mean, partMean)
+			copy(variance, partVariance)
+		} else {
+			mixIn(mean, variance, partMean, partVariance, weight/total)
 		}
 	}
+	return checkMoments(mean, variance)
+}
+
+// moments is [Model.moments] for one member.
+func (p *posterior) moments(mean, variance []float64, x linalg.Matrix, room []float64) error {
+	v := variance
+	if p.log && v == nil {
+		v = cut(&room, x.Rows)
+	}
+	if err := p.predict(context.Background(), mean, v, x, shaped(room, x.Rows, p.targets())); err != nil {
+		return err
+	}
+	for i := 0; p.log && i < x.Rows; i++ {
+		mean[i], v[i] = logNormalMoments(mean[i]+p.scatterAt(x.Row(i))/2, v[i])
+	}
+	return checkMoments(mean, variance)
+}
+
+func checkMoments(mean, variance []float64) error {
 	if !simd.Finite(mean) || !simd.Finite(variance) {
 		return errOverflow
 	}
 	return nil
+}
+
+// mixIn updates the moments of a mixture for a new part, which has the given share
+// of the whole. variance may be nil.
+func mixIn(mean, variance, partMean, partVariance []float64, share float64) {
+	for i, part := range partMean {
+		gap := part - mean[i]
+		mean[i] += share * gap
+		if variance != nil {
+			variance[i] = (1-share)*(variance[i]+share*gap*gap) + share*partVariance[i]
+		}
+	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/phrase"
-	"github.com/krige/krige/linalg/simd"
 )
 
 // A Prediction is all that a model says about one point.
@@ -50,8 +49,8 @@ func (m *Model) Predictions(ctx context.Context, x linalg.Matrix, yErr []float64
 			if err := p.predict(ctx, mean, variance, block, shaped(room, block.Rows, p.targets())); err != nil {
 				return nil, shiftRow(err, from)
 			}
-			if !simd.Finite(mean) || !simd.Finite(variance) {
-				return nil, errOverflow
+			if err := checkMoments(mean, variance); err != nil {
+				return nil, err
 			}
 			for i := range mean {
 				bar := math.NaN()

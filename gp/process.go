@@ -3,8 +3,10 @@ package gp
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/krige/krige/gp/internal/noise"
+	"github.com/krige/krige/kernels"
 	"github.com/krige/krige/kernels/eval"
 	"github.com/krige/krige/linalg"
 )
@@ -22,29 +24,19 @@ type process struct {
 
 // newProcess compiles a form for rows like those of d. Noise that varies does so
 // along the given spans, or if they are nil along those of d.
-func newProcess(cfg *Config, form *Form, d *Data, spans []noise.Span) (process, error) {
-	kernel, err := eval.Compile(form.Kernel, inputs(cfg.Inputs).columns(d.X.Cols))
-	if err != nil {
-		return process{}, &Error{Row: -1, Reason: reasonOf(err), causes: []error{ErrConfig, err}}
-	}
-	return processOf(kernel, cfg, form, d, spans)
+func newProcess(cfg *Config, form *Form, d *Data, spans []noise.Span) (p process, err error) {
+	err = p.compile(cfg, form, d, spans)
+	return p, err
 }
 
-// forRefit is newProcess, except that it shares the compiled kernel of p if the
-// form has the same one with every value given. Such a kernel never changes.
-func (p *process) forRefit(cfg *Config, form *Form, d *Data) (process, error) {
-	if len(p.kernel.Free()) == 0 && !p.kernel.HasFunc() && p.form.Kernel == form.Kernel &&
-		slices.Equal(p.kernel.Columns(), inputs(cfg.Inputs).columns(d.X.Cols)) {
-		return processOf(p.kernel, cfg, form, d, nil)
-	}
-	return newProcess(cfg, form, d, nil)
-}
-
-// processOf is newProcess once the kernel is compiled.
-func processOf(kernel *eval.Evaluator, cfg *Config, form *Form, d *Data, spans []noise.Span) (process, error) {
+// compile is newProcess in place, which a small fit notices.
+func (p *process) compile(cfg *Config, form *Form, d *Data, spans []noise.Span) (err error) {
 	in := inputs(cfg.Inputs)
+	if p.kernel, err = compileKernel(form.Kernel, in, d.X.Cols); err != nil {
+		return &Error{Row: -1, Reason: reasonOf(err), causes: []error{ErrConfig, err}}
+	}
 	if _, estimated := form.Mean.(Trend); !estimated && in != nil && in.ofKind(Drift, d.X.Cols) != nil {
-		return process{}, configError("the slope of a drift input is estimated, so the mean must be constant or linear, not %v", form.Mean)
+		return configError("the slope of a drift input is estimated, so the mean must be constant or linear, not %v", form.Mean)
 	}
 
 	variance := cfg.noiseVar()
@@ -58,9 +50,34 @@ func processOf(kernel *eval.Evaluator, cfg *Config, form *Form, d *Data, spans [
 		}
 		scatter = noise.Varying(scatter, spans)
 	}
-	p := process{form: form, kernel: kernel, noise: noise.New(scatter, cfg.barScale(d.YErr != nil)), spans: spans, neighbours: cfg.Neighbours}
-	p.values = make([]float64, len(kernel.Free())+len(p.noise.Requests()))
-	return p, nil
+	p.form, p.spans, p.neighbours = form, spans, cfg.Neighbours
+	p.noise = noise.New(scatter, cfg.barScale(d.YErr != nil))
+	p.values = make([]float64, len(p.kernel.Free())+len(p.noise.Requests()))
+	return nil
+}
+
+// A compiledKernel is a kernel with every value given, and its evaluator. That never
+// changes, so models may share it.
+type compiledKernel struct {
+	kernel    kernels.Kernel
+	evaluator *eval.Evaluator
+}
+
+// recentKernels spares a run of small fits the compiling of the same kernel each time.
+var recentKernels = sync.Pool{New: func() any { return new(compiledKernel) }}
+
+// compileKernel returns an evaluator of k for so many inputs.
+func compileKernel(k kernels.Kernel, in inputs, count int) (*eval.Evaluator, error) {
+	recent := recentKernels.Get().(*compiledKernel)
+	defer recentKernels.Put(recent)
+	if recent.evaluator != nil && recent.kernel == k && in.areSeenAs(recent.evaluator.Columns(), count) {
+		return recent.evaluator, nil
+	}
+	e, err := eval.Compile(k, in.columns(count))
+	if err == nil && len(e.Free()) == 0 && !e.HasFunc() { // a Go function cannot be compared
+		*recent = compiledKernel{k, e}
+	}
+	return e, err
 }
 
 // spansOf returns the ranges of those of the given columns that vary.
@@ -84,7 +101,9 @@ func (p *process) clone() process {
 // set gives the process new values, and passes the kernel's on to it.
 func (p *process) set(values []float64) {
 	copy(p.values, values)
-	p.kernel.Set(p.values[:len(p.kernel.Free())])
+	if free := len(p.kernel.Free()); free > 0 { // any other kernel may be shared
+		p.kernel.Set(p.values[:free])
+	}
 }
 
 func (p *process) noiseValues() []float64 { return p.values[len(p.kernel.Free()):] }

@@ -155,9 +155,11 @@ func (p *plan) refuse(job solver.Job, points int, further float64, maxBytes int6
 
 // bytesBeside returns the memory that the model holds outside one of its
 // posteriors, or all of it if that is nil.
-func (m *Model) bytesBeside(p *posterior) (bytes float64) {
-	for i := range m.members {
-		if other := &m.members[i].posterior; other != p {
+func (m *Model) bytesBeside(p *posterior) float64 { return bytesBeside(m.members, p) }
+
+func bytesBeside(members []member, p *posterior) (bytes float64) {
+	for i := range members {
+		if other := &members[i].posterior; other != p {
 			bytes += other.plan().bytes(solver.Condition, 0)
 		}
 	}

@@ -1,7 +1,6 @@
 package gp
 
 import (
-	"errors"
 	"slices"
 	"sync"
 
@@ -36,11 +35,17 @@ type table struct {
 
 // newTable describes d, whose X has no gaps. It shares the storage of d.
 func newTable(d *Data, in inputs, form *Form) (*table, error) {
-	t := &table{inputs: in, log: form.Transform == Log, mean: form.Mean}
+	t := new(table)
+	return t, t.describe(d, in, form)
+}
+
+// describe is newTable in place, for a table that nothing shares.
+func (t *table) describe(d *Data, in inputs, form *Form) error {
+	*t = table{inputs: in, log: form.Transform == Log, mean: form.Mean}
 	if err := t.fill(d, 0); err != nil {
-		return nil, err
+		return err
 	}
-	return t, t.checkBasis()
+	return t.checkBasis()
 }
 
 // fill works out all that depends on the rows of d from a given one on.
@@ -80,10 +85,9 @@ func (t *table) checkBasis() error {
 	if t.X.Rows < len(t.basis) {
 		return errorf("the %v mean needs at least %s of data, not %d", t.mean, phrase.Plural(len(t.basis), "row"), t.X.Rows)
 	}
-	var dependent *mean.DependentError
-	if errors.As(t.basis.CheckIndependent(t.design), &dependent) {
+	if input, found := t.basis.Dependent(t.design); found {
 		return errorf("the %v mean cannot be estimated: %s of %d is constant, or collinear with those before it",
-			t.mean, t.inputs.name(dependent.Input), t.X.Cols)
+			t.mean, t.inputs.name(input), t.X.Cols)
 	}
 	return nil
 }

@@ -25,10 +25,7 @@ const (
 func (tr Trend) String() string { return string(tr) }
 
 func (tr Trend) checked() (Mean, error) {
-	if tr != Constant && tr != Linear {
-		return nil, configError("unknown Trend: use Constant or Linear")
-	}
-	return tr, nil
+	return oneOf(tr, "unknown Trend: use Constant or Linear", Constant, Linear)
 }
 
 // subtract sets the offset to a typical y, so that a large level costs no digits.

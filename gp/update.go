@@ -62,17 +62,33 @@ func (m *Model) Add(data Data) error {
 	return m.extend(ctx, &all)
 }
 
-// refuseRows returns an error if the members would pass the limit on memory with so many rows.
+// refuseRows returns an error if the members would pass the limit on memory with so
+// many rows. Planning costs more than adding a reading to a series, so it looks ahead.
 func (m *Model) refuseRows(rows int) error {
+	if rows <= m.plannedRows {
+		return nil
+	}
+	ahead := rows + rows/8
+	if sameSolvers, err := m.planRows(ahead); sameSolvers && err == nil {
+		m.plannedRows = ahead
+		return nil
+	}
+	_, err := m.planRows(rows)
+	return err
+}
+
+// planRows reports whether the members would keep their solvers with so many rows,
+// and refuses those if they would pass the limit on memory.
+func (m *Model) planRows(rows int) (sameSolvers bool, err error) {
 	held := 0.0
+	sameSolvers = true
 	for i := range m.members {
 		plan := newPlan(&m.members[i].process, m.config.Inputs, &m.data, rows)
-		if i == len(m.members)-1 {
-			return plan.refuse(solver.Condition, 0, held, m.config.MaxBytes)
-		}
+		sameSolvers = sameSolvers && plan.kind == m.members[i].kind
+		err = plan.refuse(solver.Condition, 0, held, m.config.MaxBytes) // the last one counts them all
 		held += plan.bytes(solver.Condition, 0)
 	}
-	return nil
+	return sameSolvers, err
 }
 
 // extend moves the model to data that hold its rows and then more.
@@ -159,6 +175,7 @@ func (m *Model) Remove(rows ...int) error {
 		}
 	}
 	ctx, left := context.Background(), m.data.without(sorted)
+	m.plannedRows = 0 // fewer rows may suit another solver
 	err := m.moveTo(ctx, &left,
 		func(t *table) (*table, bool, error) {
 			next, err := t.shortened(&left, sorted)
@@ -194,60 +211,72 @@ type solverChange func(p *posterior) (touched, done bool)
 //
 // After an error, or a panic in a user's kernel, the model is as it was.
 func (m *Model) moveTo(ctx context.Context, data *Data, change tableChange, update solverChange) (err error) {
-	moved, touched, finished := slices.Clone(m.members), make([]bool, len(m.members)), false
+	old := append(make([]member, 0, 1), m.members...) // a lone member needs no allocation
+	touched, finished := make([]bool, len(old)), false
 	defer func() {
-		for i := 0; !finished && i < len(touched); i++ {
-			if touched[i] {
+		for i := 0; !finished && i < len(old); i++ {
+			if m.members[i] = old[i]; touched[i] {
 				m.members[i].recondition()
 			}
 		}
 	}()
-	logWeights, weighs := make([]float64, len(moved)), len(moved) > 1
+	var logWeights []float64 // a lone member has none
+	for i := 0; len(old) > 1 && i < len(old); i++ {
+		logWeights = append(logWeights, math.Log(old[i].weight)-old[i].restrictedLikelihood())
+	}
 	var next *table
 	var updatable, otherOutliers bool
-	for i := range moved {
-		p := &moved[i].posterior
-		if i == 0 || p.table != m.members[i-1].table { // members that share a table stand together
+	for i := range m.members {
+		p := &m.members[i].posterior
+		if i == 0 || p.table != old[i-1].table { // members that share a table stand together
 			if next, updatable, err = change(p.table); err != nil {
 				return err
 			}
 			otherOutliers = otherOutliers || !updatable || len(next.outliers) != len(p.outliers)
 		}
-		if weighs {
-			logWeights[i] = math.Log(moved[i].weight) - p.restrictedLikelihood() + logPriorChange(p.table, next)
-		}
-		plan := newPlan(&p.process, p.inputs, data, data.X.Rows)
 		p.table, p.beta = next, nil
-		done := false
-		if updatable && plan.kind == p.kind {
+		kind, done := p.kind, false
+		if data.X.Rows > m.plannedRows {
+			kind = newPlan(&p.process, p.inputs, data, data.X.Rows).kind
+		}
+		if updatable && kind == p.kind {
 			touched[i] = true // should update panic
 			touched[i], done = update(p)
 		}
 		if done {
 			err = p.estimateMean()
-		} else if err = plan.refuse(solver.Condition, 0, m.bytesBeside(nil), m.config.MaxBytes); err == nil {
-			*p = unconditioned(&p.process, next, plan.kind)
-			err = p.condition(ctx, 0)
+		} else {
+			*p = unconditioned(&p.process, next, kind)
+			if err = p.plan().refuse(solver.Condition, 0, bytesBeside(old, nil), m.config.MaxBytes); err == nil {
+				err = p.condition(ctx, 0)
+			}
 		}
 		if err != nil {
 			return err
 		}
-		if weighs {
-			logWeights[i] += p.restrictedLikelihood()
-		}
 	}
-	if weighs && otherOutliers {
-		before := outlierLogWeights(m.members)
+	if logWeights != nil {
+		reweigh(m.members, old, logWeights, otherOutliers)
+	}
+	m.data, finished = *data, true
+	return nil
+}
+
+// reweigh weighs members that have moved to other data, by the change in their likelihood.
+// logWeights holds each one's old log weight less its old restricted likelihood.
+func reweigh(moved, old []member, logWeights []float64, otherOutliers bool) {
+	for i := range moved {
+		logWeights[i] += logPriorChange(old[i].table, moved[i].table)
+		logWeights[i] += moved[i].restrictedLikelihood()
+	}
+	if otherOutliers {
+		before := outlierLogWeights(old)
 		for i, after := range outlierLogWeights(moved) {
 			logWeights[i] += after - before[i]
 		}
 	}
-	if weighs {
-		prob.Normalize(logWeights)
-		for i := range moved {
-			moved[i].weight = logWeights[i]
-		}
+	prob.Normalize(logWeights)
+	for i := range moved {
+		moved[i].weight = logWeights[i]
 	}
-	m.data, m.members, finished = *data, moved, true
-	return nil
 }

@@ -32,8 +32,7 @@ type dense struct {
 	weightsOnce sync.Once
 	weights     [][]float64 // C⁻¹t for each target
 
-	covariance covariance
-	gradient   *gradient
+	gradient *gradient
 }
 
 func (s *dense) Condition(ctx context.Context, p solver.Problem) error {
@@ -101,9 +100,9 @@ func (s *dense) factorize(ctx context.Context, p *solver.Problem, from int, grow
 	t := newTeam(packed.Workers(packed.ExtendFlops(from, n) + float64(n-from)*float64(n/2)*p.Kernel.PairFlops()))
 	defer t.release()
 	s.prepare(t, p, from)
-	s.covariance = covariance{t, p.Kernel, s.points, s.diagonal}
-	err := grow(ctx, &s.covariance, s.diagonal[from:], solver.MinPivot, len(t.workers))
-	s.covariance = covariance{}
+	t.covariance = covariance{t, p.Kernel, s.points, s.diagonal}
+	err := grow(ctx, &t.covariance, s.diagonal[from:], solver.MinPivot, len(t.workers))
+	t.covariance = covariance{}
 	if err != nil && !errors.Is(err, ctx.Err()) {
 		return solver.ErrSingular
 	}

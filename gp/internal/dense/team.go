@@ -9,7 +9,10 @@ import (
 
 // A team holds scratch for each worker of one call. All models share one pool of
 // teams, so that a small fit allocates no scratch.
-type team struct{ workers []scratch }
+type team struct {
+	workers    []scratch
+	covariance covariance // while it is factorised
+}
 
 type scratch struct {
 	kernel eval.Workspace

@@ -4,7 +4,6 @@
 package mean
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -60,19 +59,11 @@ func Outgrown(columns [][]float64, from int) bool {
 	})
 }
 
-// A DependentError reports an input whose function is, but for rounding, a
-// combination of those before it.
-type DependentError struct{ Input int }
-
-func (e *DependentError) Error() string {
-	return fmt.Sprintf("input %d is constant, or collinear with those before it", e.Input+1)
-}
-
-// CheckIndependent returns a [*DependentError] unless the functions can be told
-// apart by their values in columns.
-func (b Basis) CheckIndependent(columns [][]float64) error {
+// Dependent looks for a function whose values in columns are, but for rounding, a
+// combination of those before it, and returns its input.
+func (b Basis) Dependent(columns [][]float64) (input int, found bool) {
 	if len(b) < 2 {
-		return nil
+		return 0, false
 	}
 	var r qr.Triangle
 	r.Reset(len(b))
@@ -82,10 +73,10 @@ func (b Basis) CheckIndependent(columns [][]float64) error {
 		t := b[j].Term()
 		rounding += 0x1p-52 * math.Abs(t.Origin) / t.Scale
 		if unexplained := r.Row(j)[j] / math.Sqrt(float64(len(columns[j]))); unexplained <= rounding {
-			return &DependentError{t.Input}
+			return t.Input, true
 		}
 	}
-	return nil
+	return 0, false
 }
 
 // Detrend takes out of y its ordinary least-squares fit on the columns. The
