@@ -17,12 +17,12 @@ import (
 // A routine is an assembly function. Its Go twin is called name + "Go".
 type routine struct {
 	name     string
-	params   string // as in Go; of type int, float64, []float64 or [][]float64
+	params   string // as in Go; each an int, a float64 or a slice
 	describe func(*function)
 }
 
 func routines() []routine {
-	return slices.Concat(tileRoutines, productRoutines, panelRoutines, batchRoutines, pairRoutines, arithRoutines, functionRoutines)
+	return slices.Concat(tileRoutines, productRoutines, panelRoutines, batchRoutines, pairRoutines, arithRoutines, functionRoutines, recurrenceRoutines)
 }
 
 var targets = []*target{avx512, avx2, neon}

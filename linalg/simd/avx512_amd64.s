@@ -8267,6 +8267,139 @@ end4:
 	VZEROUPPER
 	RET
 
+// func runAVX512(assignments []assignment, products []product)
+TEXT ·runAVX512(SB), NOSPLIT, $0-48
+	LEAQ constants<>(SB), AX
+	MOVQ assignments_base+0(FP), BX
+	MOVQ products_base+24(FP), CX
+	MOVQ assignments_len+8(FP), DX
+	CMPQ DX, $1
+	JLT end2
+loop1:
+	MOVQ 8(BX), SI
+	MOVQ 16(BX), DI
+	MOVQ 24(BX), R8
+	VPXORQ Z0, Z0, Z0
+	VPXORQ Z1, Z1, Z1
+	CMPQ SI, $0
+	JEQ started3
+	VMOVUPD 0(SI), Z0
+	VMOVUPD 64(SI), Z1
+started3:
+	CMPQ R8, $0
+	JEQ add4
+	CMPQ R8, $1
+	JEQ subtract5
+product7:
+	MOVQ 0(CX), R9
+	VMOVUPD 0(R9), Z2
+	VMOVUPD 64(R9), Z3
+	MOVQ 8(CX), R10
+	VMOVUPD 0(R10), Z4
+	VMOVUPD 64(R10), Z5
+	VFMADD231PD Z4, Z2, Z0
+	VFMADD231PD Z5, Z3, Z1
+	LEAQ 16(CX), CX
+	LEAQ -1(DI), DI
+	CMPQ DI, $1
+	JGE product7
+	VBROADCASTSD 0(AX), Z2
+	VDIVPD Z0, Z2, Z0
+	VDIVPD Z1, Z2, Z1
+	JMP done6
+subtract5:
+product8:
+	MOVQ 0(CX), R9
+	VMOVUPD 0(R9), Z2
+	VMOVUPD 64(R9), Z3
+	MOVQ 8(CX), R10
+	VMOVUPD 0(R10), Z4
+	VMOVUPD 64(R10), Z5
+	VFNMADD231PD Z4, Z2, Z0
+	VFNMADD231PD Z5, Z3, Z1
+	LEAQ 16(CX), CX
+	LEAQ -1(DI), DI
+	CMPQ DI, $1
+	JGE product8
+	JMP done6
+add4:
+product9:
+	MOVQ 0(CX), R9
+	VMOVUPD 0(R9), Z2
+	VMOVUPD 64(R9), Z3
+	MOVQ 8(CX), R10
+	VMOVUPD 0(R10), Z4
+	VMOVUPD 64(R10), Z5
+	VFMADD231PD Z4, Z2, Z0
+	VFMADD231PD Z5, Z3, Z1
+	LEAQ 16(CX), CX
+	LEAQ -1(DI), DI
+	CMPQ DI, $1
+	JGE product9
+done6:
+	MOVQ 0(BX), R9
+	VMOVUPD Z0, 0(R9)
+	VMOVUPD Z1, 64(R9)
+	LEAQ 32(BX), BX
+	LEAQ -1(DX), DX
+	CMPQ DX, $1
+	JGE loop1
+end2:
+	VZEROUPPER
+	RET
+
+// func splitProductAVX512(parts, x []float64)
+TEXT ·splitProductAVX512(SB), NOSPLIT, $0-48
+	LEAQ constants<>(SB), AX
+	VBROADCASTSD 0(AX), Z0
+	MOVQ x_base+24(FP), BX
+	VBROADCASTSD 0(AX), Z1
+	VPXORQ Z2, Z2, Z2
+	VBROADCASTSD 0(AX), Z3
+	MOVQ x_len+32(FP), CX
+	CMPQ CX, $8
+	JLT end2
+loop1:
+	VMOVUPD 0(BX), Z4
+	VMINPD Z3, Z4, Z3
+	VMOVUPD 0(BX), Z5
+	VPSRLQ $52, Z5, Z5
+	VPADDQ Z5, Z2, Z2
+	VPSLLQ $12, Z4, Z4
+	VPSRLQ $12, Z4, Z4
+	VPADDQ Z0, Z4, Z4
+	VMULPD Z4, Z1, Z1
+	LEAQ 64(BX), BX
+	LEAQ -8(CX), CX
+	CMPQ CX, $8
+	JGE loop1
+end2:
+	MOVQ parts_base+0(FP), DX
+	VMOVUPD Z1, 0(DX)
+	VMOVUPD Z2, 64(DX)
+	VMOVUPD Z3, 128(DX)
+	VZEROUPPER
+	RET
+
+// func prefetchAVX512(x []float64, stride int)
+TEXT ·prefetchAVX512(SB), NOSPLIT, $0-32
+	MOVQ x_base+0(FP), AX
+	MOVQ x_len+8(FP), BX
+	MOVQ stride+24(FP), CX
+	CMPQ BX, $1
+	JLT end2
+loop1:
+	PREFETCHT1 0(AX)
+	LEAQ (AX)(CX*8), AX
+	SUBQ CX, BX
+	LEAQ 1(BX), BX
+	LEAQ -1(BX), BX
+	CMPQ BX, $1
+	JGE loop1
+end2:
+	VZEROUPPER
+	RET
+
 DATA constants<>+0(SB)/8, $0x3ff0000000000000
 DATA constants<>+8(SB)/8, $0x3ff0000000000000
 DATA constants<>+16(SB)/8, $0x3ff0b5586cf9890f

@@ -7922,6 +7922,259 @@ loop1:
 end2:
 	RET
 
+// func runNEON(assignments []assignment, products []product)
+TEXT ·runNEON(SB), NOSPLIT, $0-48
+	MOVD $constants<>(SB), R0
+	MOVD assignments_base+0(FP), R1
+	MOVD products_base+24(FP), R2
+	MOVD assignments_len+8(FP), R3
+	CMP $1, R3
+	BLT end2
+loop1:
+	MOVD 8(R1), R4
+	MOVD 16(R1), R5
+	MOVD 24(R1), R6
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	CMP $0, R4
+	BEQ started3
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 32(R4), F2
+	FMOVQ 48(R4), F3
+	FMOVQ 64(R4), F4
+	FMOVQ 80(R4), F5
+	FMOVQ 96(R4), F6
+	FMOVQ 112(R4), F7
+started3:
+	CMP $0, R6
+	BEQ add4
+	CMP $1, R6
+	BEQ subtract5
+product7:
+	MOVD 0(R2), R7
+	FMOVQ 0(R7), F8
+	FMOVQ 16(R7), F9
+	FMOVQ 32(R7), F10
+	FMOVQ 48(R7), F11
+	FMOVQ 64(R7), F12
+	FMOVQ 80(R7), F13
+	FMOVQ 96(R7), F14
+	FMOVQ 112(R7), F15
+	MOVD 8(R2), R8
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F18
+	FMOVQ 48(R8), F19
+	FMOVQ 64(R8), F20
+	FMOVQ 80(R8), F21
+	FMOVQ 96(R8), F22
+	FMOVQ 112(R8), F23
+	WORD $0x4e70cd00 // fmla v0.2d, v8.2d, v16.2d
+	WORD $0x4e71cd21 // fmla v1.2d, v9.2d, v17.2d
+	WORD $0x4e72cd42 // fmla v2.2d, v10.2d, v18.2d
+	WORD $0x4e73cd63 // fmla v3.2d, v11.2d, v19.2d
+	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
+	WORD $0x4e75cda5 // fmla v5.2d, v13.2d, v21.2d
+	WORD $0x4e76cdc6 // fmla v6.2d, v14.2d, v22.2d
+	WORD $0x4e77cde7 // fmla v7.2d, v15.2d, v23.2d
+	ADD $16, R2, R2
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE product7
+	FMOVQ 0(R0), F8
+	WORD $0x6e60fd00 // fdiv v0.2d, v8.2d, v0.2d
+	WORD $0x6e61fd01 // fdiv v1.2d, v8.2d, v1.2d
+	WORD $0x6e62fd02 // fdiv v2.2d, v8.2d, v2.2d
+	WORD $0x6e63fd03 // fdiv v3.2d, v8.2d, v3.2d
+	WORD $0x6e64fd04 // fdiv v4.2d, v8.2d, v4.2d
+	WORD $0x6e65fd05 // fdiv v5.2d, v8.2d, v5.2d
+	WORD $0x6e66fd06 // fdiv v6.2d, v8.2d, v6.2d
+	WORD $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
+	B done6
+subtract5:
+product8:
+	MOVD 0(R2), R7
+	FMOVQ 0(R7), F8
+	FMOVQ 16(R7), F9
+	FMOVQ 32(R7), F10
+	FMOVQ 48(R7), F11
+	FMOVQ 64(R7), F12
+	FMOVQ 80(R7), F13
+	FMOVQ 96(R7), F14
+	FMOVQ 112(R7), F15
+	MOVD 8(R2), R8
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F18
+	FMOVQ 48(R8), F19
+	FMOVQ 64(R8), F20
+	FMOVQ 80(R8), F21
+	FMOVQ 96(R8), F22
+	FMOVQ 112(R8), F23
+	WORD $0x4ef0cd00 // fmls v0.2d, v8.2d, v16.2d
+	WORD $0x4ef1cd21 // fmls v1.2d, v9.2d, v17.2d
+	WORD $0x4ef2cd42 // fmls v2.2d, v10.2d, v18.2d
+	WORD $0x4ef3cd63 // fmls v3.2d, v11.2d, v19.2d
+	WORD $0x4ef4cd84 // fmls v4.2d, v12.2d, v20.2d
+	WORD $0x4ef5cda5 // fmls v5.2d, v13.2d, v21.2d
+	WORD $0x4ef6cdc6 // fmls v6.2d, v14.2d, v22.2d
+	WORD $0x4ef7cde7 // fmls v7.2d, v15.2d, v23.2d
+	ADD $16, R2, R2
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE product8
+	B done6
+add4:
+product9:
+	MOVD 0(R2), R7
+	FMOVQ 0(R7), F8
+	FMOVQ 16(R7), F9
+	FMOVQ 32(R7), F10
+	FMOVQ 48(R7), F11
+	FMOVQ 64(R7), F12
+	FMOVQ 80(R7), F13
+	FMOVQ 96(R7), F14
+	FMOVQ 112(R7), F15
+	MOVD 8(R2), R8
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F18
+	FMOVQ 48(R8), F19
+	FMOVQ 64(R8), F20
+	FMOVQ 80(R8), F21
+	FMOVQ 96(R8), F22
+	FMOVQ 112(R8), F23
+	WORD $0x4e70cd00 // fmla v0.2d, v8.2d, v16.2d
+	WORD $0x4e71cd21 // fmla v1.2d, v9.2d, v17.2d
+	WORD $0x4e72cd42 // fmla v2.2d, v10.2d, v18.2d
+	WORD $0x4e73cd63 // fmla v3.2d, v11.2d, v19.2d
+	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
+	WORD $0x4e75cda5 // fmla v5.2d, v13.2d, v21.2d
+	WORD $0x4e76cdc6 // fmla v6.2d, v14.2d, v22.2d
+	WORD $0x4e77cde7 // fmla v7.2d, v15.2d, v23.2d
+	ADD $16, R2, R2
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE product9
+done6:
+	MOVD 0(R1), R7
+	FMOVQ F0, 0(R7)
+	FMOVQ F1, 16(R7)
+	FMOVQ F2, 32(R7)
+	FMOVQ F3, 48(R7)
+	FMOVQ F4, 64(R7)
+	FMOVQ F5, 80(R7)
+	FMOVQ F6, 96(R7)
+	FMOVQ F7, 112(R7)
+	ADD $32, R1, R1
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE loop1
+end2:
+	RET
+
+// func splitProductNEON(parts, x []float64)
+TEXT ·splitProductNEON(SB), NOSPLIT, $0-48
+	MOVD $constants<>(SB), R0
+	FMOVQ 0(R0), F0
+	MOVD x_base+24(FP), R1
+	FMOVQ 0(R0), F1
+	FMOVQ 0(R0), F2
+	FMOVQ 0(R0), F3
+	FMOVQ 0(R0), F4
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	FMOVQ 0(R0), F9
+	FMOVQ 0(R0), F10
+	FMOVQ 0(R0), F11
+	FMOVQ 0(R0), F12
+	MOVD x_len+32(FP), R2
+	CMP $8, R2
+	BLT end2
+loop1:
+	FMOVQ 0(R1), F13
+	FMOVQ 16(R1), F14
+	FMOVQ 32(R1), F15
+	FMOVQ 48(R1), F16
+	WORD $0x4eedf529 // fmin v9.2d, v9.2d, v13.2d
+	WORD $0x4eeef54a // fmin v10.2d, v10.2d, v14.2d
+	WORD $0x4eeff56b // fmin v11.2d, v11.2d, v15.2d
+	WORD $0x4ef0f58c // fmin v12.2d, v12.2d, v16.2d
+	FMOVQ 0(R1), F17
+	FMOVQ 16(R1), F18
+	FMOVQ 32(R1), F19
+	FMOVQ 48(R1), F20
+	VUSHR $52, V17.D2, V17.D2
+	VUSHR $52, V18.D2, V18.D2
+	VUSHR $52, V19.D2, V19.D2
+	VUSHR $52, V20.D2, V20.D2
+	VADD V17.D2, V5.D2, V5.D2
+	VADD V18.D2, V6.D2, V6.D2
+	VADD V19.D2, V7.D2, V7.D2
+	VADD V20.D2, V8.D2, V8.D2
+	VSHL $12, V13.D2, V13.D2
+	VSHL $12, V14.D2, V14.D2
+	VSHL $12, V15.D2, V15.D2
+	VSHL $12, V16.D2, V16.D2
+	VUSHR $12, V13.D2, V13.D2
+	VUSHR $12, V14.D2, V14.D2
+	VUSHR $12, V15.D2, V15.D2
+	VUSHR $12, V16.D2, V16.D2
+	VADD V0.D2, V13.D2, V13.D2
+	VADD V0.D2, V14.D2, V14.D2
+	VADD V0.D2, V15.D2, V15.D2
+	VADD V0.D2, V16.D2, V16.D2
+	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
+	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
+	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
+	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
+	ADD $64, R1, R1
+	SUB $8, R2, R2
+	CMP $8, R2
+	BGE loop1
+end2:
+	MOVD parts_base+0(FP), R3
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 64(R3)
+	FMOVQ F6, 80(R3)
+	FMOVQ F7, 96(R3)
+	FMOVQ F8, 112(R3)
+	FMOVQ F9, 128(R3)
+	FMOVQ F10, 144(R3)
+	FMOVQ F11, 160(R3)
+	FMOVQ F12, 176(R3)
+	RET
+
+// func prefetchNEON(x []float64, stride int)
+TEXT ·prefetchNEON(SB), NOSPLIT, $0-32
+	MOVD x_base+0(FP), R0
+	MOVD x_len+8(FP), R1
+	MOVD stride+24(FP), R2
+	CMP $1, R1
+	BLT end2
+loop1:
+	PRFM 0(R0), PLDL2KEEP
+	ADD R2<<3, R0, R0
+	SUB R2, R1
+	ADD $1, R1, R1
+	SUB $1, R1, R1
+	CMP $1, R1
+	BGE loop1
+end2:
+	RET
+
 DATA constants<>+0(SB)/8, $0x3ff0000000000000
 DATA constants<>+8(SB)/8, $0x3ff0000000000000
 DATA constants<>+16(SB)/8, $0x4338000000000000

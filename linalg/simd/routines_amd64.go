@@ -564,3 +564,54 @@ func sinCosAVX512(sin, cos, x []float64, a float64)
 
 //go:noescape
 func sinCosAVX2(sin, cos, x []float64, a float64)
+
+func (which backend) run(assignments []assignment, products []product) {
+	switch which {
+	case avx512:
+		runAVX512(assignments, products)
+	case avx2:
+		runAVX2(assignments, products)
+	default:
+		runGo(assignments, products)
+	}
+}
+
+//go:noescape
+func runAVX512(assignments []assignment, products []product)
+
+//go:noescape
+func runAVX2(assignments []assignment, products []product)
+
+func (which backend) splitProduct(parts, x []float64) {
+	switch which {
+	case avx512:
+		splitProductAVX512(parts, x)
+	case avx2:
+		splitProductAVX2(parts, x)
+	default:
+		splitProductGo(parts, x)
+	}
+}
+
+//go:noescape
+func splitProductAVX512(parts, x []float64)
+
+//go:noescape
+func splitProductAVX2(parts, x []float64)
+
+func (which backend) prefetch(x []float64, stride int) {
+	switch which {
+	case avx512:
+		prefetchAVX512(x, stride)
+	case avx2:
+		prefetchAVX2(x, stride)
+	default:
+		prefetchGo(x, stride)
+	}
+}
+
+//go:noescape
+func prefetchAVX512(x []float64, stride int)
+
+//go:noescape
+func prefetchAVX2(x []float64, stride int)

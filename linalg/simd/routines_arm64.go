@@ -399,3 +399,39 @@ func (which backend) sinCos(sin, cos, x []float64, a float64) {
 
 //go:noescape
 func sinCosNEON(sin, cos, x []float64, a float64)
+
+func (which backend) run(assignments []assignment, products []product) {
+	switch which {
+	case neon:
+		runNEON(assignments, products)
+	default:
+		runGo(assignments, products)
+	}
+}
+
+//go:noescape
+func runNEON(assignments []assignment, products []product)
+
+func (which backend) splitProduct(parts, x []float64) {
+	switch which {
+	case neon:
+		splitProductNEON(parts, x)
+	default:
+		splitProductGo(parts, x)
+	}
+}
+
+//go:noescape
+func splitProductNEON(parts, x []float64)
+
+func (which backend) prefetch(x []float64, stride int) {
+	switch which {
+	case neon:
+		prefetchNEON(x, stride)
+	default:
+		prefetchGo(x, stride)
+	}
+}
+
+//go:noescape
+func prefetchNEON(x []float64, stride int)

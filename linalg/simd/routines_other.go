@@ -135,3 +135,15 @@ func (backend) log1p(dst, x []float64, a, limit float64) {
 func (backend) sinCos(sin, cos, x []float64, a float64) {
 	sinCosGo(sin, cos, x, a)
 }
+
+func (backend) run(assignments []assignment, products []product) {
+	runGo(assignments, products)
+}
+
+func (backend) splitProduct(parts, x []float64) {
+	splitProductGo(parts, x)
+}
+
+func (backend) prefetch(x []float64, stride int) {
+	prefetchGo(x, stride)
+}

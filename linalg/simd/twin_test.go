@@ -206,8 +206,11 @@ var calls = map[string]func(c *trial) float64{
 			c.maybeDiagonal(), c.values(1), 0)
 		return summed(length/Lanes+Lanes, 1)
 	},
-	"product":   productTrial,
-	"copyLines": copyLinesTrial,
+	"product":      productTrial,
+	"copyLines":    copyLinesTrial,
+	"run":          runTrial,
+	"splitProduct": splitProductTrial,
+	"prefetch":     func(c *trial) float64 { c.prefetch(c.lines(), 11); return 0 },
 	"tileBack": func(c *trial) float64 {
 		count, at, from := c.rng.IntN(6), Block*c.rng.IntN(2), Block*c.rng.IntN(2)
 		c.tileBack(c.panels(count, at+Block), at, c.panels(count, from+Block*c.size), from,

@@ -103,14 +103,14 @@ func insertionSort(values []float64, places []int) {
 	}
 }
 
-// ascending is slices.IsSorted without the cost of placing NaN.
+// ascending is slices.IsSorted without the cost of placing NaN, four values at a time.
 func ascending(x []float64) bool {
-	for i := 1; i < len(x); i++ {
-		if x[i] < x[i-1] {
+	for ; len(x) > 4; x = x[4:] {
+		if x[1] < x[0] || x[2] < x[1] || x[3] < x[2] || x[4] < x[3] {
 			return false
 		}
 	}
-	return true
+	return slices.IsSorted(x)
 }
 
 // By sorts s by ascending key. Equal keys keep their order, and NaN counts as +∞.

@@ -86,7 +86,7 @@ func (q *batch) load(queries []float64) {
 	q.since.setSteps(len(queries))
 	q.until.setSteps(len(queries))
 	q.setSteps(len(queries))
-	q.loadPoints(q.queries, q.first)
+	q.loadPoints(q.queries, layout{first: q.first})
 	q.model.method.locate(q)
 }
 

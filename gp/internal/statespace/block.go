@@ -30,26 +30,30 @@ const unobserved = -1
 // A block is the workspace of one goroutine: a run of steps, and what the
 // filter and the smoother make of it. A step moves the state by dt, then reads y.
 type block struct {
+	// Tracks come first, which aligns them with the cache's lines.
 	transitions
-	noise track
-	h     []track // the loadings, and what they are made from
-	y     []track // for each target
-
-	// The filter's results. A query has no precision.
-	precision  track   // 1/S, where S is the variance of the innovation
-	innovation []track // y less its prediction, for each target
-
-	// The smoother's results.
-	weight  []track // C⁻¹y, for each target
-	inverse track   // the diagonal of C⁻¹
-
-	// Each method uses one of these.
-	stepwiseWork
-	chunkWork
 
 	// The last state that is known before a step, and the next, are joined to it by
 	// these. A batch uses them for its queries.
 	since, until transitions
+
+	noise     track
+	precision track // from the filter: 1/S, where S is the variance of the innovation; 0 at a query
+	kept      track // from the stepwise filter: noise/S, or 1 at a query
+	inverse   track // from the smoother: the diagonal of C⁻¹
+
+	// Each method uses one of these.
+	chunkWork
+	stepwiseWork
+
+	across laneFilter // for the stretches of a long series
+
+	h []track // the loadings, and what they are made from
+
+	// These have a track for each target.
+	y          []track
+	innovation []track // from the filter: y less its prediction
+	weight     []track // from the smoother: C⁻¹y
 
 	carry         []float64 // moments on their way between blocks
 	before, after []float64 // (m, P) and (r, N) at one place

@@ -39,12 +39,13 @@ type chunk struct {
 
 // chunkWork is the storage of the chunked method.
 type chunkWork struct {
+	within [simd.Lanes]track // E, with its element (i+lag, i) in step i of track lag
+
 	chunks []chunk // and then one without steps, for the moments after the last
 	band   band
 	width  int // of a padded state
 
-	seen, left []track           // U and Vᵀ, a column in each
-	within     [simd.Lanes]track // E, with its element (i+lag, i) in step i of track lag
+	seen, left []track // U and Vᵀ, a column in each
 
 	// Scratch, by its shape: states by states, states by rows, rows by states, and rows by rows.
 	square, transposed matrix

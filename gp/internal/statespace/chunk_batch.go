@@ -106,7 +106,8 @@ func (m *model) keepSummand(x []float64, summand int) []float64 {
 
 func (chunked) variance(q *batch, dst *track) {
 	q.evaluate(allSummands)
-	q.prior(dst)
+	clear(dst[:q.lanes])
+	q.addPrior(dst[:q.lanes], dst[:])
 	b := q.rows
 	for i := range q.runs {
 		r := &q.runs[i]

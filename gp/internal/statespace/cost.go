@@ -54,6 +54,12 @@ func bytes(job solver.Job, p *solver.Problem, points int) float64 {
 	perBlock := float64(tracks*len(track{})+m.method.numbers(m, targets)+blockSteps*p.X.Cols) + 3*moments
 	workspace := 2 * (perBlock + blockSteps*p.Kernel.PointBytes()/8)
 
+	if parts := m.partCount(p.X.Rows, targets); parts > 0 {
+		const perProduct = 24 // with its assignment, and what the lists leave behind as they grow
+		across := float64(simd.Width*m.acrossCells(targets) + perProduct*stepsAcross*m.stepProducts(targets))
+		workspace += float64(min(parts, m.workers(p.X.Rows)))*(workspace/2+across) + float64(parts)*(moments+float64(targets*targets))
+	}
+
 	sorting := 3.5 // numbers for each row or query
 	if p.X.Cols > 1 {
 		sorting++

@@ -127,16 +127,16 @@ func (b *block) multiplyLoadings(dst, x []float64, t *term, c int, leftOut *load
 	}
 }
 
-// prior sets dst to the variance of f at each step.
-func (b *block) prior(dst *track) {
+// addPrior sets sum to x plus the variance of f at each step.
+func (b *block) addPrior(sum, x []float64) {
 	plain := 0.0
 	for k := range b.model.terms {
 		if t := &b.model.terms[k]; len(t.loadings) == 0 {
 			plain += t.variance
 		}
 	}
-	sum, square := dst[:b.lanes], b.scratch.lead[:b.lanes]
-	scale(sum, ones[:], plain)
+	square := b.scratch.lead[:b.lanes]
+	simd.Combine(sum, x, x, 1, 0, plain)
 	for k := range b.model.terms {
 		if t := &b.model.terms[k]; len(t.loadings) > 0 {
 			for c := range t.copies {

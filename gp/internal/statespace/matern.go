@@ -67,7 +67,7 @@ var materns = [...]matern{
 // transition sets a to A and, unless it is nil, q to variance·Q.
 func (m *matern) transition(a, q []track, tau []float64, variance float64, s *scratch) {
 	n := len(tau)
-	decay, x := s.values[0][:n], s.values[1][:n]
+	decay := s.values[0][:n]
 	simd.Exp(decay, tau, -1, 1)
 	for i := range m.a {
 		m.a[i].times(a[i][:n], tau, decay)
@@ -76,16 +76,13 @@ func (m *matern) transition(a, q []track, tau []float64, variance float64, s *sc
 		return
 	}
 
-	diagonal := q[0][:n]
-	simd.Mul(decay, decay, decay)
-	scale(x, tau, 2)
-	m.gamma.eval(diagonal, x, decay, s)
-	scale(diagonal, diagonal, variance)
-
-	cubic{0, variance}.times(decay, tau, decay)
+	diagonal, lead := q[0][:n], s.values[1][:n]
+	cubic{0, variance}.times(decay, decay, decay)
+	simd.Mul(lead, decay, tau)
+	m.gamma.eval(diagonal, tau, decay, lead, variance, s)
 	for i := 1; i < m.states; i++ {
 		for j := range i + 1 {
-			m.q[lower(i, j)].times(q[lower(i, j)][:n], tau, decay)
+			m.q[lower(i, j)].times(q[lower(i, j)][:n], tau, lead)
 		}
 		add(q[lower(i, i)][:n], diagonal)
 	}

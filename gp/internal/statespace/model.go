@@ -306,6 +306,18 @@ func (m *model) stationary(dst []float64) {
 	}
 }
 
+// copies yields each copy of each term, with its place in the state.
+func (m *model) copies(yield func(t *term, at int) bool) {
+	for k := range m.terms {
+		t := &m.terms[k]
+		for at := t.at; at < t.end(); at += t.size {
+			if !yield(t, at) {
+				return
+			}
+		}
+	}
+}
+
 // end returns the place in the state after the term's last copy.
 func (t *term) end() int { return t.at + t.copies*t.size }
 

@@ -64,9 +64,10 @@ func (o *oscillator) transition(a, q []track, tau []float64, variance float64, s
 
 	simd.Exp(decay, tau, -o.decay, 1)
 	if z > 1 {
-		scale(x, tau, 2*o.split)
-		simd.Exp(g, x, -1, 1)
-		gamma1.eval(s, x, g, sc)
+		scale(x, tau, o.split)
+		simd.Exp(g, x, -2, 1)
+		simd.Mul(a00, x, g)
+		gamma1.eval(s, x, g, a00, 1, sc)
 		cubic{0, 0.5 / o.split}.times(s, s, decay)
 		copy(g, decay)
 	} else {
@@ -83,19 +84,23 @@ func (o *oscillator) transition(a, q []track, tau []float64, variance float64, s
 
 	// Q₀₀ = 1 − exp(−2στ) − 2σs·(g + ζs), but for short steps.
 	q00, q10, q11 := q[0][:n], q[1][:n], q[2][:n]
-	scale(x, tau, 2*o.decay)
+	scale(x, tau, o.decay)
 	simd.Mul(decay, decay, decay)
-	gamma1.eval(q00, x, decay, sc)
+	simd.Mul(q10, x, decay)
+	gamma1.eval(q00, x, decay, q10, 1, sc)
 	simd.Combine(g, g, s, -2*o.decay, -2*o.decay*z, 0)
 	simd.MulAdd(q00, g, s)
-	scale(x, tau, o.fastest)
-	simd.Patch(q00, x, ones[:], o.series[:], shortStep)
+	if z > 1 {
+		scale(x, tau, o.fastest)
+		tau = x
+	}
+	simd.Patch(q00, tau, ones[:], o.series[:], shortStep)
 	scale(q00, q00, variance)
 
-	cubic{0, 2 * z}.times(q10, s, s)
-	scale(q10, q10, variance)
-	simd.Combine(q11, a00, a11, 2*z, 2*z, 0)
-	simd.Mul(q11, q11, s)
+	scale(g, s, 2*z)
+	cubic{0, variance}.times(q10, g, s)
+	simd.Combine(q11, a00, a11, 1, 1, 0)
+	simd.Mul(q11, q11, g)
 	simd.Combine(q11, q11, q00, variance, 1, 0)
 }
 

@@ -27,7 +27,7 @@ func (f *filtering) replay(b *block, lo int, beta []float64) {
 	copy(b.before, start)
 	for j, c := range beta { // The mean of the state is linear in the target.
 		y, basis := b.y[0][:b.lanes], &b.scratch.values[0]
-		f.loadTarget(basis[:b.steps], j+1, lo)
+		f.loadTarget(basis[:b.steps], j+1, layout{first: lo})
 		simd.Combine(y, y, basis[:], 1, -c, 0)
 		for i, m := range f.model.vector(start, j+1) {
 			b.before[i] -= c * m
@@ -41,8 +41,7 @@ func (f *filtering) momentsBefore(rank int) []float64 {
 	if rank == len(f.times) {
 		return f.done.moments
 	}
-	size := len(f.done.moments)
-	return f.starts[rank/blockSteps*size:][:size]
+	return f.start(rank)
 }
 
 func (s *stateSpace) Inverse(ctx context.Context, diagonal []float64, weights linalg.Matrix) error {

@@ -92,25 +92,40 @@ func (f *filtering) advance(ctx context.Context, from int) error {
 	f.starts = packed.Lengthen(f.starts, (n/blockSteps+1)*size)
 	next.moments, next.summary.LogDet = append(next.moments[:0], f.done.moments...), f.done.summary.LogDet
 	next.summary.R.Set(&f.done.summary.R)
-	for lo := from; lo < n; lo += b.steps {
+	from, err := f.filterParts(ctx, b, from)
+	if err == nil {
+		err = f.filterRows(ctx, b, from, n)
+	}
+	if err == nil {
+		f.done, f.pending = f.pending, f.done
+	}
+	return err
+}
+
+// filterRows takes f.pending from rank lo to rank hi, a block at a time.
+func (f *filtering) filterRows(ctx context.Context, b *block, lo, hi int) error {
+	next := &f.pending
+	for ; lo < hi; lo += b.steps {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		if lo%blockSteps == 0 {
-			copy(f.starts[lo/blockSteps*size:], next.moments)
+			copy(f.start(lo), next.moments)
 		}
-		f.loadRows(b, lo, min(lo-lo%blockSteps+blockSteps, n))
+		f.loadRows(b, lo, min(lo-lo%blockSteps+blockSteps, hi))
 		b.model.method.filter(b, next.moments)
 		b.model.method.filtered(b, next.moments, b.steps)
-		logDet, ok := b.logDet()
-		if !ok {
+		if !b.absorb(&next.summary) {
 			return solver.ErrSingular
 		}
-		next.summary.LogDet += logDet
-		next.summary.R.Absorb(b.whiten(), 0)
 	}
-	f.done, f.pending = f.pending, f.done
 	return nil
+}
+
+// start returns the place of (m, P) before a rank that starts a block.
+func (f *filtering) start(rank int) []float64 {
+	size := len(f.done.moments)
+	return f.starts[rank/blockSteps*size:][:size]
 }
 
 // loadRows makes the rows of ranks lo to hi the steps of b, with as many of the
@@ -126,24 +141,28 @@ func (f *filtering) loadRows(b *block, lo, hi int) {
 		}
 	}
 	b.setSteps(n)
-	b.loadPoints(&f.timeline, lo)
+	f.loadReadings(b, layout{first: lo})
+}
 
+// loadReadings gives the steps of b their loadings, noise and targets.
+func (f *filtering) loadReadings(b *block, at layout) {
+	b.loadPoints(&f.timeline, at)
 	if noise := b.noise[:b.lanes]; f.problem.RowNoise == nil {
 		scale(noise, ones[:], f.problem.Noise)
 	} else {
-		f.gather(noise[:n], f.problem.RowNoise, lo)
+		at.gather(noise[:b.steps], f.problem.RowNoise, f.rows)
 		simd.Combine(noise, noise, noise, 1, 0, f.problem.Noise)
 	}
 	for target := range b.y {
-		f.loadTarget(b.y[target][:n], target, lo)
+		f.loadTarget(b.y[target][:b.steps], target, at)
 	}
 }
 
-// loadPoints works out the loadings of b, whose steps are those of t from a rank on.
-func (b *block) loadPoints(t *timeline, rank int) {
+// loadPoints works out the loadings of b, whose steps are some of those of t.
+func (b *block) loadPoints(t *timeline, at layout) {
 	if len(b.model.loadings) > 0 {
 		for step := range b.steps {
-			b.setPoint(step, t.point(rank+step))
+			b.setPoint(step, t.point(at.rank(step)))
 		}
 		b.computeLoadings()
 	}
@@ -157,57 +176,52 @@ func (f *filtering) column(target int) (values []float64, offset float64) {
 	return f.problem.Basis[target-1], 0
 }
 
-// loadTarget sets dst, the start of a track, to a target from the given rank on.
-func (f *filtering) loadTarget(dst []float64, target, rank int) {
+// loadTarget sets dst, the start of a track, to a target at some ranks.
+func (f *filtering) loadTarget(dst []float64, target int, at layout) {
 	values, offset := f.column(target)
-	if f.gather(dst, values, rank); offset != 0 {
+	if at.gather(dst, values, f.rows); offset != 0 {
 		dst = dst[:simd.Pad(len(dst))]
 		simd.Combine(dst, dst, dst, 1, 0, -offset)
 	}
 }
 
-// whiten divides the innovations by their standard deviations, and returns them
-// in the order of a summary.
-func (b *block) whiten() [][]float64 {
-	root, targets := b.scratch.values[0][:b.lanes], len(b.y)
-	simd.Sqrt(root, b.precision[:])
-	b.columns = resize(b.columns, targets)
-	for j := range b.columns {
-		z := b.innovation[(j+1)%targets][:b.lanes]
-		simd.Mul(z, z, root)
-		b.columns[j] = z[:b.steps]
-	}
-	return b.columns
-}
-
-// logDet returns the sum of the logarithms of the block's pivots, and whether
-// they are all sound. It multiplies their mantissas and adds their exponents,
-// so that one logarithm serves and nothing overflows.
-func (b *block) logDet() (_ float64, ok bool) {
-	const (
-		mantissaBits = 52
-		bias         = 1023
-		minNormal    = 0x1p-1022
-	)
+// absorb adds the filtered steps of b to a summary, and reports whether their
+// pivots are all sound. It overwrites the innovations.
+func (b *block) absorb(summary *solver.Summary) bool {
 	n := b.lanes
 	precision, shrinkage, outside := b.precision[:n], b.scratch.values[0][:n], b.scratch.values[1][:n]
 	copy(precision[b.steps:], ones[:])
-	b.prior(&b.scratch.values[0])
-	add(shrinkage, b.noise[:])
+	b.addPrior(shrinkage, b.noise[:])
 	simd.Mul(shrinkage, shrinkage, precision)
 
 	// Whatever clamping changes is out of bounds, and a NaN stays one.
 	simd.Clamp(outside, shrinkage, 0, 1/solver.MinPivot)
 	simd.Combine(outside, outside, shrinkage, 1, -1, 0)
-	if simd.Dot(outside[:b.steps], outside[:b.steps]) != 0 {
-		return 0, false
+	logDet := -simd.SumLog(precision)
+	if math.IsNaN(logDet) || simd.Dot(outside[:b.steps], outside[:b.steps]) != 0 {
+		return false
 	}
-	mantissa := func(bits uint64) float64 { return math.Float64frombits(bits&(1<<mantissaBits-1) | bias<<mantissaBits) }
-	even, odd, exponent, least := 1.0, 1.0, uint64(0), uint64(math.MaxUint64)
-	for i := 0; i < len(precision)-1; i += 2 {
-		x, y := math.Float64bits(precision[i]), math.Float64bits(precision[i+1])
-		even, odd = even*mantissa(x), odd*mantissa(y)
-		exponent, least = exponent+x>>mantissaBits+y>>mantissaBits, min(least, x, y)
+	summary.LogDet += logDet
+	summary.R.Absorb(b.whiten(), 0)
+	return true
+}
+
+// whiten returns columns with the inner products of the innovations over their
+// standard deviations, in the order of a summary.
+func (b *block) whiten() [][]float64 {
+	work, targets := &b.scratch.values[0], len(b.y)
+	b.columns = resize(b.columns, targets)
+	if targets == 1 { // Only its norm counts, which takes one root.
+		simd.Mul(work[:b.lanes], b.innovation[0][:], b.precision[:])
+		work[0] = math.Sqrt(b.sum(work, &b.innovation[0]))
+		b.columns[0] = work[:1]
+		return b.columns
 	}
-	return -math.Log(even*odd) - math.Ln2*float64(int(exponent)-bias*n), least >= math.Float64bits(minNormal)
+	simd.Sqrt(work[:b.lanes], b.precision[:])
+	for j := range b.columns {
+		z := b.innovation[(j+1)%targets][:b.lanes]
+		simd.Mul(z, z, work[:])
+		b.columns[j] = z[:b.steps]
+	}
+	return b.columns
 }

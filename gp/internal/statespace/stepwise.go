@@ -23,7 +23,6 @@ type stepwise struct {
 
 // stepwiseWork is the record of the steps.
 type stepwiseWork struct {
-	kept    track   // noise/S, or 1 at a query
 	gain    []track // the Kalman gain K
 	forward []track // (m, P) before step i in column i, and so after it in column i+1
 	adjoint []track // (r, N) of the state that step i predicts

@@ -6,6 +6,7 @@ import (
 
 	"github.com/krige/krige/gp/internal/order"
 	"github.com/krige/krige/linalg"
+	"github.com/krige/krige/linalg/simd"
 )
 
 // A timeline puts the rows of a problem, or some queries, in order of time, and
@@ -72,18 +73,36 @@ func (t *timeline) row(rank int) int {
 	return t.rows[rank]
 }
 
-// gather sets dst to the values of a column from the given rank on.
-func (t *timeline) gather(dst, column []float64, rank int) {
-	if t.rows == nil {
-		copy(dst, column[rank:])
-		return
+// A layout gives the steps of a block their ranks. Without a stride they follow
+// each other. With one, they take turns among stretches that start so far apart.
+type layout struct{ first, stride int }
+
+func (l layout) rank(step int) int {
+	if l.stride == 0 {
+		return l.first + step
 	}
-	for i, row := range t.rows[rank:][:len(dst)] {
-		dst[i] = column[row]
+	return l.first + step%simd.Width*l.stride + step/simd.Width
+}
+
+// gather sets dst to the values of a column at the steps. rows is that of a timeline.
+func (l layout) gather(dst, column []float64, rows []int) {
+	switch {
+	case rows != nil:
+		for step := range dst {
+			dst[step] = column[rows[l.rank(step)]]
+		}
+	case l.stride == 0:
+		copy(dst, column[l.first:])
+	default:
+		const ahead = 2 * stepsAcross
+		simd.Prefetch(column[l.first+ahead:min(l.rank(simd.Width-1)+ahead+1, len(column))], l.stride)
+		for lane := 0; lane < simd.Width; lane += simd.Lanes {
+			simd.Transpose(dst[lane:], simd.Width, column[l.rank(lane):], l.stride, stepsAcross/simd.Lanes)
+		}
 	}
 }
 
-// scatter is the reverse of gather.
+// scatter sets the values of a column, from the given rank on, to src.
 func (t *timeline) scatter(column, src []float64, rank int) {
 	if t.rows == nil {
 		copy(column[rank:], src)

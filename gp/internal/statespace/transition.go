@@ -14,6 +14,8 @@ type transitions struct {
 
 	a []track // τ and A of each factor, and A of each product, by rows
 	q []track // the lower triangle of each term's Q
+
+	_ [56]byte // fills the last cache line, so that tracks that follow stay aligned
 }
 
 // fit readies tr for a model, reusing its storage.
