@@ -135,17 +135,17 @@ func TestMaxBytes(t *testing.T) {
 	const limit = 1 << 20
 	cfg := given(t, "se(variance=1, length=1)", noise, nil)
 	cfg.MaxBytes = limit
-	// The triangle of 370 rows takes half of the limit.
-	held, long := stream(370), stream(100_000)
+	// The triangle of 350 rows takes half of the limit.
+	held, long := stream(350), stream(100_000)
 	m, before := fit(t, held, cfg), answers(t, fit(t, held, cfg), linalg.Column(held.Y[:3]))
 	learning := gp.Config{Kernel: kernels.SquaredExp{}, MaxBytes: limit}
 	unmade := linalg.Matrix{Rows: 100_000, Cols: 100_000}
 	for words, call := range map[string]func() error{
 		"a fit of 100000 rows needs 37.":  func() error { return second(gp.Fit(t.Context(), long, cfg)) },
-		"a fit of 100370 rows":            func() error { return m.Add(long) },
-		"learning from 370 rows":          func() error { return second(gp.Fit(t.Context(), held, learning)) },
+		"a fit of 100350 rows":            func() error { return m.Add(long) },
+		"learning from 350 rows":          func() error { return second(gp.Fit(t.Context(), held, learning)) },
 		"give the kernel's values":        func() error { return second(gp.NewLikelihood(held, learning)) },
-		"leave-one-out on 370 rows":       func() error { return second(m.LeaveOneOut(nil, nil)) },
+		"leave-one-out on 350 rows":       func() error { return second(m.LeaveOneOut(nil, nil)) },
 		"the covariance of 100000 points": func() error { return m.Covariance(unmade, long.X) },
 		"fewer points or draws":           func() error { return m.Sample(unmade, long.X, rand.New(rand.NewPCG(1, 2))) },
 	} {

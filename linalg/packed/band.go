@@ -1,12 +1,17 @@
 package packed
 
-import "github.com/krige/krige/linalg/simd"
+import (
+	"math"
+
+	"github.com/krige/krige/linalg/simd"
+)
 
 // A band is the panels that one task works on. Columns are counted in blocks.
 type band struct {
 	panels Panels
 	first  int  // the index of panels[0] in its matrix
 	upper  bool // the matrix is upper triangular
+	start  int  // the columns before it are zero in every panel
 }
 
 // Bands returns how many bands of [BandRows] hold so many rows.
@@ -15,16 +20,31 @@ func Bands(rows int) int { return ceilDiv(rows, BandRows) }
 // bandOf returns band i of a matrix.
 func bandOf(m Panels, i int, upper bool) band {
 	first := i * bandPanels
-	return band{m[first:min(first+bandPanels, len(m))], first, upper}
+	return band{panels: m[first:min(first+bandPanels, len(m))], first: first, upper: upper}
 }
 
 // tile returns the panels from p on that go through simd.Tile together, and
 // the first column in which they are not zero.
 func (a band) tile(p int) (panels Panels, start int) {
-	if a.upper {
+	if start = a.start; a.upper {
 		start = a.first + p
 	}
 	return a.panels[p:min(p+simd.TilePanels, len(a.panels))], start
+}
+
+// skipZeros moves a.start past the columns before end that are zero in every panel.
+func (a *band) skipZeros(end int) {
+	for ; a.start < end; a.start++ {
+		for _, panel := range a.panels {
+			var bits uint64
+			for _, v := range (*[block]float64)(panel[block*a.start:]) {
+				bits |= math.Float64bits(v)
+			}
+			if bits<<1 != 0 { // the sign of a zero does not count
+				return
+			}
+		}
+	}
 }
 
 // A product subtracts A·Bᵀ from C, where B is the panels j0 to j1 of b, and

@@ -72,7 +72,7 @@ func (t *Triangle) grow(ctx context.Context, src Source, diagonal []float64, min
 // A factorJob is a left-looking factorisation. A task finishes one sweep of
 // columns in one band, from filling it on. Tasks go down the bands, sweep by
 // sweep, and wait only for the bands that they read, so the workers need no
-// barrier.
+// barrier. Where a band of A starts with zeros, so does that of L, and no work is spent on them.
 type factorJob struct {
 	l        Panels
 	n, old   int // the order after and before
@@ -81,7 +81,8 @@ type factorJob struct {
 	minPivot float64
 	grain    float64
 
-	tasks []factorTask
+	tasks  []factorTask
+	starts []int // for each band, as far as it has been filled
 
 	mu       sync.Mutex
 	advanced sync.Cond
@@ -112,6 +113,8 @@ func (f *factorJob) plan() int {
 	f.advanced.L = &f.mu
 	f.swept = Resize(f.swept, bands)
 	clear(f.swept)
+	f.starts = Resize(f.starts, bands)
+	clear(f.starts)
 	f.tasks = f.tasks[:0]
 	for sweep := 0; sweep*sweepBands < bands; sweep++ {
 		for b := max(first, sweep*sweepBands); b < bands; b++ {
@@ -137,6 +140,10 @@ func (f *factorJob) Do(worker, task int) error {
 
 	f.await(index, index+1, sweep)
 	f.fill(worker, &a, j0, j1)
+	if a.start = f.starts[index]; a.start == j0 {
+		a.skipZeros(min(j1, a.first))
+		f.starts[index] = a.start
+	}
 	f.await(sweep*sweepBands, above, sweep)
 	update := product{c: a.panels, b: f.l, j0: j0, j1: j1, depth: j0, lower: true}
 	update.subtract(a)
@@ -147,6 +154,7 @@ func (f *factorJob) Do(worker, task int) error {
 // solve finishes the columns j0 to j1 of a band, once the products of the columns
 // before j0 have been subtracted.
 func (f *factorJob) solve(a *band, j0, j1 int) error {
+	j0 = max(j0, a.start)
 	solveTile(a.panels, f.l, j0, min(j1, a.first), f.grain)
 	if a.first >= j1 {
 		return nil

@@ -253,3 +253,29 @@ func TestInverseAndProducts(t *testing.T) {
 		}
 	}
 }
+
+// Rows start with zeros of any length, as far as the next band or sweep or beyond.
+func TestLeadingZeros(t *testing.T) {
+	const n = 420
+	for _, width := range []float64{1, 30, 110, 230} {
+		// The triangle function is a covariance. One row far down reaches back to the first.
+		x := make([]float64, n)
+		for i := range x {
+			x[i] = float64(i%(n-1)) / width
+		}
+		a := matrix{n, func(i, j int) float64 {
+			if i == j {
+				return 1
+			}
+			return 0.9 * max(0, 1-math.Abs(x[i]-x[j]))
+		}}
+		l := matrix{250, a.at}.factor(t)
+		if err := a.extend(t.Context(), l, 3); err != nil {
+			t.Fatal(err)
+		}
+		checkFactor(t, l, a, 2*n+4)
+		if testing.Short() {
+			break
+		}
+	}
+}

@@ -36,7 +36,8 @@ type dense struct {
 }
 
 func (s *dense) Condition(ctx context.Context, p solver.Problem) error {
-	if err := s.factorize(ctx, &p, 0, s.l.Factorize); err != nil {
+	s.l.Reset()
+	if err := s.factorize(ctx, &p); err != nil {
 		return err
 	}
 	s.whiten(p, 0)
@@ -45,7 +46,7 @@ func (s *dense) Condition(ctx context.Context, p solver.Problem) error {
 
 func (s *dense) Extend(ctx context.Context, p solver.Problem) error {
 	old := s.X.Rows
-	if err := s.factorize(ctx, &p, old, s.l.Extend); err != nil {
+	if err := s.factorize(ctx, &p); err != nil {
 		s.Kernel.Prepare(s.points, s.X, old)
 		s.diagonal = s.diagonal[:old]
 		return err
@@ -91,17 +92,14 @@ func (s *dense) prepare(t *team, p *solver.Problem, from int) {
 	}
 }
 
-// A factorizer is the method Factorize or Extend of L.
-type factorizer func(ctx context.Context, src packed.Source, diagonal []float64, minPivot float64, workers int) error
-
-// factorize works out L for the rows of p from a given one on.
-func (s *dense) factorize(ctx context.Context, p *solver.Problem, from int, grow factorizer) error {
-	n := p.X.Rows
+// factorize works out L for the rows of p that it lacks.
+func (s *dense) factorize(ctx context.Context, p *solver.Problem) error {
+	from, n := s.l.Order(), p.X.Rows
 	t := newTeam(packed.Workers(packed.ExtendFlops(from, n) + float64(n-from)*float64(n/2)*p.Kernel.PairFlops()))
 	defer t.release()
 	s.prepare(t, p, from)
 	t.covariance = covariance{t, p.Kernel, s.points, s.diagonal}
-	err := grow(ctx, &t.covariance, s.diagonal[from:], solver.MinPivot, len(t.workers))
+	err := t.covariance.factorize(ctx, &s.l)
 	t.covariance = covariance{}
 	if err != nil && !errors.Is(err, ctx.Err()) {
 		return solver.ErrSingular
@@ -180,19 +178,4 @@ func (s *dense) residualWeights(dst, beta []float64) []float64 {
 	}
 	s.l.SolveBackVec(dst)
 	return dst
-}
-
-// covariance is the [packed.Source] of a kernel matrix with a given diagonal.
-type covariance struct {
-	team     *team
-	kernel   *eval.Evaluator
-	points   *eval.Points
-	diagonal []float64
-}
-
-func (c *covariance) Fill(worker int, dst []float64, i, j int) {
-	c.kernel.Panel(&c.team.workers[worker].kernel, dst, c.points, j, c.points, i)
-	for k := max(i, j); k < j+len(dst)/simd.Lanes; k++ {
-		dst[simd.Lanes*(k-j)+k-i] = c.diagonal[k]
-	}
 }

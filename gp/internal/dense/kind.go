@@ -43,6 +43,9 @@ func bytes(job solver.Job, p *solver.Problem, points int) float64 {
 	n, m := float64(simd.Pad(p.X.Rows)), float64(simd.Pad(points))
 	point, triangle := p.Kernel.PointBytes(), packed.Bytes(p.X.Rows)
 	total := triangle + n*(point+headers+8*float64(2*p.Targets()+3)) + qr.Bytes(p.Targets(), p.X.Rows)
+	if mayHaveLowRank(p.Kernel) {
+		total += packed.LowRankBytes(p.X.Rows)
+	}
 
 	// Each busy worker holds a band of rows or of query points, and their kernel with every row.
 	workers := float64(packed.Workers(flops(solver.Gradient, p) + m*(n+m)*(n+p.Kernel.PairFlops())))

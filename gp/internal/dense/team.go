@@ -12,12 +12,13 @@ import (
 type team struct {
 	workers    []scratch
 	covariance covariance // while it is factorised
+	lowRank    packed.LowRank
 }
 
 type scratch struct {
 	kernel eval.Workspace
 	query  eval.Points
-	cross  packed.Buffer // K⁎ for a band of query points
+	cross  packed.Buffer // K⁎ for a band of query points, or the columns of lowRank
 	vector []float64
 }
 
