@@ -20,6 +20,15 @@ func (e *env) open(path string) (io.ReadCloser, error) {
 	return safefile.Open(path)
 }
 
+// stat describes an input file, or returns nil. Any error is reported when the file is opened.
+func (e *env) stat(path string) fs.FileInfo {
+	if path == standardStream {
+		return e.stdinFile
+	}
+	info, _ := os.Stat(path)
+	return info
+}
+
 // sourceName is what messages call an input file.
 func sourceName(path string) string {
 	if path == standardStream {
@@ -49,9 +58,7 @@ type output struct {
 func newOutputs(env *env, inputs ...string) *outputs {
 	o := &outputs{env: env}
 	for _, path := range inputs {
-		if path == standardStream {
-			o.inputs = append(o.inputs, env.stdinFile)
-		} else if info, err := os.Stat(path); err == nil { // An error is reported when it is opened.
+		if info := env.stat(path); info != nil {
 			o.inputs = append(o.inputs, info)
 		}
 	}

@@ -92,7 +92,10 @@ func (r *readFlags) read(ctx context.Context, env *env, path string, s table.Sel
 	} else {
 		env.progress.setf("reading the table")
 	}
-	r.MaxBytes = max(r.maxBytes, minTableBytes)
+	r.MaxBytes, r.Size = max(r.maxBytes, minTableBytes), 0
+	if info := env.stat(path); info != nil {
+		r.Size = info.Size()
+	}
 	t, err := table.Read(ctx, f, s, r.Options)
 	if err != nil {
 		return nil, &placedError{sourceName(path), err}

@@ -17,7 +17,7 @@ func (r *reader) readBuffer(in *scanner) error {
 		return r.readBlock(in)
 	}
 	start := mark{in.next.offset + half, in.next.line + bytes.Count(text[:half], []byte("\n"))}
-	known, ahead, first, second := r.knowledge(), r.fork(), *in, *in
+	known, ahead, first, second := r.knowledge(), r.fork(min((start.line-in.next.line)*9/8, half/len(r.columns))), *in, *in
 	first.end, first.eof, second.next, second.cells = start.offset, false, start, nil
 	done := make(chan error, 1)
 	go func() { done <- ahead.readBuffer(&second) }()
@@ -41,36 +41,39 @@ func (r *reader) knowledge() string {
 	return string(text)
 }
 
-// fork returns a reader without rows that may run beside r. It numbers new labels by itself.
-func (r reader) fork() *reader {
-	r.blocks, r.columns, r.unused = nil, slices.Clone(r.columns), slices.Clone(r.unused)
-	for j, c := range r.columns {
-		if c.codes != nil && !c.fixedLevels {
-			r.columns[j].codes, r.columns[j].Levels = map[string]float64{}, nil
+// fork returns a reader with room for so many rows that may run beside r. It numbers new labels by itself.
+func (r reader) fork(rows int) *reader {
+	r.lines, r.columns, r.unused = nil, slices.Clone(r.columns), slices.Clone(r.unused)
+	for j := range r.columns {
+		c := &r.columns[j]
+		if c.values, c.second = nil, nil; c.codes != nil && !c.fixedLevels {
+			c.codes, c.Levels = map[string]float64{}, nil
 		}
 	}
+	r.reserve(rows)
 	return &r
 }
 
 // join takes over the rows of a fork, and renumbers their labels.
-func (r *reader) join(fork *reader) error {
-	for j, c := range fork.columns {
-		var codes cells
-		for _, label := range c.Levels {
-			if err := r.columns[j].addLabel(&codes, []byte(label), 0); err != nil {
+func (r *reader) join(fork *reader) (err error) {
+	for j, from := range fork.columns {
+		c, codes := &r.columns[j], make([]float64, len(from.Levels))
+		for k, label := range from.Levels {
+			if codes[k], err = c.label([]byte(label), 0); err != nil {
 				return err
 			}
 		}
-		for _, b := range fork.blocks {
-			dst := &b.columns[j]
-			dst.labelBytes, codes.labelBytes = codes.labelBytes, 0
-			for i := 0; c.codes != nil && i < len(dst.values); i++ {
-				if !math.IsNaN(dst.values[i]) {
-					dst.values[i] = codes.values[int(dst.values[i])]
-				}
+		for i := 0; c.codes != nil && i < len(from.values); i++ {
+			if !math.IsNaN(from.values[i]) {
+				from.values[i] = codes[int(from.values[i])]
 			}
 		}
+		if len(from.second) > 0 {
+			c.addSecond(from.second[0])
+			c.second = append(c.second, from.second[1:]...)
+		}
+		c.values = append(c.values, from.values...)
 	}
-	r.blocks = append(r.blocks, fork.blocks...)
+	r.lines = append(r.lines, fork.lines...)
 	return nil
 }

@@ -35,7 +35,7 @@ func TestThreadsReadAsOneDoes(t *testing.T) {
 			runtime.GOMAXPROCS(1)
 			want, wantErr := readText(file.String(), flags, Options{})
 			runtime.GOMAXPROCS(4)
-			got, err := readText(file.String(), flags, Options{})
+			got, err := readText(file.String(), flags, Options{Size: int64(file.Len()), MaxBytes: 1 << 30})
 			if fmt.Sprint(err) != fmt.Sprint(wantErr) || !reflect.DeepEqual(got, want) || (err != nil) != (name == "error") {
 				t.Errorf("%s at row %d: the tables differ, or the errors do: %v and %v", name, at, err, wantErr)
 			}

@@ -8,51 +8,41 @@ import (
 	"github.com/krige/krige/linalg/simd"
 )
 
-// A block holds the rows of one part of the file. Blocks spare a long column
-// the copying that growth would take.
-type block struct {
-	columns  []cells // as in reader.columns
-	lines    []int32
-	complete bool // it is known to have no missing value
-}
-
-// cells are the values of one column in a block.
-type cells struct {
-	values     []float64 // NaN where missing; read the first way while both fit
-	second     []float64 // the first so many values, read the second way
-	labelBytes int       // the memory of the labels that first appear here
-}
-
-func newBlock(columns, rows int) *block {
-	b := &block{columns: make([]cells, columns), lines: make([]int32, 0, rows)}
-	for j := range b.columns {
-		b.columns[j].values = make([]float64, 0, rows)
+// withRoom is like [slices.Grow] to a given capacity, but touches none of the new room, which so costs nothing yet.
+func withRoom[T any](s []T, room int) []T {
+	if room <= cap(s) {
+		return s
 	}
-	return b
+	return append(make([]T, 0, room), s...)
 }
 
-// addSecond gives the second reading of the value that is added next.
-func (c *cells) addSecond(v float64) {
-	if len(c.second) < len(c.values) || c.second == nil {
-		c.second = append(slices.Grow(c.second, cap(c.values)-len(c.second)), c.values[len(c.second):]...)
+// reserve makes room for so many rows in all.
+func (r *reader) reserve(rows int) {
+	r.lines = withRoom(r.lines, rows)
+	for j := range r.columns {
+		r.columns[j].values = withRoom(r.columns[j].values, rows)
 	}
-	c.second = append(c.second, v)
 }
 
-func (b *block) addLine(line int) { b.lines = append(b.lines, int32(min(line, math.MaxInt32))) }
+func (r *reader) addLine(line int) { r.lines = append(r.lines, int32(min(line, math.MaxInt32))) }
 
 // isComplete reports whether row i has all its values.
-func (b *block) isComplete(i int) bool {
-	return !slices.ContainsFunc(b.columns, func(c cells) bool { return math.IsNaN(c.values[i]) })
+func (r *reader) isComplete(i int) bool {
+	for j := range r.columns {
+		if math.IsNaN(r.columns[j].values[i]) {
+			return false
+		}
+	}
+	return true
 }
 
-// bytes returns the memory that b takes, together with its copy in a Table.
-func (b *block) bytes() int64 {
-	n := 4 * (cap(b.lines) + len(b.lines))
-	for _, c := range b.columns {
-		n += 8*(cap(c.values)+cap(c.second)+len(c.values)) + c.labelBytes
+// bytes returns the memory that the rows take, together with a copy of them.
+func (r *reader) bytes() int64 {
+	n := 2 * 4 * int64(len(r.lines))
+	for _, c := range r.columns {
+		n += 8*int64(2*len(c.values)+len(c.second)) + int64(c.labelBytes)
 	}
-	return int64(n)
+	return n
 }
 
 // table returns what has been read.
@@ -62,14 +52,16 @@ func (r *reader) table() *Table {
 	if l := r.layout; l.firstRow < len(l.rows) {
 		t.FirstLine = l.rows[l.firstRow].line
 	}
-	groups := make([]Group, 1) // without By, all rows are one group
 	if r.by != 0 {
 		t.By = r.columns[len(r.columns)-1].Column
-		groups = make([]Group, len(t.By.Levels))
 	}
-	r.eachRun(func(_ *block, from, to, group int, kept bool) {
+	groups := make([]Group, max(1, len(t.By.Levels))) // without By, all rows are one group
+	complete := !slices.ContainsFunc(r.columns, func(c column) bool { return !simd.Finite(c.values) })
+	inOrder, last := true, 0
+	r.eachRun(complete, func(from, to, group int, kept bool) {
 		if kept {
 			groups[group].X.Rows += to - from
+			inOrder, last = inOrder && group >= last, group
 		} else if t.Skipped += to - from; group >= 0 {
 			groups[group].Skipped += to - from
 		}
@@ -80,30 +72,31 @@ func (r *reader) table() *Table {
 	}
 
 	inputs := len(r.x)
-	t.X, t.Lines = linalg.NewMatrix(rows, inputs), make([]int32, rows)
+	t.X = linalg.Matrix{Rows: rows, Cols: inputs, Stride: inputs, Data: storage(r.columns[0].values, rows*inputs, inOrder && inputs == 1)}
+	t.Lines = storage(r.lines, rows, inOrder)
 	if r.y != 0 {
-		t.Target, t.Y = r.columns[inputs].Column, make([]float64, rows)
+		t.Target, t.Y = r.columns[inputs].Column, storage(r.columns[inputs].values, rows, inOrder)
 	}
 	if r.yErr != 0 {
-		t.Error, t.YErr = r.columns[r.yErrIndex()].Column, make([]float64, rows)
+		t.Error, t.YErr = r.columns[r.yErrIndex()].Column, storage(r.columns[r.yErrIndex()].values, rows, inOrder)
 	}
 	outputs := slices.DeleteFunc([][]float64{t.Y, t.YErr}, func(v []float64) bool { return v == nil })
 	for g, name := range t.By.Levels {
 		t.Groups = append(t.Groups, Group{name, t.slice(next[g], next[g]+groups[g].X.Rows, groups[g].Skipped)})
 	}
-	r.eachRun(func(b *block, from, to, group int, kept bool) {
+	r.eachRun(complete, func(from, to, group int, kept bool) {
 		if !kept {
 			return
 		}
 		row := next[group]
-		next[group] += copy(t.Lines[row:], b.lines[from:to])
+		next[group] += copy(t.Lines[row:], r.lines[from:to])
 		for j := range inputs {
-			for i, v := range b.columns[j].values[from:to] {
+			for i, v := range r.columns[j].values[from:to] {
 				t.X.Data[(row+i)*inputs+j] = v
 			}
 		}
 		for k, output := range outputs {
-			copy(output[row:], b.columns[inputs+k].values[from:to])
+			copy(output[row:], r.columns[inputs+k].values[from:to])
 		}
 	})
 	for j, c := range r.columns[:inputs] {
@@ -114,27 +107,34 @@ func (r *reader) table() *Table {
 	return t
 }
 
-// eachRun visits, in the file's order, runs of rows that are alike in their group and
-// in whether they are kept. A row's group is -1 if its label is missing.
-func (r *reader) eachRun(visit func(b *block, from, to, group int, kept bool)) {
-	for _, b := range r.blocks {
-		labels := b.columns[len(b.columns)-1].values
-		b.complete = b.complete || !slices.ContainsFunc(b.columns, func(c cells) bool { return !simd.Finite(c.values) })
-		for from, to := 0, 0; from < len(b.lines); from = to {
-			group := 0
-			if r.by != 0 && math.IsNaN(labels[from]) {
-				group = -1
-			} else if r.by != 0 {
-				group = int(labels[from])
-			}
-			if to++; b.complete && r.by == 0 {
-				to = len(b.lines)
-			}
-			for b.complete && to < len(b.lines) && labels[to] == labels[from] {
-				to++
-			}
-			visit(b, from, to, group, b.complete || group >= 0 && r.options.KeepMissing || b.isComplete(from))
+// storage returns n elements for a column of the table. Rows that keep their order
+// only ever move up, so they can stay in the storage that they were read into.
+func storage[T any](read []T, n int, inPlace bool) []T {
+	if inPlace && n > 0 {
+		return read[:n:n]
+	}
+	return make([]T, n)
+}
+
+// eachRun visits, in the file's order, runs of rows that are alike in their group and in whether they
+// are kept. A row's group is -1 if its label is missing. complete says that no value is missing.
+func (r *reader) eachRun(complete bool, visit func(from, to, group int, kept bool)) {
+	labels := r.columns[len(r.columns)-1].values
+	isKept := func(i int) bool { return complete || r.options.KeepMissing || r.isComplete(i) }
+	for from, to := 0, 0; from < len(r.lines); from = to {
+		group, kept := 0, isKept(from)
+		if r.by != 0 && math.IsNaN(labels[from]) {
+			group, kept = -1, false
+		} else if r.by != 0 {
+			group = int(labels[from])
 		}
+		if to++; complete && r.by == 0 {
+			to = len(r.lines)
+		}
+		for to < len(r.lines) && (r.by == 0 || labels[to] == labels[from]) && isKept(to) == kept {
+			to++
+		}
+		visit(from, to, group, kept)
 	}
 }
 

@@ -17,6 +17,8 @@ func BenchmarkRead(b *testing.B) {
 		row          func(i int) string
 	}{
 		{"17 digits", "x,y", Flags{}, func(int) string { return fmt.Sprintf("%.17g,%.17g", 1000*rng.Float64(), rng.NormFloat64()) }},
+		{"7 digits", "x,y", Flags{}, func(int) string { return fmt.Sprintf("%.7g,%.7g", rng.Float64(), rng.NormFloat64()) }},
+		{"exponents", "x,y", Flags{}, func(int) string { return fmt.Sprintf("%.18e,%.18e", 1000*rng.Float64(), rng.NormFloat64()) }},
 		{"short", "x,y", Flags{}, func(i int) string { return fmt.Sprintf("%.2f,%.3f", float64(i)/100, 15+rng.NormFloat64()) }},
 		{"decimal commas", "x;y", Flags{}, func(i int) string { return fmt.Sprintf("%d,%02d;%d,%04d", i/100, i%100, rng.IntN(30), rng.IntN(1e4)) }},
 		{"integers", "x,y", Flags{}, func(i int) string { return fmt.Sprintf("%d,%d", i, rng.IntN(100)) }},
@@ -38,7 +40,7 @@ func BenchmarkRead(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := Read(b.Context(), bytes.NewReader(text), kind.flags, Options{}); err != nil {
+				if _, err := Read(b.Context(), bytes.NewReader(text), kind.flags, Options{Size: int64(len(text)), MaxBytes: 1 << 30}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -61,14 +61,6 @@ func (p *cellParser) isMarkedMissing(cell []byte) bool {
 	return slices.ContainsFunc(p.missingTexts, func(text string) bool { return text == string(cell) })
 }
 
-// unlessMissing returns v, or NaN if it equals a --missing value.
-func (p *cellParser) unlessMissing(v float64) float64 {
-	if slices.Contains(p.missingValues, v) {
-		return math.NaN()
-	}
-	return v
-}
-
 // isMissing reports whether the cell is a usual mark of a missing value.
 func isMissing(cell []byte) bool {
 	if len(cell) > 0 && isDigit(cell[len(cell)-1]) {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"strconv"
@@ -51,6 +52,7 @@ func TestNumbersMatchStrconv(t *testing.T) {
 	for _, text := range []string{
 		"-0", "-0.0", ".0000000000000000000", ".0000000000000000001", "9999999999999999999", "18446744073709551616",
 		"9007199254740993", "9007199254740995", "9007199254740993.001", "4503599627370496.5", "4503599627370497.5", "5e-324", "1e-999",
+		"0.0e-25", "1.5e3", "1.5E+03", "1.0e23", "9.223372036854775807e18", "1.0e-9223372036854775808", "1.0e99999999999999999999",
 	} {
 		checkAgainstStrconv(t, text)
 	}
@@ -59,6 +61,12 @@ func TestNumbersMatchStrconv(t *testing.T) {
 		digits := strconv.FormatUint(rng.Uint64()>>rng.IntN(20), 10)
 		point := rng.IntN(len(digits) + 1)
 		checkAgainstStrconv(t, digits[:point]+"."+digits[point:])
+		checkAgainstStrconv(t, fmt.Sprintf("-%s.%se%+03d", digits[:point], digits[point:], rng.IntN(60)-30))
+
+		// Halfway between two floats, and a digit to either side, rounding is hardest.
+		halfway, decimals := (1<<53+rng.Uint64N(1<<53))|1, rng.IntN(5)
+		digits = strconv.FormatUint(halfway*[]uint64{1, 5, 25, 125, 625}[decimals]+rng.Uint64N(3)-1, 10)
+		checkAgainstStrconv(t, digits[:len(digits)-decimals]+"."+digits[len(digits)-decimals:])
 	}
 }
 

@@ -14,6 +14,10 @@ type column struct {
 	Column
 	parser *cellParser
 
+	values     []float64 // NaN where missing; read the first way while both fit
+	second     []float64 // the first so many values, read the second way
+	labelBytes int       // the memory of the labels
+
 	typed     bool  // a value has been seen, so Date is known
 	ways      ways  // that fit every cell so far
 	settledBy place // the cell that left one way
@@ -35,8 +39,8 @@ func (c *column) expectLabels() {
 	}
 }
 
-// addLabel appends the code of a label. Only an empty one is missing: NA may be Namibia.
-func (c *column) addLabel(dst *cells, cell []byte, line int) error {
+// label returns the code of a label, which may be new. Only an empty one is missing: NA may be Namibia.
+func (c *column) label(cell []byte, line int) (float64, error) {
 	const overhead = 250 // bytes for a label's entries here and for its Group
 	code, known := c.codes[string(cell)]
 	switch r := parseNumber(cell); {
@@ -44,40 +48,44 @@ func (c *column) addLabel(dst *cells, cell []byte, line int) error {
 	case len(cell) == 0, r.ways != 0 && slices.Contains(c.parser.missingValues, r.first):
 		code = math.NaN()
 	case c.fixedLevels:
-		return errorAt(c.Column, place{line, string(cell)}, "is a label that the model has not seen")
+		return 0, errorAt(c.Column, place{line, string(cell)}, "is a label that the model has not seen")
 	default:
 		label := string(cell)
 		code, c.Levels = float64(len(c.Levels)), append(c.Levels, label)
-		c.codes[label], dst.labelBytes = code, dst.labelBytes+len(label)+overhead
+		c.codes[label], c.labelBytes = code, c.labelBytes+len(label)+overhead
 	}
-	dst.values = append(dst.values, code)
-	return nil
+	return code, nil
 }
 
-// add appends the cell on the given line to dst.
-func (c *column) add(dst *cells, cell []byte, line int) error {
+// read returns the value of the cell on the given line, which is the next to be added.
+func (c *column) read(cell []byte, line int) (float64, error) {
 	if len(cell) > maxCellBytes {
-		return errorAt(c.Column, place{line, string(cell)}, fmt.Sprintf("is longer than the limit of %d KiB", maxCellBytes>>10))
+		return 0, errorAt(c.Column, place{line, string(cell)}, fmt.Sprintf("is longer than the limit of %d KiB", maxCellBytes>>10))
 	}
 	if c.parser.isMarkedMissing(cell) || c.codes == nil && isMissing(cell) {
-		dst.values = append(dst.values, math.NaN())
-		return nil
+		return math.NaN(), nil
 	}
 	if c.codes != nil {
-		return c.addLabel(dst, cell, line)
+		return c.label(cell, line)
 	}
 	r := c.parse(cell)
 	if r.ways&c.ways == 0 || math.IsInf(r.first, 0) {
-		return errorAt(c.Column, place{line, string(cell)}, c.complaint(cell, r))
+		return 0, errorAt(c.Column, place{line, string(cell)}, c.complaint(cell, r))
 	}
-	if c.parser.missingValues != nil && !c.Date {
-		r.first, r.second = c.parser.unlessMissing(r.first), c.parser.unlessMissing(r.second)
+	for _, v := range []*float64{&r.first, &r.second} {
+		if !c.Date && slices.Contains(c.parser.missingValues, *v) {
+			*v = math.NaN()
+		}
 	}
 	if c.ways == bothWays {
-		c.narrow(dst, r, cell, line)
+		c.narrow(r, cell, line)
 	}
-	dst.values = append(dst.values, r.in(c.ways))
-	return nil
+	return r.in(c.ways), nil
+}
+
+// addSecond gives the second reading of the value that is added next.
+func (c *column) addSecond(v float64) {
+	c.second = append(append(withRoom(c.second, cap(c.values)), c.values[len(c.second):]...), v)
 }
 
 // parse reads a cell as the type of the column's first value.
@@ -86,19 +94,17 @@ func (c *column) parse(cell []byte) reading {
 		return parseDate(cell, c.parser.Dates)
 	}
 	r := parseNumber(cell)
-	if !c.typed {
-		if r.ways == 0 {
-			if r = parseDate(cell, c.parser.Dates); r.ways != 0 {
-				c.Date, c.ways = true, bothWays // a given decimal mark says nothing of dates
-			}
+	if !c.typed && r.ways == 0 {
+		if r = parseDate(cell, c.parser.Dates); r.ways != 0 {
+			c.Date, c.ways = true, bothWays // a given decimal mark says nothing of dates
 		}
-		c.typed = r.ways != 0
 	}
+	c.typed = c.typed || r.ways != 0
 	return r
 }
 
 // narrow rules out a way of reading that the next cell does not fit, or else keeps both values.
-func (c *column) narrow(dst *cells, r reading, cell []byte, line int) {
+func (c *column) narrow(r reading, cell []byte, line int) {
 	switch {
 	case r.ways != bothWays:
 		c.ways, c.settledBy = r.ways, place{line, string(cell)}
@@ -106,7 +112,7 @@ func (c *column) narrow(dst *cells, r reading, cell []byte, line int) {
 		if !c.isAmbiguous() {
 			c.firstAmbiguous = place{line, string(cell)}
 		}
-		dst.addSecond(r.second)
+		c.addSecond(r.second)
 		c.hasComma = c.hasComma || slices.Contains(cell, ',')
 	}
 }

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -26,16 +27,18 @@ type layout struct {
 // layout.
 func findLayout(in *scanner, parser *cellParser, s Selection) (*layout, error) {
 	var layouts []*layout
-	start := in.next
-	for _, separator := range []byte("\t;, |") {
+	start, triedAbsent := in.next, false // separators that the text lacks all give the same layout
+	for _, marks := range []string{"\t", ";", ",", " \t|", "|"} {
 		// Bars count as spaces, unless cells between them are empty or hold spaces.
-		if separator == '|' && layouts[len(layouts)-1].isTidy() {
-			break
+		separator, isAbsent := marks[0], func() bool { return !bytes.ContainsAny(in.buf, marks) }
+		if triedAbsent && isAbsent() || separator == '|' && layouts[len(layouts)-1].isTidy() {
+			continue
 		}
 		top, err := takeSample(in, start, separator, parser)
 		if err != nil {
 			return nil, err
 		}
+		triedAbsent = triedAbsent || isAbsent()
 		if l := newLayout(top, s); separator != '|' {
 			layouts = append(layouts, l)
 		} else if l.isTidy() {
@@ -91,14 +94,13 @@ func (l *layout) rank(s Selection) int {
 
 func newLayout(top *sample, s Selection) *layout {
 	l := &layout{sample: top, length: top.usualLength()}
-	var usual []row
-	var filled []int
+	usual, filled := make([]row, 0, len(l.rows)), make([]int, 0, len(l.rows))
 	for _, r := range l.rows {
 		if r.hasValues() && len(r.kinds) == l.length {
 			usual, filled = append(usual, r), append(filled, r.filled)
 		}
 	}
-	if usual != nil {
+	if len(usual) > 0 {
 		l.typical = usual[len(usual)-1]
 		slices.Sort(filled)
 		l.minLength, l.header.width = filled[len(filled)/2], filled[len(filled)-1]

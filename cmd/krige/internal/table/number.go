@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"strconv"
@@ -47,8 +48,10 @@ func either(first float64, firstOK bool, second float64, secondOK bool) reading 
 	return reading{}
 }
 
-// maxDigits is the length up to which every integer fits a uint64.
-const maxDigits = 19
+const (
+	maxDigits = 19   // up to this length every integer fits a uint64
+	lowerCase = 0x20 // the bit that makes an ASCII letter lower case
+)
 
 // parseNumber reads a cell with a decimal point and with a decimal comma.
 // Values are correctly rounded, and infinite if too large.
@@ -65,56 +68,78 @@ func parseNumber(cell []byte) reading {
 // plainNumber reads a number such as -12.5 or 1.5e3 at data[i], if there is one, and returns its end.
 // The byte comma is ',' if that may be its mark too, and otherwise '.'.
 func plainNumber(data []byte, i int, comma byte) (r reading, end int) {
-	minus := 0 // a number needs no branch, which random signs would mislead
-	if i < len(data) && data[i] == '-' {
-		minus = 1
+	if uint(i) >= uint(len(data)) {
+		return reading{}, i
 	}
+	minus := int((uint32(data[i]^'-') - 1) >> 31) // 1 or 0, without a branch for random signs to mislead
 	sign, i := float64(1-2*minus), i+minus
 	point, mantissa := scanDigits(data, i, 0)
-	end, decimals, w := point, 0, bothWays
+	end, scale, w := point, 0, bothWays // the number is mantissa/10^scale
 	if point < len(data) && (data[point] == '.' || data[point] == comma) {
-		end, mantissa = scanDigits(data, point+1, mantissa)
-		if decimals, w = end-point-1, decimalPoint; data[point] == ',' {
+		for end = point + 1; end+8 <= len(data); end += 8 { // eight digits at a time
+			const each = 0x01010101_01010101
+			word := binary.LittleEndian.Uint64(data[end:end+8]) ^ '0'*each
+			if others := (word + (0x80-10)*each | word) & (0x80 * each); others != 0 { // marks the bytes over 9
+				count := bits.TrailingZeros64(others) / 8 & 7
+				end, mantissa = end+count, mantissa*powersOfTen[count]+eightDigits(word<<8<<((56-8*count)&63))
+				break
+			}
+			mantissa = mantissa*1e8 + eightDigits(word)
+		}
+		end, mantissa = scanDigits(data, end, mantissa)
+		if scale, w = end-point-1, decimalPoint; data[point] == ',' {
 			w = decimalComma
 		}
 	}
-	if w == decimalPoint && end+1 < len(data) && data[end]|lowerCase == 'e' {
-		end, _ = scanDigits(data, end+2, 0) // past the exponent's sign or first digit
-		v, err := strconv.ParseFloat(string(data[i:end]), 64)
-		return either(sign*v, err == nil, 0, false), end
-	}
-	if point == i || point-i+decimals > maxDigits || w == decimalComma && decimals == 0 {
+	if point == i || w == decimalComma && scale == 0 {
 		return reading{}, end
 	}
-	v := float64(int64(mantissa)) / math.Pow10(decimals)
-	if mantissa >= 1<<53 { // below that both are exact
-		v = quotient(mantissa, uint64(math.Pow10(decimals)))
+	fits := point-i+scale <= maxDigits
+	if w == decimalPoint && end+1 < len(data) && data[end]|lowerCase == 'e' {
+		last, _ := scanDigits(data, end+2, 0) // past the exponent's sign or first digit
+		exponent, err := strconv.Atoi(string(data[end+1 : last]))
+		scale, end, fits = scale-exponent, last, fits && err == nil
+	} else if scale == 3 && isLeadingGroup(data[i:point]) {
+		whole := sign * float64(int64(mantissa))
+		if w == decimalComma {
+			return reading{bothWays, whole, whole / 1000}, end
+		}
+		return reading{bothWays, whole / 1000, whole}, end
 	}
-	switch v *= sign; {
-	case decimals != 3 || !isLeadingGroup(data[i:point]):
-		return oneValue(w, v), end
-	case w == decimalPoint:
-		return reading{bothWays, v, sign * float64(int64(mantissa))}, end
-	default:
-		return reading{bothWays, sign * float64(int64(mantissa)), v}, end
+	if fits && mantissa < 1<<53 && uint(scale) <= 22 { // both are exact
+		return oneValue(w, float64(int64(mantissa))/(sign*math.Pow10(scale))), end
 	}
+	if fits && uint(scale) < uint(len(reciprocals)) {
+		// The exact product lies less than 2 above this one, so where both ends round alike, so does it.
+		shift, by := bits.LeadingZeros64(mantissa)&63, &reciprocals[scale]
+		product, _ := bits.Mul64(mantissa<<shift, by.fraction)
+		if v := float64(int64(product)); v == float64(int64(product+2)) {
+			return oneValue(w, v*(sign*math.Float64frombits(by.unit-uint64(shift)<<52))), end
+		}
+	}
+	v, err := strconv.ParseFloat(string(data[i:end]), 64)
+	return either(sign*v, err == nil && w == decimalPoint, 0, false), end
 }
 
-// quotient returns n/d correctly rounded for n > 0, which spares most numbers a second
-// pass through strconv.
-func quotient(n, d uint64) float64 {
-	// Scale for a quotient of 62 or 63 bits. A remainder sets its last bit, so
-	// that the conversion does not see a tie where there is none.
-	nShift, dShift := bits.LeadingZeros64(n), bits.LeadingZeros64(d)
-	n, d = n<<nShift, d<<dShift
-	q, remainder := bits.Div64(n>>2, n<<62, d)
-	const exponentBias, fractionBits = 1023, 52
-	scale := math.Float64frombits(uint64(exponentBias+dShift-nShift-62) << fractionBits)
-	return float64(int64(q|min(remainder, 1))) * scale
-}
+var powersOfTen = [8]uint64{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7}
 
-// lowerCase is the bit that makes an ASCII letter lower case.
-const lowerCase = 0x20
+// reciprocals holds 10⁻ⁱ, rounded down, as fraction/2⁶⁴ times a power of two with the bits of unit.
+var reciprocals = func() (table [28]struct{ fraction, unit uint64 }) {
+	for i, fives := 0, uint64(1); i < len(table); i, fives = i+1, 5*fives {
+		shift := bits.LeadingZeros64(fives)
+		table[i].fraction, _ = bits.Div64(1<<62, 0, fives<<shift)
+		table[i].unit = math.Float64bits(math.Ldexp(1, shift-62-i))
+	}
+	return table
+}()
+
+// eightDigits returns the number whose digits are the bytes of a word, from the
+// lowest. It sums them in pairs, then in fours.
+func eightDigits(word uint64) uint64 {
+	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff_00ff00ff
+	word = word * (100<<16 + 1) >> 16 & 0x0000ffff_0000ffff
+	return word * (10000<<32 + 1) >> 32
+}
 
 func cutSign(cell []byte) (sign float64, body []byte) {
 	for _, minus := range [...]string{"-", "−"} {

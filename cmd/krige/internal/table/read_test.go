@@ -309,7 +309,7 @@ func TestRowsAcrossReads(t *testing.T) {
 	}
 }
 
-// Ambiguous cells and groups span several blocks of storage.
+// Ambiguous cells and groups span several reads of the file.
 func TestLongTable(t *testing.T) {
 	const n = readSize / 8
 	var text strings.Builder

@@ -47,7 +47,7 @@ type sample struct {
 
 // takeSample reads a sample from the given start of the file.
 func takeSample(in *scanner, start mark, separator byte, parser *cellParser) (*sample, error) {
-	s := &sample{in: in, parser: parser, separator: separator}
+	s := &sample{in: in, parser: parser, separator: separator, rows: make([]row, 0, min(bytes.Count(in.buf, []byte("\n")), sampleRows))}
 	in.setSeparator(separator)
 	in.next = start
 	rows, values, afterBlank := 0, 0, false

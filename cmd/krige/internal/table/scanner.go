@@ -64,9 +64,7 @@ func (s *scanner) setSeparator(separator byte) {
 		s.class['#'], s.class['!'] = commentMark, commentMark
 	}
 	if separator == ' ' {
-		for _, c := range " \t|" {
-			s.class[c] = blank | endsCell
-		}
+		s.class[' '], s.class['\t'], s.class['|'] = blank|endsCell, blank|endsCell, blank|endsCell
 	}
 }
 

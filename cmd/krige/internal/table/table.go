@@ -60,6 +60,8 @@ type Options struct {
 	KeepMissing bool
 	// MaxBytes limits the memory of what is kept, unless it is 0.
 	MaxBytes int64
+	// Size is the length of the file, or 0 if it is unknown. It is only a hint.
+	Size int64
 }
 
 // A Column describes a column of a table.
