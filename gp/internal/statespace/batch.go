@@ -3,15 +3,17 @@ package statespace
 import (
 	"context"
 	"sort"
+	"sync"
 
 	"github.com/krige/krige/kernels/eval"
+	"github.com/krige/krige/linalg/packed"
 )
 
 // A batch is a run of queries that lie among the same block of rows. Once that
 // is filtered and smoothed, no query needs another, so they are all vector work.
 //
 // It moves through all queries in one pass backward over the rows, which ends
-// at the earliest query and keeps nothing.
+// at the earliest query. It skips what an earlier pass has left in its trail.
 type batch struct {
 	// The caller sets these, and then calls each.
 	filtering *filtering
@@ -20,6 +22,7 @@ type batch struct {
 	beta      []float64
 	variances bool              // whether to smooth the N that they need
 	summands  []*eval.Evaluator // if their shares are wanted
+	trail     *trail            // of passes with the same targets and variances; may be nil
 
 	// It has a step for each query, whose source is the number of steps of rows before it.
 	*block
@@ -49,11 +52,17 @@ func (q *batch) each(ctx context.Context, use func()) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		f.replay(q.rows, q.lo, q.beta)
-		f.model.method.smooth(q.rows, 0, q.rows.steps, q.variances)
 		start := 0
 		if q.lo > 0 {
 			start = sort.SearchFloat64s(q.queries.times[:end], f.times[q.lo-1])
+		}
+		if start == end && q.trail.recall(q.rows.carry, q.lo) {
+			continue
+		}
+		f.replay(q.rows, q.lo, q.beta)
+		f.model.method.smooth(q.rows, 0, q.rows.steps, q.variances)
+		if q.rows.steps > 0 {
+			q.trail.record(q.rows.carry, q.lo)
 		}
 		for ; end > start; end = q.first {
 			q.first = max(start, end-blockSteps)
@@ -62,6 +71,43 @@ func (q *batch) each(ctx context.Context, use func()) error {
 		}
 	}
 	return nil
+}
+
+// A trail holds (r, N) before each of the last blocks, as far back as a pass has
+// come. So many points can be predicted in several calls for little more than one.
+type trail struct {
+	mu      sync.Mutex
+	last    int       // the first rank of the last block
+	moments []float64 // from that block backward
+}
+
+// at returns the place of the block that starts at a rank.
+func (t *trail) at(rank, size int) int { return (t.last - rank) / blockSteps * size }
+
+// recall sets carry to the moments before the block that starts at a rank, if t has them.
+func (t *trail) recall(carry []float64, rank int) bool {
+	if t == nil {
+		return false
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	at := t.at(rank, len(carry))
+	return rank <= t.last && at < len(t.moments) && copy(carry, t.moments[at:]) > 0
+}
+
+// record is the reverse of recall. A pass calls it for every block that it smooths.
+func (t *trail) record(carry []float64, rank int) {
+	if t == nil {
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.moments) == 0 {
+		t.last, t.moments = rank, packed.Resize(t.moments, (rank/blockSteps+1)*len(carry))[:0]
+	}
+	if t.at(rank, len(carry)) == len(t.moments) {
+		t.moments = append(t.moments, carry...)
+	}
 }
 
 // load makes some queries the batch. It joins each to the nearest rows at which

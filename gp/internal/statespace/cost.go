@@ -65,7 +65,7 @@ func bytes(job solver.Job, p *solver.Problem, points int) float64 {
 		sorting++
 	}
 	filtering := (n/blockSteps + 3) * moments
-	smoothing := (n/float64(m.segmentRows()) + 1) * 2 * moments
+	smoothing := (n/float64(m.segmentRows())+1)*2*moments + 2*filtering // and two trails
 	numbers := workspace + n*sorting + filtering + smoothing
 	switch job {
 	case solver.Covariance:

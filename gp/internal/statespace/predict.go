@@ -62,10 +62,13 @@ func (s *stateSpace) predictFew(means linalg.Matrix, variance []float64, queries
 }
 
 // predictMany makes one pass over the rows.
-func (f *filtering) predictMany(ctx context.Context, means linalg.Matrix, variance []float64, queries timeline) error {
-	q := batch{filtering: f, queries: &queries, variances: variance != nil}
+func (s *stateSpace) predictMany(ctx context.Context, means linalg.Matrix, variance []float64, queries timeline) error {
+	q := batch{filtering: &s.filtering, queries: &queries, trail: &s.ofMeans}
+	if variance != nil {
+		q.variances, q.trail = true, &s.ofVariances
+	}
 	return q.each(ctx, func() {
-		for target := range f.problem.Targets() {
+		for target := range s.problem.Targets() {
 			queries.scatterColumn(means, target, q.means(target, allSummands), q.first)
 		}
 		if variance != nil {

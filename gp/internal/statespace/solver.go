@@ -12,7 +12,16 @@ import (
 
 type stateSpace struct {
 	filtering
-	smoothing smoothing
+
+	// Predictions leave these behind for the next.
+	smoothing            smoothing
+	ofMeans, ofVariances trail
+}
+
+// forget drops what predictions have left behind, and keeps its storage.
+func (s *stateSpace) forget() {
+	s.smoothing.once = sync.Once{}
+	s.ofMeans.moments, s.ofVariances.moments = s.ofMeans.moments[:0], s.ofVariances.moments[:0]
 }
 
 // A filtering is a problem and what the filter keeps of it.
@@ -37,7 +46,7 @@ func (s *stateSpace) Summary() *solver.Summary { return &s.done.summary }
 func (s *stateSpace) Condition(ctx context.Context, p solver.Problem) error {
 	column := s.model.column
 	s.model.set(p.Kernel.Root())
-	s.smoothing.once = sync.Once{}
+	s.forget()
 	if column == s.model.column && s.holds(p.X) {
 		return s.restart(ctx, &p)
 	}
@@ -45,12 +54,12 @@ func (s *stateSpace) Condition(ctx context.Context, p solver.Problem) error {
 }
 
 func (s *stateSpace) Remove(ctx context.Context, p solver.Problem, _ []int) error {
-	s.smoothing.once = sync.Once{}
+	s.forget()
 	return s.sortAndRestart(ctx, &p)
 }
 
 func (s *stateSpace) Extend(ctx context.Context, p solver.Problem) (err error) {
-	s.smoothing.once = sync.Once{}
+	s.forget()
 	next := s.filtering
 	if next.extend(p.X, s.model.column) && p.Offset == s.problem.Offset {
 		next.problem = p

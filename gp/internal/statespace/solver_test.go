@@ -136,6 +136,25 @@ func TestConcurrentQueries(t *testing.T) {
 	group.Wait()
 }
 
+func TestEarlierPredictionsChangeNoBit(t *testing.T) {
+	for _, kernel := range []string{sampleKernels[1], sampleKernels[8]} {
+		p := smoothSeries(t, kernel, 6*blockSteps+5)
+		used := condition(t, Kind.New(), firstRows(p, 3*blockSteps))
+		predict(used, 1, p.X)
+		must(used.Extend(ctx, p))
+		for _, row := range []int{5 * blockSteps, 2*blockSteps - 20, 3 * blockSteps, 0, 6*blockSteps - 30} {
+			x, fresh := rowsOf(p.X, row, 40), condition(t, Kind.New(), p)
+			got, want := linalg.NewMatrix(x.Rows, 1), linalg.NewMatrix(x.Rows, 1)
+			must(used.Predict(ctx, got, nil, x))
+			must(fresh.Predict(ctx, want, nil, x))
+			allNear(t, "the mean alone", got.Data, want.Data, 0)
+			means, variance := predict(used, 1, x)
+			wantMeans, wantVariance := predict(fresh, 1, x)
+			allNear(t, "mean and variance", slices.Concat(means, variance), slices.Concat(wantMeans, wantVariance), 0)
+		}
+	}
+}
+
 func TestForecastNeedsNoSmoothing(t *testing.T) {
 	p := smoothSeries(t, sampleKernels[2], 300)
 	p.Basis = [][]float64{p.X.Data}
