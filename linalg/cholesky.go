@@ -101,7 +101,7 @@ func (c *Cholesky) Inverse(dst Matrix) error {
 	w := workspaces.Get().(*packed.Workspace)
 	defer workspaces.Put(w)
 	w.Inverse((*packed.Matrix)(&dst), &c.l)
-	if !finite(&dst) {
+	if !finiteGram(&dst) {
 		return errOverflow
 	}
 	return nil

@@ -3,6 +3,7 @@ package linalg
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"reflect"
 	"slices"
 
@@ -62,14 +63,14 @@ func (m Matrix) Check() error { return checkShape(&m) }
 // checkShape and the other helpers take pointers, since copying a matrix's fields
 // from call to call would take as long as a small product does.
 func checkShape(m *Matrix) error {
-	switch {
+	switch overflow, lastRow := bits.Mul(uint(m.Rows-1), uint(m.Stride)); {
 	case m.Rows < 0 || m.Cols < 0:
 		return fmt.Errorf("linalg: a %v×%v matrix has a negative size", m.Rows, m.Cols)
 	case m.Rows == 0 || m.Cols == 0:
 		return nil
 	case m.Stride < m.Cols:
 		return fmt.Errorf("linalg: a %v×%v matrix has a stride of only %v", m.Rows, m.Cols, m.Stride)
-	case len(m.Data) < m.Cols || (len(m.Data)-m.Cols)/m.Stride < m.Rows-1:
+	case overflow != 0 || len(m.Data) < m.Cols || lastRow > uint(len(m.Data)-m.Cols):
 		return fmt.Errorf("linalg: a %v×%v matrix with stride %v does not fit data of length %v", m.Rows, m.Cols, m.Stride, len(m.Data))
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/krige/krige/linalg/packed"
+	"github.com/krige/krige/linalg/simd"
 )
 
 var errOverflow = errors.New("linalg: the result overflows")
@@ -48,18 +49,31 @@ func Gram(dst, a Matrix) error {
 	if emptyProduct(&dst, a.Rows) {
 		return nil
 	}
+	if a.Cols == 1 && a.Stride == 1 { // a vector needs no workspace
+		if square := simd.Dot(a.Data[:a.Rows], a.Data); square <= math.MaxFloat64 {
+			dst.Data[0] = square
+			return nil
+		}
+	}
 	separate(&a, &dst)
 	w := workspaces.Get().(*packed.Workspace)
 	defer workspaces.Put(w)
 	w.Gram((*packed.Matrix)(&dst), (*packed.Matrix)(&a))
-	// The largest element is on the diagonal, where a NaN in a shows too. Half
-	// the range leaves room for the others' rounding.
-	for i := range dst.Rows {
-		if !(dst.Data[i*dst.Stride+i] <= math.MaxFloat64/2) {
-			return cmp.Or(a.CheckFinite(), errOverflow)
-		}
+	if !finiteGram(&dst) {
+		return cmp.Or(a.CheckFinite(), errOverflow)
 	}
 	return nil
+}
+
+// finiteGram is finite for a matrix XᵀX. Its largest element is on the diagonal,
+// where a NaN in X shows too. Half the range leaves room for the others' rounding.
+func finiteGram(m *Matrix) bool {
+	for i := range m.Rows {
+		if !(m.Data[i*m.Stride+i] <= math.MaxFloat64/2) {
+			return finite(m)
+		}
+	}
+	return true
 }
 
 // emptyProduct reports whether a product whose elements are sums of so many

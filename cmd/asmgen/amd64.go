@@ -36,9 +36,16 @@ func (x x86) either(wide, narrow string) string {
 
 func (x x86) r(r gpr) string  { return x86Registers[r] }
 func (x x86) v(v vreg) string { return fmt.Sprint(x.either("Z", "Y"), v.n) }
-func (x x86) m(m mem) string  { return m.address(x.r(m.base)) }
+
+func (x x86) m(m mem) string {
+	if m.index != nil {
+		return fmt.Sprintf("(%s)(%s*1)", x.r(m.base), x.r(*m.index))
+	}
+	return m.address(x.r(m.base))
+}
 
 func (x x86) loadWord(dst gpr, src mem)       { x.instf("MOVQ %s, %s", x.m(src), x.r(dst)) }
+func (x x86) storeWord(dst mem, src gpr)      { x.instf("MOVQ %s, %s", x.r(src), x.m(dst)) }
 func (x x86) loadSymbol(dst gpr, name string) { x.instf("LEAQ %s(SB), %s", name, x.r(dst)) }
 func (x x86) addNumber(dst, src gpr, n int)   { x.instf("LEAQ %d(%s), %s", n, x.r(src), x.r(dst)) }
 func (x x86) subWord(dst, src gpr)            { x.instf("SUBQ %s, %s", x.r(src), x.r(dst)) }
@@ -92,7 +99,7 @@ func (x x86) op(o op, dst, a, b vreg) {
 	name := [...]string{
 		add: "VADDPD", sub: "VSUBPD", mul: "VMULPD", div: "VDIVPD", minimum: "VMINPD", maximum: "VMAXPD",
 		mulAdd: "VFMADD231PD", mulSub: "VFNMADD231PD", horner: "VFMADD213PD",
-		addBits: "VPADDQ", subBits: "VPSUBQ", xorBits: x.either("VPXORQ", "VPXOR"),
+		addBits: "VPADDQ", subBits: "VPSUBQ", xorBits: x.either("VPXORQ", "VPXOR"), andBits: x.either("VPANDQ", "VPAND"),
 	}[o]
 	x.instf("%s %s, %s, %s", name, x.v(b), x.v(a), x.v(dst))
 }

@@ -12,9 +12,15 @@ var neon = &target{
 
 type arm64 struct{ *printer }
 
-func (a arm64) m(m mem) string { return m.address(fmt.Sprint("R", int(m.base))) }
+func (a arm64) m(m mem) string {
+	if m.index != nil {
+		return fmt.Sprintf("(R%d)(R%d)", m.base, *m.index)
+	}
+	return m.address(fmt.Sprint("R", int(m.base)))
+}
 
 func (a arm64) loadWord(dst gpr, src mem)       { a.instf("MOVD %s, R%d", a.m(src), dst) }
+func (a arm64) storeWord(dst mem, src gpr)      { a.instf("MOVD R%d, %s", src, a.m(dst)) }
 func (a arm64) loadSymbol(dst gpr, name string) { a.instf("MOVD $%s(SB), R%d", name, dst) }
 func (a arm64) subWord(dst, src gpr)            { a.instf("SUB R%d, R%d", src, dst) }
 func (a arm64) maskWord(dst gpr, mask int)      { a.instf("AND $%d, R%d", mask, dst) }
@@ -111,6 +117,8 @@ func (a arm64) op(o op, dst, x, y vreg) {
 		a.instf("VSUB V%d.D2, V%d.D2, V%d.D2", y.n, x.n, dst.n)
 	case xorBits:
 		a.instf("VEOR V%d.B16, V%d.B16, V%d.B16", y.n, x.n, dst.n)
+	case andBits:
+		a.instf("VAND V%d.B16, V%d.B16, V%d.B16", y.n, x.n, dst.n)
 	case sqrt, round:
 		a.word(encodings[o], dst, x)
 	default:
@@ -130,7 +138,7 @@ func (arm64) lookUp(vreg, []vreg) { panic("NEON has a table of one value") }
 
 func (a arm64) keepAbove(dst, test, limit, scratch vreg) {
 	a.word(fcmgt, scratch, test, limit)
-	a.instf("VAND V%d.B16, V%d.B16, V%[2]d.B16", scratch.n, dst.n)
+	a.op(andBits, dst, dst, scratch)
 }
 
 func (a arm64) interleave(even, odd, x, y vreg, _ int) {

@@ -50,6 +50,17 @@ func (f *function) loadConstants(values []uint64) bundle {
 	return f.loadVectors(at, len(values)/f.lanes)
 }
 
+// masks returns the place of three lines of constants, of which only the middle
+// one has its bits set. A load across either of its ends gives a mask of lanes.
+func (f *function) masks() mem {
+	lines := make([]uint64, 3*lineValues)
+	for i := range lineValues {
+		lines[lineValues+i] = math.MaxUint64
+	}
+	*f.constants = append(*f.constants, lines...)
+	return f.table.at(valueBytes * (len(*f.constants) - len(lines)))
+}
+
 // useConstants must come before the first constant of a function.
 func (f *function) useConstants() {
 	f.table = f.newGpr()

@@ -38,16 +38,19 @@ type (
 	// lane−1 alone, which only the second factor of a product may do.
 	vreg struct{ n, lane int }
 
-	// A mem is an address: an offset from a register or, if it has a name, an
-	// argument at that offset in the frame.
+	// A mem is an address: an offset from a register, the sum of two registers or,
+	// if it has a name, an argument at that offset in the frame.
 	mem struct {
 		base   gpr
 		offset int
+		index  *gpr
 		name   string
 	}
 )
 
 func (r gpr) at(offset int) mem { return mem{base: r, offset: offset} }
+
+func (r gpr) indexed(by gpr) mem { return mem{base: r, index: &by} }
 
 // An op is a vector operation: dst = a op b, unless it says otherwise.
 type op int
@@ -67,6 +70,7 @@ const (
 	addBits // as integers
 	subBits
 	xorBits
+	andBits
 )
 
 // A condition compares a general register with a number.
@@ -81,6 +85,7 @@ const (
 // An isa writes the instructions of a target.
 type isa interface {
 	loadWord(dst gpr, src mem)
+	storeWord(dst mem, src gpr)
 	loadSymbol(dst gpr, name string)
 	addNumber(dst, src gpr, n int)
 	addScaled(dst, base, index gpr, shift int) // dst = base + index<<shift, for shift ≤ 3

@@ -4,18 +4,19 @@ import "slices"
 
 var tileRoutines = []routine{
 	{
-		"tile", "c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64",
+		"tile", "c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, rows, columns int, grain float64",
 		func(f *function) { tile(f, false) },
 	},
 	{
-		"tileBack", "c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64",
+		"tileBack", "c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64, rows, columns int",
 		func(f *function) { tile(f, true) },
 	},
-	{"factor", "diagonal []float64, grain float64", factor},
+	{"factor", "diagonal, b []float64, rows int, grain float64", factor},
 }
 
-// tile cuts the panels into strips one vector high, and takes three strips at a
-// time, or two where three would leave one alone.
+// tile cuts the rows into strips one vector high, and takes three strips at a
+// time, or two where three would leave one alone. Half a panel, or less, takes a
+// strip of padding along.
 func tile(f *function, back bool) {
 	strip := f.newGpr()
 	f.subWord(strip, strip)
@@ -31,13 +32,14 @@ func tile(f *function, back bool) {
 
 	f.label(next)
 	f.scope(func() {
-		left := f.word(f.lengthOf("c"))
-		f.shiftWord(left, log2(f.perLine()))
+		left := f.word(f.valueOf("rows"))
+		f.advance(f.lanes-1, left)
+		f.shiftWord(left, -log2(f.lanes))
 		f.subWord(left, strip)
-		f.branch(left, equal, 0, done)
+		f.branch(left, below, 1, done)
 		f.branch(left, equal, 4, labels[2])
-		for _, height := range heights[1:] {
-			f.branch(left, equal, height, labels[height])
+		for _, height := range slices.Backward(heights[1:]) {
+			f.branch(left, below, height+1, labels[height])
 		}
 	})
 	for _, height := range heights {
@@ -97,6 +99,11 @@ type piece struct {
 }
 
 func (t piece) describe() {
+	if t.first > 0 {
+		padding := t.newLabel("padding")
+		defer t.label(padding)
+		t.scope(func() { t.branch(t.word(t.valueOf("columns")), below, t.first+1, padding) })
+	}
 	for range t.tileColumns {
 		t.columns = append(t.columns, t.zeros(len(t.c)))
 	}
@@ -216,39 +223,79 @@ func (f *function) roundToGrain(b bundle) bundle {
 	return f.apply(sub, f.apply(add, b, grain), grain)
 }
 
-// factor works through memory, which is also how it spreads one element of a
-// column over a vector. It takes all the square roots at once, at the end.
+// A corner is a diagonal block in registers: for each column, the vectors that
+// reach its diagonal.
+type corner struct {
+	*function
+	block   gpr
+	columns [lineValues]bundle
+}
+
 func factor(f *function) {
-	block := f.pointer("diagonal")
-	pivots := block.at(blockBytes)
-	// lower is the place and count of the vectors of column j that reach its diagonal.
-	lower := func(j int) (mem, int) {
-		return block.at(j*lineBytes + j/f.lanes*f.vectorBytes()), f.perLine() - j/f.lanes
+	c := corner{function: f, block: f.pointer("diagonal")}
+	f.useConstants()
+	for j := range c.columns {
+		c.columns[j] = f.zeros(f.perLine() - j/f.lanes)
 	}
-	for j := range lineValues {
-		f.scope(func() {
-			element := func(i int) mem { return block.at(j*lineBytes + i*valueBytes) }
-			pivot := element(j).registers(f)
-			f.storeFirst(pivots.plus(j*valueBytes), pivot[0])
-			unit := f.apply(div, f.loadVectors(lower(j)), pivot)
-			for later := j + 1; later < lineValues; later++ {
-				at, count := lower(later)
-				column := f.do(mulSub, f.loadVectors(at, count), unit[len(unit)-count:], element(later))
-				f.storeVectors(at, column)
-				f.free(column)
-			}
-			at, _ := lower(j)
-			f.storeVectors(at, unit)
+	f.scope(c.subtractSquare)
+	f.scope(c.eliminate)
+	f.scope(c.scale)
+}
+
+// place returns where the vectors of column j lie.
+func (c corner) place(j int) mem { return c.block.at(j*lineBytes + j/c.lanes*c.vectorBytes()) }
+
+// subtractSquare loads the block less B·Bᵀ.
+func (c corner) subtractSquare() {
+	const unrolled = 2
+	b := c.pointer("b")
+	c.loop(c.word(c.lengthOf("b")), unrolled*lineValues, func() {
+		for k := range unrolled {
+			x := c.loadLines(b.at(k*lineBytes), 1)
+			c.eachMultiplier(b.at(k*lineBytes), valueBytes, lineValues, func(j int, factor bundle) {
+				c.do(mulAdd, c.columns[j], x[j/c.lanes:], factor)
+			})
+			c.free(x)
+		}
+		c.advance(unrolled*lineBytes, b)
+	})
+	for j, sum := range c.columns {
+		c.scope(func() { c.do(sub, sum, c.loadVectors(c.place(j), len(sum)), sum) })
+	}
+}
+
+// eliminate divides each column by its pivot, and puts the pivots in the line after
+// the block. It spreads one element of a column over a vector by way of memory.
+func (c corner) eliminate() {
+	pivots, rows, padding := c.block.at(blockBytes), c.word(c.valueOf("rows")), c.newLabel("padding")
+	c.scope(func() { c.storeVectors(pivots, c.repeat(constant(1), c.perLine())) })
+	for j, column := range c.columns {
+		c.branch(rows, below, j+1, padding)
+		c.storeVectors(c.place(j), column)
+		element := func(i int) mem { return c.block.at(j*lineBytes + i*valueBytes) }
+		pivot := element(j).registers(c.function)
+		c.apply(div, column, pivot)
+		c.storeFirst(pivots.plus(j*valueBytes), pivot[0])
+		c.free(pivot)
+		for later := j + 1; later < lineValues; later++ {
+			c.do(mulSub, c.columns[later], column[later/c.lanes-j/c.lanes:], element(later))
+		}
+	}
+	c.label(padding)
+}
+
+// scale takes all the square roots at once, and stores the block and the reciprocals.
+func (c corner) scale() {
+	pivots, masks := c.block.at(blockBytes), c.masks()
+	roots := c.loadLines(pivots, 1)
+	c.storeVectors(pivots, c.apply(sqrt, roots, roots))
+	for j, column := range c.columns {
+		c.roundToGrain(c.apply(mul, column, pivots.plus(j*valueBytes)))
+		c.scope(func() { c.apply(andBits, column[:1], c.loadVectors(masks.plus(lineBytes-j%c.lanes*valueBytes), 1)) })
+		c.scope(func() {
+			above := slices.Repeat(c.zeros(1), j/c.lanes)
+			c.storeVectors(c.block.at(j*lineBytes), append(above, column...))
 		})
 	}
-	roots := f.loadLines(pivots, 1)
-	f.storeVectors(pivots, f.apply(sqrt, roots, roots))
-	for j := range lineValues {
-		at, count := lower(j)
-		column := f.apply(mul, f.loadVectors(at, count), pivots.plus(j*valueBytes))
-		f.storeVectors(at, f.roundToGrain(column))
-		f.free(column)
-	}
-	f.useConstants()
-	f.storeVectors(pivots, f.do(div, roots, constant(1), roots))
+	c.storeVectors(pivots, c.do(div, roots, constant(1), roots))
 }

@@ -8,28 +8,32 @@ import (
 
 // A band is the panels that one task works on. Columns are counted in blocks.
 type band struct {
-	panels Panels
-	first  int  // the index of panels[0] in its matrix
-	upper  bool // the matrix is upper triangular
-	start  int  // the columns before it are zero in every panel
+	panels  Panels
+	first   int   // the index of panels[0] in its matrix
+	upper   bool  // the matrix is upper triangular
+	start   int   // the columns before it are zero in every panel
+	padding uint8 // how many rows of the last panel are known to be padding
 }
 
 // Bands returns how many bands of [BandRows] hold so many rows.
 func Bands(rows int) int { return ceilDiv(rows, BandRows) }
 
-// bandOf returns band i of a matrix.
-func bandOf(m Panels, i int, upper bool) band {
-	first := i * bandPanels
-	return band{panels: m[first:min(first+bandPanels, len(m))], first: first, upper: upper}
+// bandOf returns band i of a matrix of so many rows.
+func bandOf(m Panels, rows, i int, upper bool) band {
+	first, end := i*bandPanels, min((i+1)*BandRows, rows)
+	return band{panels: m[first:blocks(end)], first: first, upper: upper, padding: padding(end)}
 }
 
-// tile returns the panels from p on that go through simd.Tile together, and
-// the first column in which they are not zero.
-func (a band) tile(p int) (panels Panels, start int) {
+// tile returns the panels from p on that go through simd.Tile together, the
+// first column in which they are not zero, and their padding.
+func (a *band) tile(p int) (panels Panels, start int, pad simd.Padding) {
 	if start = a.start; a.upper {
 		start = a.first + p
 	}
-	return a.panels[p:min(p+simd.TilePanels, len(a.panels))], start
+	if end := p + simd.TilePanels; end < len(a.panels) {
+		return a.panels[p:end], start, pad
+	}
+	return a.panels[p:], start, simd.Padding{Rows: a.padding}
 }
 
 // skipZeros moves a.start past the columns before end that are zero in every panel.
@@ -60,15 +64,15 @@ type product struct {
 
 // subtract cuts the inner dimension into steps, so that a tile's rows of A stay
 // in the first-level cache while B streams by from the second.
-func (m *product) subtract(a band) {
+func (m *product) subtract(a *band) {
 	step := simd.Depth() / lanes
 	// The last tiles of a step fetch the next step's operands, half a panel each.
 	spare := ceilDiv(len(a.panels), simd.TilePanels)*(m.j1-m.j0) - 2*(len(a.panels)+m.j1-m.j0)
-	_, first := a.tile(0)
+	_, first, _ := a.tile(0)
 	for k := first; k < m.depth; k += step {
 		to, half := min(k+step, m.depth), -max(spare, 0)
 		for p := 0; p < len(a.panels); p += simd.TilePanels {
-			rows, start := a.tile(p)
+			rows, start, pad := a.tile(p)
 			from := max(k, start)
 			for j := m.j0; j < m.j1 && from < to; j, half = j+1, half+1 {
 				above := 0
@@ -80,7 +84,7 @@ func (m *product) subtract(a band) {
 				}
 				ahead := m.operand(a, half>>1)
 				ahead = ahead[min(block*to+(half&1)*block*step/2, len(ahead)):]
-				simd.Tile(m.c[p+above:p+len(rows)], block*(j-m.origin), rows[above:], block*from,
+				pad.Tile(m.c[p+above:p+len(rows)], block*(j-m.origin), rows[above:], block*from,
 					m.b[j][block*from:block*to], nil, ahead, 0)
 			}
 		}
@@ -88,7 +92,7 @@ func (m *product) subtract(a band) {
 }
 
 // operand returns panel i of B followed by A, or nil.
-func (m *product) operand(a band, i int) []float64 {
+func (m *product) operand(a *band, i int) []float64 {
 	switch count := m.j1 - m.j0; {
 	case i < 0 || i >= count+len(a.panels):
 		return nil
@@ -101,22 +105,28 @@ func (m *product) operand(a band, i int) []float64 {
 
 // solveTile finishes the columns from to to of rows ← rows·L⁻ᵀ, once the
 // products of all earlier columns have been subtracted.
-func solveTile(rows, l Panels, from, to int, grain float64) {
+func (t *Triangle) solveTile(rows Panels, pad simd.Padding, from, to int, grain float64) {
 	for j := from; j < to; j++ {
-		simd.Tile(rows, block*j, rows, block*from, l[j][block*from:block*j], l[j][block*j:], nil, grain)
+		pad.Columns = t.paddingOf(j)
+		pad.Tile(rows, block*j, rows, block*from, t.panels[j][block*from:block*j], t.panels[j][block*j:], nil, grain)
 	}
 }
 
-// solve sets a ← a·L⁻ᵀ.
-func (a band) solve(l Panels, grain float64) {
-	_, first := a.tile(0)
-	for j0 := first; j0 < len(l); j0 += sweepBlocks {
-		j1 := min(j0+sweepBlocks, len(l))
-		update := product{c: a.panels, b: l, j0: j0, j1: j1, depth: j0}
-		update.subtract(a)
+// paddingOf returns how many rows of panel p are padding.
+func (t *Triangle) paddingOf(p int) uint8 { return padding(min(lanes*(p+1), t.n)) }
+
+// solveBand sets a ← a·L⁻ᵀ.
+func (t *Triangle) solveBand(a *band, grain float64) {
+	_, first, _ := a.tile(0)
+	for j0 := first; j0 < len(t.panels); j0 += sweepBlocks {
+		j1 := min(j0+sweepBlocks, len(t.panels))
+		if j0 > first {
+			update := product{c: a.panels, b: t.panels, j0: j0, j1: j1, depth: j0}
+			update.subtract(a)
+		}
 		for p := 0; p < len(a.panels); p += simd.TilePanels {
-			rows, start := a.tile(p)
-			solveTile(rows, l, max(j0, start), j1, grain)
+			rows, start, pad := a.tile(p)
+			t.solveTile(rows, pad, max(j0, start), j1, grain)
 		}
 	}
 }

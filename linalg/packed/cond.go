@@ -11,19 +11,19 @@ func (w *Workspace) Cond(t *Triangle) float64 {
 	if t.n == 0 {
 		return 1
 	}
-	w.vector = Resize(w.vector, simd.Pad(t.n))
-	x := w.vector
+	w.vector = Resize(w.vector, simd.Pad(t.n)+t.n)
+	x, signs := w.vector[:simd.Pad(t.n)], w.vector[simd.Pad(t.n):]
 	// Working on A over its largest squared pivot keeps both norms in range
 	// wherever their product is.
 	unit := t.largestPivot()
 	scale := func(by float64) { simd.Combine(x, x, x, by, 0, 0) }
-	norm := estimateNorm(x, t.n, func() {
+	norm := estimateNorm(x, signs, func() {
 		scale(1 / unit)
 		t.mulBackVec(x)
 		scale(1 / unit)
-		t.MulVec(x)
+		t.mulVec(x)
 	})
-	inverseNorm := estimateNorm(x, t.n, func() {
+	inverseNorm := estimateNorm(x, signs, func() {
 		scale(unit)
 		t.SolveVec(x, 0, 0)
 		scale(unit)
@@ -35,14 +35,15 @@ func (w *Workspace) Cond(t *Triangle) float64 {
 	return math.Inf(1)
 }
 
-// estimateNorm returns a lower bound on the 1-norm of a symmetric matrix B of
-// order n, given a function that sets the padded vector x ← B·x. It returns NaN
-// or +Inf if a product overflows.
+// estimateNorm returns a lower bound on the 1-norm of a symmetric matrix B, given a
+// function that sets the padded vector x ← B·x, and scratch as long as B's order. It
+// returns NaN or +Inf if a product overflows.
 //
 // This is Hager's method with Higham's safeguards, as in LAPACK's dlacn2. The
 // norm is the largest ‖Bx‖₁ with ‖x‖₁ = 1. That function has the gradient
 // B·sign(Bx), whose largest element names the column to try next.
-func estimateNorm(x []float64, n int, multiply func()) float64 {
+func estimateNorm(x, signs []float64, multiply func()) float64 {
+	n := len(signs)
 	values := x[:n]
 	try := func() (norm float64) {
 		multiply()
@@ -59,8 +60,14 @@ func estimateNorm(x []float64, n int, multiply func()) float64 {
 
 	const maxColumns = 4
 	for tried, column := 0, -1; tried < maxColumns; tried++ {
+		same := column >= 0
 		for i, v := range values {
-			values[i] = math.Copysign(1, v)
+			sign := math.Copysign(1, v)
+			same = same && sign == signs[i]
+			values[i], signs[i] = sign, sign
+		}
+		if same {
+			break // the gradient would name the same column again
 		}
 		multiply()
 		steepest := indexOfLargest(values)

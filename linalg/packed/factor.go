@@ -58,10 +58,10 @@ func (t *Triangle) grow(ctx context.Context, src Source, diagonal []float64, min
 		least = min(least, t.pivot(i)*t.pivot(i))
 	}
 	job := &t.job
-	job.l, job.n, job.old, job.src = t.panels, t.n, old, src
+	job.t, job.l, job.n, job.old, job.src = t, t.panels, t.n, old, src
 	job.diagonal, job.minPivot, job.grain = diagonal, minPivot, Grain(math.Sqrt(least))
 	err := job.run(ctx, workers)
-	job.src, job.diagonal = nil, nil
+	job.t, job.src, job.diagonal = nil, nil, nil
 	if err != nil {
 		copy(t.panels[first], t.spare)
 		t.resize(old)
@@ -74,6 +74,7 @@ func (t *Triangle) grow(ctx context.Context, src Source, diagonal []float64, min
 // sweep, and wait only for the bands that they read, so the workers need no
 // barrier. Where a band of A starts with zeros, so does that of L, and no work is spent on them.
 type factorJob struct {
+	t        *Triangle
 	l        Panels
 	n, old   int // the order after and before
 	src      Source
@@ -102,7 +103,7 @@ func (f *factorJob) run(ctx context.Context, workers int) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	all := band{panels: f.l[f.old/lanes:], first: f.old / lanes}
+	all := band{panels: f.l[f.old/lanes:], first: f.old / lanes, padding: padding(f.n)}
 	f.fill(0, &all, 0, len(f.l))
 	return f.solve(&all, 0, len(f.l))
 }
@@ -130,7 +131,7 @@ func (f *factorJob) Do(worker, task int) error {
 	// compute rubbish, but no one hangs, and the first error is the one kept.
 	defer f.finish(index)
 
-	a := bandOf(f.l, index, false)
+	a := bandOf(f.l, f.n, index, false)
 	if done := f.old/lanes - a.first; done > 0 {
 		a.panels, a.first = a.panels[done:], a.first+done
 	}
@@ -146,7 +147,7 @@ func (f *factorJob) Do(worker, task int) error {
 	}
 	f.await(sweep*sweepBands, above, sweep)
 	update := product{c: a.panels, b: f.l, j0: j0, j1: j1, depth: j0, lower: true}
-	update.subtract(a)
+	update.subtract(&a)
 	f.await(sweep*sweepBands, above, sweep+1)
 	return f.solve(&a, j0, j1)
 }
@@ -155,11 +156,11 @@ func (f *factorJob) Do(worker, task int) error {
 // before j0 have been subtracted.
 func (f *factorJob) solve(a *band, j0, j1 int) error {
 	j0 = max(j0, a.start)
-	solveTile(a.panels, f.l, j0, min(j1, a.first), f.grain)
+	f.t.solveTile(a.panels, simd.Padding{Rows: a.padding}, j0, min(j1, a.first), f.grain)
 	if a.first >= j1 {
 		return nil
 	}
-	return f.factorCorner(a.panels, a.first, j0)
+	return f.factorCorner(a, j0)
 }
 
 func (f *factorJob) fill(worker int, a *band, j0, j1 int) {
@@ -173,19 +174,14 @@ func (f *factorJob) fill(worker int, a *band, j0, j1 int) {
 	}
 }
 
-// factorCorner finishes the triangle that rows, which start at panel first, have
-// on the diagonal.
-func (f *factorJob) factorCorner(rows Panels, first, j0 int) error {
-	for j := first; len(rows) > 0; j, rows = j+1, rows[1:] {
+// factorCorner finishes the triangle that a band has on the diagonal.
+func (f *factorJob) factorCorner(a *band, j0 int) error {
+	for j, rows := a.first, a.panels; len(rows) > 0; j, rows = j+1, rows[1:] {
 		diagonal, b := rows[0][block*j:], rows[0][block*j0:block*j]
-		if j > j0 {
-			simd.Tile(rows[:1], block*j, rows[:1], block*j0, b, nil, nil, 0)
-		}
-		simd.Factor(diagonal, f.grain)
+		simd.FactorAfter(diagonal, b, f.n-lanes*j, f.grain)
 		if len(rows) > 1 {
-			simd.Tile(rows[1:], block*j, rows[1:], block*j0, b, diagonal, nil, f.grain)
+			simd.Padding{Rows: a.padding}.Tile(rows[1:], block*j, rows[1:], block*j0, b, diagonal, nil, f.grain)
 		}
-		clearUpper((*[block]float64)(diagonal))
 		for i := max(lanes*j, f.old); i < min(lanes*(j+1), f.n); i++ {
 			pivot := diagonal[(lanes+1)*(i%lanes)]
 			if !(pivot > 0) || pivot*pivot < f.minPivot*f.diagonal[i-f.old] {
@@ -194,18 +190,6 @@ func (f *factorJob) factorCorner(rows Panels, first, j0 int) error {
 		}
 	}
 	return nil
-}
-
-// clearUpper zeroes a block above its diagonal. With constant bounds that is a
-// few stores, where a loop would make seven calls.
-func clearUpper(d *[block]float64) {
-	d[8] = 0
-	*(*[2]float64)(d[16:]) = [2]float64{}
-	*(*[3]float64)(d[24:]) = [3]float64{}
-	*(*[4]float64)(d[32:]) = [4]float64{}
-	*(*[5]float64)(d[40:]) = [5]float64{}
-	*(*[6]float64)(d[48:]) = [6]float64{}
-	*(*[7]float64)(d[56:]) = [7]float64{}
 }
 
 // await returns once the bands from to to have finished so many sweeps.

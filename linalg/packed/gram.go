@@ -38,14 +38,14 @@ func (g *Gram) SubtractInverse(ctx context.Context, v Visitor, u *Inverse, worke
 
 func (g *Gram) run(ctx context.Context, in gramInput, workers int) error {
 	g.gramInput, g.pieces = in, Lengthen(g.pieces, workers)
-	return Run(ctx, (*gramJob)(g), Bands(in.n), workers)
+	return Run(ctx, (*visitJob)(g), Bands(in.n), workers)
 }
 
-// A gramJob has a task for each band.
-type gramJob Gram
+// A visitJob has a task for each band.
+type visitJob Gram
 
-func (g *gramJob) Do(worker, task int) error {
-	a := bandOf(g.x, task, g.upper)
+func (g *visitJob) Do(worker, task int) error {
+	a := bandOf(g.x, g.n, task, g.upper)
 	end := a.first + len(a.panels)
 	c := g.pieces[worker].Panels(lanes*len(a.panels), lanes*min(sweepBlocks, end))
 	for j0 := 0; j0 < end; j0 += sweepBlocks {
@@ -55,7 +55,7 @@ func (g *gramJob) Do(worker, task int) error {
 			fill(g.visitor, worker, piece(p), lanes*(a.first+p), lanes*j0, g.n)
 		}
 		update := product{c: c, origin: j0, b: g.x, j0: j0, j1: j1, depth: len(g.x[0]) / block, lower: true}
-		update.subtract(a)
+		update.subtract(&a)
 		for p := range c {
 			values := piece(p)
 			g.visitor.Visit(worker, values[:min(len(values), lanes*(g.n-lanes*j0))], lanes*(a.first+p), lanes*j0)

@@ -17,26 +17,33 @@ type Inverse struct {
 	values []float64
 	panels Panels
 
-	l     Panels
+	t     *Triangle
 	grain float64
 }
 
 // Compute sets u from t in n³/3 flops, reusing its storage.
 func (u *Inverse) Compute(ctx context.Context, t *Triangle, grain float64, workers int) error {
 	count := len(t.panels)
+	u.panels = Resize(u.panels, count)
 	total := 0
 	for p := range count {
-		total += block*(count-tileStart(p)) + lanes
+		total += u.storedLength(p)
 	}
-	u.values, u.panels = Resize(u.values, total), Resize(u.panels, count)
+	u.values = Resize(u.values, total)
 	end := 0
 	for p := range count {
-		end += block*(count-tileStart(p)) + lanes
+		end += u.storedLength(p)
 		u.panels[p] = u.values[end-lanes-block*count : end-lanes]
 	}
-	u.n, u.l, u.grain = t.n, t.panels, grain
-	return Run(ctx, (*inverseJob)(u), Bands(t.n), workers)
+	u.n, u.t, u.grain = t.n, t, grain
+	err := Run(ctx, (*inverseJob)(u), Bands(t.n), workers)
+	u.t = nil
+	return err
 }
+
+// storedLength returns how many values panel p takes, with a line that keeps the
+// columns of neighbours in different cache sets.
+func (u *Inverse) storedLength(p int) int { return block*(len(u.panels)-tileStart(p)) + lanes }
 
 func tileStart(panel int) int { return panel - panel%simd.TilePanels }
 
@@ -44,7 +51,7 @@ func tileStart(panel int) int { return panel - panel%simd.TilePanels }
 type inverseJob Inverse
 
 func (u *inverseJob) Do(_, task int) error {
-	a := bandOf(u.panels, task, true)
+	a := bandOf(u.panels, u.n, task, true)
 	for p, panel := range a.panels {
 		p += a.first
 		clear(panel[block*tileStart(p):])
@@ -52,7 +59,7 @@ func (u *inverseJob) Do(_, task int) error {
 			panel[block*p+(lanes+1)*i] = 1
 		}
 	}
-	a.solve(u.l, u.grain)
+	u.t.solveBand(&a, u.grain)
 	return nil
 }
 
@@ -63,4 +70,36 @@ func (u *Inverse) Diagonal(dst []float64) {
 		simd.DotLanes(sums[:], panel[block*p:], panel[block*p:])
 		copy(dst[lanes*p:u.n], sums[:])
 	}
+}
+
+// Inverse sets dst to the inverse of the matrix that t factorises.
+func (w *Workspace) Inverse(dst *Matrix, t *Triangle) {
+	workers := Workers(ExtendFlops(0, t.n))
+	_ = w.inverse.Compute(context.Background(), t, Grain(1/t.largestPivot()), workers) // only a context can fail it
+	w.dst = *dst
+	w.run((*squareJob)(w), Bands(t.n), workers)
+	dst.mirror()
+}
+
+// A squareJob has a task for each band of the lower triangle of U·Uᵀ.
+type squareJob Workspace
+
+func (w *squareJob) Do(worker, task int) error {
+	const tileRows = lanes * simd.TilePanels // the panels of a tile lie evenly apart
+	s, u := &w.slices[worker], &w.inverse
+	first, end := task*BandRows, min((task+1)*BandRows, u.n)
+	s.call.CStride, s.call.AStride, s.call.AStep, s.call.BStride = w.dst.Stride, 1, lanes, lanes
+	for k := first; k < u.n; k += sliceSize {
+		s.call.Add = k > first
+		for j := 0; j < end; j += tileRows {
+			s.cols, s.call.BStep = min(tileRows, u.n-j), u.storedLength(j/lanes)
+			tile, last := u.panels[j/lanes], u.panels[(j+s.cols-1)/lanes]
+			for i := max(first, j); i < end; i += halfPanel {
+				from, rows := max(k, i), min(halfPanel, end-i) // row i of U is zero before column i
+				s.call.Depth, s.lines, s.edge = min(k+sliceSize, u.n)-from, tile[lanes*from:cap(tile)], last[lanes*from:]
+				s.multiply(w.dst.from(i, j), u.panels[i/lanes][lanes*from+i%lanes:], rows, 0, min(i+rows-j, s.cols))
+			}
+		}
+	}
+	return nil
 }

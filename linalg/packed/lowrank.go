@@ -186,7 +186,6 @@ func (r *LowRank) factorDiagonal(j int, minPivot float64) error {
 	}
 	simd.Tile(r.l[j:j+1], block*j, r.u[j:j+1], 0, v, nil, nil, 0)
 	simd.Factor(diagonal, 0)
-	clearUpper((*[block]float64)(diagonal))
 	for i := lanes * j; i < min(lanes*(j+1), r.n); i++ {
 		if pivot := diagonal[(lanes+1)*(i%lanes)]; !(pivot > 0) || pivot*pivot*r.weight[i] < minPivot {
 			return PivotError(i)
@@ -212,7 +211,7 @@ func (r *LowRank) transposeGain(dst []float64) {
 type expandJob LowRank
 
 func (r *expandJob) Do(_, task int) error {
-	l, u := bandOf(r.l, r.band+task, false), bandOf(r.u, r.band+task, false)
+	l, u := bandOf(r.l, r.n, r.band+task, false), bandOf(r.u, r.n, r.band+task, false)
 	first := r.band * bandPanels
 	for p, panel := range l.panels {
 		clear(panel[block*first : block*min(first+bandPanels, l.first+p)])

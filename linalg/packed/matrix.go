@@ -12,6 +12,35 @@ type Matrix struct {
 // from returns the data from the element in row i and column j on.
 func (m *Matrix) from(i, j int) []float64 { return m.Data[i*m.Stride+j:] }
 
+// column copies the first column of m to the start of x.
+func (m *Matrix) column(x []float64) {
+	if m.Stride == 1 {
+		copy(x, m.Data[:m.Rows])
+		return
+	}
+	for i := range m.Rows {
+		x[i] = m.Data[i*m.Stride]
+	}
+}
+
+// setColumn undoes [Matrix.column].
+func (m *Matrix) setColumn(x []float64) {
+	if m.Stride == 1 {
+		copy(m.Data[:m.Rows], x)
+		return
+	}
+	for i, v := range x[:m.Rows] {
+		m.Data[i*m.Stride] = v
+	}
+}
+
+// mirror copies the blocks below the diagonal of a square matrix to above it.
+func (m *Matrix) mirror() {
+	for i := lanes; i < m.Rows; i += lanes {
+		transpose(m.from(0, i), m.Stride, m.from(i, 0), m.Stride, min(lanes, m.Rows-i), i)
+	}
+}
+
 // transpose writes the transpose of src, which has the given size, to dst. Both
 // are stored row by row.
 func transpose(dst []float64, dstStride int, src []float64, srcStride, rows, cols int) {
@@ -73,5 +102,5 @@ type Transposed Rows
 
 // Fill implements [Source].
 func (m *Transposed) Fill(_ int, dst []float64, i, j int) {
-	Panels{dst}.SetColumns(m.Data[j*m.Stride+i:], m.Stride, min(lanes, m.N-i), len(dst)/lanes)
+	Panels{dst}.setColumns(m.Data[j*m.Stride+i:], m.Stride, min(lanes, m.N-i), len(dst)/lanes)
 }

@@ -9,9 +9,9 @@ func (t *Triangle) SubtractMul(dst, src Panels) {
 	for j0 := 0; j0 < len(t.panels); j0 += sweepBlocks {
 		j1 := min(j0+sweepBlocks, len(t.panels))
 		update := product{c: dst, b: t.panels, j0: j0, j1: j1, depth: j0}
-		update.subtract(a)
+		update.subtract(&a)
 		for p := 0; p < len(src); p += simd.TilePanels {
-			rows, _ := a.tile(p)
+			rows, _, _ := a.tile(p)
 			for j := j0; j < j1; j++ {
 				simd.Tile(dst[p:p+len(rows)], block*j, rows, block*j0, t.panels[j][block*j0:block*(j+1)], nil, nil, 0)
 			}
@@ -19,8 +19,8 @@ func (t *Triangle) SubtractMul(dst, src Panels) {
 	}
 }
 
-// MulVec replaces x, which is padded with zeros, with L·x.
-func (t *Triangle) MulVec(x []float64) {
+// mulVec replaces x, which is padded with zeros, with L·x.
+func (t *Triangle) mulVec(x []float64) {
 	for p := len(t.panels) - 1; p >= 0; p-- {
 		var sum [lanes]float64
 		simd.MulVec(sum[:], t.panels[p], x[:lanes*(p+1)])

@@ -34,36 +34,22 @@ type Panels [][]float64
 // matrix which a panel shares with the next are still in the nearest cache.
 const columnRun = 4 * lanes
 
-// SetColumns sets p, of the given size, from a matrix stored column by column,
-// and pads it with zeros.
-func (p Panels) SetColumns(data []float64, stride, rows, cols int) {
-	for _, panel := range p {
-		clear(panel[lanes*cols:])
-	}
-	whole := rows / lanes
+// setColumns sets the first cols columns of p from a matrix stored column by
+// column, and pads its rows with zeros.
+func (p Panels) setColumns(data []float64, stride, rows, cols int) {
 	for j := 0; j < cols; j += columnRun {
-		for i, panel := range p[:whole] {
-			simd.CopyLines(panel[lanes*j:], lanes, data[j*stride+lanes*i:], stride, min(columnRun, cols-j))
-		}
-	}
-	if whole == len(p) {
-		return
-	}
-	last := p[whole][:lanes*cols]
-	clear(last)
-	for r := range rows % lanes {
-		for k, at := r, lanes*whole+r; k < len(last); k, at = k+lanes, at+stride {
-			last[k] = data[at]
+		for i, panel := range p {
+			simd.CopyLines(panel[lanes*j:], lanes, data[j*stride+lanes*i:], stride, min(columnRun, cols-j), min(lanes, rows-lanes*i))
 		}
 	}
 }
 
-// Columns undoes [Panels.SetColumns].
+// Columns copies p, of the given size, to a matrix stored column by column.
 func (p Panels) Columns(data []float64, stride, rows, cols int) {
 	whole := rows / lanes
 	for j := 0; j < cols; j += columnRun {
 		for i, panel := range p[:whole] {
-			simd.CopyLines(data[j*stride+lanes*i:], stride, panel[lanes*j:], lanes, min(columnRun, cols-j))
+			simd.CopyLines(data[j*stride+lanes*i:], stride, panel[lanes*j:], lanes, min(columnRun, cols-j), lanes)
 		}
 	}
 	for r := range rows % lanes {
@@ -71,13 +57,6 @@ func (p Panels) Columns(data []float64, stride, rows, cols int) {
 		for k, at := r, lanes*whole+r; k < len(last); k, at = k+lanes, at+stride {
 			data[at] = last[k]
 		}
-	}
-}
-
-// Negate sets p ← −p, with no negative zeros.
-func (p Panels) Negate() {
-	for _, panel := range p {
-		simd.Combine(panel, panel, panel, -1, 0, 0)
 	}
 }
 
@@ -145,6 +124,9 @@ func Lengthen[T any](s []T, n int) []T {
 // blocks returns how many blocks or panels hold n columns or rows.
 func blocks(n int) int { return ceilDiv(n, lanes) }
 
+// padding returns how many rows or columns make n up to whole blocks.
+func padding(n int) uint8 { return uint8(-n & (lanes - 1)) }
+
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // Grain returns the grain, in the sense of [simd.Tile], for solved values whose
@@ -160,10 +142,8 @@ func fill(src Source, worker int, dst []float64, i, j, n int) {
 	}
 	length := min(len(dst), lanes*(n-j))
 	src.Fill(worker, dst[:length], i, j)
-	for r := n - i; r < lanes; r++ {
-		for k := r; k < length; k += lanes {
-			dst[k] = 0
-		}
+	if length > 0 {
+		simd.CopyLines(dst, lanes, dst, lanes, length/lanes, n-i)
 	}
 	clear(dst[length:])
 }

@@ -6,25 +6,26 @@ import "github.com/krige/krige/linalg/simd"
 // zeros. Rows are best given BandRows at a time. For grain, see Grain.
 
 // Solve replaces each row x of a matrix with L⁻¹x.
-func (t *Triangle) Solve(x Panels, grain float64) { band{panels: x}.solve(t.panels, grain) }
+func (t *Triangle) Solve(x Panels, grain float64) { t.solveBand(&band{panels: x}, grain) }
 
-// SolveBack replaces each row x of a matrix with L⁻ᵀx.
-func (t *Triangle) SolveBack(x Panels) {
-	l, a, step := t.panels, band{panels: x}, simd.Depth()/lanes
+// solveBandBack sets a ← a·L⁻¹.
+func (t *Triangle) solveBandBack(a *band) {
+	l, step := t.panels, simd.Depth()/lanes
 	for j1 := len(l); j1 > 0; j1 -= sweepBlocks {
 		j0 := max(j1-sweepBlocks, 0)
 		for k := j1; k < len(l); k += step {
-			for p := 0; p < len(x); p += simd.TilePanels {
-				rows, _ := a.tile(p)
+			for p := 0; p < len(a.panels); p += simd.TilePanels {
+				rows, _, pad := a.tile(p)
 				for j := j0; j < j1; j++ {
-					simd.TileBack(rows, block*j, rows, block*k, l[k:min(k+step, len(l))], nil)
+					pad.TileBack(rows, block*j, rows, block*k, l[k:min(k+step, len(l))], nil)
 				}
 			}
 		}
-		for p := 0; p < len(x); p += simd.TilePanels {
-			rows, _ := a.tile(p)
+		for p := 0; p < len(a.panels); p += simd.TilePanels {
+			rows, _, pad := a.tile(p)
 			for j := j1 - 1; j >= j0; j-- {
-				simd.TileBack(rows, block*j, rows, block*(j+1), l[j+1:j1], l[j][block*j:])
+				pad.Columns = t.paddingOf(j)
+				pad.TileBack(rows, block*j, rows, block*(j+1), l[j+1:j1], l[j][block*j:])
 			}
 		}
 	}

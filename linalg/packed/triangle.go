@@ -67,6 +67,14 @@ func (t *Triangle) Unpack(dst *Matrix) {
 	}
 }
 
+// Set makes t a copy of src, reusing its storage.
+func (t *Triangle) Set(src *Triangle) {
+	t.resize(src.n)
+	for p, panel := range src.panels {
+		copy(t.panels[p], panel)
+	}
+}
+
 // Reset makes t the factor of order 0, keeping its storage.
 func (t *Triangle) Reset() { t.n, t.panels = 0, t.panels[:0] }
 

@@ -2,36 +2,31 @@ package packed
 
 import "context"
 
-// A Workspace forms products and inverses in row-major matrices. The zero value
-// is ready to use, and keeps its scratch from one call to the next.
+// A Workspace works on row-major matrices. The zero value is ready to use, and
+// keeps its scratch from one call to the next.
 //
-// Shapes must fit, no operand of a product may be empty, and dst must overlap none.
+// Shapes must fit, no operand may be empty, and dst must overlap none.
 type Workspace struct {
-	product productJob
+	// These are the operands of the job that is running.
+	dst, a, b Matrix
+	factor    *Triangle
+	step      Step
+	taskRows  int
+
+	slices  []slice // for each worker
 	inverse Inverse
-	gram    Gram
-	out     negated
 	vector  []float64
 }
 
-// Inverse sets dst to the inverse of the matrix that t factorises.
-func (w *Workspace) Inverse(dst *Matrix, t *Triangle) {
-	ctx, workers := context.Background(), Workers(ExtendFlops(0, t.n))
-	w.out.dst = *dst
-	_ = w.inverse.Compute(ctx, t, Grain(1/t.largestPivot()), workers) // only a context can fail these
-	_ = w.gram.SubtractInverse(ctx, &w.out, &w.inverse, workers)
-	w.out.dst = Matrix{}
-}
-
-// negated is a [Visitor] that starts from zeros, and writes minus what it takes
-// to both triangles of a matrix.
-type negated struct{ dst Matrix }
-
-func (*negated) Fill(_ int, piece []float64, _, _ int) { clear(piece) }
-
-func (o *negated) Visit(_ int, piece []float64, i, j int) {
-	rows := min(lanes, o.dst.Rows-i)
-	Panels{piece}.Negate()
-	Unpack(o.dst.from(i, j), o.dst.Stride, rows, piece)
-	Panels{piece}.Columns(o.dst.from(j, i), o.dst.Stride, rows, min(len(piece)/lanes, i-j))
+// run does a job that is w under another type, and then lets go of its operands.
+func (w *Workspace) run(job Job, tasks, workers int) {
+	if workers > cap(w.slices) {
+		w.slices = Lengthen(w.slices, workers)
+	}
+	w.slices = w.slices[:workers]
+	_ = Run(context.Background(), job, tasks, workers) // only a context can fail these jobs
+	w.dst.Data, w.a.Data, w.b.Data, w.factor = nil, nil, nil, nil
+	for i := range w.slices {
+		w.slices[i].release()
+	}
 }

@@ -129,25 +129,10 @@ func dotLanesGo(sum, x, y []float64) {
 	}
 }
 
-// Dot returns Σ x·y. Unlike the other routines it takes any length.
-func Dot(x, y []float64) float64 {
-	const piece = 8192 // keeps a call of the assembly short
-	var s [Lanes]float64
-	whole := len(x) &^ (Lanes - 1)
-	for i := 0; i < whole; i += piece {
-		DotLanes(s[:], x[i:min(i+piece, whole)], y[i:])
-	}
-	sum := ((s[0] + s[1]) + (s[2] + s[3])) + ((s[4] + s[5]) + (s[6] + s[7]))
-	for i := whole; i < len(x); i++ {
-		sum += x[i] * y[i]
-	}
-	return sum
-}
-
 // Finite reports whether no value of x, of any length, is infinite or NaN.
 func Finite(x []float64) bool {
 	// The sum of squares settles it at vector speed, unless it overflows.
-	if len(x) >= 2*Lanes && Dot(x, x) <= math.MaxFloat64 {
+	if len(x) >= Lanes && Dot(x, x) <= math.MaxFloat64 {
 		return true
 	}
 	for _, v := range x {

@@ -4,19 +4,20 @@
 
 #include "textflag.h"
 
-// func tileNEON(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64)
-TEXT ·tileNEON(SB), NOSPLIT, $0-144
+// func tileNEON(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, rows, columns int, grain float64)
+TEXT ·tileNEON(SB), NOSPLIT, $0-160
 	SUB R0, R0
 next1:
-	MOVD c_len+8(FP), R1
-	LSL $2, R1
+	MOVD rows+136(FP), R1
+	ADD $1, R1, R1
+	LSR $1, R1
 	SUB R0, R1
-	CMP $0, R1
-	BEQ done2
+	CMP $1, R1
+	BLT done2
 	CMP $4, R1
 	BEQ strips4
-	CMP $2, R1
-	BEQ strips4
+	CMP $3, R1
+	BLT strips4
 strips3:
 	ADD $0, R0, R1
 	LSR $2, R1
@@ -447,7 +448,7 @@ end6:
 	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
 	WORD $0x6e78ded6 // fmul v22.2d, v22.2d, v24.2d
 	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
-	FMOVD grain+136(FP), F24
+	FMOVD grain+152(FP), F24
 	VDUP V24.D[0], V24.D2
 	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
 	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
@@ -833,7 +834,7 @@ end9:
 	VDUP V16.D[0], V16.D2
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
 	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
-	FMOVD grain+136(FP), F16
+	FMOVD grain+152(FP), F16
 	VDUP V16.D[0], V16.D2
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
@@ -889,19 +890,20 @@ solved10:
 done2:
 	RET
 
-// func tileBackNEON(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64)
-TEXT ·tileBackNEON(SB), NOSPLIT, $0-112
+// func tileBackNEON(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64, rows, columns int)
+TEXT ·tileBackNEON(SB), NOSPLIT, $0-128
 	SUB R0, R0
 next1:
-	MOVD c_len+8(FP), R1
-	LSL $2, R1
+	MOVD rows+112(FP), R1
+	ADD $1, R1, R1
+	LSR $1, R1
 	SUB R0, R1
-	CMP $0, R1
-	BEQ done2
+	CMP $1, R1
+	BLT done2
 	CMP $4, R1
 	BEQ strips4
-	CMP $2, R1
-	BEQ strips4
+	CMP $3, R1
+	BLT strips4
 strips3:
 	ADD $0, R0, R1
 	LSR $2, R1
@@ -2004,464 +2006,510 @@ solved10:
 done2:
 	RET
 
-// func factorNEON(diagonal []float64, grain float64)
-TEXT ·factorNEON(SB), NOSPLIT, $0-32
+// func factorNEON(diagonal, b []float64, rows int, grain float64)
+TEXT ·factorNEON(SB), NOSPLIT, $0-64
 	MOVD diagonal_base+0(FP), R0
-	FMOVD 0(R0), F0
-	VDUP V0.D[0], V0.D2
-	FMOVD F0, 512(R0)
-	FMOVQ 0(R0), F1
-	FMOVQ 16(R0), F2
-	FMOVQ 32(R0), F3
-	FMOVQ 48(R0), F4
-	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
-	WORD $0x6e60fc42 // fdiv v2.2d, v2.2d, v0.2d
-	WORD $0x6e60fc63 // fdiv v3.2d, v3.2d, v0.2d
-	WORD $0x6e60fc84 // fdiv v4.2d, v4.2d, v0.2d
-	FMOVQ 64(R0), F5
-	FMOVQ 80(R0), F6
-	FMOVQ 96(R0), F7
-	FMOVQ 112(R0), F8
-	FMOVD 8(R0), F9
-	VDUP V9.D[0], V9.D2
-	WORD $0x4ee9cc25 // fmls v5.2d, v1.2d, v9.2d
-	WORD $0x4ee9cc46 // fmls v6.2d, v2.2d, v9.2d
-	WORD $0x4ee9cc67 // fmls v7.2d, v3.2d, v9.2d
-	WORD $0x4ee9cc88 // fmls v8.2d, v4.2d, v9.2d
-	FMOVQ F5, 64(R0)
-	FMOVQ F6, 80(R0)
-	FMOVQ F7, 96(R0)
-	FMOVQ F8, 112(R0)
-	FMOVQ 144(R0), F5
-	FMOVQ 160(R0), F6
-	FMOVQ 176(R0), F7
-	FMOVD 16(R0), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x4ee8cc45 // fmls v5.2d, v2.2d, v8.2d
-	WORD $0x4ee8cc66 // fmls v6.2d, v3.2d, v8.2d
-	WORD $0x4ee8cc87 // fmls v7.2d, v4.2d, v8.2d
-	FMOVQ F5, 144(R0)
-	FMOVQ F6, 160(R0)
-	FMOVQ F7, 176(R0)
-	FMOVQ 208(R0), F5
-	FMOVQ 224(R0), F6
-	FMOVQ 240(R0), F7
-	FMOVD 24(R0), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x4ee8cc45 // fmls v5.2d, v2.2d, v8.2d
-	WORD $0x4ee8cc66 // fmls v6.2d, v3.2d, v8.2d
-	WORD $0x4ee8cc87 // fmls v7.2d, v4.2d, v8.2d
-	FMOVQ F5, 208(R0)
-	FMOVQ F6, 224(R0)
-	FMOVQ F7, 240(R0)
-	FMOVQ 288(R0), F5
-	FMOVQ 304(R0), F6
-	FMOVD 32(R0), F7
-	VDUP V7.D[0], V7.D2
-	WORD $0x4ee7cc65 // fmls v5.2d, v3.2d, v7.2d
-	WORD $0x4ee7cc86 // fmls v6.2d, v4.2d, v7.2d
-	FMOVQ F5, 288(R0)
-	FMOVQ F6, 304(R0)
-	FMOVQ 352(R0), F5
-	FMOVQ 368(R0), F6
-	FMOVD 40(R0), F7
-	VDUP V7.D[0], V7.D2
-	WORD $0x4ee7cc65 // fmls v5.2d, v3.2d, v7.2d
-	WORD $0x4ee7cc86 // fmls v6.2d, v4.2d, v7.2d
-	FMOVQ F5, 352(R0)
-	FMOVQ F6, 368(R0)
-	FMOVQ 432(R0), F5
-	FMOVD 48(R0), F6
-	VDUP V6.D[0], V6.D2
-	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
-	FMOVQ F5, 432(R0)
-	FMOVQ 496(R0), F5
-	FMOVD 56(R0), F6
-	VDUP V6.D[0], V6.D2
-	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
-	FMOVQ F5, 496(R0)
-	FMOVQ F1, 0(R0)
-	FMOVQ F2, 16(R0)
-	FMOVQ F3, 32(R0)
-	FMOVQ F4, 48(R0)
-	FMOVD 72(R0), F0
-	VDUP V0.D[0], V0.D2
-	FMOVD F0, 520(R0)
-	FMOVQ 64(R0), F1
-	FMOVQ 80(R0), F2
-	FMOVQ 96(R0), F3
-	FMOVQ 112(R0), F4
-	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
-	WORD $0x6e60fc42 // fdiv v2.2d, v2.2d, v0.2d
-	WORD $0x6e60fc63 // fdiv v3.2d, v3.2d, v0.2d
-	WORD $0x6e60fc84 // fdiv v4.2d, v4.2d, v0.2d
-	FMOVQ 144(R0), F5
-	FMOVQ 160(R0), F6
-	FMOVQ 176(R0), F7
-	FMOVD 80(R0), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x4ee8cc45 // fmls v5.2d, v2.2d, v8.2d
-	WORD $0x4ee8cc66 // fmls v6.2d, v3.2d, v8.2d
-	WORD $0x4ee8cc87 // fmls v7.2d, v4.2d, v8.2d
-	FMOVQ F5, 144(R0)
-	FMOVQ F6, 160(R0)
-	FMOVQ F7, 176(R0)
-	FMOVQ 208(R0), F5
-	FMOVQ 224(R0), F6
-	FMOVQ 240(R0), F7
-	FMOVD 88(R0), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x4ee8cc45 // fmls v5.2d, v2.2d, v8.2d
-	WORD $0x4ee8cc66 // fmls v6.2d, v3.2d, v8.2d
-	WORD $0x4ee8cc87 // fmls v7.2d, v4.2d, v8.2d
-	FMOVQ F5, 208(R0)
-	FMOVQ F6, 224(R0)
-	FMOVQ F7, 240(R0)
-	FMOVQ 288(R0), F5
-	FMOVQ 304(R0), F6
-	FMOVD 96(R0), F7
-	VDUP V7.D[0], V7.D2
-	WORD $0x4ee7cc65 // fmls v5.2d, v3.2d, v7.2d
-	WORD $0x4ee7cc86 // fmls v6.2d, v4.2d, v7.2d
-	FMOVQ F5, 288(R0)
-	FMOVQ F6, 304(R0)
-	FMOVQ 352(R0), F5
-	FMOVQ 368(R0), F6
-	FMOVD 104(R0), F7
-	VDUP V7.D[0], V7.D2
-	WORD $0x4ee7cc65 // fmls v5.2d, v3.2d, v7.2d
-	WORD $0x4ee7cc86 // fmls v6.2d, v4.2d, v7.2d
-	FMOVQ F5, 352(R0)
-	FMOVQ F6, 368(R0)
-	FMOVQ 432(R0), F5
-	FMOVD 112(R0), F6
-	VDUP V6.D[0], V6.D2
-	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
-	FMOVQ F5, 432(R0)
-	FMOVQ 496(R0), F5
-	FMOVD 120(R0), F6
-	VDUP V6.D[0], V6.D2
-	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
-	FMOVQ F5, 496(R0)
-	FMOVQ F1, 64(R0)
-	FMOVQ F2, 80(R0)
-	FMOVQ F3, 96(R0)
-	FMOVQ F4, 112(R0)
-	FMOVD 144(R0), F0
-	VDUP V0.D[0], V0.D2
-	FMOVD F0, 528(R0)
-	FMOVQ 144(R0), F1
-	FMOVQ 160(R0), F2
-	FMOVQ 176(R0), F3
-	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
-	WORD $0x6e60fc42 // fdiv v2.2d, v2.2d, v0.2d
-	WORD $0x6e60fc63 // fdiv v3.2d, v3.2d, v0.2d
-	FMOVQ 208(R0), F4
-	FMOVQ 224(R0), F5
-	FMOVQ 240(R0), F6
-	FMOVD 152(R0), F7
-	VDUP V7.D[0], V7.D2
-	WORD $0x4ee7cc24 // fmls v4.2d, v1.2d, v7.2d
-	WORD $0x4ee7cc45 // fmls v5.2d, v2.2d, v7.2d
-	WORD $0x4ee7cc66 // fmls v6.2d, v3.2d, v7.2d
-	FMOVQ F4, 208(R0)
-	FMOVQ F5, 224(R0)
-	FMOVQ F6, 240(R0)
-	FMOVQ 288(R0), F4
-	FMOVQ 304(R0), F5
-	FMOVD 160(R0), F6
-	VDUP V6.D[0], V6.D2
-	WORD $0x4ee6cc44 // fmls v4.2d, v2.2d, v6.2d
-	WORD $0x4ee6cc65 // fmls v5.2d, v3.2d, v6.2d
-	FMOVQ F4, 288(R0)
-	FMOVQ F5, 304(R0)
-	FMOVQ 352(R0), F4
-	FMOVQ 368(R0), F5
-	FMOVD 168(R0), F6
-	VDUP V6.D[0], V6.D2
-	WORD $0x4ee6cc44 // fmls v4.2d, v2.2d, v6.2d
-	WORD $0x4ee6cc65 // fmls v5.2d, v3.2d, v6.2d
-	FMOVQ F4, 352(R0)
-	FMOVQ F5, 368(R0)
-	FMOVQ 432(R0), F4
-	FMOVD 176(R0), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x4ee5cc64 // fmls v4.2d, v3.2d, v5.2d
-	FMOVQ F4, 432(R0)
-	FMOVQ 496(R0), F4
-	FMOVD 184(R0), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x4ee5cc64 // fmls v4.2d, v3.2d, v5.2d
-	FMOVQ F4, 496(R0)
-	FMOVQ F1, 144(R0)
-	FMOVQ F2, 160(R0)
-	FMOVQ F3, 176(R0)
-	FMOVD 216(R0), F0
-	VDUP V0.D[0], V0.D2
-	FMOVD F0, 536(R0)
-	FMOVQ 208(R0), F1
-	FMOVQ 224(R0), F2
-	FMOVQ 240(R0), F3
-	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
-	WORD $0x6e60fc42 // fdiv v2.2d, v2.2d, v0.2d
-	WORD $0x6e60fc63 // fdiv v3.2d, v3.2d, v0.2d
-	FMOVQ 288(R0), F4
-	FMOVQ 304(R0), F5
-	FMOVD 224(R0), F6
-	VDUP V6.D[0], V6.D2
-	WORD $0x4ee6cc44 // fmls v4.2d, v2.2d, v6.2d
-	WORD $0x4ee6cc65 // fmls v5.2d, v3.2d, v6.2d
-	FMOVQ F4, 288(R0)
-	FMOVQ F5, 304(R0)
-	FMOVQ 352(R0), F4
-	FMOVQ 368(R0), F5
-	FMOVD 232(R0), F6
-	VDUP V6.D[0], V6.D2
-	WORD $0x4ee6cc44 // fmls v4.2d, v2.2d, v6.2d
-	WORD $0x4ee6cc65 // fmls v5.2d, v3.2d, v6.2d
-	FMOVQ F4, 352(R0)
-	FMOVQ F5, 368(R0)
-	FMOVQ 432(R0), F4
-	FMOVD 240(R0), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x4ee5cc64 // fmls v4.2d, v3.2d, v5.2d
-	FMOVQ F4, 432(R0)
-	FMOVQ 496(R0), F4
-	FMOVD 248(R0), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x4ee5cc64 // fmls v4.2d, v3.2d, v5.2d
-	FMOVQ F4, 496(R0)
-	FMOVQ F1, 208(R0)
-	FMOVQ F2, 224(R0)
-	FMOVQ F3, 240(R0)
-	FMOVD 288(R0), F0
-	VDUP V0.D[0], V0.D2
-	FMOVD F0, 544(R0)
-	FMOVQ 288(R0), F1
-	FMOVQ 304(R0), F2
-	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
-	WORD $0x6e60fc42 // fdiv v2.2d, v2.2d, v0.2d
-	FMOVQ 352(R0), F3
-	FMOVQ 368(R0), F4
-	FMOVD 296(R0), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x4ee5cc23 // fmls v3.2d, v1.2d, v5.2d
-	WORD $0x4ee5cc44 // fmls v4.2d, v2.2d, v5.2d
-	FMOVQ F3, 352(R0)
-	FMOVQ F4, 368(R0)
-	FMOVQ 432(R0), F3
-	FMOVD 304(R0), F4
-	VDUP V4.D[0], V4.D2
-	WORD $0x4ee4cc43 // fmls v3.2d, v2.2d, v4.2d
-	FMOVQ F3, 432(R0)
-	FMOVQ 496(R0), F3
-	FMOVD 312(R0), F4
-	VDUP V4.D[0], V4.D2
-	WORD $0x4ee4cc43 // fmls v3.2d, v2.2d, v4.2d
-	FMOVQ F3, 496(R0)
-	FMOVQ F1, 288(R0)
-	FMOVQ F2, 304(R0)
-	FMOVD 360(R0), F0
-	VDUP V0.D[0], V0.D2
-	FMOVD F0, 552(R0)
-	FMOVQ 352(R0), F1
-	FMOVQ 368(R0), F2
-	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
-	WORD $0x6e60fc42 // fdiv v2.2d, v2.2d, v0.2d
-	FMOVQ 432(R0), F3
-	FMOVD 368(R0), F4
-	VDUP V4.D[0], V4.D2
-	WORD $0x4ee4cc43 // fmls v3.2d, v2.2d, v4.2d
-	FMOVQ F3, 432(R0)
-	FMOVQ 496(R0), F3
-	FMOVD 376(R0), F4
-	VDUP V4.D[0], V4.D2
-	WORD $0x4ee4cc43 // fmls v3.2d, v2.2d, v4.2d
-	FMOVQ F3, 496(R0)
-	FMOVQ F1, 352(R0)
-	FMOVQ F2, 368(R0)
-	FMOVD 432(R0), F0
-	VDUP V0.D[0], V0.D2
-	FMOVD F0, 560(R0)
-	FMOVQ 432(R0), F1
-	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
-	FMOVQ 496(R0), F2
-	FMOVD 440(R0), F3
-	VDUP V3.D[0], V3.D2
-	WORD $0x4ee3cc22 // fmls v2.2d, v1.2d, v3.2d
-	FMOVQ F2, 496(R0)
-	FMOVQ F1, 432(R0)
-	FMOVD 504(R0), F0
-	VDUP V0.D[0], V0.D2
-	FMOVD F0, 568(R0)
-	FMOVQ 496(R0), F1
-	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
-	FMOVQ F1, 496(R0)
-	FMOVQ 512(R0), F0
-	FMOVQ 528(R0), F1
-	FMOVQ 544(R0), F2
-	FMOVQ 560(R0), F3
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	FMOVQ F0, 512(R0)
-	FMOVQ F1, 528(R0)
-	FMOVQ F2, 544(R0)
-	FMOVQ F3, 560(R0)
-	FMOVQ 0(R0), F4
-	FMOVQ 16(R0), F5
-	FMOVQ 32(R0), F6
-	FMOVQ 48(R0), F7
-	FMOVD 512(R0), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	FMOVD grain+24(FP), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	FMOVQ F4, 0(R0)
-	FMOVQ F5, 16(R0)
-	FMOVQ F6, 32(R0)
-	FMOVQ F7, 48(R0)
-	FMOVQ 64(R0), F4
-	FMOVQ 80(R0), F5
-	FMOVQ 96(R0), F6
-	FMOVQ 112(R0), F7
-	FMOVD 520(R0), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	FMOVD grain+24(FP), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	MOVD $constants<>(SB), R1
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V11.B16, V11.B16, V11.B16
+	VEOR V12.B16, V12.B16, V12.B16
+	VEOR V13.B16, V13.B16, V13.B16
+	VEOR V14.B16, V14.B16, V14.B16
+	VEOR V15.B16, V15.B16, V15.B16
+	VEOR V16.B16, V16.B16, V16.B16
+	VEOR V17.B16, V17.B16, V17.B16
+	VEOR V18.B16, V18.B16, V18.B16
+	VEOR V19.B16, V19.B16, V19.B16
+	MOVD b_base+24(FP), R2
+	MOVD b_len+32(FP), R3
+	CMP $16, R3
+	BLT end2
+loop1:
+	FMOVQ 0(R2), F20
+	FMOVQ 16(R2), F21
+	FMOVQ 32(R2), F22
+	FMOVQ 48(R2), F23
+	FMOVQ 0(R2), F24
+	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
+	WORD $0x4fd81a84 // fmla v4.2d, v20.2d, v24.d[1]
+	WORD $0x4fd81aa5 // fmla v5.2d, v21.2d, v24.d[1]
+	WORD $0x4fd81ac6 // fmla v6.2d, v22.2d, v24.d[1]
+	WORD $0x4fd81ae7 // fmla v7.2d, v23.2d, v24.d[1]
+	FMOVQ 16(R2), F24
+	WORD $0x4fd812a8 // fmla v8.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c9 // fmla v9.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812ea // fmla v10.2d, v23.2d, v24.d[0]
+	WORD $0x4fd81aab // fmla v11.2d, v21.2d, v24.d[1]
+	WORD $0x4fd81acc // fmla v12.2d, v22.2d, v24.d[1]
+	WORD $0x4fd81aed // fmla v13.2d, v23.2d, v24.d[1]
+	FMOVQ 32(R2), F24
+	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
+	WORD $0x4fd81ad0 // fmla v16.2d, v22.2d, v24.d[1]
+	WORD $0x4fd81af1 // fmla v17.2d, v23.2d, v24.d[1]
+	FMOVQ 48(R2), F24
+	WORD $0x4fd812f2 // fmla v18.2d, v23.2d, v24.d[0]
+	WORD $0x4fd81af3 // fmla v19.2d, v23.2d, v24.d[1]
+	FMOVQ 64(R2), F20
+	FMOVQ 80(R2), F21
+	FMOVQ 96(R2), F22
+	FMOVQ 112(R2), F23
+	FMOVQ 64(R2), F24
+	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
+	WORD $0x4fd81a84 // fmla v4.2d, v20.2d, v24.d[1]
+	WORD $0x4fd81aa5 // fmla v5.2d, v21.2d, v24.d[1]
+	WORD $0x4fd81ac6 // fmla v6.2d, v22.2d, v24.d[1]
+	WORD $0x4fd81ae7 // fmla v7.2d, v23.2d, v24.d[1]
+	FMOVQ 80(R2), F24
+	WORD $0x4fd812a8 // fmla v8.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c9 // fmla v9.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812ea // fmla v10.2d, v23.2d, v24.d[0]
+	WORD $0x4fd81aab // fmla v11.2d, v21.2d, v24.d[1]
+	WORD $0x4fd81acc // fmla v12.2d, v22.2d, v24.d[1]
+	WORD $0x4fd81aed // fmla v13.2d, v23.2d, v24.d[1]
+	FMOVQ 96(R2), F24
+	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
+	WORD $0x4fd81ad0 // fmla v16.2d, v22.2d, v24.d[1]
+	WORD $0x4fd81af1 // fmla v17.2d, v23.2d, v24.d[1]
+	FMOVQ 112(R2), F24
+	WORD $0x4fd812f2 // fmla v18.2d, v23.2d, v24.d[0]
+	WORD $0x4fd81af3 // fmla v19.2d, v23.2d, v24.d[1]
+	ADD $128, R2, R2
+	SUB $16, R3, R3
+	CMP $16, R3
+	BGE loop1
+end2:
+	FMOVQ 0(R0), F20
+	FMOVQ 16(R0), F21
+	FMOVQ 32(R0), F22
+	FMOVQ 48(R0), F23
+	WORD $0x4ee0d680 // fsub v0.2d, v20.2d, v0.2d
+	WORD $0x4ee1d6a1 // fsub v1.2d, v21.2d, v1.2d
+	WORD $0x4ee2d6c2 // fsub v2.2d, v22.2d, v2.2d
+	WORD $0x4ee3d6e3 // fsub v3.2d, v23.2d, v3.2d
+	FMOVQ 64(R0), F20
+	FMOVQ 80(R0), F21
+	FMOVQ 96(R0), F22
+	FMOVQ 112(R0), F23
+	WORD $0x4ee4d684 // fsub v4.2d, v20.2d, v4.2d
+	WORD $0x4ee5d6a5 // fsub v5.2d, v21.2d, v5.2d
+	WORD $0x4ee6d6c6 // fsub v6.2d, v22.2d, v6.2d
+	WORD $0x4ee7d6e7 // fsub v7.2d, v23.2d, v7.2d
+	FMOVQ 144(R0), F20
+	FMOVQ 160(R0), F21
+	FMOVQ 176(R0), F22
+	WORD $0x4ee8d688 // fsub v8.2d, v20.2d, v8.2d
+	WORD $0x4ee9d6a9 // fsub v9.2d, v21.2d, v9.2d
+	WORD $0x4eead6ca // fsub v10.2d, v22.2d, v10.2d
+	FMOVQ 208(R0), F20
+	FMOVQ 224(R0), F21
+	FMOVQ 240(R0), F22
+	WORD $0x4eebd68b // fsub v11.2d, v20.2d, v11.2d
+	WORD $0x4eecd6ac // fsub v12.2d, v21.2d, v12.2d
+	WORD $0x4eedd6cd // fsub v13.2d, v22.2d, v13.2d
+	FMOVQ 288(R0), F20
+	FMOVQ 304(R0), F21
+	WORD $0x4eeed68e // fsub v14.2d, v20.2d, v14.2d
+	WORD $0x4eefd6af // fsub v15.2d, v21.2d, v15.2d
+	FMOVQ 352(R0), F20
+	FMOVQ 368(R0), F21
+	WORD $0x4ef0d690 // fsub v16.2d, v20.2d, v16.2d
+	WORD $0x4ef1d6b1 // fsub v17.2d, v21.2d, v17.2d
+	FMOVQ 432(R0), F20
+	WORD $0x4ef2d692 // fsub v18.2d, v20.2d, v18.2d
+	FMOVQ 496(R0), F20
+	WORD $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
+	MOVD rows+48(FP), R2
+	FMOVQ 0(R1), F20
+	FMOVQ 0(R1), F21
+	FMOVQ 0(R1), F22
+	FMOVQ 0(R1), F23
+	FMOVQ F20, 512(R0)
+	FMOVQ F21, 528(R0)
+	FMOVQ F22, 544(R0)
+	FMOVQ F23, 560(R0)
+	CMP $1, R2
+	BLT padding3
+	FMOVQ F0, 0(R0)
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 32(R0)
+	FMOVQ F3, 48(R0)
+	FMOVD 0(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x6e74fc00 // fdiv v0.2d, v0.2d, v20.2d
+	WORD $0x6e74fc21 // fdiv v1.2d, v1.2d, v20.2d
+	WORD $0x6e74fc42 // fdiv v2.2d, v2.2d, v20.2d
+	WORD $0x6e74fc63 // fdiv v3.2d, v3.2d, v20.2d
+	FMOVD F20, 512(R0)
+	FMOVD 8(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cc04 // fmls v4.2d, v0.2d, v20.2d
+	WORD $0x4ef4cc25 // fmls v5.2d, v1.2d, v20.2d
+	WORD $0x4ef4cc46 // fmls v6.2d, v2.2d, v20.2d
+	WORD $0x4ef4cc67 // fmls v7.2d, v3.2d, v20.2d
+	FMOVD 16(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cc28 // fmls v8.2d, v1.2d, v20.2d
+	WORD $0x4ef4cc49 // fmls v9.2d, v2.2d, v20.2d
+	WORD $0x4ef4cc6a // fmls v10.2d, v3.2d, v20.2d
+	FMOVD 24(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cc2b // fmls v11.2d, v1.2d, v20.2d
+	WORD $0x4ef4cc4c // fmls v12.2d, v2.2d, v20.2d
+	WORD $0x4ef4cc6d // fmls v13.2d, v3.2d, v20.2d
+	FMOVD 32(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cc4e // fmls v14.2d, v2.2d, v20.2d
+	WORD $0x4ef4cc6f // fmls v15.2d, v3.2d, v20.2d
+	FMOVD 40(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cc50 // fmls v16.2d, v2.2d, v20.2d
+	WORD $0x4ef4cc71 // fmls v17.2d, v3.2d, v20.2d
+	FMOVD 48(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cc72 // fmls v18.2d, v3.2d, v20.2d
+	FMOVD 56(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cc73 // fmls v19.2d, v3.2d, v20.2d
+	CMP $2, R2
+	BLT padding3
 	FMOVQ F4, 64(R0)
 	FMOVQ F5, 80(R0)
 	FMOVQ F6, 96(R0)
 	FMOVQ F7, 112(R0)
-	FMOVQ 144(R0), F4
-	FMOVQ 160(R0), F5
-	FMOVQ 176(R0), F6
-	FMOVD 528(R0), F7
-	VDUP V7.D[0], V7.D2
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	FMOVD grain+24(FP), F7
-	VDUP V7.D[0], V7.D2
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ F4, 144(R0)
-	FMOVQ F5, 160(R0)
-	FMOVQ F6, 176(R0)
-	FMOVQ 208(R0), F4
-	FMOVQ 224(R0), F5
-	FMOVQ 240(R0), F6
-	FMOVD 536(R0), F7
-	VDUP V7.D[0], V7.D2
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	FMOVD grain+24(FP), F7
-	VDUP V7.D[0], V7.D2
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ F4, 208(R0)
-	FMOVQ F5, 224(R0)
-	FMOVQ F6, 240(R0)
-	FMOVQ 288(R0), F4
-	FMOVQ 304(R0), F5
-	FMOVD 544(R0), F6
-	VDUP V6.D[0], V6.D2
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	FMOVD grain+24(FP), F6
-	VDUP V6.D[0], V6.D2
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ F4, 288(R0)
-	FMOVQ F5, 304(R0)
-	FMOVQ 352(R0), F4
-	FMOVQ 368(R0), F5
-	FMOVD 552(R0), F6
-	VDUP V6.D[0], V6.D2
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	FMOVD grain+24(FP), F6
-	VDUP V6.D[0], V6.D2
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ F4, 352(R0)
-	FMOVQ F5, 368(R0)
-	FMOVQ 432(R0), F4
-	FMOVD 560(R0), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	FMOVD grain+24(FP), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	FMOVQ F4, 432(R0)
-	FMOVQ 496(R0), F4
-	FMOVD 568(R0), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	FMOVD grain+24(FP), F5
-	VDUP V5.D[0], V5.D2
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	FMOVQ F4, 496(R0)
-	MOVD $constants<>(SB), R1
-	FMOVQ 0(R1), F4
-	WORD $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
-	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
-	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
-	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
-	FMOVQ F0, 512(R0)
-	FMOVQ F1, 528(R0)
-	FMOVQ F2, 544(R0)
-	FMOVQ F3, 560(R0)
+	FMOVD 72(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x6e74fc84 // fdiv v4.2d, v4.2d, v20.2d
+	WORD $0x6e74fca5 // fdiv v5.2d, v5.2d, v20.2d
+	WORD $0x6e74fcc6 // fdiv v6.2d, v6.2d, v20.2d
+	WORD $0x6e74fce7 // fdiv v7.2d, v7.2d, v20.2d
+	FMOVD F20, 520(R0)
+	FMOVD 80(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cca8 // fmls v8.2d, v5.2d, v20.2d
+	WORD $0x4ef4ccc9 // fmls v9.2d, v6.2d, v20.2d
+	WORD $0x4ef4ccea // fmls v10.2d, v7.2d, v20.2d
+	FMOVD 88(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4ccab // fmls v11.2d, v5.2d, v20.2d
+	WORD $0x4ef4cccc // fmls v12.2d, v6.2d, v20.2d
+	WORD $0x4ef4cced // fmls v13.2d, v7.2d, v20.2d
+	FMOVD 96(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4ccce // fmls v14.2d, v6.2d, v20.2d
+	WORD $0x4ef4ccef // fmls v15.2d, v7.2d, v20.2d
+	FMOVD 104(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4ccd0 // fmls v16.2d, v6.2d, v20.2d
+	WORD $0x4ef4ccf1 // fmls v17.2d, v7.2d, v20.2d
+	FMOVD 112(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4ccf2 // fmls v18.2d, v7.2d, v20.2d
+	FMOVD 120(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4ccf3 // fmls v19.2d, v7.2d, v20.2d
+	CMP $3, R2
+	BLT padding3
+	FMOVQ F8, 144(R0)
+	FMOVQ F9, 160(R0)
+	FMOVQ F10, 176(R0)
+	FMOVD 144(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x6e74fd08 // fdiv v8.2d, v8.2d, v20.2d
+	WORD $0x6e74fd29 // fdiv v9.2d, v9.2d, v20.2d
+	WORD $0x6e74fd4a // fdiv v10.2d, v10.2d, v20.2d
+	FMOVD F20, 528(R0)
+	FMOVD 152(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cd0b // fmls v11.2d, v8.2d, v20.2d
+	WORD $0x4ef4cd2c // fmls v12.2d, v9.2d, v20.2d
+	WORD $0x4ef4cd4d // fmls v13.2d, v10.2d, v20.2d
+	FMOVD 160(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cd2e // fmls v14.2d, v9.2d, v20.2d
+	WORD $0x4ef4cd4f // fmls v15.2d, v10.2d, v20.2d
+	FMOVD 168(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cd30 // fmls v16.2d, v9.2d, v20.2d
+	WORD $0x4ef4cd51 // fmls v17.2d, v10.2d, v20.2d
+	FMOVD 176(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cd52 // fmls v18.2d, v10.2d, v20.2d
+	FMOVD 184(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cd53 // fmls v19.2d, v10.2d, v20.2d
+	CMP $4, R2
+	BLT padding3
+	FMOVQ F11, 208(R0)
+	FMOVQ F12, 224(R0)
+	FMOVQ F13, 240(R0)
+	FMOVD 216(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x6e74fd6b // fdiv v11.2d, v11.2d, v20.2d
+	WORD $0x6e74fd8c // fdiv v12.2d, v12.2d, v20.2d
+	WORD $0x6e74fdad // fdiv v13.2d, v13.2d, v20.2d
+	FMOVD F20, 536(R0)
+	FMOVD 224(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cd8e // fmls v14.2d, v12.2d, v20.2d
+	WORD $0x4ef4cdaf // fmls v15.2d, v13.2d, v20.2d
+	FMOVD 232(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cd90 // fmls v16.2d, v12.2d, v20.2d
+	WORD $0x4ef4cdb1 // fmls v17.2d, v13.2d, v20.2d
+	FMOVD 240(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cdb2 // fmls v18.2d, v13.2d, v20.2d
+	FMOVD 248(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cdb3 // fmls v19.2d, v13.2d, v20.2d
+	CMP $5, R2
+	BLT padding3
+	FMOVQ F14, 288(R0)
+	FMOVQ F15, 304(R0)
+	FMOVD 288(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x6e74fdce // fdiv v14.2d, v14.2d, v20.2d
+	WORD $0x6e74fdef // fdiv v15.2d, v15.2d, v20.2d
+	FMOVD F20, 544(R0)
+	FMOVD 296(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cdd0 // fmls v16.2d, v14.2d, v20.2d
+	WORD $0x4ef4cdf1 // fmls v17.2d, v15.2d, v20.2d
+	FMOVD 304(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cdf2 // fmls v18.2d, v15.2d, v20.2d
+	FMOVD 312(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4cdf3 // fmls v19.2d, v15.2d, v20.2d
+	CMP $6, R2
+	BLT padding3
+	FMOVQ F16, 352(R0)
+	FMOVQ F17, 368(R0)
+	FMOVD 360(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x6e74fe10 // fdiv v16.2d, v16.2d, v20.2d
+	WORD $0x6e74fe31 // fdiv v17.2d, v17.2d, v20.2d
+	FMOVD F20, 552(R0)
+	FMOVD 368(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4ce32 // fmls v18.2d, v17.2d, v20.2d
+	FMOVD 376(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4ce33 // fmls v19.2d, v17.2d, v20.2d
+	CMP $7, R2
+	BLT padding3
+	FMOVQ F18, 432(R0)
+	FMOVD 432(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x6e74fe52 // fdiv v18.2d, v18.2d, v20.2d
+	FMOVD F20, 560(R0)
+	FMOVD 440(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x4ef4ce53 // fmls v19.2d, v18.2d, v20.2d
+	CMP $8, R2
+	BLT padding3
+	FMOVQ F19, 496(R0)
+	FMOVD 504(R0), F20
+	VDUP V20.D[0], V20.D2
+	WORD $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
+	FMOVD F20, 568(R0)
+padding3:
+	FMOVQ 512(R0), F20
+	FMOVQ 528(R0), F21
+	FMOVQ 544(R0), F22
+	FMOVQ 560(R0), F23
+	WORD $0x6ee1fa94 // fsqrt v20.2d, v20.2d
+	WORD $0x6ee1fab5 // fsqrt v21.2d, v21.2d
+	WORD $0x6ee1fad6 // fsqrt v22.2d, v22.2d
+	WORD $0x6ee1faf7 // fsqrt v23.2d, v23.2d
+	FMOVQ F20, 512(R0)
+	FMOVQ F21, 528(R0)
+	FMOVQ F22, 544(R0)
+	FMOVQ F23, 560(R0)
+	FMOVD 512(R0), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x6e78dc00 // fmul v0.2d, v0.2d, v24.2d
+	WORD $0x6e78dc21 // fmul v1.2d, v1.2d, v24.2d
+	WORD $0x6e78dc42 // fmul v2.2d, v2.2d, v24.2d
+	WORD $0x6e78dc63 // fmul v3.2d, v3.2d, v24.2d
+	FMOVD grain+56(FP), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
+	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
+	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	WORD $0x4ef8d400 // fsub v0.2d, v0.2d, v24.2d
+	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
+	WORD $0x4ef8d442 // fsub v2.2d, v2.2d, v24.2d
+	WORD $0x4ef8d463 // fsub v3.2d, v3.2d, v24.2d
+	FMOVQ 80(R1), F24
+	VAND V24.B16, V0.B16, V0.B16
+	VEOR V24.B16, V24.B16, V24.B16
+	FMOVQ F0, 0(R0)
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 32(R0)
+	FMOVQ F3, 48(R0)
+	FMOVD 520(R0), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x6e78dc84 // fmul v4.2d, v4.2d, v24.2d
+	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
+	WORD $0x6e78dcc6 // fmul v6.2d, v6.2d, v24.2d
+	WORD $0x6e78dce7 // fmul v7.2d, v7.2d, v24.2d
+	FMOVD grain+56(FP), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
+	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
+	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
+	WORD $0x4ef8d4a5 // fsub v5.2d, v5.2d, v24.2d
+	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
+	WORD $0x4ef8d4e7 // fsub v7.2d, v7.2d, v24.2d
+	FMOVQ 72(R1), F24
+	VAND V24.B16, V4.B16, V4.B16
+	VEOR V24.B16, V24.B16, V24.B16
+	FMOVQ F4, 64(R0)
+	FMOVQ F5, 80(R0)
+	FMOVQ F6, 96(R0)
+	FMOVQ F7, 112(R0)
+	FMOVD 528(R0), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
+	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
+	WORD $0x6e78dd4a // fmul v10.2d, v10.2d, v24.2d
+	FMOVD grain+56(FP), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
+	WORD $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
+	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
+	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
+	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
+	WORD $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
+	FMOVQ 80(R1), F24
+	VAND V24.B16, V8.B16, V8.B16
+	VEOR V24.B16, V24.B16, V24.B16
+	FMOVQ F24, 128(R0)
+	FMOVQ F8, 144(R0)
+	FMOVQ F9, 160(R0)
+	FMOVQ F10, 176(R0)
+	FMOVD 536(R0), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x6e78dd6b // fmul v11.2d, v11.2d, v24.2d
+	WORD $0x6e78dd8c // fmul v12.2d, v12.2d, v24.2d
+	WORD $0x6e78ddad // fmul v13.2d, v13.2d, v24.2d
+	FMOVD grain+56(FP), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
+	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
+	WORD $0x4e78d5ad // fadd v13.2d, v13.2d, v24.2d
+	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
+	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
+	WORD $0x4ef8d5ad // fsub v13.2d, v13.2d, v24.2d
+	FMOVQ 72(R1), F24
+	VAND V24.B16, V11.B16, V11.B16
+	VEOR V24.B16, V24.B16, V24.B16
+	FMOVQ F24, 192(R0)
+	FMOVQ F11, 208(R0)
+	FMOVQ F12, 224(R0)
+	FMOVQ F13, 240(R0)
+	FMOVD 544(R0), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x6e78ddce // fmul v14.2d, v14.2d, v24.2d
+	WORD $0x6e78ddef // fmul v15.2d, v15.2d, v24.2d
+	FMOVD grain+56(FP), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
+	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
+	WORD $0x4ef8d5ce // fsub v14.2d, v14.2d, v24.2d
+	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
+	FMOVQ 80(R1), F24
+	VAND V24.B16, V14.B16, V14.B16
+	VEOR V24.B16, V24.B16, V24.B16
+	FMOVQ F24, 256(R0)
+	FMOVQ F24, 272(R0)
+	FMOVQ F14, 288(R0)
+	FMOVQ F15, 304(R0)
+	FMOVD 552(R0), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
+	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
+	FMOVD grain+56(FP), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
+	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
+	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
+	WORD $0x4ef8d631 // fsub v17.2d, v17.2d, v24.2d
+	FMOVQ 72(R1), F24
+	VAND V24.B16, V16.B16, V16.B16
+	VEOR V24.B16, V24.B16, V24.B16
+	FMOVQ F24, 320(R0)
+	FMOVQ F24, 336(R0)
+	FMOVQ F16, 352(R0)
+	FMOVQ F17, 368(R0)
+	FMOVD 560(R0), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x6e78de52 // fmul v18.2d, v18.2d, v24.2d
+	FMOVD grain+56(FP), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x4e78d652 // fadd v18.2d, v18.2d, v24.2d
+	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
+	FMOVQ 80(R1), F24
+	VAND V24.B16, V18.B16, V18.B16
+	VEOR V24.B16, V24.B16, V24.B16
+	FMOVQ F24, 384(R0)
+	FMOVQ F24, 400(R0)
+	FMOVQ F24, 416(R0)
+	FMOVQ F18, 432(R0)
+	FMOVD 568(R0), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x6e78de73 // fmul v19.2d, v19.2d, v24.2d
+	FMOVD grain+56(FP), F24
+	VDUP V24.D[0], V24.D2
+	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
+	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
+	FMOVQ 72(R1), F24
+	VAND V24.B16, V19.B16, V19.B16
+	VEOR V24.B16, V24.B16, V24.B16
+	FMOVQ F24, 448(R0)
+	FMOVQ F24, 464(R0)
+	FMOVQ F24, 480(R0)
+	FMOVQ F19, 496(R0)
+	FMOVQ 0(R1), F24
+	WORD $0x6e74ff14 // fdiv v20.2d, v24.2d, v20.2d
+	WORD $0x6e75ff15 // fdiv v21.2d, v24.2d, v21.2d
+	WORD $0x6e76ff16 // fdiv v22.2d, v24.2d, v22.2d
+	WORD $0x6e77ff17 // fdiv v23.2d, v24.2d, v23.2d
+	FMOVQ F20, 512(R0)
+	FMOVQ F21, 528(R0)
+	FMOVQ F22, 544(R0)
+	FMOVQ F23, 560(R0)
 	RET
 
-// func productNEON(c, a, b []float64, rows, lines, depth, cStride, aStride, bStride, bStep, keep int)
-TEXT ·productNEON(SB), NOSPLIT, $0-136
-	MOVD c_base+0(FP), R0
-	MOVD b_base+48(FP), R1
-	MOVD lines+80(FP), R2
-	MOVD rows+72(FP), R3
-	CMP $6, R3
+// func productNEON(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int)
+TEXT ·productNEON(SB), NOSPLIT, $0-144
+	MOVD lines+80(FP), R0
+	MOVD rows+72(FP), R1
+	CMP $6, R1
 	BLT fewer2
-	CMP $1, R2
+	CMP $1, R0
 	BLT end4
 loop3:
 	VEOR V0.B16, V0.B16, V0.B16
@@ -2488,334 +2536,259 @@ loop3:
 	VEOR V21.B16, V21.B16, V21.B16
 	VEOR V22.B16, V22.B16, V22.B16
 	VEOR V23.B16, V23.B16, V23.B16
-	ADD $0, R0, R3
-	MOVD cStride+96(FP), R9
-	LSL $3, R9
-	ADD R9<<0, R3, R4
-	ADD R9<<0, R4, R5
-	ADD R9<<0, R5, R6
-	ADD R9<<0, R6, R7
-	ADD R9<<0, R7, R8
+	MOVD c_base+0(FP), R1
+	MOVD cStride+96(FP), R7
+	LSL $3, R7
+	ADD R7<<0, R1, R2
+	ADD R7<<0, R2, R3
+	ADD R7<<0, R3, R4
+	ADD R7<<0, R4, R5
+	ADD R7<<0, R5, R6
+	PRFM 56(R1), PLDL2KEEP
+	PRFM 56(R2), PLDL2KEEP
 	PRFM 56(R3), PLDL2KEEP
 	PRFM 56(R4), PLDL2KEEP
 	PRFM 56(R5), PLDL2KEEP
 	PRFM 56(R6), PLDL2KEEP
-	PRFM 56(R7), PLDL2KEEP
-	PRFM 56(R8), PLDL2KEEP
-	MOVD a_base+24(FP), R3
-	ADD $0, R3, R4
-	MOVD aStride+104(FP), R10
+	MOVD a_base+24(FP), R1
+	MOVD aStride+104(FP), R7
+	LSL $3, R7
+	ADD R7<<0, R1, R2
+	ADD R7<<0, R2, R3
+	ADD R7<<0, R3, R4
+	ADD R7<<0, R4, R5
+	ADD R7<<0, R5, R6
+	MOVD b_base+48(FP), R7
+	MOVD aStep+112(FP), R9
+	LSL $3, R9
+	MOVD bStride+120(FP), R10
 	LSL $3, R10
-	ADD R10<<0, R4, R5
-	ADD R10<<0, R5, R6
-	ADD R10<<0, R6, R7
-	ADD R10<<0, R7, R8
-	ADD R10<<0, R8, R9
-	ADD $0, R1, R10
-	MOVD bStep+120(FP), R11
-	LSL $3, R11
-	MOVD bStride+112(FP), R11
-	LSL $3, R11
-	MOVD depth+88(FP), R3
-	CMP $4, R3
+	MOVD depth+88(FP), R11
+	SUB R8, R8
+	CMP $2, R11
 	BLT end6
 loop5:
-	FMOVQ 0(R10), F24
-	FMOVQ 16(R10), F25
-	FMOVQ 32(R10), F26
-	FMOVQ 48(R10), F27
-	ADD R11<<0, R10, R10
-	FMOVD 0(R4), F28
-	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
-	FMOVD 0(R5), F28
-	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
-	FMOVD 0(R6), F28
-	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
-	FMOVD 0(R7), F28
-	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
-	FMOVD 0(R8), F28
-	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
-	FMOVD 0(R9), F28
-	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
-	FMOVQ 0(R10), F24
-	FMOVQ 16(R10), F25
-	FMOVQ 32(R10), F26
-	FMOVQ 48(R10), F27
-	ADD R11<<0, R10, R10
-	FMOVD 8(R4), F28
-	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
-	FMOVD 8(R5), F28
-	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
-	FMOVD 8(R6), F28
-	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
-	FMOVD 8(R7), F28
-	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
-	FMOVD 8(R8), F28
-	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
-	FMOVD 8(R9), F28
-	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
-	FMOVQ 0(R10), F24
-	FMOVQ 16(R10), F25
-	FMOVQ 32(R10), F26
-	FMOVQ 48(R10), F27
-	ADD R11<<0, R10, R10
-	FMOVD 16(R4), F28
-	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
-	FMOVD 16(R5), F28
-	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
-	FMOVD 16(R6), F28
-	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
-	FMOVD 16(R7), F28
-	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
-	FMOVD 16(R8), F28
-	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
-	FMOVD 16(R9), F28
-	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
-	FMOVQ 0(R10), F24
-	FMOVQ 16(R10), F25
-	FMOVQ 32(R10), F26
-	FMOVQ 48(R10), F27
-	ADD R11<<0, R10, R10
-	FMOVD 24(R4), F28
-	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
-	FMOVD 24(R5), F28
-	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
-	FMOVD 24(R6), F28
-	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
-	FMOVD 24(R7), F28
-	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
-	FMOVD 24(R8), F28
-	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
-	FMOVD 24(R9), F28
-	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $32, R9, R9
-	SUB $4, R3, R3
-	CMP $4, R3
-	BGE loop5
-end6:
-	CMP $1, R3
-	BLT end8
-loop7:
-	FMOVQ 0(R10), F24
-	FMOVQ 16(R10), F25
-	FMOVQ 32(R10), F26
-	FMOVQ 48(R10), F27
-	ADD R11<<0, R10, R10
-	FMOVD 0(R4), F28
-	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
-	FMOVD 0(R5), F28
-	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
-	FMOVD 0(R6), F28
-	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
-	FMOVD 0(R7), F28
-	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
-	FMOVD 0(R8), F28
-	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
-	FMOVD 0(R9), F28
-	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	ADD $8, R7, R7
-	ADD $8, R8, R8
-	ADD $8, R9, R9
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE loop7
-end8:
-	ADD $0, R0, R3
-	MOVD cStride+96(FP), R9
-	LSL $3, R9
-	ADD R9<<0, R3, R4
-	ADD R9<<0, R4, R5
-	ADD R9<<0, R5, R6
-	ADD R9<<0, R6, R7
-	ADD R9<<0, R7, R8
-	MOVD keep+128(FP), R9
-	CMP $0, R9
-	BEQ store9
-	FMOVQ 0(R3), F24
-	FMOVQ 16(R3), F25
-	FMOVQ 32(R3), F26
-	FMOVQ 48(R3), F27
-	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
-	WORD $0x4e7bd463 // fadd v3.2d, v3.2d, v27.2d
-	FMOVQ 0(R4), F24
-	FMOVQ 16(R4), F25
-	FMOVQ 32(R4), F26
-	FMOVQ 48(R4), F27
-	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
-	WORD $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
-	WORD $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
-	WORD $0x4e7bd4e7 // fadd v7.2d, v7.2d, v27.2d
-	FMOVQ 0(R5), F24
-	FMOVQ 16(R5), F25
-	FMOVQ 32(R5), F26
-	FMOVQ 48(R5), F27
-	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
-	WORD $0x4e7ad54a // fadd v10.2d, v10.2d, v26.2d
-	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
-	FMOVQ 0(R6), F24
-	FMOVQ 16(R6), F25
-	FMOVQ 32(R6), F26
-	FMOVQ 48(R6), F27
-	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
-	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
-	WORD $0x4e7ad5ce // fadd v14.2d, v14.2d, v26.2d
-	WORD $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
 	FMOVQ 0(R7), F24
 	FMOVQ 16(R7), F25
 	FMOVQ 32(R7), F26
 	FMOVQ 48(R7), F27
+	ADD R10<<0, R7, R7
+	FMOVD (R1)(R8), F28
+	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	FMOVD (R2)(R8), F28
+	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	FMOVD (R3)(R8), F28
+	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	FMOVD (R4)(R8), F28
+	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	FMOVD (R5)(R8), F28
+	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	FMOVD (R6)(R8), F28
+	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R9<<0, R8, R8
+	FMOVQ 0(R7), F24
+	FMOVQ 16(R7), F25
+	FMOVQ 32(R7), F26
+	FMOVQ 48(R7), F27
+	ADD R10<<0, R7, R7
+	FMOVD (R1)(R8), F28
+	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	FMOVD (R2)(R8), F28
+	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	FMOVD (R3)(R8), F28
+	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	FMOVD (R4)(R8), F28
+	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	FMOVD (R5)(R8), F28
+	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	FMOVD (R6)(R8), F28
+	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R9<<0, R8, R8
+	SUB $2, R11, R11
+	CMP $2, R11
+	BGE loop5
+end6:
+	CMP $1, R11
+	BLT end8
+loop7:
+	FMOVQ 0(R7), F24
+	FMOVQ 16(R7), F25
+	FMOVQ 32(R7), F26
+	FMOVQ 48(R7), F27
+	ADD R10<<0, R7, R7
+	FMOVD (R1)(R8), F28
+	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	FMOVD (R2)(R8), F28
+	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	FMOVD (R3)(R8), F28
+	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	FMOVD (R4)(R8), F28
+	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	FMOVD (R5)(R8), F28
+	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	FMOVD (R6)(R8), F28
+	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R9<<0, R8, R8
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE loop7
+end8:
+	MOVD c_base+0(FP), R1
+	MOVD cStride+96(FP), R7
+	LSL $3, R7
+	ADD R7<<0, R1, R2
+	ADD R7<<0, R2, R3
+	ADD R7<<0, R3, R4
+	ADD R7<<0, R4, R5
+	ADD R7<<0, R5, R6
+	MOVD keep+136(FP), R7
+	CMP $0, R7
+	BEQ store9
+	FMOVQ 0(R1), F24
+	FMOVQ 16(R1), F25
+	FMOVQ 32(R1), F26
+	FMOVQ 48(R1), F27
+	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
+	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
+	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
+	WORD $0x4e7bd463 // fadd v3.2d, v3.2d, v27.2d
+	FMOVQ 0(R2), F24
+	FMOVQ 16(R2), F25
+	FMOVQ 32(R2), F26
+	FMOVQ 48(R2), F27
+	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
+	WORD $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
+	WORD $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
+	WORD $0x4e7bd4e7 // fadd v7.2d, v7.2d, v27.2d
+	FMOVQ 0(R3), F24
+	FMOVQ 16(R3), F25
+	FMOVQ 32(R3), F26
+	FMOVQ 48(R3), F27
+	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
+	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
+	WORD $0x4e7ad54a // fadd v10.2d, v10.2d, v26.2d
+	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
+	FMOVQ 0(R4), F24
+	FMOVQ 16(R4), F25
+	FMOVQ 32(R4), F26
+	FMOVQ 48(R4), F27
+	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
+	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
+	WORD $0x4e7ad5ce // fadd v14.2d, v14.2d, v26.2d
+	WORD $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
+	FMOVQ 0(R5), F24
+	FMOVQ 16(R5), F25
+	FMOVQ 32(R5), F26
+	FMOVQ 48(R5), F27
 	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
 	WORD $0x4e79d631 // fadd v17.2d, v17.2d, v25.2d
 	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
 	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
-	FMOVQ 0(R8), F24
-	FMOVQ 16(R8), F25
-	FMOVQ 32(R8), F26
-	FMOVQ 48(R8), F27
+	FMOVQ 0(R6), F24
+	FMOVQ 16(R6), F25
+	FMOVQ 32(R6), F26
+	FMOVQ 48(R6), F27
 	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
 	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
 	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
 	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
 store9:
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	FMOVQ F3, 48(R3)
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
-	FMOVQ F8, 0(R5)
-	FMOVQ F9, 16(R5)
-	FMOVQ F10, 32(R5)
-	FMOVQ F11, 48(R5)
-	FMOVQ F12, 0(R6)
-	FMOVQ F13, 16(R6)
-	FMOVQ F14, 32(R6)
-	FMOVQ F15, 48(R6)
-	FMOVQ F16, 0(R7)
-	FMOVQ F17, 16(R7)
-	FMOVQ F18, 32(R7)
-	FMOVQ F19, 48(R7)
-	FMOVQ F20, 0(R8)
-	FMOVQ F21, 16(R8)
-	FMOVQ F22, 32(R8)
-	FMOVQ F23, 48(R8)
-	ADD $64, R0, R0
-	MOVD bStep+120(FP), R3
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F6, 32(R2)
+	FMOVQ F7, 48(R2)
+	FMOVQ F8, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F10, 32(R3)
+	FMOVQ F11, 48(R3)
+	FMOVQ F12, 0(R4)
+	FMOVQ F13, 16(R4)
+	FMOVQ F14, 32(R4)
+	FMOVQ F15, 48(R4)
+	FMOVQ F16, 0(R5)
+	FMOVQ F17, 16(R5)
+	FMOVQ F18, 32(R5)
+	FMOVQ F19, 48(R5)
+	FMOVQ F20, 0(R6)
+	FMOVQ F21, 16(R6)
+	FMOVQ F22, 32(R6)
+	FMOVQ F23, 48(R6)
+	MOVD c_base+0(FP), R1
+	MOVD b_base+48(FP), R2
+	ADD $64, R1, R1
+	MOVD bStep+128(FP), R3
 	LSL $3, R3
-	ADD R3<<0, R1, R1
-	SUB $1, R2, R2
-	CMP $1, R2
+	ADD R3<<0, R2, R2
+	MOVD R1, c_base+0(FP)
+	MOVD R2, b_base+48(FP)
+	SUB $1, R0, R0
+	CMP $1, R0
 	BGE loop3
 end4:
 	B done1
 fewer2:
-	MOVD rows+72(FP), R3
-	CMP $5, R3
+	MOVD rows+72(FP), R1
+	CMP $5, R1
 	BLT fewer10
-	CMP $1, R2
+	CMP $1, R0
 	BLT end12
 loop11:
 	VEOR V0.B16, V0.B16, V0.B16
@@ -2838,291 +2811,228 @@ loop11:
 	VEOR V17.B16, V17.B16, V17.B16
 	VEOR V18.B16, V18.B16, V18.B16
 	VEOR V19.B16, V19.B16, V19.B16
-	ADD $0, R0, R3
-	MOVD cStride+96(FP), R8
-	LSL $3, R8
-	ADD R8<<0, R3, R4
-	ADD R8<<0, R4, R5
-	ADD R8<<0, R5, R6
-	ADD R8<<0, R6, R7
+	MOVD c_base+0(FP), R1
+	MOVD cStride+96(FP), R6
+	LSL $3, R6
+	ADD R6<<0, R1, R2
+	ADD R6<<0, R2, R3
+	ADD R6<<0, R3, R4
+	ADD R6<<0, R4, R5
+	PRFM 56(R1), PLDL2KEEP
+	PRFM 56(R2), PLDL2KEEP
 	PRFM 56(R3), PLDL2KEEP
 	PRFM 56(R4), PLDL2KEEP
 	PRFM 56(R5), PLDL2KEEP
-	PRFM 56(R6), PLDL2KEEP
-	PRFM 56(R7), PLDL2KEEP
-	MOVD a_base+24(FP), R3
-	ADD $0, R3, R4
-	MOVD aStride+104(FP), R9
+	MOVD a_base+24(FP), R1
+	MOVD aStride+104(FP), R6
+	LSL $3, R6
+	ADD R6<<0, R1, R2
+	ADD R6<<0, R2, R3
+	ADD R6<<0, R3, R4
+	ADD R6<<0, R4, R5
+	MOVD b_base+48(FP), R6
+	MOVD aStep+112(FP), R8
+	LSL $3, R8
+	MOVD bStride+120(FP), R9
 	LSL $3, R9
-	ADD R9<<0, R4, R5
-	ADD R9<<0, R5, R6
-	ADD R9<<0, R6, R7
-	ADD R9<<0, R7, R8
-	ADD $0, R1, R9
-	MOVD bStep+120(FP), R10
-	LSL $3, R10
-	MOVD bStride+112(FP), R10
-	LSL $3, R10
-	MOVD depth+88(FP), R3
-	CMP $4, R3
+	MOVD depth+88(FP), R10
+	SUB R7, R7
+	CMP $2, R10
 	BLT end14
 loop13:
-	FMOVQ 0(R9), F20
-	FMOVQ 16(R9), F21
-	FMOVQ 32(R9), F22
-	FMOVQ 48(R9), F23
-	ADD R10<<0, R9, R9
-	FMOVD 0(R4), F24
-	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
-	FMOVD 0(R5), F24
-	WORD $0x4fd81284 // fmla v4.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a5 // fmla v5.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812c6 // fmla v6.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812e7 // fmla v7.2d, v23.2d, v24.d[0]
-	FMOVD 0(R6), F24
-	WORD $0x4fd81288 // fmla v8.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a9 // fmla v9.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812ca // fmla v10.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812eb // fmla v11.2d, v23.2d, v24.d[0]
-	FMOVD 0(R7), F24
-	WORD $0x4fd8128c // fmla v12.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812ad // fmla v13.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
-	FMOVD 0(R8), F24
-	WORD $0x4fd81290 // fmla v16.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812b1 // fmla v17.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812d2 // fmla v18.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812f3 // fmla v19.2d, v23.2d, v24.d[0]
-	FMOVQ 0(R9), F20
-	FMOVQ 16(R9), F21
-	FMOVQ 32(R9), F22
-	FMOVQ 48(R9), F23
-	ADD R10<<0, R9, R9
-	FMOVD 8(R4), F24
-	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
-	FMOVD 8(R5), F24
-	WORD $0x4fd81284 // fmla v4.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a5 // fmla v5.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812c6 // fmla v6.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812e7 // fmla v7.2d, v23.2d, v24.d[0]
-	FMOVD 8(R6), F24
-	WORD $0x4fd81288 // fmla v8.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a9 // fmla v9.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812ca // fmla v10.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812eb // fmla v11.2d, v23.2d, v24.d[0]
-	FMOVD 8(R7), F24
-	WORD $0x4fd8128c // fmla v12.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812ad // fmla v13.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
-	FMOVD 8(R8), F24
-	WORD $0x4fd81290 // fmla v16.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812b1 // fmla v17.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812d2 // fmla v18.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812f3 // fmla v19.2d, v23.2d, v24.d[0]
-	FMOVQ 0(R9), F20
-	FMOVQ 16(R9), F21
-	FMOVQ 32(R9), F22
-	FMOVQ 48(R9), F23
-	ADD R10<<0, R9, R9
-	FMOVD 16(R4), F24
-	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
-	FMOVD 16(R5), F24
-	WORD $0x4fd81284 // fmla v4.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a5 // fmla v5.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812c6 // fmla v6.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812e7 // fmla v7.2d, v23.2d, v24.d[0]
-	FMOVD 16(R6), F24
-	WORD $0x4fd81288 // fmla v8.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a9 // fmla v9.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812ca // fmla v10.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812eb // fmla v11.2d, v23.2d, v24.d[0]
-	FMOVD 16(R7), F24
-	WORD $0x4fd8128c // fmla v12.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812ad // fmla v13.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
-	FMOVD 16(R8), F24
-	WORD $0x4fd81290 // fmla v16.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812b1 // fmla v17.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812d2 // fmla v18.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812f3 // fmla v19.2d, v23.2d, v24.d[0]
-	FMOVQ 0(R9), F20
-	FMOVQ 16(R9), F21
-	FMOVQ 32(R9), F22
-	FMOVQ 48(R9), F23
-	ADD R10<<0, R9, R9
-	FMOVD 24(R4), F24
-	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
-	FMOVD 24(R5), F24
-	WORD $0x4fd81284 // fmla v4.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a5 // fmla v5.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812c6 // fmla v6.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812e7 // fmla v7.2d, v23.2d, v24.d[0]
-	FMOVD 24(R6), F24
-	WORD $0x4fd81288 // fmla v8.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a9 // fmla v9.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812ca // fmla v10.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812eb // fmla v11.2d, v23.2d, v24.d[0]
-	FMOVD 24(R7), F24
-	WORD $0x4fd8128c // fmla v12.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812ad // fmla v13.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
-	FMOVD 24(R8), F24
-	WORD $0x4fd81290 // fmla v16.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812b1 // fmla v17.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812d2 // fmla v18.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812f3 // fmla v19.2d, v23.2d, v24.d[0]
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	SUB $4, R3, R3
-	CMP $4, R3
-	BGE loop13
-end14:
-	CMP $1, R3
-	BLT end16
-loop15:
-	FMOVQ 0(R9), F20
-	FMOVQ 16(R9), F21
-	FMOVQ 32(R9), F22
-	FMOVQ 48(R9), F23
-	ADD R10<<0, R9, R9
-	FMOVD 0(R4), F24
-	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
-	FMOVD 0(R5), F24
-	WORD $0x4fd81284 // fmla v4.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a5 // fmla v5.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812c6 // fmla v6.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812e7 // fmla v7.2d, v23.2d, v24.d[0]
-	FMOVD 0(R6), F24
-	WORD $0x4fd81288 // fmla v8.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a9 // fmla v9.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812ca // fmla v10.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812eb // fmla v11.2d, v23.2d, v24.d[0]
-	FMOVD 0(R7), F24
-	WORD $0x4fd8128c // fmla v12.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812ad // fmla v13.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
-	FMOVD 0(R8), F24
-	WORD $0x4fd81290 // fmla v16.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812b1 // fmla v17.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812d2 // fmla v18.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812f3 // fmla v19.2d, v23.2d, v24.d[0]
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	ADD $8, R7, R7
-	ADD $8, R8, R8
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE loop15
-end16:
-	ADD $0, R0, R3
-	MOVD cStride+96(FP), R8
-	LSL $3, R8
-	ADD R8<<0, R3, R4
-	ADD R8<<0, R4, R5
-	ADD R8<<0, R5, R6
-	ADD R8<<0, R6, R7
-	MOVD keep+128(FP), R8
-	CMP $0, R8
-	BEQ store17
-	FMOVQ 0(R3), F20
-	FMOVQ 16(R3), F21
-	FMOVQ 32(R3), F22
-	FMOVQ 48(R3), F23
-	WORD $0x4e74d400 // fadd v0.2d, v0.2d, v20.2d
-	WORD $0x4e75d421 // fadd v1.2d, v1.2d, v21.2d
-	WORD $0x4e76d442 // fadd v2.2d, v2.2d, v22.2d
-	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
-	FMOVQ 0(R4), F20
-	FMOVQ 16(R4), F21
-	FMOVQ 32(R4), F22
-	FMOVQ 48(R4), F23
-	WORD $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
-	WORD $0x4e75d4a5 // fadd v5.2d, v5.2d, v21.2d
-	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
-	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
-	FMOVQ 0(R5), F20
-	FMOVQ 16(R5), F21
-	FMOVQ 32(R5), F22
-	FMOVQ 48(R5), F23
-	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	WORD $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
-	WORD $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
-	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
 	FMOVQ 0(R6), F20
 	FMOVQ 16(R6), F21
 	FMOVQ 32(R6), F22
 	FMOVQ 48(R6), F23
+	ADD R9<<0, R6, R6
+	FMOVD (R1)(R7), F24
+	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
+	FMOVD (R2)(R7), F24
+	WORD $0x4fd81284 // fmla v4.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a5 // fmla v5.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c6 // fmla v6.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812e7 // fmla v7.2d, v23.2d, v24.d[0]
+	FMOVD (R3)(R7), F24
+	WORD $0x4fd81288 // fmla v8.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a9 // fmla v9.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812ca // fmla v10.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812eb // fmla v11.2d, v23.2d, v24.d[0]
+	FMOVD (R4)(R7), F24
+	WORD $0x4fd8128c // fmla v12.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812ad // fmla v13.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
+	FMOVD (R5)(R7), F24
+	WORD $0x4fd81290 // fmla v16.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812b1 // fmla v17.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812d2 // fmla v18.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812f3 // fmla v19.2d, v23.2d, v24.d[0]
+	ADD R8<<0, R7, R7
+	FMOVQ 0(R6), F20
+	FMOVQ 16(R6), F21
+	FMOVQ 32(R6), F22
+	FMOVQ 48(R6), F23
+	ADD R9<<0, R6, R6
+	FMOVD (R1)(R7), F24
+	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
+	FMOVD (R2)(R7), F24
+	WORD $0x4fd81284 // fmla v4.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a5 // fmla v5.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c6 // fmla v6.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812e7 // fmla v7.2d, v23.2d, v24.d[0]
+	FMOVD (R3)(R7), F24
+	WORD $0x4fd81288 // fmla v8.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a9 // fmla v9.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812ca // fmla v10.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812eb // fmla v11.2d, v23.2d, v24.d[0]
+	FMOVD (R4)(R7), F24
+	WORD $0x4fd8128c // fmla v12.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812ad // fmla v13.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
+	FMOVD (R5)(R7), F24
+	WORD $0x4fd81290 // fmla v16.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812b1 // fmla v17.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812d2 // fmla v18.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812f3 // fmla v19.2d, v23.2d, v24.d[0]
+	ADD R8<<0, R7, R7
+	SUB $2, R10, R10
+	CMP $2, R10
+	BGE loop13
+end14:
+	CMP $1, R10
+	BLT end16
+loop15:
+	FMOVQ 0(R6), F20
+	FMOVQ 16(R6), F21
+	FMOVQ 32(R6), F22
+	FMOVQ 48(R6), F23
+	ADD R9<<0, R6, R6
+	FMOVD (R1)(R7), F24
+	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
+	FMOVD (R2)(R7), F24
+	WORD $0x4fd81284 // fmla v4.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a5 // fmla v5.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c6 // fmla v6.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812e7 // fmla v7.2d, v23.2d, v24.d[0]
+	FMOVD (R3)(R7), F24
+	WORD $0x4fd81288 // fmla v8.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a9 // fmla v9.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812ca // fmla v10.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812eb // fmla v11.2d, v23.2d, v24.d[0]
+	FMOVD (R4)(R7), F24
+	WORD $0x4fd8128c // fmla v12.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812ad // fmla v13.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
+	FMOVD (R5)(R7), F24
+	WORD $0x4fd81290 // fmla v16.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812b1 // fmla v17.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812d2 // fmla v18.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812f3 // fmla v19.2d, v23.2d, v24.d[0]
+	ADD R8<<0, R7, R7
+	SUB $1, R10, R10
+	CMP $1, R10
+	BGE loop15
+end16:
+	MOVD c_base+0(FP), R1
+	MOVD cStride+96(FP), R6
+	LSL $3, R6
+	ADD R6<<0, R1, R2
+	ADD R6<<0, R2, R3
+	ADD R6<<0, R3, R4
+	ADD R6<<0, R4, R5
+	MOVD keep+136(FP), R6
+	CMP $0, R6
+	BEQ store17
+	FMOVQ 0(R1), F20
+	FMOVQ 16(R1), F21
+	FMOVQ 32(R1), F22
+	FMOVQ 48(R1), F23
+	WORD $0x4e74d400 // fadd v0.2d, v0.2d, v20.2d
+	WORD $0x4e75d421 // fadd v1.2d, v1.2d, v21.2d
+	WORD $0x4e76d442 // fadd v2.2d, v2.2d, v22.2d
+	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
+	FMOVQ 0(R2), F20
+	FMOVQ 16(R2), F21
+	FMOVQ 32(R2), F22
+	FMOVQ 48(R2), F23
+	WORD $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
+	WORD $0x4e75d4a5 // fadd v5.2d, v5.2d, v21.2d
+	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
+	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
+	FMOVQ 0(R3), F20
+	FMOVQ 16(R3), F21
+	FMOVQ 32(R3), F22
+	FMOVQ 48(R3), F23
+	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
+	WORD $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
+	WORD $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
+	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
+	FMOVQ 0(R4), F20
+	FMOVQ 16(R4), F21
+	FMOVQ 32(R4), F22
+	FMOVQ 48(R4), F23
 	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
 	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
 	WORD $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
 	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
-	FMOVQ 0(R7), F20
-	FMOVQ 16(R7), F21
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
+	FMOVQ 0(R5), F20
+	FMOVQ 16(R5), F21
+	FMOVQ 32(R5), F22
+	FMOVQ 48(R5), F23
 	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
 	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
 	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
 	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
 store17:
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	FMOVQ F3, 48(R3)
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
-	FMOVQ F8, 0(R5)
-	FMOVQ F9, 16(R5)
-	FMOVQ F10, 32(R5)
-	FMOVQ F11, 48(R5)
-	FMOVQ F12, 0(R6)
-	FMOVQ F13, 16(R6)
-	FMOVQ F14, 32(R6)
-	FMOVQ F15, 48(R6)
-	FMOVQ F16, 0(R7)
-	FMOVQ F17, 16(R7)
-	FMOVQ F18, 32(R7)
-	FMOVQ F19, 48(R7)
-	ADD $64, R0, R0
-	MOVD bStep+120(FP), R3
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F6, 32(R2)
+	FMOVQ F7, 48(R2)
+	FMOVQ F8, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F10, 32(R3)
+	FMOVQ F11, 48(R3)
+	FMOVQ F12, 0(R4)
+	FMOVQ F13, 16(R4)
+	FMOVQ F14, 32(R4)
+	FMOVQ F15, 48(R4)
+	FMOVQ F16, 0(R5)
+	FMOVQ F17, 16(R5)
+	FMOVQ F18, 32(R5)
+	FMOVQ F19, 48(R5)
+	MOVD c_base+0(FP), R1
+	MOVD b_base+48(FP), R2
+	ADD $64, R1, R1
+	MOVD bStep+128(FP), R3
 	LSL $3, R3
-	ADD R3<<0, R1, R1
-	SUB $1, R2, R2
-	CMP $1, R2
+	ADD R3<<0, R2, R2
+	MOVD R1, c_base+0(FP)
+	MOVD R2, b_base+48(FP)
+	SUB $1, R0, R0
+	CMP $1, R0
 	BGE loop11
 end12:
 	B done1
 fewer10:
-	MOVD rows+72(FP), R3
-	CMP $4, R3
+	MOVD rows+72(FP), R1
+	CMP $4, R1
 	BLT fewer18
-	CMP $1, R2
+	CMP $1, R0
 	BLT end20
 loop19:
 	VEOR V0.B16, V0.B16, V0.B16
@@ -3141,248 +3051,197 @@ loop19:
 	VEOR V13.B16, V13.B16, V13.B16
 	VEOR V14.B16, V14.B16, V14.B16
 	VEOR V15.B16, V15.B16, V15.B16
-	ADD $0, R0, R3
-	MOVD cStride+96(FP), R7
-	LSL $3, R7
-	ADD R7<<0, R3, R4
-	ADD R7<<0, R4, R5
-	ADD R7<<0, R5, R6
+	MOVD c_base+0(FP), R1
+	MOVD cStride+96(FP), R5
+	LSL $3, R5
+	ADD R5<<0, R1, R2
+	ADD R5<<0, R2, R3
+	ADD R5<<0, R3, R4
+	PRFM 56(R1), PLDL2KEEP
+	PRFM 56(R2), PLDL2KEEP
 	PRFM 56(R3), PLDL2KEEP
 	PRFM 56(R4), PLDL2KEEP
-	PRFM 56(R5), PLDL2KEEP
-	PRFM 56(R6), PLDL2KEEP
-	MOVD a_base+24(FP), R3
-	ADD $0, R3, R4
-	MOVD aStride+104(FP), R8
+	MOVD a_base+24(FP), R1
+	MOVD aStride+104(FP), R5
+	LSL $3, R5
+	ADD R5<<0, R1, R2
+	ADD R5<<0, R2, R3
+	ADD R5<<0, R3, R4
+	MOVD b_base+48(FP), R5
+	MOVD aStep+112(FP), R7
+	LSL $3, R7
+	MOVD bStride+120(FP), R8
 	LSL $3, R8
-	ADD R8<<0, R4, R5
-	ADD R8<<0, R5, R6
-	ADD R8<<0, R6, R7
-	ADD $0, R1, R8
-	MOVD bStep+120(FP), R9
-	LSL $3, R9
-	MOVD bStride+112(FP), R9
-	LSL $3, R9
-	MOVD depth+88(FP), R3
-	CMP $4, R3
+	MOVD depth+88(FP), R9
+	SUB R6, R6
+	CMP $2, R9
 	BLT end22
 loop21:
-	FMOVQ 0(R8), F16
-	FMOVQ 16(R8), F17
-	FMOVQ 32(R8), F18
-	FMOVQ 48(R8), F19
-	ADD R9<<0, R8, R8
-	FMOVD 0(R4), F20
-	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
-	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
-	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
-	FMOVD 0(R5), F20
-	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
-	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
-	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
-	FMOVD 0(R6), F20
-	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
-	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
-	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
-	FMOVD 0(R7), F20
-	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
-	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
-	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
-	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
-	FMOVQ 0(R8), F16
-	FMOVQ 16(R8), F17
-	FMOVQ 32(R8), F18
-	FMOVQ 48(R8), F19
-	ADD R9<<0, R8, R8
-	FMOVD 8(R4), F20
-	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
-	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
-	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
-	FMOVD 8(R5), F20
-	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
-	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
-	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
-	FMOVD 8(R6), F20
-	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
-	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
-	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
-	FMOVD 8(R7), F20
-	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
-	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
-	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
-	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
-	FMOVQ 0(R8), F16
-	FMOVQ 16(R8), F17
-	FMOVQ 32(R8), F18
-	FMOVQ 48(R8), F19
-	ADD R9<<0, R8, R8
-	FMOVD 16(R4), F20
-	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
-	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
-	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
-	FMOVD 16(R5), F20
-	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
-	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
-	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
-	FMOVD 16(R6), F20
-	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
-	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
-	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
-	FMOVD 16(R7), F20
-	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
-	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
-	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
-	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
-	FMOVQ 0(R8), F16
-	FMOVQ 16(R8), F17
-	FMOVQ 32(R8), F18
-	FMOVQ 48(R8), F19
-	ADD R9<<0, R8, R8
-	FMOVD 24(R4), F20
-	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
-	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
-	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
-	FMOVD 24(R5), F20
-	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
-	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
-	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
-	FMOVD 24(R6), F20
-	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
-	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
-	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
-	FMOVD 24(R7), F20
-	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
-	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
-	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
-	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	SUB $4, R3, R3
-	CMP $4, R3
-	BGE loop21
-end22:
-	CMP $1, R3
-	BLT end24
-loop23:
-	FMOVQ 0(R8), F16
-	FMOVQ 16(R8), F17
-	FMOVQ 32(R8), F18
-	FMOVQ 48(R8), F19
-	ADD R9<<0, R8, R8
-	FMOVD 0(R4), F20
-	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
-	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
-	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
-	FMOVD 0(R5), F20
-	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
-	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
-	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
-	FMOVD 0(R6), F20
-	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
-	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
-	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
-	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
-	FMOVD 0(R7), F20
-	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
-	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
-	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
-	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	ADD $8, R7, R7
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE loop23
-end24:
-	ADD $0, R0, R3
-	MOVD cStride+96(FP), R7
-	LSL $3, R7
-	ADD R7<<0, R3, R4
-	ADD R7<<0, R4, R5
-	ADD R7<<0, R5, R6
-	MOVD keep+128(FP), R7
-	CMP $0, R7
-	BEQ store25
-	FMOVQ 0(R3), F16
-	FMOVQ 16(R3), F17
-	FMOVQ 32(R3), F18
-	FMOVQ 48(R3), F19
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
-	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
-	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
-	FMOVQ 0(R4), F16
-	FMOVQ 16(R4), F17
-	FMOVQ 32(R4), F18
-	FMOVQ 48(R4), F19
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
-	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
-	WORD $0x4e73d4e7 // fadd v7.2d, v7.2d, v19.2d
 	FMOVQ 0(R5), F16
 	FMOVQ 16(R5), F17
 	FMOVQ 32(R5), F18
 	FMOVQ 48(R5), F19
+	ADD R8<<0, R5, R5
+	FMOVD (R1)(R6), F20
+	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
+	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
+	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
+	FMOVD (R2)(R6), F20
+	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
+	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
+	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
+	FMOVD (R3)(R6), F20
+	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
+	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
+	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
+	FMOVD (R4)(R6), F20
+	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
+	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
+	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
+	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
+	ADD R7<<0, R6, R6
+	FMOVQ 0(R5), F16
+	FMOVQ 16(R5), F17
+	FMOVQ 32(R5), F18
+	FMOVQ 48(R5), F19
+	ADD R8<<0, R5, R5
+	FMOVD (R1)(R6), F20
+	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
+	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
+	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
+	FMOVD (R2)(R6), F20
+	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
+	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
+	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
+	FMOVD (R3)(R6), F20
+	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
+	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
+	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
+	FMOVD (R4)(R6), F20
+	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
+	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
+	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
+	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
+	ADD R7<<0, R6, R6
+	SUB $2, R9, R9
+	CMP $2, R9
+	BGE loop21
+end22:
+	CMP $1, R9
+	BLT end24
+loop23:
+	FMOVQ 0(R5), F16
+	FMOVQ 16(R5), F17
+	FMOVQ 32(R5), F18
+	FMOVQ 48(R5), F19
+	ADD R8<<0, R5, R5
+	FMOVD (R1)(R6), F20
+	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
+	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
+	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
+	FMOVD (R2)(R6), F20
+	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
+	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
+	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
+	FMOVD (R3)(R6), F20
+	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
+	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
+	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
+	FMOVD (R4)(R6), F20
+	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
+	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
+	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
+	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
+	ADD R7<<0, R6, R6
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE loop23
+end24:
+	MOVD c_base+0(FP), R1
+	MOVD cStride+96(FP), R5
+	LSL $3, R5
+	ADD R5<<0, R1, R2
+	ADD R5<<0, R2, R3
+	ADD R5<<0, R3, R4
+	MOVD keep+136(FP), R5
+	CMP $0, R5
+	BEQ store25
+	FMOVQ 0(R1), F16
+	FMOVQ 16(R1), F17
+	FMOVQ 32(R1), F18
+	FMOVQ 48(R1), F19
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
+	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
+	FMOVQ 0(R2), F16
+	FMOVQ 16(R2), F17
+	FMOVQ 32(R2), F18
+	FMOVQ 48(R2), F19
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
+	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
+	WORD $0x4e73d4e7 // fadd v7.2d, v7.2d, v19.2d
+	FMOVQ 0(R3), F16
+	FMOVQ 16(R3), F17
+	FMOVQ 32(R3), F18
+	FMOVQ 48(R3), F19
 	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
 	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
 	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
 	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
-	FMOVQ 0(R6), F16
-	FMOVQ 16(R6), F17
-	FMOVQ 32(R6), F18
-	FMOVQ 48(R6), F19
+	FMOVQ 0(R4), F16
+	FMOVQ 16(R4), F17
+	FMOVQ 32(R4), F18
+	FMOVQ 48(R4), F19
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
 	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
 	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
 	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
 store25:
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	FMOVQ F3, 48(R3)
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
-	FMOVQ F8, 0(R5)
-	FMOVQ F9, 16(R5)
-	FMOVQ F10, 32(R5)
-	FMOVQ F11, 48(R5)
-	FMOVQ F12, 0(R6)
-	FMOVQ F13, 16(R6)
-	FMOVQ F14, 32(R6)
-	FMOVQ F15, 48(R6)
-	ADD $64, R0, R0
-	MOVD bStep+120(FP), R3
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F6, 32(R2)
+	FMOVQ F7, 48(R2)
+	FMOVQ F8, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F10, 32(R3)
+	FMOVQ F11, 48(R3)
+	FMOVQ F12, 0(R4)
+	FMOVQ F13, 16(R4)
+	FMOVQ F14, 32(R4)
+	FMOVQ F15, 48(R4)
+	MOVD c_base+0(FP), R1
+	MOVD b_base+48(FP), R2
+	ADD $64, R1, R1
+	MOVD bStep+128(FP), R3
 	LSL $3, R3
-	ADD R3<<0, R1, R1
-	SUB $1, R2, R2
-	CMP $1, R2
+	ADD R3<<0, R2, R2
+	MOVD R1, c_base+0(FP)
+	MOVD R2, b_base+48(FP)
+	SUB $1, R0, R0
+	CMP $1, R0
 	BGE loop19
 end20:
 	B done1
 fewer18:
-	MOVD rows+72(FP), R3
-	CMP $3, R3
+	MOVD rows+72(FP), R1
+	CMP $3, R1
 	BLT fewer26
-	CMP $1, R2
+	CMP $1, R0
 	BLT end28
 loop27:
 	VEOR V0.B16, V0.B16, V0.B16
@@ -3397,205 +3256,166 @@ loop27:
 	VEOR V9.B16, V9.B16, V9.B16
 	VEOR V10.B16, V10.B16, V10.B16
 	VEOR V11.B16, V11.B16, V11.B16
-	ADD $0, R0, R3
-	MOVD cStride+96(FP), R6
-	LSL $3, R6
-	ADD R6<<0, R3, R4
-	ADD R6<<0, R4, R5
+	MOVD c_base+0(FP), R1
+	MOVD cStride+96(FP), R4
+	LSL $3, R4
+	ADD R4<<0, R1, R2
+	ADD R4<<0, R2, R3
+	PRFM 56(R1), PLDL2KEEP
+	PRFM 56(R2), PLDL2KEEP
 	PRFM 56(R3), PLDL2KEEP
-	PRFM 56(R4), PLDL2KEEP
-	PRFM 56(R5), PLDL2KEEP
-	MOVD a_base+24(FP), R3
-	ADD $0, R3, R4
-	MOVD aStride+104(FP), R7
+	MOVD a_base+24(FP), R1
+	MOVD aStride+104(FP), R4
+	LSL $3, R4
+	ADD R4<<0, R1, R2
+	ADD R4<<0, R2, R3
+	MOVD b_base+48(FP), R4
+	MOVD aStep+112(FP), R6
+	LSL $3, R6
+	MOVD bStride+120(FP), R7
 	LSL $3, R7
-	ADD R7<<0, R4, R5
-	ADD R7<<0, R5, R6
-	ADD $0, R1, R7
-	MOVD bStep+120(FP), R8
-	LSL $3, R8
-	MOVD bStride+112(FP), R8
-	LSL $3, R8
-	MOVD depth+88(FP), R3
-	CMP $4, R3
+	MOVD depth+88(FP), R8
+	SUB R5, R5
+	CMP $2, R8
 	BLT end30
 loop29:
-	FMOVQ 0(R7), F12
-	FMOVQ 16(R7), F13
-	FMOVQ 32(R7), F14
-	FMOVQ 48(R7), F15
-	ADD R8<<0, R7, R7
-	FMOVD 0(R4), F16
-	WORD $0x4fd01180 // fmla v0.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a1 // fmla v1.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	FMOVD 0(R5), F16
-	WORD $0x4fd01184 // fmla v4.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a5 // fmla v5.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
-	FMOVD 0(R6), F16
-	WORD $0x4fd01188 // fmla v8.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a9 // fmla v9.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
-	FMOVQ 0(R7), F12
-	FMOVQ 16(R7), F13
-	FMOVQ 32(R7), F14
-	FMOVQ 48(R7), F15
-	ADD R8<<0, R7, R7
-	FMOVD 8(R4), F16
-	WORD $0x4fd01180 // fmla v0.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a1 // fmla v1.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	FMOVD 8(R5), F16
-	WORD $0x4fd01184 // fmla v4.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a5 // fmla v5.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
-	FMOVD 8(R6), F16
-	WORD $0x4fd01188 // fmla v8.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a9 // fmla v9.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
-	FMOVQ 0(R7), F12
-	FMOVQ 16(R7), F13
-	FMOVQ 32(R7), F14
-	FMOVQ 48(R7), F15
-	ADD R8<<0, R7, R7
-	FMOVD 16(R4), F16
-	WORD $0x4fd01180 // fmla v0.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a1 // fmla v1.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	FMOVD 16(R5), F16
-	WORD $0x4fd01184 // fmla v4.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a5 // fmla v5.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
-	FMOVD 16(R6), F16
-	WORD $0x4fd01188 // fmla v8.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a9 // fmla v9.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
-	FMOVQ 0(R7), F12
-	FMOVQ 16(R7), F13
-	FMOVQ 32(R7), F14
-	FMOVQ 48(R7), F15
-	ADD R8<<0, R7, R7
-	FMOVD 24(R4), F16
-	WORD $0x4fd01180 // fmla v0.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a1 // fmla v1.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	FMOVD 24(R5), F16
-	WORD $0x4fd01184 // fmla v4.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a5 // fmla v5.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
-	FMOVD 24(R6), F16
-	WORD $0x4fd01188 // fmla v8.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a9 // fmla v9.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R3, R3
-	CMP $4, R3
-	BGE loop29
-end30:
-	CMP $1, R3
-	BLT end32
-loop31:
-	FMOVQ 0(R7), F12
-	FMOVQ 16(R7), F13
-	FMOVQ 32(R7), F14
-	FMOVQ 48(R7), F15
-	ADD R8<<0, R7, R7
-	FMOVD 0(R4), F16
-	WORD $0x4fd01180 // fmla v0.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a1 // fmla v1.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	FMOVD 0(R5), F16
-	WORD $0x4fd01184 // fmla v4.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a5 // fmla v5.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
-	FMOVD 0(R6), F16
-	WORD $0x4fd01188 // fmla v8.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a9 // fmla v9.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE loop31
-end32:
-	ADD $0, R0, R3
-	MOVD cStride+96(FP), R6
-	LSL $3, R6
-	ADD R6<<0, R3, R4
-	ADD R6<<0, R4, R5
-	MOVD keep+128(FP), R6
-	CMP $0, R6
-	BEQ store33
-	FMOVQ 0(R3), F12
-	FMOVQ 16(R3), F13
-	FMOVQ 32(R3), F14
-	FMOVQ 48(R3), F15
-	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
-	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
 	FMOVQ 0(R4), F12
 	FMOVQ 16(R4), F13
 	FMOVQ 32(R4), F14
 	FMOVQ 48(R4), F15
+	ADD R7<<0, R4, R4
+	FMOVD (R1)(R5), F16
+	WORD $0x4fd01180 // fmla v0.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a1 // fmla v1.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
+	FMOVD (R2)(R5), F16
+	WORD $0x4fd01184 // fmla v4.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a5 // fmla v5.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
+	FMOVD (R3)(R5), F16
+	WORD $0x4fd01188 // fmla v8.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a9 // fmla v9.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
+	ADD R6<<0, R5, R5
+	FMOVQ 0(R4), F12
+	FMOVQ 16(R4), F13
+	FMOVQ 32(R4), F14
+	FMOVQ 48(R4), F15
+	ADD R7<<0, R4, R4
+	FMOVD (R1)(R5), F16
+	WORD $0x4fd01180 // fmla v0.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a1 // fmla v1.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
+	FMOVD (R2)(R5), F16
+	WORD $0x4fd01184 // fmla v4.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a5 // fmla v5.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
+	FMOVD (R3)(R5), F16
+	WORD $0x4fd01188 // fmla v8.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a9 // fmla v9.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
+	ADD R6<<0, R5, R5
+	SUB $2, R8, R8
+	CMP $2, R8
+	BGE loop29
+end30:
+	CMP $1, R8
+	BLT end32
+loop31:
+	FMOVQ 0(R4), F12
+	FMOVQ 16(R4), F13
+	FMOVQ 32(R4), F14
+	FMOVQ 48(R4), F15
+	ADD R7<<0, R4, R4
+	FMOVD (R1)(R5), F16
+	WORD $0x4fd01180 // fmla v0.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a1 // fmla v1.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
+	FMOVD (R2)(R5), F16
+	WORD $0x4fd01184 // fmla v4.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a5 // fmla v5.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
+	FMOVD (R3)(R5), F16
+	WORD $0x4fd01188 // fmla v8.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a9 // fmla v9.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
+	ADD R6<<0, R5, R5
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE loop31
+end32:
+	MOVD c_base+0(FP), R1
+	MOVD cStride+96(FP), R4
+	LSL $3, R4
+	ADD R4<<0, R1, R2
+	ADD R4<<0, R2, R3
+	MOVD keep+136(FP), R4
+	CMP $0, R4
+	BEQ store33
+	FMOVQ 0(R1), F12
+	FMOVQ 16(R1), F13
+	FMOVQ 32(R1), F14
+	FMOVQ 48(R1), F15
+	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
+	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F13
+	FMOVQ 32(R2), F14
+	FMOVQ 48(R2), F15
 	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
 	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
 	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	FMOVQ 0(R5), F12
-	FMOVQ 16(R5), F13
-	FMOVQ 32(R5), F14
-	FMOVQ 48(R5), F15
+	FMOVQ 0(R3), F12
+	FMOVQ 16(R3), F13
+	FMOVQ 32(R3), F14
+	FMOVQ 48(R3), F15
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
 store33:
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	FMOVQ F3, 48(R3)
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
-	FMOVQ F8, 0(R5)
-	FMOVQ F9, 16(R5)
-	FMOVQ F10, 32(R5)
-	FMOVQ F11, 48(R5)
-	ADD $64, R0, R0
-	MOVD bStep+120(FP), R3
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F6, 32(R2)
+	FMOVQ F7, 48(R2)
+	FMOVQ F8, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F10, 32(R3)
+	FMOVQ F11, 48(R3)
+	MOVD c_base+0(FP), R1
+	MOVD b_base+48(FP), R2
+	ADD $64, R1, R1
+	MOVD bStep+128(FP), R3
 	LSL $3, R3
-	ADD R3<<0, R1, R1
-	SUB $1, R2, R2
-	CMP $1, R2
+	ADD R3<<0, R2, R2
+	MOVD R1, c_base+0(FP)
+	MOVD R2, b_base+48(FP)
+	SUB $1, R0, R0
+	CMP $1, R0
 	BGE loop27
 end28:
 	B done1
 fewer26:
-	MOVD rows+72(FP), R3
-	CMP $2, R3
+	MOVD rows+72(FP), R1
+	CMP $2, R1
 	BLT fewer34
-	CMP $1, R2
+	CMP $1, R0
 	BLT end36
 loop35:
 	VEOR V0.B16, V0.B16, V0.B16
@@ -3606,273 +3426,225 @@ loop35:
 	VEOR V5.B16, V5.B16, V5.B16
 	VEOR V6.B16, V6.B16, V6.B16
 	VEOR V7.B16, V7.B16, V7.B16
-	ADD $0, R0, R3
-	MOVD cStride+96(FP), R5
+	MOVD c_base+0(FP), R1
+	MOVD cStride+96(FP), R3
+	LSL $3, R3
+	ADD R3<<0, R1, R2
+	PRFM 56(R1), PLDL2KEEP
+	PRFM 56(R2), PLDL2KEEP
+	MOVD a_base+24(FP), R1
+	MOVD aStride+104(FP), R3
+	LSL $3, R3
+	ADD R3<<0, R1, R2
+	MOVD b_base+48(FP), R3
+	MOVD aStep+112(FP), R5
 	LSL $3, R5
-	ADD R5<<0, R3, R4
-	PRFM 56(R3), PLDL2KEEP
-	PRFM 56(R4), PLDL2KEEP
-	MOVD a_base+24(FP), R3
-	ADD $0, R3, R4
-	MOVD aStride+104(FP), R6
+	MOVD bStride+120(FP), R6
 	LSL $3, R6
-	ADD R6<<0, R4, R5
-	ADD $0, R1, R6
-	MOVD bStep+120(FP), R7
-	LSL $3, R7
-	MOVD bStride+112(FP), R7
-	LSL $3, R7
-	MOVD depth+88(FP), R3
-	CMP $4, R3
+	MOVD depth+88(FP), R7
+	SUB R4, R4
+	CMP $2, R7
 	BLT end38
 loop37:
-	FMOVQ 0(R6), F8
-	FMOVQ 16(R6), F9
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F11
-	ADD R7<<0, R6, R6
-	FMOVD 0(R4), F12
-	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
-	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
-	FMOVD 0(R5), F12
-	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
-	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
-	FMOVQ 0(R6), F8
-	FMOVQ 16(R6), F9
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F11
-	ADD R7<<0, R6, R6
-	FMOVD 8(R4), F12
-	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
-	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
-	FMOVD 8(R5), F12
-	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
-	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
-	FMOVQ 0(R6), F8
-	FMOVQ 16(R6), F9
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F11
-	ADD R7<<0, R6, R6
-	FMOVD 16(R4), F12
-	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
-	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
-	FMOVD 16(R5), F12
-	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
-	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
-	FMOVQ 0(R6), F8
-	FMOVQ 16(R6), F9
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F11
-	ADD R7<<0, R6, R6
-	FMOVD 24(R4), F12
-	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
-	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
-	FMOVD 24(R5), F12
-	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
-	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R3, R3
-	CMP $4, R3
-	BGE loop37
-end38:
-	CMP $1, R3
-	BLT end40
-loop39:
-	FMOVQ 0(R6), F8
-	FMOVQ 16(R6), F9
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F11
-	ADD R7<<0, R6, R6
-	FMOVD 0(R4), F12
-	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
-	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
-	FMOVD 0(R5), F12
-	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
-	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE loop39
-end40:
-	ADD $0, R0, R3
-	MOVD cStride+96(FP), R5
-	LSL $3, R5
-	ADD R5<<0, R3, R4
-	MOVD keep+128(FP), R5
-	CMP $0, R5
-	BEQ store41
 	FMOVQ 0(R3), F8
 	FMOVQ 16(R3), F9
 	FMOVQ 32(R3), F10
 	FMOVQ 48(R3), F11
+	ADD R6<<0, R3, R3
+	FMOVD (R1)(R4), F12
+	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
+	FMOVD (R2)(R4), F12
+	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
+	ADD R5<<0, R4, R4
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	ADD R6<<0, R3, R3
+	FMOVD (R1)(R4), F12
+	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
+	FMOVD (R2)(R4), F12
+	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
+	ADD R5<<0, R4, R4
+	SUB $2, R7, R7
+	CMP $2, R7
+	BGE loop37
+end38:
+	CMP $1, R7
+	BLT end40
+loop39:
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	ADD R6<<0, R3, R3
+	FMOVD (R1)(R4), F12
+	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
+	FMOVD (R2)(R4), F12
+	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
+	ADD R5<<0, R4, R4
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE loop39
+end40:
+	MOVD c_base+0(FP), R1
+	MOVD cStride+96(FP), R3
+	LSL $3, R3
+	ADD R3<<0, R1, R2
+	MOVD keep+136(FP), R3
+	CMP $0, R3
+	BEQ store41
+	FMOVQ 0(R1), F8
+	FMOVQ 16(R1), F9
+	FMOVQ 32(R1), F10
+	FMOVQ 48(R1), F11
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	FMOVQ 0(R4), F8
-	FMOVQ 16(R4), F9
-	FMOVQ 32(R4), F10
-	FMOVQ 48(R4), F11
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	FMOVQ 48(R2), F11
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
 store41:
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	FMOVQ F3, 48(R3)
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
-	ADD $64, R0, R0
-	MOVD bStep+120(FP), R3
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F6, 32(R2)
+	FMOVQ F7, 48(R2)
+	MOVD c_base+0(FP), R1
+	MOVD b_base+48(FP), R2
+	ADD $64, R1, R1
+	MOVD bStep+128(FP), R3
 	LSL $3, R3
-	ADD R3<<0, R1, R1
-	SUB $1, R2, R2
-	CMP $1, R2
+	ADD R3<<0, R2, R2
+	MOVD R1, c_base+0(FP)
+	MOVD R2, b_base+48(FP)
+	SUB $1, R0, R0
+	CMP $1, R0
 	BGE loop35
 end36:
 	B done1
 fewer34:
-	MOVD rows+72(FP), R3
-	CMP $1, R3
+	MOVD rows+72(FP), R1
+	CMP $1, R1
 	BLT fewer42
-	CMP $1, R2
+	CMP $1, R0
 	BLT end44
 loop43:
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
 	VEOR V3.B16, V3.B16, V3.B16
-	ADD $0, R0, R3
-	MOVD cStride+96(FP), R4
+	MOVD c_base+0(FP), R1
+	PRFM 56(R1), PLDL2KEEP
+	MOVD a_base+24(FP), R1
+	MOVD b_base+48(FP), R2
+	MOVD aStep+112(FP), R4
 	LSL $3, R4
-	PRFM 56(R3), PLDL2KEEP
-	MOVD a_base+24(FP), R3
-	ADD $0, R3, R4
-	MOVD aStride+104(FP), R5
+	MOVD bStride+120(FP), R5
 	LSL $3, R5
-	ADD $0, R1, R5
-	MOVD bStep+120(FP), R6
-	LSL $3, R6
-	MOVD bStride+112(FP), R6
-	LSL $3, R6
-	MOVD depth+88(FP), R3
-	CMP $4, R3
+	MOVD depth+88(FP), R6
+	SUB R3, R3
+	CMP $2, R6
 	BLT end46
 loop45:
-	FMOVQ 0(R5), F4
-	FMOVQ 16(R5), F5
-	FMOVQ 32(R5), F6
-	FMOVQ 48(R5), F7
-	ADD R6<<0, R5, R5
-	FMOVD 0(R4), F8
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	ADD R5<<0, R2, R2
+	FMOVD (R1)(R3), F8
 	WORD $0x4fc81080 // fmla v0.2d, v4.2d, v8.d[0]
 	WORD $0x4fc810a1 // fmla v1.2d, v5.2d, v8.d[0]
 	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
 	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	FMOVQ 0(R5), F4
-	FMOVQ 16(R5), F5
-	FMOVQ 32(R5), F6
-	FMOVQ 48(R5), F7
-	ADD R6<<0, R5, R5
-	FMOVD 8(R4), F8
+	ADD R4<<0, R3, R3
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	ADD R5<<0, R2, R2
+	FMOVD (R1)(R3), F8
 	WORD $0x4fc81080 // fmla v0.2d, v4.2d, v8.d[0]
 	WORD $0x4fc810a1 // fmla v1.2d, v5.2d, v8.d[0]
 	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
 	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	FMOVQ 0(R5), F4
-	FMOVQ 16(R5), F5
-	FMOVQ 32(R5), F6
-	FMOVQ 48(R5), F7
-	ADD R6<<0, R5, R5
-	FMOVD 16(R4), F8
-	WORD $0x4fc81080 // fmla v0.2d, v4.2d, v8.d[0]
-	WORD $0x4fc810a1 // fmla v1.2d, v5.2d, v8.d[0]
-	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
-	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	FMOVQ 0(R5), F4
-	FMOVQ 16(R5), F5
-	FMOVQ 32(R5), F6
-	FMOVQ 48(R5), F7
-	ADD R6<<0, R5, R5
-	FMOVD 24(R4), F8
-	WORD $0x4fc81080 // fmla v0.2d, v4.2d, v8.d[0]
-	WORD $0x4fc810a1 // fmla v1.2d, v5.2d, v8.d[0]
-	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
-	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	ADD $32, R4, R4
-	SUB $4, R3, R3
-	CMP $4, R3
+	ADD R4<<0, R3, R3
+	SUB $2, R6, R6
+	CMP $2, R6
 	BGE loop45
 end46:
-	CMP $1, R3
+	CMP $1, R6
 	BLT end48
 loop47:
-	FMOVQ 0(R5), F4
-	FMOVQ 16(R5), F5
-	FMOVQ 32(R5), F6
-	FMOVQ 48(R5), F7
-	ADD R6<<0, R5, R5
-	FMOVD 0(R4), F8
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	ADD R5<<0, R2, R2
+	FMOVD (R1)(R3), F8
 	WORD $0x4fc81080 // fmla v0.2d, v4.2d, v8.d[0]
 	WORD $0x4fc810a1 // fmla v1.2d, v5.2d, v8.d[0]
 	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
 	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	ADD $8, R4, R4
-	SUB $1, R3, R3
-	CMP $1, R3
+	ADD R4<<0, R3, R3
+	SUB $1, R6, R6
+	CMP $1, R6
 	BGE loop47
 end48:
-	ADD $0, R0, R3
-	MOVD cStride+96(FP), R4
-	LSL $3, R4
-	MOVD keep+128(FP), R4
-	CMP $0, R4
+	MOVD c_base+0(FP), R1
+	MOVD keep+136(FP), R2
+	CMP $0, R2
 	BEQ store49
-	FMOVQ 0(R3), F4
-	FMOVQ 16(R3), F5
-	FMOVQ 32(R3), F6
-	FMOVQ 48(R3), F7
+	FMOVQ 0(R1), F4
+	FMOVQ 16(R1), F5
+	FMOVQ 32(R1), F6
+	FMOVQ 48(R1), F7
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 store49:
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	FMOVQ F3, 48(R3)
-	ADD $64, R0, R0
-	MOVD bStep+120(FP), R3
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	MOVD c_base+0(FP), R1
+	MOVD b_base+48(FP), R2
+	ADD $64, R1, R1
+	MOVD bStep+128(FP), R3
 	LSL $3, R3
-	ADD R3<<0, R1, R1
-	SUB $1, R2, R2
-	CMP $1, R2
+	ADD R3<<0, R2, R2
+	MOVD R1, c_base+0(FP)
+	MOVD R2, b_base+48(FP)
+	SUB $1, R0, R0
+	CMP $1, R0
 	BGE loop43
 end44:
 	B done1
@@ -3880,8 +3652,8 @@ fewer42:
 done1:
 	RET
 
-// func copyLinesNEON(dst, src []float64, count, dstStride, srcFirst, srcStride int)
-TEXT ·copyLinesNEON(SB), NOSPLIT, $0-80
+// func copyLinesNEON(dst, src []float64, count, dstStride, srcFirst, srcStride, zeros int)
+TEXT ·copyLinesNEON(SB), NOSPLIT, $0-88
 	MOVD dst_base+0(FP), R0
 	MOVD dstStride+56(FP), R1
 	LSL $3, R1
@@ -3891,24 +3663,254 @@ TEXT ·copyLinesNEON(SB), NOSPLIT, $0-80
 	MOVD srcFirst+64(FP), R4
 	LSL $3, R4
 	ADD R4<<0, R2, R2
-	MOVD count+48(FP), R5
-	CMP $1, R5
+	MOVD $constants<>(SB), R5
+	MOVD zeros+80(FP), R6
+	LSL $3, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 272(R5), F0
+	FMOVQ 288(R5), F1
+	FMOVQ 304(R5), F2
+	FMOVQ 320(R5), F3
+	MOVD count+48(FP), R7
+	CMP $1, R7
 	BLT end2
 loop1:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVQ F0, 0(R0)
-	FMOVQ F1, 16(R0)
-	FMOVQ F2, 32(R0)
-	FMOVQ F3, 48(R0)
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	VAND V0.B16, V4.B16, V4.B16
+	VAND V1.B16, V5.B16, V5.B16
+	VAND V2.B16, V6.B16, V6.B16
+	VAND V3.B16, V7.B16, V7.B16
+	FMOVQ F4, 0(R0)
+	FMOVQ F5, 16(R0)
+	FMOVQ F6, 32(R0)
+	FMOVQ F7, 48(R0)
 	ADD R1<<0, R0, R0
 	ADD R3<<0, R2, R2
-	SUB $1, R5, R5
-	CMP $1, R5
+	SUB $1, R7, R7
+	CMP $1, R7
 	BGE loop1
 end2:
+	RET
+
+// func dotsNEON(sums, rows, x []float64, stride int)
+TEXT ·dotsNEON(SB), NOSPLIT, $0-80
+	MOVD sums_base+0(FP), R0
+	MOVD rows_base+24(FP), R1
+	MOVD sums_len+8(FP), R2
+	CMP $4, R2
+	BLT end2
+loop1:
+	ADD $0, R1, R3
+	MOVD stride+72(FP), R7
+	LSL $3, R7
+	ADD R7<<0, R3, R4
+	ADD R7<<0, R4, R5
+	ADD R7<<0, R5, R6
+	MOVD x_base+48(FP), R7
+	MOVD x_len+56(FP), R8
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	CMP $4, R8
+	BLT end4
+loop3:
+	FMOVQ 0(R7), F8
+	FMOVQ 16(R7), F9
+	FMOVQ 0(R3), F10
+	FMOVQ 16(R3), F11
+	WORD $0x4e6acd00 // fmla v0.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd21 // fmla v1.2d, v9.2d, v11.2d
+	FMOVQ 0(R4), F10
+	FMOVQ 16(R4), F11
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd23 // fmla v3.2d, v9.2d, v11.2d
+	FMOVQ 0(R5), F10
+	FMOVQ 16(R5), F11
+	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd25 // fmla v5.2d, v9.2d, v11.2d
+	FMOVQ 0(R6), F10
+	FMOVQ 16(R6), F11
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
+	ADD $32, R7, R7
+	ADD $32, R3, R3
+	ADD $32, R4, R4
+	ADD $32, R5, R5
+	ADD $32, R6, R6
+	SUB $4, R8, R8
+	CMP $4, R8
+	BGE loop3
+end4:
+	CMP $2, R8
+	BLT end6
+loop5:
+	FMOVQ 0(R7), F8
+	FMOVQ 0(R3), F9
+	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
+	FMOVQ 0(R4), F9
+	WORD $0x4e69cd02 // fmla v2.2d, v8.2d, v9.2d
+	FMOVQ 0(R5), F9
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	FMOVQ 0(R6), F9
+	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	ADD $16, R7, R7
+	ADD $16, R3, R3
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	SUB $2, R8, R8
+	CMP $2, R8
+	BGE loop5
+end6:
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VZIP1 V0.D2, V0.D2, V8.D2
+	VZIP2 V0.D2, V0.D2, V0.D2
+	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VZIP1 V2.D2, V2.D2, V8.D2
+	VZIP2 V2.D2, V2.D2, V2.D2
+	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VZIP1 V4.D2, V4.D2, V8.D2
+	VZIP2 V4.D2, V4.D2, V4.D2
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VZIP1 V6.D2, V6.D2, V8.D2
+	VZIP2 V6.D2, V6.D2, V6.D2
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	CMP $1, R8
+	BLT end8
+loop7:
+	FMOVD 0(R7), F8
+	VDUP V8.D[0], V8.D2
+	FMOVD 0(R3), F9
+	VDUP V9.D[0], V9.D2
+	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
+	FMOVD 0(R4), F9
+	VDUP V9.D[0], V9.D2
+	WORD $0x4e69cd02 // fmla v2.2d, v8.2d, v9.2d
+	FMOVD 0(R5), F9
+	VDUP V9.D[0], V9.D2
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	FMOVD 0(R6), F9
+	VDUP V9.D[0], V9.D2
+	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	ADD $8, R7, R7
+	ADD $8, R3, R3
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD $8, R6, R6
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE loop7
+end8:
+	FMOVD 0(R0), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	FMOVD F0, 0(R0)
+	FMOVD 8(R0), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVD F2, 8(R0)
+	FMOVD 16(R0), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	FMOVD F4, 16(R0)
+	FMOVD 24(R0), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	FMOVD F6, 24(R0)
+	ADD $32, R0, R0
+	MOVD stride+72(FP), R9
+	LSL $3, R9
+	ADD R9<<2, R1, R1
+	SUB $4, R2, R2
+	CMP $4, R2
+	BGE loop1
+end2:
+	CMP $1, R2
+	BLT end10
+loop9:
+	ADD $0, R1, R3
+	MOVD x_base+48(FP), R4
+	MOVD x_len+56(FP), R5
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	CMP $8, R5
+	BLT end12
+loop11:
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
+	FMOVQ 32(R4), F6
+	FMOVQ 48(R4), F7
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	WORD $0x4e68cc80 // fmla v0.2d, v4.2d, v8.2d
+	WORD $0x4e69cca1 // fmla v1.2d, v5.2d, v9.2d
+	WORD $0x4e6accc2 // fmla v2.2d, v6.2d, v10.2d
+	WORD $0x4e6bcce3 // fmla v3.2d, v7.2d, v11.2d
+	ADD $64, R4, R4
+	ADD $64, R3, R3
+	SUB $8, R5, R5
+	CMP $8, R5
+	BGE loop11
+end12:
+	CMP $2, R5
+	BLT end14
+loop13:
+	FMOVQ 0(R4), F4
+	FMOVQ 0(R3), F5
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD $16, R4, R4
+	ADD $16, R3, R3
+	SUB $2, R5, R5
+	CMP $2, R5
+	BGE loop13
+end14:
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VZIP1 V0.D2, V0.D2, V4.D2
+	VZIP2 V0.D2, V0.D2, V0.D2
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	CMP $1, R5
+	BLT end16
+loop15:
+	FMOVD 0(R4), F4
+	VDUP V4.D[0], V4.D2
+	FMOVD 0(R3), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD $8, R4, R4
+	ADD $8, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE loop15
+end16:
+	FMOVD 0(R0), F4
+	VDUP V4.D[0], V4.D2
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	FMOVD F0, 0(R0)
+	ADD $8, R0, R0
+	MOVD stride+72(FP), R6
+	LSL $3, R6
+	ADD R6<<0, R1, R1
+	SUB $1, R2, R2
+	CMP $1, R2
+	BGE loop9
+end10:
 	RET
 
 // func mulVecNEON(y, panel, x []float64)
@@ -7404,16 +7406,16 @@ loop1:
 	WORD $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
 	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
 	WORD $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
-	FMOVQ 16(R0), F5
-	FMOVQ 16(R0), F6
-	FMOVQ 16(R0), F7
-	FMOVQ 16(R0), F8
-	FMOVQ 32(R0), F9
+	FMOVQ 400(R0), F5
+	FMOVQ 400(R0), F6
+	FMOVQ 400(R0), F7
+	FMOVQ 400(R0), F8
+	FMOVQ 416(R0), F9
 	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
 	WORD $0x4e69cc46 // fmla v6.2d, v2.2d, v9.2d
 	WORD $0x4e69cc67 // fmla v7.2d, v3.2d, v9.2d
 	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
-	FMOVQ 16(R0), F13
+	FMOVQ 400(R0), F13
 	WORD $0x4eedd4a9 // fsub v9.2d, v5.2d, v13.2d
 	WORD $0x4eedd4ca // fsub v10.2d, v6.2d, v13.2d
 	WORD $0x4eedd4eb // fsub v11.2d, v7.2d, v13.2d
@@ -7442,91 +7444,91 @@ loop1:
 	VDUP V14.D[0], V14.D2
 	WORD $0x6eeee48d // fcmgt v13.2d, v4.2d, v14.2d
 	VAND V13.B16, V8.B16, V8.B16
-	FMOVQ 48(R0), F13
+	FMOVQ 432(R0), F13
 	WORD $0x4eedcd21 // fmls v1.2d, v9.2d, v13.2d
 	WORD $0x4eedcd42 // fmls v2.2d, v10.2d, v13.2d
 	WORD $0x4eedcd63 // fmls v3.2d, v11.2d, v13.2d
 	WORD $0x4eedcd84 // fmls v4.2d, v12.2d, v13.2d
-	FMOVQ 64(R0), F13
+	FMOVQ 448(R0), F13
 	WORD $0x4eedcd21 // fmls v1.2d, v9.2d, v13.2d
 	WORD $0x4eedcd42 // fmls v2.2d, v10.2d, v13.2d
 	WORD $0x4eedcd63 // fmls v3.2d, v11.2d, v13.2d
 	WORD $0x4eedcd84 // fmls v4.2d, v12.2d, v13.2d
-	FMOVQ 80(R0), F9
-	FMOVQ 80(R0), F10
-	FMOVQ 80(R0), F11
-	FMOVQ 80(R0), F12
-	FMOVQ 96(R0), F13
+	FMOVQ 464(R0), F9
+	FMOVQ 464(R0), F10
+	FMOVQ 464(R0), F11
+	FMOVQ 464(R0), F12
+	FMOVQ 480(R0), F13
 	WORD $0x4e61cd2d // fmla v13.2d, v9.2d, v1.2d
-	FMOVQ 96(R0), F9
+	FMOVQ 480(R0), F9
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 96(R0), F10
+	FMOVQ 480(R0), F10
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 96(R0), F11
+	FMOVQ 480(R0), F11
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 112(R0), F12
+	FMOVQ 496(R0), F12
 	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
-	FMOVQ 112(R0), F13
+	FMOVQ 496(R0), F13
 	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
-	FMOVQ 112(R0), F9
+	FMOVQ 496(R0), F9
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 112(R0), F10
+	FMOVQ 496(R0), F10
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 128(R0), F11
+	FMOVQ 512(R0), F11
 	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
-	FMOVQ 128(R0), F12
+	FMOVQ 512(R0), F12
 	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
-	FMOVQ 128(R0), F13
+	FMOVQ 512(R0), F13
 	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
-	FMOVQ 128(R0), F9
+	FMOVQ 512(R0), F9
 	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 144(R0), F10
+	FMOVQ 528(R0), F10
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	FMOVQ 144(R0), F11
+	FMOVQ 528(R0), F11
 	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	FMOVQ 144(R0), F12
+	FMOVQ 528(R0), F12
 	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
-	FMOVQ 144(R0), F13
+	FMOVQ 528(R0), F13
 	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
-	FMOVQ 160(R0), F9
+	FMOVQ 544(R0), F9
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	FMOVQ 160(R0), F10
+	FMOVQ 544(R0), F10
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	FMOVQ 160(R0), F11
+	FMOVQ 544(R0), F11
 	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	FMOVQ 160(R0), F12
+	FMOVQ 544(R0), F12
 	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
-	FMOVQ 176(R0), F13
+	FMOVQ 560(R0), F13
 	WORD $0x4e61cd2d // fmla v13.2d, v9.2d, v1.2d
-	FMOVQ 176(R0), F9
+	FMOVQ 560(R0), F9
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 176(R0), F10
+	FMOVQ 560(R0), F10
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 176(R0), F11
+	FMOVQ 560(R0), F11
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 192(R0), F12
+	FMOVQ 576(R0), F12
 	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
-	FMOVQ 192(R0), F13
+	FMOVQ 576(R0), F13
 	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
-	FMOVQ 192(R0), F9
+	FMOVQ 576(R0), F9
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 192(R0), F10
+	FMOVQ 576(R0), F10
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 208(R0), F11
+	FMOVQ 592(R0), F11
 	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
-	FMOVQ 208(R0), F12
+	FMOVQ 592(R0), F12
 	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
-	FMOVQ 208(R0), F13
+	FMOVQ 592(R0), F13
 	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
-	FMOVQ 208(R0), F9
+	FMOVQ 592(R0), F9
 	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 224(R0), F10
+	FMOVQ 608(R0), F10
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	FMOVQ 224(R0), F11
+	FMOVQ 608(R0), F11
 	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	FMOVQ 224(R0), F12
+	FMOVQ 608(R0), F12
 	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
-	FMOVQ 224(R0), F13
+	FMOVQ 608(R0), F13
 	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
 	FMOVQ 0(R0), F9
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
@@ -7586,7 +7588,7 @@ loop1:
 	WORD $0x4e68d425 // fadd v5.2d, v1.2d, v8.2d
 	WORD $0x4e68d446 // fadd v6.2d, v2.2d, v8.2d
 	WORD $0x4e68d467 // fadd v7.2d, v3.2d, v8.2d
-	FMOVQ 240(R0), F8
+	FMOVQ 624(R0), F8
 	VSUB V8.D2, V4.D2, V4.D2
 	VSUB V8.D2, V5.D2, V5.D2
 	VSUB V8.D2, V6.D2, V6.D2
@@ -7604,12 +7606,12 @@ loop1:
 	VSUB V9.D2, V12.D2, V9.D2
 	VSUB V10.D2, V12.D2, V10.D2
 	VSUB V11.D2, V12.D2, V11.D2
-	FMOVQ 16(R0), F12
+	FMOVQ 400(R0), F12
 	VADD V12.D2, V4.D2, V4.D2
 	VADD V12.D2, V5.D2, V5.D2
 	VADD V12.D2, V6.D2, V6.D2
 	VADD V12.D2, V7.D2, V7.D2
-	FMOVQ 16(R0), F12
+	FMOVQ 400(R0), F12
 	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
 	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
 	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
@@ -7623,7 +7625,7 @@ loop1:
 	WORD $0x4e69cc2d // fmla v13.2d, v1.2d, v9.2d
 	WORD $0x4e6acc4e // fmla v14.2d, v2.2d, v10.2d
 	WORD $0x4e6bcc6f // fmla v15.2d, v3.2d, v11.2d
-	FMOVQ 256(R0), F8
+	FMOVQ 640(R0), F8
 	WORD $0x4e68d580 // fadd v0.2d, v12.2d, v8.2d
 	WORD $0x4e68d5a1 // fadd v1.2d, v13.2d, v8.2d
 	WORD $0x4e68d5c2 // fadd v2.2d, v14.2d, v8.2d
@@ -7636,71 +7638,71 @@ loop1:
 	WORD $0x6e6ddda1 // fmul v1.2d, v13.2d, v13.2d
 	WORD $0x6e6eddc2 // fmul v2.2d, v14.2d, v14.2d
 	WORD $0x6e6fdde3 // fmul v3.2d, v15.2d, v15.2d
-	FMOVQ 272(R0), F8
-	FMOVQ 272(R0), F9
-	FMOVQ 272(R0), F10
-	FMOVQ 272(R0), F11
-	FMOVQ 288(R0), F16
+	FMOVQ 656(R0), F8
+	FMOVQ 656(R0), F9
+	FMOVQ 656(R0), F10
+	FMOVQ 656(R0), F11
+	FMOVQ 672(R0), F16
 	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
-	FMOVQ 288(R0), F8
+	FMOVQ 672(R0), F8
 	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	FMOVQ 288(R0), F9
+	FMOVQ 672(R0), F9
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 288(R0), F10
+	FMOVQ 672(R0), F10
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 304(R0), F11
+	FMOVQ 688(R0), F11
 	WORD $0x4e60ce0b // fmla v11.2d, v16.2d, v0.2d
-	FMOVQ 304(R0), F16
+	FMOVQ 688(R0), F16
 	WORD $0x4e61cd10 // fmla v16.2d, v8.2d, v1.2d
-	FMOVQ 304(R0), F8
+	FMOVQ 688(R0), F8
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	FMOVQ 304(R0), F9
+	FMOVQ 688(R0), F9
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 320(R0), F10
+	FMOVQ 704(R0), F10
 	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
-	FMOVQ 320(R0), F11
+	FMOVQ 704(R0), F11
 	WORD $0x4e61ce0b // fmla v11.2d, v16.2d, v1.2d
-	FMOVQ 320(R0), F16
+	FMOVQ 704(R0), F16
 	WORD $0x4e62cd10 // fmla v16.2d, v8.2d, v2.2d
-	FMOVQ 320(R0), F8
+	FMOVQ 704(R0), F8
 	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	FMOVQ 336(R0), F9
+	FMOVQ 720(R0), F9
 	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
-	FMOVQ 336(R0), F10
+	FMOVQ 720(R0), F10
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	FMOVQ 336(R0), F11
+	FMOVQ 720(R0), F11
 	WORD $0x4e62ce0b // fmla v11.2d, v16.2d, v2.2d
-	FMOVQ 336(R0), F16
+	FMOVQ 720(R0), F16
 	WORD $0x4e63cd10 // fmla v16.2d, v8.2d, v3.2d
-	FMOVQ 352(R0), F8
+	FMOVQ 736(R0), F8
 	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
-	FMOVQ 352(R0), F9
+	FMOVQ 736(R0), F9
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	FMOVQ 352(R0), F10
+	FMOVQ 736(R0), F10
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	FMOVQ 352(R0), F11
+	FMOVQ 736(R0), F11
 	WORD $0x4e63ce0b // fmla v11.2d, v16.2d, v3.2d
-	FMOVQ 368(R0), F16
+	FMOVQ 752(R0), F16
 	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
-	FMOVQ 368(R0), F8
+	FMOVQ 752(R0), F8
 	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	FMOVQ 368(R0), F9
+	FMOVQ 752(R0), F9
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 368(R0), F10
+	FMOVQ 752(R0), F10
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 256(R0), F11
+	FMOVQ 640(R0), F11
 	WORD $0x4e60ce0b // fmla v11.2d, v16.2d, v0.2d
-	FMOVQ 256(R0), F16
+	FMOVQ 640(R0), F16
 	WORD $0x4e61cd10 // fmla v16.2d, v8.2d, v1.2d
-	FMOVQ 256(R0), F8
+	FMOVQ 640(R0), F8
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	FMOVQ 256(R0), F9
+	FMOVQ 640(R0), F9
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
 	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
 	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	FMOVQ 48(R0), F10
+	FMOVQ 432(R0), F10
 	WORD $0x4e6acc8b // fmla v11.2d, v4.2d, v10.2d
 	WORD $0x4e6accb0 // fmla v16.2d, v5.2d, v10.2d
 	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
@@ -7749,137 +7751,137 @@ loop1:
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	FMOVQ 384(R0), F8
-	FMOVQ 384(R0), F9
-	FMOVQ 384(R0), F10
-	FMOVQ 384(R0), F11
-	FMOVQ 400(R0), F12
+	FMOVQ 768(R0), F8
+	FMOVQ 768(R0), F9
+	FMOVQ 768(R0), F10
+	FMOVQ 768(R0), F11
+	FMOVQ 784(R0), F12
 	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	FMOVQ 400(R0), F8
+	FMOVQ 784(R0), F8
 	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 400(R0), F9
+	FMOVQ 784(R0), F9
 	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 400(R0), F10
+	FMOVQ 784(R0), F10
 	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 416(R0), F11
+	FMOVQ 800(R0), F11
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 416(R0), F12
+	FMOVQ 800(R0), F12
 	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
-	FMOVQ 416(R0), F8
+	FMOVQ 800(R0), F8
 	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 416(R0), F9
+	FMOVQ 800(R0), F9
 	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 432(R0), F10
+	FMOVQ 816(R0), F10
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 432(R0), F11
+	FMOVQ 816(R0), F11
 	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 432(R0), F12
+	FMOVQ 816(R0), F12
 	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
-	FMOVQ 432(R0), F8
+	FMOVQ 816(R0), F8
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	FMOVQ 448(R0), F9
+	FMOVQ 832(R0), F9
 	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 448(R0), F10
+	FMOVQ 832(R0), F10
 	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	FMOVQ 448(R0), F11
+	FMOVQ 832(R0), F11
 	WORD $0x4e66cd8b // fmla v11.2d, v12.2d, v6.2d
-	FMOVQ 448(R0), F12
+	FMOVQ 832(R0), F12
 	WORD $0x4e67cd0c // fmla v12.2d, v8.2d, v7.2d
-	FMOVQ 464(R0), F8
+	FMOVQ 848(R0), F8
 	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	FMOVQ 464(R0), F9
+	FMOVQ 848(R0), F9
 	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	FMOVQ 464(R0), F10
+	FMOVQ 848(R0), F10
 	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	FMOVQ 464(R0), F11
+	FMOVQ 848(R0), F11
 	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 480(R0), F12
+	FMOVQ 864(R0), F12
 	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	FMOVQ 480(R0), F8
+	FMOVQ 864(R0), F8
 	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 480(R0), F9
+	FMOVQ 864(R0), F9
 	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 480(R0), F10
+	FMOVQ 864(R0), F10
 	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 496(R0), F11
+	FMOVQ 880(R0), F11
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 496(R0), F12
+	FMOVQ 880(R0), F12
 	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
-	FMOVQ 496(R0), F8
+	FMOVQ 880(R0), F8
 	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 496(R0), F9
+	FMOVQ 880(R0), F9
 	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 512(R0), F10
+	FMOVQ 896(R0), F10
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 512(R0), F11
+	FMOVQ 896(R0), F11
 	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 512(R0), F12
+	FMOVQ 896(R0), F12
 	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
-	FMOVQ 512(R0), F8
+	FMOVQ 896(R0), F8
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
 	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
 	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
 	WORD $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
 	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
-	FMOVQ 528(R0), F0
-	FMOVQ 528(R0), F1
-	FMOVQ 528(R0), F2
-	FMOVQ 528(R0), F3
-	FMOVQ 544(R0), F9
+	FMOVQ 912(R0), F0
+	FMOVQ 912(R0), F1
+	FMOVQ 912(R0), F2
+	FMOVQ 912(R0), F3
+	FMOVQ 928(R0), F9
 	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
-	FMOVQ 544(R0), F0
+	FMOVQ 928(R0), F0
 	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
-	FMOVQ 544(R0), F1
+	FMOVQ 928(R0), F1
 	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
-	FMOVQ 544(R0), F2
+	FMOVQ 928(R0), F2
 	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	FMOVQ 560(R0), F3
+	FMOVQ 944(R0), F3
 	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
-	FMOVQ 560(R0), F9
+	FMOVQ 944(R0), F9
 	WORD $0x4e65cc09 // fmla v9.2d, v0.2d, v5.2d
-	FMOVQ 560(R0), F0
+	FMOVQ 944(R0), F0
 	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
-	FMOVQ 560(R0), F1
+	FMOVQ 944(R0), F1
 	WORD $0x4e67cc41 // fmla v1.2d, v2.2d, v7.2d
-	FMOVQ 576(R0), F2
+	FMOVQ 960(R0), F2
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	FMOVQ 576(R0), F3
+	FMOVQ 960(R0), F3
 	WORD $0x4e65cd23 // fmla v3.2d, v9.2d, v5.2d
-	FMOVQ 576(R0), F9
+	FMOVQ 960(R0), F9
 	WORD $0x4e66cc09 // fmla v9.2d, v0.2d, v6.2d
-	FMOVQ 576(R0), F0
+	FMOVQ 960(R0), F0
 	WORD $0x4e67cc20 // fmla v0.2d, v1.2d, v7.2d
-	FMOVQ 592(R0), F1
+	FMOVQ 976(R0), F1
 	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	FMOVQ 592(R0), F2
+	FMOVQ 976(R0), F2
 	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
-	FMOVQ 592(R0), F3
+	FMOVQ 976(R0), F3
 	WORD $0x4e66cd23 // fmla v3.2d, v9.2d, v6.2d
-	FMOVQ 592(R0), F9
+	FMOVQ 976(R0), F9
 	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
-	FMOVQ 608(R0), F0
+	FMOVQ 992(R0), F0
 	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
-	FMOVQ 608(R0), F1
+	FMOVQ 992(R0), F1
 	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	FMOVQ 608(R0), F2
+	FMOVQ 992(R0), F2
 	WORD $0x4e66cc62 // fmla v2.2d, v3.2d, v6.2d
-	FMOVQ 608(R0), F3
+	FMOVQ 992(R0), F3
 	WORD $0x4e67cd23 // fmla v3.2d, v9.2d, v7.2d
-	FMOVQ 624(R0), F9
+	FMOVQ 1008(R0), F9
 	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
-	FMOVQ 624(R0), F0
+	FMOVQ 1008(R0), F0
 	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
-	FMOVQ 624(R0), F1
+	FMOVQ 1008(R0), F1
 	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
-	FMOVQ 624(R0), F2
+	FMOVQ 1008(R0), F2
 	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	FMOVQ 640(R0), F3
+	FMOVQ 1024(R0), F3
 	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
-	FMOVQ 640(R0), F9
+	FMOVQ 1024(R0), F9
 	WORD $0x4e65cc09 // fmla v9.2d, v0.2d, v5.2d
-	FMOVQ 640(R0), F0
+	FMOVQ 1024(R0), F0
 	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
-	FMOVQ 640(R0), F1
+	FMOVQ 1024(R0), F1
 	WORD $0x4e67cc41 // fmla v1.2d, v2.2d, v7.2d
 	FMOVQ 0(R0), F2
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
@@ -8177,84 +8179,132 @@ end2:
 
 DATA constants<>+0(SB)/8, $0x3ff0000000000000
 DATA constants<>+8(SB)/8, $0x3ff0000000000000
-DATA constants<>+16(SB)/8, $0x4338000000000000
-DATA constants<>+24(SB)/8, $0x4338000000000000
-DATA constants<>+32(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+40(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+48(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+56(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+64(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+72(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+80(SB)/8, $0x3e5af631dc77317b
-DATA constants<>+88(SB)/8, $0x3e5af631dc77317b
-DATA constants<>+96(SB)/8, $0x3e928a2c161cda97
-DATA constants<>+104(SB)/8, $0x3e928a2c161cda97
-DATA constants<>+112(SB)/8, $0x3ec71ddf57425804
-DATA constants<>+120(SB)/8, $0x3ec71ddf57425804
-DATA constants<>+128(SB)/8, $0x3efa019a669ac112
-DATA constants<>+136(SB)/8, $0x3efa019a669ac112
-DATA constants<>+144(SB)/8, $0x3f2a01a01b143ab3
-DATA constants<>+152(SB)/8, $0x3f2a01a01b143ab3
-DATA constants<>+160(SB)/8, $0x3f56c16c17f43ee3
-DATA constants<>+168(SB)/8, $0x3f56c16c17f43ee3
-DATA constants<>+176(SB)/8, $0x3f8111111110f224
-DATA constants<>+184(SB)/8, $0x3f8111111110f224
-DATA constants<>+192(SB)/8, $0x3fa55555555520ae
-DATA constants<>+200(SB)/8, $0x3fa55555555520ae
-DATA constants<>+208(SB)/8, $0x3fc555555555555a
-DATA constants<>+216(SB)/8, $0x3fc555555555555a
-DATA constants<>+224(SB)/8, $0x3fe0000000000005
-DATA constants<>+232(SB)/8, $0x3fe0000000000005
-DATA constants<>+240(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+248(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+256(SB)/8, $0x4000000000000000
-DATA constants<>+264(SB)/8, $0x4000000000000000
-DATA constants<>+272(SB)/8, $0x3fc2f50f43e64db5
-DATA constants<>+280(SB)/8, $0x3fc2f50f43e64db5
-DATA constants<>+288(SB)/8, $0x3fc3999653922d19
-DATA constants<>+296(SB)/8, $0x3fc3999653922d19
-DATA constants<>+304(SB)/8, $0x3fc74669cf4cafcd
-DATA constants<>+312(SB)/8, $0x3fc74669cf4cafcd
-DATA constants<>+320(SB)/8, $0x3fcc71c4fed95f82
-DATA constants<>+328(SB)/8, $0x3fcc71c4fed95f82
-DATA constants<>+336(SB)/8, $0x3fd249249452ca46
-DATA constants<>+344(SB)/8, $0x3fd249249452ca46
-DATA constants<>+352(SB)/8, $0x3fd999999997acbb
-DATA constants<>+360(SB)/8, $0x3fd999999997acbb
-DATA constants<>+368(SB)/8, $0x3fe55555555555ae
-DATA constants<>+376(SB)/8, $0x3fe55555555555ae
-DATA constants<>+384(SB)/8, $0x3ea9d46684861742
-DATA constants<>+392(SB)/8, $0x3ea9d46684861742
-DATA constants<>+400(SB)/8, $0xbef6f7acffa3cc5e
-DATA constants<>+408(SB)/8, $0xbef6f7acffa3cc5e
-DATA constants<>+416(SB)/8, $0x3f3e8f3676d8c1c4
-DATA constants<>+424(SB)/8, $0x3f3e8f3676d8c1c4
-DATA constants<>+432(SB)/8, $0xbf7e3074dfb2a196
-DATA constants<>+440(SB)/8, $0xbf7e3074dfb2a196
-DATA constants<>+448(SB)/8, $0x3fb5078348551e24
-DATA constants<>+456(SB)/8, $0x3fb5078348551e24
-DATA constants<>+464(SB)/8, $0xbfe32d2cce627c92
-DATA constants<>+472(SB)/8, $0xbfe32d2cce627c92
-DATA constants<>+480(SB)/8, $0x400466bc6775aa7d
-DATA constants<>+488(SB)/8, $0x400466bc6775aa7d
-DATA constants<>+496(SB)/8, $0xc014abbce625be52
-DATA constants<>+504(SB)/8, $0xc014abbce625be52
-DATA constants<>+512(SB)/8, $0x400921fb54442d18
-DATA constants<>+520(SB)/8, $0x400921fb54442d18
-DATA constants<>+528(SB)/8, $0x3ed1679352a198d4
-DATA constants<>+536(SB)/8, $0x3ed1679352a198d4
-DATA constants<>+544(SB)/8, $0xbf1b6957f171ac32
-DATA constants<>+552(SB)/8, $0xbf1b6957f171ac32
-DATA constants<>+560(SB)/8, $0x3f5f9d2547099ed9
-DATA constants<>+568(SB)/8, $0x3f5f9d2547099ed9
-DATA constants<>+576(SB)/8, $0xbf9a6d1efc91641a
-DATA constants<>+584(SB)/8, $0xbf9a6d1efc91641a
-DATA constants<>+592(SB)/8, $0x3fce1f506813b685
-DATA constants<>+600(SB)/8, $0x3fce1f506813b685
-DATA constants<>+608(SB)/8, $0xbff55d3c7e3bfc1d
-DATA constants<>+616(SB)/8, $0xbff55d3c7e3bfc1d
-DATA constants<>+624(SB)/8, $0x40103c1f081b5993
-DATA constants<>+632(SB)/8, $0x40103c1f081b5993
-DATA constants<>+640(SB)/8, $0xc013bd3cc9be45db
-DATA constants<>+648(SB)/8, $0xc013bd3cc9be45db
-GLOBL constants<>(SB), RODATA|NOPTR, $656
+DATA constants<>+16(SB)/8, $0x0000000000000000
+DATA constants<>+24(SB)/8, $0x0000000000000000
+DATA constants<>+32(SB)/8, $0x0000000000000000
+DATA constants<>+40(SB)/8, $0x0000000000000000
+DATA constants<>+48(SB)/8, $0x0000000000000000
+DATA constants<>+56(SB)/8, $0x0000000000000000
+DATA constants<>+64(SB)/8, $0x0000000000000000
+DATA constants<>+72(SB)/8, $0x0000000000000000
+DATA constants<>+80(SB)/8, $0xffffffffffffffff
+DATA constants<>+88(SB)/8, $0xffffffffffffffff
+DATA constants<>+96(SB)/8, $0xffffffffffffffff
+DATA constants<>+104(SB)/8, $0xffffffffffffffff
+DATA constants<>+112(SB)/8, $0xffffffffffffffff
+DATA constants<>+120(SB)/8, $0xffffffffffffffff
+DATA constants<>+128(SB)/8, $0xffffffffffffffff
+DATA constants<>+136(SB)/8, $0xffffffffffffffff
+DATA constants<>+144(SB)/8, $0x0000000000000000
+DATA constants<>+152(SB)/8, $0x0000000000000000
+DATA constants<>+160(SB)/8, $0x0000000000000000
+DATA constants<>+168(SB)/8, $0x0000000000000000
+DATA constants<>+176(SB)/8, $0x0000000000000000
+DATA constants<>+184(SB)/8, $0x0000000000000000
+DATA constants<>+192(SB)/8, $0x0000000000000000
+DATA constants<>+200(SB)/8, $0x0000000000000000
+DATA constants<>+208(SB)/8, $0x0000000000000000
+DATA constants<>+216(SB)/8, $0x0000000000000000
+DATA constants<>+224(SB)/8, $0x0000000000000000
+DATA constants<>+232(SB)/8, $0x0000000000000000
+DATA constants<>+240(SB)/8, $0x0000000000000000
+DATA constants<>+248(SB)/8, $0x0000000000000000
+DATA constants<>+256(SB)/8, $0x0000000000000000
+DATA constants<>+264(SB)/8, $0x0000000000000000
+DATA constants<>+272(SB)/8, $0xffffffffffffffff
+DATA constants<>+280(SB)/8, $0xffffffffffffffff
+DATA constants<>+288(SB)/8, $0xffffffffffffffff
+DATA constants<>+296(SB)/8, $0xffffffffffffffff
+DATA constants<>+304(SB)/8, $0xffffffffffffffff
+DATA constants<>+312(SB)/8, $0xffffffffffffffff
+DATA constants<>+320(SB)/8, $0xffffffffffffffff
+DATA constants<>+328(SB)/8, $0xffffffffffffffff
+DATA constants<>+336(SB)/8, $0x0000000000000000
+DATA constants<>+344(SB)/8, $0x0000000000000000
+DATA constants<>+352(SB)/8, $0x0000000000000000
+DATA constants<>+360(SB)/8, $0x0000000000000000
+DATA constants<>+368(SB)/8, $0x0000000000000000
+DATA constants<>+376(SB)/8, $0x0000000000000000
+DATA constants<>+384(SB)/8, $0x0000000000000000
+DATA constants<>+392(SB)/8, $0x0000000000000000
+DATA constants<>+400(SB)/8, $0x4338000000000000
+DATA constants<>+408(SB)/8, $0x4338000000000000
+DATA constants<>+416(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+424(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+432(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+440(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+448(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+456(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+464(SB)/8, $0x3e5af631dc77317b
+DATA constants<>+472(SB)/8, $0x3e5af631dc77317b
+DATA constants<>+480(SB)/8, $0x3e928a2c161cda97
+DATA constants<>+488(SB)/8, $0x3e928a2c161cda97
+DATA constants<>+496(SB)/8, $0x3ec71ddf57425804
+DATA constants<>+504(SB)/8, $0x3ec71ddf57425804
+DATA constants<>+512(SB)/8, $0x3efa019a669ac112
+DATA constants<>+520(SB)/8, $0x3efa019a669ac112
+DATA constants<>+528(SB)/8, $0x3f2a01a01b143ab3
+DATA constants<>+536(SB)/8, $0x3f2a01a01b143ab3
+DATA constants<>+544(SB)/8, $0x3f56c16c17f43ee3
+DATA constants<>+552(SB)/8, $0x3f56c16c17f43ee3
+DATA constants<>+560(SB)/8, $0x3f8111111110f224
+DATA constants<>+568(SB)/8, $0x3f8111111110f224
+DATA constants<>+576(SB)/8, $0x3fa55555555520ae
+DATA constants<>+584(SB)/8, $0x3fa55555555520ae
+DATA constants<>+592(SB)/8, $0x3fc555555555555a
+DATA constants<>+600(SB)/8, $0x3fc555555555555a
+DATA constants<>+608(SB)/8, $0x3fe0000000000005
+DATA constants<>+616(SB)/8, $0x3fe0000000000005
+DATA constants<>+624(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+632(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+640(SB)/8, $0x4000000000000000
+DATA constants<>+648(SB)/8, $0x4000000000000000
+DATA constants<>+656(SB)/8, $0x3fc2f50f43e64db5
+DATA constants<>+664(SB)/8, $0x3fc2f50f43e64db5
+DATA constants<>+672(SB)/8, $0x3fc3999653922d19
+DATA constants<>+680(SB)/8, $0x3fc3999653922d19
+DATA constants<>+688(SB)/8, $0x3fc74669cf4cafcd
+DATA constants<>+696(SB)/8, $0x3fc74669cf4cafcd
+DATA constants<>+704(SB)/8, $0x3fcc71c4fed95f82
+DATA constants<>+712(SB)/8, $0x3fcc71c4fed95f82
+DATA constants<>+720(SB)/8, $0x3fd249249452ca46
+DATA constants<>+728(SB)/8, $0x3fd249249452ca46
+DATA constants<>+736(SB)/8, $0x3fd999999997acbb
+DATA constants<>+744(SB)/8, $0x3fd999999997acbb
+DATA constants<>+752(SB)/8, $0x3fe55555555555ae
+DATA constants<>+760(SB)/8, $0x3fe55555555555ae
+DATA constants<>+768(SB)/8, $0x3ea9d46684861742
+DATA constants<>+776(SB)/8, $0x3ea9d46684861742
+DATA constants<>+784(SB)/8, $0xbef6f7acffa3cc5e
+DATA constants<>+792(SB)/8, $0xbef6f7acffa3cc5e
+DATA constants<>+800(SB)/8, $0x3f3e8f3676d8c1c4
+DATA constants<>+808(SB)/8, $0x3f3e8f3676d8c1c4
+DATA constants<>+816(SB)/8, $0xbf7e3074dfb2a196
+DATA constants<>+824(SB)/8, $0xbf7e3074dfb2a196
+DATA constants<>+832(SB)/8, $0x3fb5078348551e24
+DATA constants<>+840(SB)/8, $0x3fb5078348551e24
+DATA constants<>+848(SB)/8, $0xbfe32d2cce627c92
+DATA constants<>+856(SB)/8, $0xbfe32d2cce627c92
+DATA constants<>+864(SB)/8, $0x400466bc6775aa7d
+DATA constants<>+872(SB)/8, $0x400466bc6775aa7d
+DATA constants<>+880(SB)/8, $0xc014abbce625be52
+DATA constants<>+888(SB)/8, $0xc014abbce625be52
+DATA constants<>+896(SB)/8, $0x400921fb54442d18
+DATA constants<>+904(SB)/8, $0x400921fb54442d18
+DATA constants<>+912(SB)/8, $0x3ed1679352a198d4
+DATA constants<>+920(SB)/8, $0x3ed1679352a198d4
+DATA constants<>+928(SB)/8, $0xbf1b6957f171ac32
+DATA constants<>+936(SB)/8, $0xbf1b6957f171ac32
+DATA constants<>+944(SB)/8, $0x3f5f9d2547099ed9
+DATA constants<>+952(SB)/8, $0x3f5f9d2547099ed9
+DATA constants<>+960(SB)/8, $0xbf9a6d1efc91641a
+DATA constants<>+968(SB)/8, $0xbf9a6d1efc91641a
+DATA constants<>+976(SB)/8, $0x3fce1f506813b685
+DATA constants<>+984(SB)/8, $0x3fce1f506813b685
+DATA constants<>+992(SB)/8, $0xbff55d3c7e3bfc1d
+DATA constants<>+1000(SB)/8, $0xbff55d3c7e3bfc1d
+DATA constants<>+1008(SB)/8, $0x40103c1f081b5993
+DATA constants<>+1016(SB)/8, $0x40103c1f081b5993
+DATA constants<>+1024(SB)/8, $0xc013bd3cc9be45db
+DATA constants<>+1032(SB)/8, $0xc013bd3cc9be45db
+GLOBL constants<>(SB), RODATA|NOPTR, $1040

@@ -1,15 +1,20 @@
 package simd
 
-// productTrial is the entry of calls for product, with B in either layout.
+// productTrial is the entry of calls for product, with A and B in either layout.
 func productTrial(c *trial) float64 {
 	rows, lines, depth := 1+c.rng.IntN(ProductRows), 1+c.rng.IntN(4), 1+c.size
 	cStride, aStride := Lanes*lines+c.rng.IntN(3), depth+c.rng.IntN(3)
+	aStep := 1
+	if c.rng.IntN(2) == 0 {
+		aStride, aStep = 1, rows+c.rng.IntN(3)
+	}
 	bStride, bStep := Lanes*lines+c.rng.IntN(3), Lanes
 	if c.rng.IntN(2) == 0 {
 		bStride, bStep = Lanes, Lanes*(depth+c.rng.IntN(2))
 	}
-	c.product(c.values((rows-1)*cStride+Lanes*lines), c.values((rows-1)*aStride+depth), c.values((depth-1)*bStride+(lines-1)*bStep+Lanes),
-		rows, lines, depth, cStride, aStride, bStride, bStep, c.rng.IntN(2))
+	c.product(c.values((rows-1)*cStride+Lanes*lines), c.values((rows-1)*aStride+(depth-1)*aStep+1),
+		c.values((depth-1)*bStride+(lines-1)*bStep+Lanes),
+		rows, lines, depth, cStride, aStride, aStep, bStride, bStep, c.rng.IntN(2))
 	return summed(depth, 1)
 }
 
@@ -19,6 +24,13 @@ func copyLinesTrial(c *trial) float64 {
 	if c.rng.IntN(2) == 0 {
 		first, srcStride = c.size*srcStride, -srcStride
 	}
-	c.copyLines(dst, src, c.size+1, dstStride, first, srcStride)
+	c.copyLines(dst, src, c.size+1, dstStride, first, srcStride, c.rng.IntN(Lanes))
 	return 0
+}
+
+func dotsTrial(c *trial) float64 {
+	rows, length := 1+c.rng.IntN(10), Lanes*c.size+c.rng.IntN(Lanes)
+	stride := length + c.rng.IntN(3)
+	c.dots(c.values(rows), c.values((rows-1)*stride+length), c.values(length), stride)
+	return summed(length, 1)
 }

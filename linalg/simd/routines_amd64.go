@@ -4,90 +4,107 @@
 
 package simd
 
-func (which backend) tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64) {
+func (which backend) tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, rows, columns int, grain float64) {
 	switch which {
 	case avx512:
-		tileAVX512(c, at, a, from, b, diagonal, ahead, grain)
+		tileAVX512(c, at, a, from, b, diagonal, ahead, rows, columns, grain)
 	case avx2:
-		tileAVX2(c, at, a, from, b, diagonal, ahead, grain)
+		tileAVX2(c, at, a, from, b, diagonal, ahead, rows, columns, grain)
 	default:
-		tileGo(c, at, a, from, b, diagonal, ahead, grain)
+		tileGo(c, at, a, from, b, diagonal, ahead, rows, columns, grain)
 	}
 }
 
 //go:noescape
-func tileAVX512(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64)
+func tileAVX512(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, rows, columns int, grain float64)
 
 //go:noescape
-func tileAVX2(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64)
+func tileAVX2(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, rows, columns int, grain float64)
 
-func (which backend) tileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64) {
+func (which backend) tileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64, rows, columns int) {
 	switch which {
 	case avx512:
-		tileBackAVX512(c, at, a, from, b, diagonal)
+		tileBackAVX512(c, at, a, from, b, diagonal, rows, columns)
 	case avx2:
-		tileBackAVX2(c, at, a, from, b, diagonal)
+		tileBackAVX2(c, at, a, from, b, diagonal, rows, columns)
 	default:
-		tileBackGo(c, at, a, from, b, diagonal)
+		tileBackGo(c, at, a, from, b, diagonal, rows, columns)
 	}
 }
 
 //go:noescape
-func tileBackAVX512(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64)
+func tileBackAVX512(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64, rows, columns int)
 
 //go:noescape
-func tileBackAVX2(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64)
+func tileBackAVX2(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64, rows, columns int)
 
-func (which backend) factor(diagonal []float64, grain float64) {
+func (which backend) factor(diagonal, b []float64, rows int, grain float64) {
 	switch which {
 	case avx512:
-		factorAVX512(diagonal, grain)
+		factorAVX512(diagonal, b, rows, grain)
 	case avx2:
-		factorAVX2(diagonal, grain)
+		factorAVX2(diagonal, b, rows, grain)
 	default:
-		factorGo(diagonal, grain)
+		factorGo(diagonal, b, rows, grain)
 	}
 }
 
 //go:noescape
-func factorAVX512(diagonal []float64, grain float64)
+func factorAVX512(diagonal, b []float64, rows int, grain float64)
 
 //go:noescape
-func factorAVX2(diagonal []float64, grain float64)
+func factorAVX2(diagonal, b []float64, rows int, grain float64)
 
-func (which backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, bStride, bStep, keep int) {
+func (which backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int) {
 	switch which {
 	case avx512:
-		productAVX512(c, a, b, rows, lines, depth, cStride, aStride, bStride, bStep, keep)
+		productAVX512(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep)
 	case avx2:
-		productAVX2(c, a, b, rows, lines, depth, cStride, aStride, bStride, bStep, keep)
+		productAVX2(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep)
 	default:
-		productGo(c, a, b, rows, lines, depth, cStride, aStride, bStride, bStep, keep)
+		productGo(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep)
 	}
 }
 
 //go:noescape
-func productAVX512(c, a, b []float64, rows, lines, depth, cStride, aStride, bStride, bStep, keep int)
+func productAVX512(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int)
 
 //go:noescape
-func productAVX2(c, a, b []float64, rows, lines, depth, cStride, aStride, bStride, bStep, keep int)
+func productAVX2(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int)
 
-func (which backend) copyLines(dst, src []float64, count, dstStride, srcFirst, srcStride int) {
+func (which backend) copyLines(dst, src []float64, count, dstStride, srcFirst, srcStride, zeros int) {
 	switch which {
 	case avx512:
-		copyLinesAVX512(dst, src, count, dstStride, srcFirst, srcStride)
+		copyLinesAVX512(dst, src, count, dstStride, srcFirst, srcStride, zeros)
 	case avx2:
-		copyLinesAVX2(dst, src, count, dstStride, srcFirst, srcStride)
+		copyLinesAVX2(dst, src, count, dstStride, srcFirst, srcStride, zeros)
 	default:
-		copyLinesGo(dst, src, count, dstStride, srcFirst, srcStride)
+		copyLinesGo(dst, src, count, dstStride, srcFirst, srcStride, zeros)
 	}
 }
 
 //go:noescape
-func copyLinesAVX512(dst, src []float64, count, dstStride, srcFirst, srcStride int)
+func copyLinesAVX512(dst, src []float64, count, dstStride, srcFirst, srcStride, zeros int)
 
 //go:noescape
-func copyLinesAVX2(dst, src []float64, count, dstStride, srcFirst, srcStride int)
+func copyLinesAVX2(dst, src []float64, count, dstStride, srcFirst, srcStride, zeros int)
+
+func (which backend) dots(sums, rows, x []float64, stride int) {
+	switch which {
+	case avx512:
+		dotsAVX512(sums, rows, x, stride)
+	case avx2:
+		dotsAVX2(sums, rows, x, stride)
+	default:
+		dotsGo(sums, rows, x, stride)
+	}
+}
+
+//go:noescape
+func dotsAVX512(sums, rows, x []float64, stride int)
+
+//go:noescape
+func dotsAVX2(sums, rows, x []float64, stride int)
 
 func (which backend) mulVec(y, panel, x []float64) {
 	switch which {

@@ -4,65 +4,77 @@
 
 package simd
 
-func (which backend) tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64) {
+func (which backend) tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, rows, columns int, grain float64) {
 	switch which {
 	case neon:
-		tileNEON(c, at, a, from, b, diagonal, ahead, grain)
+		tileNEON(c, at, a, from, b, diagonal, ahead, rows, columns, grain)
 	default:
-		tileGo(c, at, a, from, b, diagonal, ahead, grain)
+		tileGo(c, at, a, from, b, diagonal, ahead, rows, columns, grain)
 	}
 }
 
 //go:noescape
-func tileNEON(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64)
+func tileNEON(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, rows, columns int, grain float64)
 
-func (which backend) tileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64) {
+func (which backend) tileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64, rows, columns int) {
 	switch which {
 	case neon:
-		tileBackNEON(c, at, a, from, b, diagonal)
+		tileBackNEON(c, at, a, from, b, diagonal, rows, columns)
 	default:
-		tileBackGo(c, at, a, from, b, diagonal)
+		tileBackGo(c, at, a, from, b, diagonal, rows, columns)
 	}
 }
 
 //go:noescape
-func tileBackNEON(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64)
+func tileBackNEON(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64, rows, columns int)
 
-func (which backend) factor(diagonal []float64, grain float64) {
+func (which backend) factor(diagonal, b []float64, rows int, grain float64) {
 	switch which {
 	case neon:
-		factorNEON(diagonal, grain)
+		factorNEON(diagonal, b, rows, grain)
 	default:
-		factorGo(diagonal, grain)
+		factorGo(diagonal, b, rows, grain)
 	}
 }
 
 //go:noescape
-func factorNEON(diagonal []float64, grain float64)
+func factorNEON(diagonal, b []float64, rows int, grain float64)
 
-func (which backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, bStride, bStep, keep int) {
+func (which backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int) {
 	switch which {
 	case neon:
-		productNEON(c, a, b, rows, lines, depth, cStride, aStride, bStride, bStep, keep)
+		productNEON(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep)
 	default:
-		productGo(c, a, b, rows, lines, depth, cStride, aStride, bStride, bStep, keep)
+		productGo(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep)
 	}
 }
 
 //go:noescape
-func productNEON(c, a, b []float64, rows, lines, depth, cStride, aStride, bStride, bStep, keep int)
+func productNEON(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int)
 
-func (which backend) copyLines(dst, src []float64, count, dstStride, srcFirst, srcStride int) {
+func (which backend) copyLines(dst, src []float64, count, dstStride, srcFirst, srcStride, zeros int) {
 	switch which {
 	case neon:
-		copyLinesNEON(dst, src, count, dstStride, srcFirst, srcStride)
+		copyLinesNEON(dst, src, count, dstStride, srcFirst, srcStride, zeros)
 	default:
-		copyLinesGo(dst, src, count, dstStride, srcFirst, srcStride)
+		copyLinesGo(dst, src, count, dstStride, srcFirst, srcStride, zeros)
 	}
 }
 
 //go:noescape
-func copyLinesNEON(dst, src []float64, count, dstStride, srcFirst, srcStride int)
+func copyLinesNEON(dst, src []float64, count, dstStride, srcFirst, srcStride, zeros int)
+
+func (which backend) dots(sums, rows, x []float64, stride int) {
+	switch which {
+	case neon:
+		dotsNEON(sums, rows, x, stride)
+	default:
+		dotsGo(sums, rows, x, stride)
+	}
+}
+
+//go:noescape
+func dotsNEON(sums, rows, x []float64, stride int)
 
 func (which backend) mulVec(y, panel, x []float64) {
 	switch which {

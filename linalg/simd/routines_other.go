@@ -4,24 +4,28 @@
 
 package simd
 
-func (backend) tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64) {
-	tileGo(c, at, a, from, b, diagonal, ahead, grain)
+func (backend) tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, rows, columns int, grain float64) {
+	tileGo(c, at, a, from, b, diagonal, ahead, rows, columns, grain)
 }
 
-func (backend) tileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64) {
-	tileBackGo(c, at, a, from, b, diagonal)
+func (backend) tileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64, rows, columns int) {
+	tileBackGo(c, at, a, from, b, diagonal, rows, columns)
 }
 
-func (backend) factor(diagonal []float64, grain float64) {
-	factorGo(diagonal, grain)
+func (backend) factor(diagonal, b []float64, rows int, grain float64) {
+	factorGo(diagonal, b, rows, grain)
 }
 
-func (backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, bStride, bStep, keep int) {
-	productGo(c, a, b, rows, lines, depth, cStride, aStride, bStride, bStep, keep)
+func (backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int) {
+	productGo(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep)
 }
 
-func (backend) copyLines(dst, src []float64, count, dstStride, srcFirst, srcStride int) {
-	copyLinesGo(dst, src, count, dstStride, srcFirst, srcStride)
+func (backend) copyLines(dst, src []float64, count, dstStride, srcFirst, srcStride, zeros int) {
+	copyLinesGo(dst, src, count, dstStride, srcFirst, srcStride, zeros)
+}
+
+func (backend) dots(sums, rows, x []float64, stride int) {
+	dotsGo(sums, rows, x, stride)
 }
 
 func (backend) mulVec(y, panel, x []float64) {

@@ -7,7 +7,7 @@ import "math"
 const TilePanels = 3
 
 // Diagonal is the length of a factorised diagonal block: the block, then a line
-// with the reciprocals of its pivots. Values above the diagonal mean nothing.
+// with the reciprocals of its pivots. Values above the diagonal are 0.
 const Diagonal = Block + Lanes
 
 // Tile is the fused step of factorising and solving. For each panel of c, with
@@ -26,11 +26,21 @@ const Diagonal = Block + Lanes
 // ahead is a hint: the start of memory that a later call will read. Half as
 // much of it as b is long moves to the second-level cache meanwhile.
 func Tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64) {
+	Padding{}.Tile(c, at, a, from, b, diagonal, ahead, grain)
+}
+
+// Padding counts the last rows of a tile's last panel, and the last columns of its
+// block, that are zero and will stay so. Each count is under 8. Its methods are
+// the functions of the same names, with leave to skip those.
+type Padding struct{ Rows, Columns uint8 }
+
+// Tile is as the function [Tile].
+func (p Padding) Tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64) {
 	checkTile(c, at, a, from, len(b), diagonal)
 	if len(ahead) == 0 {
 		ahead = b
 	}
-	active.tile(c, at, a, from, b, diagonal, ahead, grain)
+	active.tile(c, at, a, from, b, diagonal, ahead, max(0, Lanes*len(c)-int(p.Rows)), Lanes-int(p.Columns), grain)
 }
 
 // TileBack is [Tile] for the other half of a solve:
@@ -39,11 +49,16 @@ func Tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []f
 //
 // where B is a column of blocks, one at index at of each panel of b.
 func TileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64) {
+	Padding{}.TileBack(c, at, a, from, b, diagonal)
+}
+
+// TileBack is as the function [TileBack].
+func (p Padding) TileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64) {
 	checkTile(c, at, a, from, len(b)*Block, diagonal)
 	for _, panel := range b {
 		_ = panel[at : at+Block]
 	}
-	active.tileBack(c, at, a, from, b, diagonal)
+	active.tileBack(c, at, a, from, b, diagonal, max(0, Lanes*len(c)-int(p.Rows)), Lanes-int(p.Columns))
 }
 
 func checkTile(c [][]float64, at int, a [][]float64, from, length int, diagonal []float64) {
@@ -55,7 +70,7 @@ func checkTile(c [][]float64, at int, a [][]float64, from, length int, diagonal 
 	}
 }
 
-func tileGo(c [][]float64, at int, a [][]float64, from int, b, diagonal, _ []float64, grain float64) {
+func tileGo(c [][]float64, at int, a [][]float64, from int, b, diagonal, _ []float64, _, _ int, grain float64) {
 	for p := range c {
 		block := (*[Block]float64)(c[p][at:])
 		subtractProduct(block, a[p][from:from+len(b)], b)
@@ -71,7 +86,7 @@ func tileGo(c [][]float64, at int, a [][]float64, from int, b, diagonal, _ []flo
 	}
 }
 
-func tileBackGo(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64) {
+func tileBackGo(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64, rows, columns int) {
 	const batch = 8 // blocks of B transposed at a time
 	var turned [batch * Block]float64
 	for q := 0; q < len(b); q += batch {
@@ -79,7 +94,7 @@ func tileBackGo(c [][]float64, at int, a [][]float64, from int, b [][]float64, d
 		for i, panel := range blocks {
 			transposeGo(turned[i*Block:], panel[at:], 1, Lanes, 0, Lanes, 0)
 		}
-		tileGo(c, at, a, from+q*Block, turned[:len(blocks)*Block], nil, nil, 0)
+		tileGo(c, at, a, from+q*Block, turned[:len(blocks)*Block], nil, nil, rows, columns, 0)
 	}
 	if len(diagonal) == 0 {
 		return
@@ -144,14 +159,22 @@ func subtractLine(y, x *[Lanes]float64, s float64) {
 	y[4], y[5], y[6], y[7] = y[4]-s*x[4], y[5]-s*x[5], y[6]-s*x[6], y[7]-s*x[7]
 }
 
-// Factor replaces the lower triangle of a block with its Cholesky factor, and
+// Factor replaces a block with the Cholesky factor of its lower triangle, and
 // fills the rest of a [Diagonal]. A pivot that is not positive and finite
 // comes out as NaN. For grain, see [Tile].
-func Factor(diagonal []float64, grain float64) { active.factor(diagonal[:Diagonal], grain) }
+func Factor(diagonal []float64, grain float64) { FactorAfter(diagonal, nil, Lanes, grain) }
+
+// FactorAfter is [Factor] for the block less B·Bᵀ, where B is the panel b, of
+// whole blocks. Past the first rows, that difference must be the identity.
+func FactorAfter(diagonal, b []float64, rows int, grain float64) {
+	checkTile(nil, 0, nil, 0, len(b), nil)
+	active.factor(diagonal[:Diagonal], b, rows, grain)
+}
 
 // factorGo eliminates with unscaled columns, which keeps square roots off the
 // chain from one pivot to the next.
-func factorGo(diagonal []float64, grain float64) {
+func factorGo(diagonal, b []float64, _ int, grain float64) {
+	subtractProduct((*[Block]float64)(diagonal), b, b)
 	for j := range Lanes {
 		column := line(diagonal, Lanes*j)
 		pivot, unit := column[j], [Lanes]float64{}
@@ -165,6 +188,7 @@ func factorGo(diagonal []float64, grain float64) {
 		for i, u := range &unit {
 			column[i] = (u*root + grain) - grain
 		}
+		clear(column[:j])
 		diagonal[Block+j] = 1 / root
 	}
 }

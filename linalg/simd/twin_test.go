@@ -202,29 +202,58 @@ var calls = map[string]func(c *trial) float64{
 	},
 	"tile": func(c *trial) float64 {
 		count, at, from, length := c.rng.IntN(6), Block*c.rng.IntN(2), Block*c.rng.IntN(2), Block*(c.size/3)
-		c.tile(c.panels(count, at+Block), at, c.panels(count, from+length), from, c.values(length),
-			c.maybeDiagonal(), c.values(1), 0)
+		rows, columns := max(0, Lanes*count-c.rng.IntN(Lanes)), 1+c.rng.IntN(Lanes)
+		dst := c.panels(count, at+Block)
+		c.tile(dst, at, c.panels(count, from+length), from, c.values(length), c.maybeDiagonal(), c.values(1), rows, columns, 0)
+		clearPadding(dst, at, rows, columns)
 		return summed(length/Lanes+Lanes, 1)
 	},
-	"product":      productTrial,
-	"copyLines":    copyLinesTrial,
-	"run":          runTrial,
-	"splitProduct": splitProductTrial,
-	"prefetch":     func(c *trial) float64 { c.prefetch(c.lines(), 11); return 0 },
 	"tileBack": func(c *trial) float64 {
 		count, at, from := c.rng.IntN(6), Block*c.rng.IntN(2), Block*c.rng.IntN(2)
-		c.tileBack(c.panels(count, at+Block), at, c.panels(count, from+Block*c.size), from,
-			c.panels(c.size, at+Block), c.maybeDiagonal())
+		rows, columns := max(0, Lanes*count-c.rng.IntN(Lanes)), 1+c.rng.IntN(Lanes)
+		dst, b, diagonal := c.panels(count, at+Block), c.panels(c.size, at+Block), c.maybeDiagonal()
+		for k := columns; k < Lanes && diagonal != nil; k++ {
+			for j := range k {
+				diagonal[Lanes*j+k] = 0 // as in the identity, so that padding reaches no other column
+			}
+		}
+		c.tileBack(dst, at, c.panels(count, from+Block*c.size), from, b, diagonal, rows, columns)
+		clearPadding(dst, at, rows, columns)
 		return summed(Lanes*c.size+Lanes, 1)
 	},
 	"factor": func(c *trial) float64 {
-		d := c.dominant()
-		c.factor(d, 0)
-		for j := range Lanes {
-			clear(d[Lanes*j:][:j]) // above the diagonal anything goes
+		d, b, rows := c.dominant(), c.values(Block*(c.size/4)), 1+c.rng.IntN(Lanes)
+		for k := range b {
+			if b[k] /= Lanes; k%Lanes >= rows { // so small, B leaves the block dominant
+				b[k] = 0
+			}
 		}
-		return (Lanes + 4) * 4
+		for i := rows; i < Lanes; i++ {
+			for j := range i {
+				d[Lanes*j+i] = 0
+			}
+			d[(Lanes+1)*i] = 1
+		}
+		c.factor(d, b, rows, 0)
+		return (Lanes + 6) * 4
 	},
+	"product":      productTrial,
+	"copyLines":    copyLinesTrial,
+	"dots":         dotsTrial,
+	"run":          runTrial,
+	"splitProduct": splitProductTrial,
+	"prefetch":     func(c *trial) float64 { c.prefetch(c.lines(), 11); return 0 },
+}
+
+// clearPadding zeroes what a tile may either work out or skip.
+func clearPadding(c [][]float64, at, rows, columns int) {
+	for p, panel := range c {
+		for k := range Block {
+			if Lanes*p+k%Lanes >= rows || k/Lanes >= columns {
+				panel[at+k] = 0
+			}
+		}
+	}
 }
 
 func compareTwins(t testing.TB, b backend, name string, seed uint64, size int) {
@@ -277,8 +306,8 @@ func TestGrainRemovesTinyValues(t *testing.T) {
 			d[(Lanes+1)*j] = 4
 		}
 		d[1], d[2], c[5], c[6] = 1e-90, 1e-30, 1e-90, 1e-30
-		b.factor(d, 0x1p-200)
-		b.tile([][]float64{c}, 0, [][]float64{c}, 0, nil, d, nil, 0x1p-200)
+		b.factor(d, nil, Lanes, 0x1p-200)
+		b.tile([][]float64{c}, 0, [][]float64{c}, 0, nil, d, nil, Lanes, Lanes, 0x1p-200)
 		if d[1] != 0 || c[5] != 0 || d[2] != 1e-30/2 || c[6] != 1e-30/2 {
 			t.Errorf("the factor has %v and the tile %v, want [0 5e-31]", d[1:3], c[5:7])
 		}

@@ -1,0 +1,81 @@
+package packed
+
+import "github.com/krige/krige/linalg/simd"
+
+// A Step is what a factor does to each column x of a matrix.
+type Step uint8
+
+// The steps. The first two may be combined, for x ← A⁻¹x.
+const (
+	Forward  Step = 1 << iota // x ← L⁻¹x
+	Back                      // x ← L⁻ᵀx
+	Multiply                  // x ← Lx
+)
+
+// Apply takes each column of b through a step with the factor t.
+func (w *Workspace) Apply(b *Matrix, t *Triangle, step Step) {
+	if b.Cols == 1 {
+		w.applyToVector(b, t, step)
+		return
+	}
+	w.dst, w.factor, w.step = *b, t, step
+	w.run((*columnJob)(w), Bands(b.Cols), Workers(float64(t.n)*float64(t.n)*float64(b.Cols)))
+}
+
+// applyToVector runs along the one column of b, where a panel would be ⅞ padding.
+func (w *Workspace) applyToVector(b *Matrix, t *Triangle, step Step) {
+	w.vector = Resize(w.vector, simd.Pad(b.Rows))
+	x := w.vector
+	*(*[lanes]float64)(x[len(x)-lanes:]) = [lanes]float64{}
+	b.column(x)
+	if step&Forward != 0 {
+		t.SolveVec(x, 0, 0)
+	}
+	if step&Back != 0 {
+		t.SolveBackVec(x)
+	}
+	if step == Multiply {
+		t.mulVec(x)
+	}
+	b.setColumn(x)
+}
+
+// A columnJob has a task for each band of columns of dst.
+type columnJob Workspace
+
+func (w *columnJob) Do(worker, task int) error {
+	s, t := &w.slices[worker], w.factor
+	data, stride, cols := w.dst.from(0, task*BandRows), w.dst.Stride, min(w.dst.Cols-task*BandRows, BandRows)
+	if w.step == Multiply {
+		t.mulColumns(s, data, stride, cols)
+		return nil
+	}
+	// The columns become the rows of x, so a row of dst is a line of each panel.
+	x := band{panels: s.buffer.Panels(cols, t.n), padding: padding(cols)}
+	x.panels.setColumns(data, stride, cols, t.n)
+	for _, panel := range x.panels {
+		clear(panel[lanes*t.n:])
+	}
+	if w.step&Forward != 0 {
+		t.solveBand(&x, 0)
+	}
+	if w.step&Back != 0 {
+		t.solveBandBack(&x)
+	}
+	x.panels.Columns(data, stride, cols, t.n)
+	return nil
+}
+
+// mulColumns multiplies a row-major matrix by L in place. A slice of its rows counts
+// only for itself and the rows below, so the slices are packed from the last up.
+func (t *Triangle) mulColumns(s *slice, data []float64, stride, cols int) {
+	s.call.CStride, s.call.AStride, s.call.AStep = stride, 1, lanes
+	for k := (t.n - 1) / sliceSize * sliceSize; k >= 0; k -= sliceSize {
+		end := min(k+sliceSize, t.n)
+		s.set(data[k*stride:], stride, end-k, cols, false)
+		for i := k; i < t.n; i += halfPanel {
+			s.call.Depth, s.call.Add = min(i+halfPanel, end)-k, i >= end
+			s.multiply(data[i*stride:], t.panels[i/lanes][lanes*k+i%lanes:], min(halfPanel, t.n-i), 0, cols)
+		}
+	}
+}
