@@ -47,11 +47,12 @@ var phrases = map[bench.Op]string{
 	bench.SVG:         "Plot {n row} as SVG",
 	bench.Text:        "Plot {n row} as text",
 
-	wire.Read:   "Read {n row} of {m digit}",
-	wire.Survey: "Fit {m curve} of {n row} from a table",
-	wire.Curve:  "Print {m point} from a table of {n row}",
-	wire.Choose: "Choose a form for {n row}",
-	wire.Meuse:  "Krige {m point} from {n row}",
+	wire.Read:    "Read {n row} of {m digit}",
+	wire.ReadFit: "Read and fit {n row} of {m digit}",
+	wire.Survey:  "Fit {m curve} of {n row} from a table",
+	wire.Curve:   "Print {m point} from a table of {n row}",
+	wire.Choose:  "Choose a form for {n row}",
+	wire.Meuse:   "Krige {m point} from {n row}",
 }
 
 // title says what the row does, and at what size.

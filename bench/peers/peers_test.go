@@ -192,10 +192,12 @@ func TestMeasure(t *testing.T) {
 	m := meter{launcher: workers, schedule: once, data: t.TempDir()}
 
 	command := peer{name: "again", library: wire.Command}
-	for _, op := range []bench.Op{wire.Read, wire.Survey, wire.Curve} {
-		got, err := m.measure(native, row{Case: dense(op, "se", 1, 20, 5), peers: []peer{command, scikitLearn}})
+	for _, c := range []bench.Case{
+		series(wire.Read, "matern12", 50_000, 5), series(wire.ReadFit, "matern12", 20, 5), dense(wire.Survey, "se", 1, 20, 5), dense(wire.Curve, "se", 1, 20, 5),
+	} {
+		got, err := m.measure(native, row{Case: c, peers: []peer{command, scikitLearn}})
 		if err != nil || len(got.Peers) != 1 || got.Krige.Seconds <= 0 {
-			t.Errorf("%s: got %+v, %v", op, got, err)
+			t.Errorf("%s: got %+v, %v", c.Op, got, err)
 		}
 	}
 	table := "x,y,zinc\n0,0,100\n300,0,200\n0,400,150\n"

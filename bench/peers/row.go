@@ -20,6 +20,12 @@ type peer struct {
 
 func pythonPeer(name string) peer { return peer{name: name, library: name, python: true} }
 
+// then names a reader for the library that fits what it has read.
+func (p peer) then(fitter peer) peer {
+	p.name += " and " + fitter.name
+	return p
+}
+
 var (
 	openBLAS    = pythonPeer("OpenBLAS")
 	scikitLearn = pythonPeer("scikit-learn")
@@ -48,6 +54,8 @@ func peersFor(c bench.Case) []peer {
 		return []peer{gstat}
 	case c.Op == wire.Read:
 		return []peer{pandas, pyarrow}
+	case c.Op == wire.ReadFit:
+		return []peer{pandas.then(celerite2), pyarrow.then(celerite2)}
 	case c.Op == bench.Bayes:
 		return []peer{emcee}
 	case c.Op == bench.Period:
@@ -78,7 +86,7 @@ func (r row) threadCount() int { return max(r.threads, 1) }
 
 // subject returns the way in which krige does the work.
 func (r row) subject() peer {
-	if slices.Contains([]bench.Op{wire.Read, wire.Survey, wire.Curve, wire.Choose}, r.Op) {
+	if slices.Contains([]bench.Op{wire.Read, wire.ReadFit, wire.Survey, wire.Curve, wire.Choose}, r.Op) {
 		return peer{name: "krige", library: wire.Command}
 	}
 	return peer{name: "krige", library: wire.Krige}

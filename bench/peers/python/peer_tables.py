@@ -43,15 +43,31 @@ def faithful(p: Problem, *readers: Reader) -> list[Reader]:
     return [reader for reader in readers if reader is read_exactly or same(reader)]
 
 
-def read(p: Problem, *readers: Reader) -> list[Job]:
-    """Time the reading alone. The fit afterwards shows that the numbers are the same."""
+def fitter(p: Problem) -> Callable[[Any], list[float]]:
+    """Return a function from a table to its log likelihood, by celerite2."""
+    gp = celerite2.GaussianProcess(peer_celerite.kernel(p))
 
-    def result(table: Any) -> list[float]:
-        x, y = numbers(table)
-        gp = celerite2.GaussianProcess(peer_celerite.kernel(p))
-        return [peer_celerite.log_likelihood(gp, x[:, 0], y, p.noise)]
+    def fit(table: Any) -> list[float]:
+        x, y = table["x"].to_numpy(), table["y"].to_numpy()
+        return [peer_celerite.log_likelihood(gp, x, y, p.noise)]
 
-    return [Job(partial(reader, p.table), result) for reader in faithful(p, *readers)]
+    return fit
+
+
+def preparers(*readers: Reader) -> dict[str, Preparer]:
+    def read(p: Problem) -> list[Job]:
+        """Time the reading alone. A fit afterwards shows that the numbers are right."""
+        return [Job(partial(r, p.table), fitter(p)) for r in faithful(p, *readers)]
+
+    def read_and_fit(p: Problem) -> list[Job]:
+        fit = fitter(p)
+
+        def run(reader: Reader) -> list[float]:
+            return fit(reader(p.table))
+
+        return [Job(partial(run, r)) for r in faithful(p, *readers)]
+
+    return {"read": read, "read-fit": read_and_fit}
 
 
 def survey_jobs(p: Problem, fit: Callable[[Array, Array], float]) -> list[Job]:
@@ -83,5 +99,5 @@ def curve_jobs(
     return [Job(run)]
 
 
-PANDAS: dict[str, Preparer] = {"read": lambda p: read(p, pd.read_csv, read_exactly)}
-PYARROW: dict[str, Preparer] = {"read": lambda p: read(p, read_with_pyarrow)}
+PANDAS = preparers(pd.read_csv, read_exactly)
+PYARROW = preparers(read_with_pyarrow)

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/krige/krige/bench"
 	"github.com/krige/krige/bench/peers/internal/wire"
@@ -29,7 +31,7 @@ func (k program) job(c bench.Case) (*bench.Job, error) {
 	var table []byte
 	parse := logLikelihoods
 	switch c.Op {
-	case wire.Read:
+	case wire.Read, wire.ReadFit:
 		args, table = append(args, "--json"), curveTable(p, c.M)
 	case wire.Survey:
 		args, table = append(args, "--by=star"), surveyTable(p)
@@ -40,26 +42,40 @@ func (k program) job(c bench.Case) (*bench.Job, error) {
 	default:
 		return nil, fmt.Errorf("the command has no job for %s", c.Op)
 	}
-	var stdout, stderr bytes.Buffer
+	var stdout bytes.Buffer
 	var values []float64
-	return &bench.Job{
-		Problem: p,
-		Run: func() error {
-			stdout.Reset()
-			stderr.Reset()
-			run := exec.Command(k.path, args...)
-			run.Stdout, run.Stderr = &stdout, &stderr
-			if err := run.Run(); err != nil {
-				return fmt.Errorf("%w: %s", err, &stderr)
-			}
-			return nil
-		},
-		Check: func() (err error) {
-			values, err = parse(&stdout)
-			return err
-		},
-		Result: func() []float64 { return values },
-	}, os.WriteFile(k.table(), table, 0o600)
+	fit := func() error { return k.run(&stdout, args...) }
+	check := func() (err error) {
+		values, err = parse(&stdout)
+		return err
+	}
+	job := &bench.Job{Problem: p, Run: fit, Check: check, Result: func() []float64 { return values }}
+	if c.Op == wire.Read { // a fit afterwards shows that the numbers are right
+		job.Run = func() error { return k.readOnly(c.N) }
+		job.Check = func() error { return errors.Join(fit(), check()) }
+	}
+	return job, os.WriteFile(k.table(), table, 0o600)
+}
+
+func (k program) run(stdout *bytes.Buffer, args ...string) error {
+	var stderr bytes.Buffer
+	stdout.Reset()
+	run := exec.Command(k.path, args...)
+	run.Stdout, run.Stderr = stdout, &stderr
+	if err := run.Run(); err != nil {
+		return fmt.Errorf("%w: %s", err, &stderr)
+	}
+	return nil
+}
+
+// readOnly has the program read its table and no more. No command does just that, but a dense
+// fit of so many rows is refused as soon as they are all read and checked.
+func (k program) readOnly(rows int) error {
+	err := k.run(new(bytes.Buffer), "fit", k.table(), "--kernel=se(variance=1, length=1)", "--noise-var=1")
+	if refusal := fmt.Sprintf("a fit of %d rows needs", rows); !strings.Contains(fmt.Sprint(err), refusal) {
+		return errors.Join(fmt.Errorf("krige did not say %q", refusal), err)
+	}
+	return nil
 }
 
 func curveTable(p *bench.Problem, digits int) []byte {

@@ -29,10 +29,11 @@ const (
 
 // The kinds of work that go through the program krige, each from a table file.
 const (
-	Read   bench.Op = "read"   // fit N rows, written with M digits
-	Survey bench.Op = "survey" // fit M groups of N rows
-	Curve  bench.Op = "curve"  // fit N rows, and print the curve at M points of [0, 1]
-	Choose bench.Op = "choose" // fit the case's file with nothing given
+	Read    bench.Op = "read"     // read N rows, written with M digits
+	ReadFit bench.Op = "read-fit" // read them, and fit them
+	Survey  bench.Op = "survey"   // fit M groups of N rows
+	Curve   bench.Op = "curve"    // fit N rows, and print the curve at M points of [0, 1]
+	Choose  bench.Op = "choose"   // fit the case's file with nothing given
 )
 
 // Meuse is ordinary kriging of the Meuse grid from the case's file, at given values.
