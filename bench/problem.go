@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -108,7 +107,7 @@ func (c Case) kernelText() string {
 		eval.KindVariance: "1", eval.KindLength: length, eval.KindPhaseLength: "1", eval.KindPeriod: length,
 		eval.KindResonance: length, eval.KindQuality: "4", eval.KindShape: "1.5", eval.KindDecay: "2",
 	}
-	text := regexp.MustCompile(`[a-z]\w*`).ReplaceAllStringFunc(c.Kernel, func(name string) string {
+	withValues := func(name string) string {
 		if name == "polynomial" { // the one kernel that its name alone does not make
 			return name + "(variance=~1, offset=~1, degree=3)"
 		}
@@ -123,7 +122,13 @@ func (c Case) kernelText() string {
 			}
 		}
 		return name + "(" + strings.Join(values, ", ") + ")"
-	})
+	}
+	text, rest := "", c.Kernel
+	for name := range strings.FieldsFuncSeq(c.Kernel, func(r rune) bool { return strings.ContainsRune("+*() ", r) }) {
+		before, after, _ := strings.Cut(rest, name)
+		text, rest = text+before+withValues(name), after
+	}
+	text += rest
 	if c.Op == Likelihood {
 		return text
 	}

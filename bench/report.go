@@ -3,9 +3,9 @@ package bench
 import (
 	"math"
 	"os"
-	"regexp"
 	"runtime"
 	"strconv"
+	"strings"
 )
 
 // CPU names the processor as Linux does, and elsewhere by its architecture.
@@ -16,8 +16,10 @@ func CPU() string {
 
 func describeCPU(info []byte) string {
 	field := func(name string) string {
-		if match := regexp.MustCompile(`(?m)^` + name + `\s*: (.+)$`).FindSubmatch(info); match != nil {
-			return string(match[1])
+		for line := range strings.Lines(string(info)) {
+			if key, value, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == name {
+				return strings.TrimSpace(value)
+			}
 		}
 		return ""
 	}

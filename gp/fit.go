@@ -100,5 +100,5 @@ func (m *Model) setUp(p *posterior, data *Data) error {
 	if p.table == nil {
 		p.table = new(table)
 	}
-	return p.table.describe(&m.data, cfg.Inputs, &form)
+	return p.resetTable(&m.data, cfg.Inputs, &form)
 }

@@ -3,7 +3,6 @@ package gp
 import (
 	"cmp"
 	"context"
-
 )
 
 // A Likelihood is [Model.LogLikelihood] as a function of the values that a

@@ -36,11 +36,11 @@ type table struct {
 // newTable describes d, whose X has no gaps. It shares the storage of d.
 func newTable(d *Data, in inputs, form *Form) (*table, error) {
 	t := new(table)
-	return t, t.describe(d, in, form)
+	return t, t.resetTable(d, in, form)
 }
 
-// describe is newTable in place, for a table that nothing shares.
-func (t *table) describe(d *Data, in inputs, form *Form) error {
+// resetTable is newTable in place, for a table that nothing shares.
+func (t *table) resetTable(d *Data, in inputs, form *Form) error {
 	*t = table{inputs: in, log: form.Transform == Log, mean: form.Mean}
 	if err := t.fill(d, 0); err != nil {
 		return err

@@ -3,7 +3,6 @@ package main
 import (
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
 // releaseAfterCollections returns free memory to the system after each garbage
@@ -25,22 +24,18 @@ func releaseAfterCollections() {
 // overSoftLimit reports whether the process is over the collector's limit by
 // more than the few percent that the runtime corrects by itself.
 func overSoftLimit() bool {
-	samples := []metrics.Sample{
-		{Name: "/gc/gomemlimit:bytes"},
-		{Name: "/memory/classes/total:bytes"},
-		{Name: "/memory/classes/heap/released:bytes"},
-	}
-	metrics.Read(samples)
-	limit, held := samples[0].Value.Uint64(), samples[1].Value.Uint64()-samples[2].Value.Uint64()
-	return held > limit+limit/32
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	limit := uint64(debug.SetMemoryLimit(-1))
+	return stats.Sys-stats.HeapReleased > limit+limit/32
 }
 
 // collectIfLarge collects the garbage now if the heap is a large share of the
 // limit. Left to its own pace, the collector would let the next fit begin
 // beside the remains of the last.
 func collectIfLarge(limit int64) {
-	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	if metrics.Read(heap); heap[0].Value.Uint64() > uint64(limit/4) {
+	var stats runtime.MemStats
+	if runtime.ReadMemStats(&stats); stats.HeapAlloc > uint64(limit/4) {
 		runtime.GC()
 	}
 }

@@ -87,7 +87,7 @@ func (s sheet) write(ctx context.Context, x linalg.Matrix, results ...linalg.Mat
 	}
 	// Turning numbers into digits costs more than most predictions, so chunks
 	// of rows are formatted in parallel.
-	const chunkCells, cellBytes = 4096, 25
+	const chunkCells, cellBytes = 2048, 25
 	chunkRows := max(1, chunkCells/width)
 	var firstResult []int // of each chunk
 	for i, next := 0, 0; i < x.Rows; i++ {

@@ -19,14 +19,15 @@ type Limit struct {
 // that are missing or unreadable set no bound.
 func MemoryLimits(root fs.FS) []Limit {
 	var limits []Limit
-	if kib, ok := numberAfter(root, "proc/meminfo", "MemAvailable:"); ok {
+	if kib, ok := numberAfter(readLines(root, "proc/meminfo"), "MemAvailable:"); ok {
 		limits = append(limits, Limit{kib << 10, "the machine's free memory"})
 	}
 	for _, file := range cgroupLimitFiles(root) {
-		if size, ok := numberAfter(root, file, ""); ok {
+		if size, ok := numberAfter(readLines(root, file), ""); ok {
 			limits = append(limits, Limit{size, "the cgroup's memory limit"})
 		}
 	}
+	ulimits := readLines(root, "proc/self/limits")
 	for _, r := range []struct {
 		limit, usage, source string
 		step                 int64 // Go's heap takes this many bytes at a time.
@@ -34,8 +35,8 @@ func MemoryLimits(root fs.FS) []Limit {
 		{"Max address space", "VmSize:", "ulimit -v", 64 << 20},
 		{"Max data size", "VmData:", "ulimit -d", 4 << 20},
 	} {
-		if size, ok := numberAfter(root, "proc/self/limits", r.limit); ok {
-			usedKiB, _ := numberAfter(root, "proc/self/status", r.usage)
+		if size, ok := numberAfter(ulimits, r.limit); ok {
+			usedKiB, _ := numberAfter(readLines(root, "proc/self/status"), r.usage)
 			room := max(0, size-usedKiB<<10) / r.step * r.step
 			// These limits count addresses, which Go never gives back. A new
 			// matrix may not fit where the last one was, so allow for both.
@@ -49,14 +50,15 @@ func MemoryLimits(root fs.FS) []Limit {
 // process's cgroup or one above it, in either version of cgroups.
 func cgroupLimitFiles(root fs.FS) []string {
 	var files []string
+	mounts := readLines(root, "proc/self/mountinfo")
 	for _, line := range readLines(root, "proc/self/cgroup") {
 		_, line, _ = strings.Cut(line, ":")
 		controllers, group, _ := strings.Cut(line, ":")
 		switch {
 		case controllers == "":
-			files = append(files, inEachLevel(root, "cgroup2", "", group, "memory.max")...)
+			files = append(files, inEachLevel(mounts, "cgroup2", "", group, "memory.max")...)
 		case hasItem(controllers, "memory"):
-			files = append(files, inEachLevel(root, "cgroup", "memory", group, "memory.limit_in_bytes")...)
+			files = append(files, inEachLevel(mounts, "cgroup", "memory", group, "memory.limit_in_bytes")...)
 		}
 	}
 	return files
@@ -65,9 +67,9 @@ func cgroupLimitFiles(root fs.FS) []string {
 // inEachLevel returns the paths of a file in a cgroup and in its ancestors, as
 // far as the mounts of the given type and option show them. A container often
 // has only its own part of the hierarchy mounted.
-func inEachLevel(root fs.FS, fsType, option, group, file string) []string {
+func inEachLevel(mounts []string, fsType, option, group, file string) []string {
 	var files []string
-	for _, line := range readLines(root, "proc/self/mountinfo") {
+	for _, line := range mounts {
 		// The format is that of proc_pid_mountinfo(5).
 		before, after, _ := strings.Cut(line, " - ")
 		mount, kind := strings.Fields(before), strings.Fields(after)
@@ -98,8 +100,8 @@ func hasItem(commaList, item string) bool {
 
 // numberAfter returns the number that follows a label at the start of a line.
 // It reports false if there is none, as for "max" or "unlimited".
-func numberAfter(root fs.FS, file, label string) (int64, bool) {
-	for _, line := range readLines(root, file) {
+func numberAfter(lines []string, label string) (int64, bool) {
+	for _, line := range lines {
 		if rest, ok := strings.CutPrefix(line, label); ok {
 			word, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
 			n, err := strconv.ParseInt(word, 10, 64)

@@ -74,6 +74,6 @@ func (r *reader) join(fork *reader) (err error) {
 		}
 		c.values = append(c.values, from.values...)
 	}
-	r.lines = append(r.lines, fork.lines...)
+	r.lines, r.hasMissing = append(r.lines, fork.lines...), r.hasMissing || fork.hasMissing
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/krige/krige/linalg"
-	"github.com/krige/krige/linalg/simd"
 )
 
 // withRoom is like [slices.Grow] to a given capacity, but touches none of the new room, which so costs nothing yet.
@@ -56,9 +55,8 @@ func (r *reader) table() *Table {
 		t.By = r.columns[len(r.columns)-1].Column
 	}
 	groups := make([]Group, max(1, len(t.By.Levels))) // without By, all rows are one group
-	complete := !slices.ContainsFunc(r.columns, func(c column) bool { return !simd.Finite(c.values) })
 	inOrder, last := true, 0
-	r.eachRun(complete, func(from, to, group int, kept bool) {
+	r.eachRun(func(from, to, group int, kept bool) {
 		if kept {
 			groups[group].X.Rows += to - from
 			inOrder, last = inOrder && group >= last, group
@@ -84,8 +82,8 @@ func (r *reader) table() *Table {
 	for g, name := range t.By.Levels {
 		t.Groups = append(t.Groups, Group{name, t.slice(next[g], next[g]+groups[g].X.Rows, groups[g].Skipped)})
 	}
-	r.eachRun(complete, func(from, to, group int, kept bool) {
-		if !kept {
+	r.eachRun(func(from, to, group int, kept bool) {
+		if !kept || inOrder && inputs == 1 && t.Skipped == 0 { // or each row is in its place already
 			return
 		}
 		row := next[group]
@@ -117,10 +115,10 @@ func storage[T any](read []T, n int, inPlace bool) []T {
 }
 
 // eachRun visits, in the file's order, runs of rows that are alike in their group and in whether they
-// are kept. A row's group is -1 if its label is missing. complete says that no value is missing.
-func (r *reader) eachRun(complete bool, visit func(from, to, group int, kept bool)) {
+// are kept. A row's group is -1 if its label is missing.
+func (r *reader) eachRun(visit func(from, to, group int, kept bool)) {
 	labels := r.columns[len(r.columns)-1].values
-	isKept := func(i int) bool { return complete || r.options.KeepMissing || r.isComplete(i) }
+	isKept := func(i int) bool { return !r.hasMissing || r.options.KeepMissing || r.isComplete(i) }
 	for from, to := 0, 0; from < len(r.lines); from = to {
 		group, kept := 0, isKept(from)
 		if r.by != 0 && math.IsNaN(labels[from]) {
@@ -128,7 +126,7 @@ func (r *reader) eachRun(complete bool, visit func(from, to, group int, kept boo
 		} else if r.by != 0 {
 			group = int(labels[from])
 		}
-		if to++; complete && r.by == 0 {
+		if to++; !r.hasMissing && r.by == 0 {
 			to = len(r.lines)
 		}
 		for to < len(r.lines) && (r.by == 0 || labels[to] == labels[from]) && isKept(to) == kept {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 
@@ -19,8 +20,9 @@ type reader struct {
 	needed  int      // the position of the last column that is used
 	unused  unusedColumns
 
-	lines    []int32 // on which each row starts
-	warnings []string
+	lines      []int32 // on which each row starts
+	hasMissing bool
+	warnings   []string
 	// Each of these warnings is given once, for the first such row.
 	shortRow, strayQuote string
 }
@@ -104,7 +106,7 @@ func (r *reader) addRow(cells [][]byte, line int) error {
 		if err != nil {
 			return err
 		}
-		c.values = append(c.values, v)
+		c.values, r.hasMissing = append(c.values, v), r.hasMissing || math.IsNaN(v)
 	}
 	if len(r.unused) > len(r.columns) && r.isMarkOpen() {
 		r.unused.add(cells)

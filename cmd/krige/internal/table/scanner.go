@@ -48,7 +48,7 @@ const readSize, blockSize = 64 << 10, 512 << 10
 
 // newScanner returns a scanner in sampling mode, past any byte order mark.
 func newScanner(ctx context.Context, r io.Reader, comments bool) (*scanner, error) {
-	s := &scanner{ctx: ctx, r: r, comments: comments, sampling: true, next: mark{line: 1}}
+	s := &scanner{ctx: ctx, r: r, buf: make([]byte, 0, readSize+bytes.MinRead), comments: comments, sampling: true, next: mark{line: 1}}
 	if err := s.fill(readSize); err != nil {
 		return nil, err
 	}
