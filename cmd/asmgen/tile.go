@@ -14,6 +14,9 @@ var tileRoutines = []routine{
 	{"factor", "diagonal, b []float64, rows int, grain float64", factor},
 }
 
+// bandPanels is simd.BandPanels.
+const bandPanels = 12
+
 // tile cuts the rows into strips one vector high, and takes three strips at a
 // time, or two where three would leave one alone. Half a panel, or less, takes a
 // strip of padding along.
@@ -173,16 +176,18 @@ func (t piece) multiply() {
 		})
 		return
 	}
-	const unrolled, fetched = 4, 2 // lines of B, and of ahead, in a turn
+	// The pieces of a band together fetch as much of ahead as B is long. Each leaves
+	// its place in the argument for the next.
+	const unrolled = 4
+	pieces := bandPanels * t.perLine() / 3 * lineValues / t.tileColumns
 	ahead := t.pointer("ahead")
 	t.loop(count, unrolled*lineValues, func() {
-		for k := range fetched {
-			t.prefetch(ahead.at(k * lineBytes))
-		}
+		t.prefetch(ahead.at(0))
 		steps(b, unrolled)
-		t.advance(fetched*lineBytes, ahead)
+		t.advance(unrolled*lineBytes/pieces, ahead)
 		t.advance(unrolled*lineBytes, b)
 	})
+	t.storeWord(t.baseOf("ahead"), ahead)
 }
 
 // solve substitutes through the diagonal block: first the columns that other

@@ -27,10 +27,11 @@ func bandOf(m Panels, rows, i int, upper bool) band {
 // tile returns the panels from p on that go through simd.Tile together, the
 // first column in which they are not zero, and their padding.
 func (a *band) tile(p int) (panels Panels, start int, pad simd.Padding) {
-	if start = a.start; a.upper {
-		start = a.first + p
+	start, end := a.start, p+bandPanels
+	if a.upper { // the panels that are stored from the same column on
+		start, end = a.first+tileStart(p), tileStart(p)+simd.TilePanels
 	}
-	if end := p + simd.TilePanels; end < len(a.panels) {
+	if end < len(a.panels) {
 		return a.panels[p:end], start, pad
 	}
 	return a.panels[p:], start, simd.Padding{Rows: a.padding}
@@ -62,44 +63,30 @@ type product struct {
 	lower  bool // leave out the blocks above the diagonal
 }
 
-// subtract cuts the inner dimension into steps, so that a tile's rows of A stay
-// in the first-level cache while B streams by from the second.
+// subtract cuts the inner dimension into steps, so that a panel of B stays in the
+// first-level cache while A streams by from the second.
 func (m *product) subtract(a *band) {
 	step := simd.Depth() / lanes
-	// The last tiles of a step fetch the next step's operands, half a panel each.
-	spare := ceilDiv(len(a.panels), simd.TilePanels)*(m.j1-m.j0) - 2*(len(a.panels)+m.j1-m.j0)
 	_, first, _ := a.tile(0)
 	for k := first; k < m.depth; k += step {
-		to, half := min(k+step, m.depth), -max(spare, 0)
-		for p := 0; p < len(a.panels); p += simd.TilePanels {
-			rows, start, pad := a.tile(p)
-			from := max(k, start)
-			for j := m.j0; j < m.j1 && from < to; j, half = j+1, half+1 {
-				above := 0
-				if m.lower {
-					above = max(0, j-a.first-p)
+		to := min(k+step, m.depth)
+		for j := m.j0; j < m.j1; j++ {
+			ahead := m.b[m.j0][block*to:]
+			if j+1 < m.j1 {
+				ahead = m.b[j+1][block*k:]
+			}
+			p := 0
+			if m.lower {
+				p = max(0, j-a.first)
+			}
+			for p < len(a.panels) {
+				rows, start, pad := a.tile(p)
+				if from := max(k, start); from < to {
+					pad.Tile(m.c[p:p+len(rows)], block*(j-m.origin), rows, block*from, m.b[j][block*from:block*to], nil, ahead, 0)
 				}
-				if above >= len(rows) {
-					break
-				}
-				ahead := m.operand(a, half>>1)
-				ahead = ahead[min(block*to+(half&1)*block*step/2, len(ahead)):]
-				pad.Tile(m.c[p+above:p+len(rows)], block*(j-m.origin), rows[above:], block*from,
-					m.b[j][block*from:block*to], nil, ahead, 0)
+				p += len(rows)
 			}
 		}
-	}
-}
-
-// operand returns panel i of B followed by A, or nil.
-func (m *product) operand(a *band, i int) []float64 {
-	switch count := m.j1 - m.j0; {
-	case i < 0 || i >= count+len(a.panels):
-		return nil
-	case i < count:
-		return m.b[m.j0+i]
-	default:
-		return a.panels[i-count]
 	}
 }
 
@@ -124,9 +111,10 @@ func (t *Triangle) solveBand(a *band, grain float64) {
 			update := product{c: a.panels, b: t.panels, j0: j0, j1: j1, depth: j0}
 			update.subtract(a)
 		}
-		for p := 0; p < len(a.panels); p += simd.TilePanels {
+		for p := 0; p < len(a.panels); {
 			rows, start, pad := a.tile(p)
 			t.solveTile(rows, pad, max(j0, start), j1, grain)
+			p += len(rows)
 		}
 	}
 }

@@ -41,15 +41,18 @@ func (g *Gram) run(ctx context.Context, in gramInput, workers int) error {
 	return Run(ctx, (*visitJob)(g), Bands(in.n), workers)
 }
 
+// pieceBlocks is the width of the scratch that each worker has.
+const pieceBlocks = 2 * bandPanels
+
 // A visitJob has a task for each band.
 type visitJob Gram
 
 func (g *visitJob) Do(worker, task int) error {
 	a := bandOf(g.x, g.n, task, g.upper)
 	end := a.first + len(a.panels)
-	c := g.pieces[worker].Panels(lanes*len(a.panels), lanes*min(sweepBlocks, end))
-	for j0 := 0; j0 < end; j0 += sweepBlocks {
-		j1 := min(j0+sweepBlocks, end)
+	c := g.pieces[worker].Panels(lanes*len(a.panels), lanes*min(pieceBlocks, end))
+	for j0 := 0; j0 < end; j0 += pieceBlocks {
+		j1 := min(j0+pieceBlocks, end)
 		piece := func(p int) []float64 { return c[p][:block*(min(j1, a.first+p+1)-j0)] }
 		for p := range c {
 			fill(g.visitor, worker, piece(p), lanes*(a.first+p), lanes*j0, g.n)

@@ -3,18 +3,15 @@ package packed
 import "github.com/krige/krige/linalg/simd"
 
 // SubtractMul subtracts L·x from each row of dst, where x is the same row of
-// src.
+// src, which has at most [BandRows] rows.
 func (t *Triangle) SubtractMul(dst, src Panels) {
 	a := band{panels: src}
 	for j0 := 0; j0 < len(t.panels); j0 += sweepBlocks {
 		j1 := min(j0+sweepBlocks, len(t.panels))
 		update := product{c: dst, b: t.panels, j0: j0, j1: j1, depth: j0}
 		update.subtract(&a)
-		for p := 0; p < len(src); p += simd.TilePanels {
-			rows, _, _ := a.tile(p)
-			for j := j0; j < j1; j++ {
-				simd.Tile(dst[p:p+len(rows)], block*j, rows, block*j0, t.panels[j][block*j0:block*(j+1)], nil, nil, 0)
-			}
+		for j := j0; j < j1; j++ {
+			simd.Tile(dst, block*j, src, block*j0, t.panels[j][block*j0:block*(j+1)], nil, nil, 0)
 		}
 	}
 }

@@ -106,9 +106,9 @@ func sameFactor(a, b *Triangle) bool {
 // The bound is γ(n+1)·|L||Lᵀ| (Higham, theorem 10.3), with n more for the
 // check's own sum and 3 for the reciprocal pivots.
 func TestBackwardError(t *testing.T) {
-	orders := []int{95, 96, 97, 191, 192, 193, 383, 384, 385}
+	orders := []int{95, 96, 97, 193, 383, 384, 385, 481}
 	if testing.Short() {
-		orders = []int{97, 193}
+		orders = []int{97, 385}
 	}
 	for n := range 71 {
 		orders = append(orders, n)
@@ -120,11 +120,11 @@ func TestBackwardError(t *testing.T) {
 }
 
 func TestExtendGivesTheBitsOfOneFactorisation(t *testing.T) {
-	x := points(301)
+	x := points(451)
 	want := cauchy(x).factor(t)
 	for workers := 1; workers <= 4; workers++ {
 		var l Triangle
-		for _, n := range []int{1, 2, 8, 13, 96, 97, 101 + 30*workers, 301} {
+		for _, n := range []int{1, 2, 8, 13, 96, 97, 301 + 30*workers, 451} {
 			if err := cauchy(x[:n]).extend(t.Context(), &l, workers); err != nil {
 				t.Fatal(err)
 			}
@@ -136,9 +136,9 @@ func TestExtendGivesTheBitsOfOneFactorisation(t *testing.T) {
 }
 
 func TestFailedExtendChangesNothing(t *testing.T) {
-	x := points(300)
+	x := points(400)
 	want, l := cauchy(x[:21]).factor(t), cauchy(x[:21]).factor(t)
-	for _, twin := range []int{21, 100, 299} {
+	for _, twin := range []int{21, 100, 399} {
 		good := cauchy(x)
 		same := func(i int) int {
 			if i == twin {
@@ -220,7 +220,7 @@ func (c collector) Visit(_ int, piece []float64, i, j int) { copy(c.got[i/lanes]
 // The matrix min(i, j) + 1 has a factor of ones and the second difference as
 // its inverse, so all is exact.
 func TestInverseAndProducts(t *testing.T) {
-	for _, n := range []int{1, 8, 29, 97, 210} {
+	for _, n := range []int{1, 8, 29, 97, 210, 390} {
 		l := matrix{n, func(i, j int) float64 { return float64(min(i, j) + 1) }}.factor(t)
 		start := matrix{n, func(i, j int) float64 { return float64(i + j) }}
 		inverse, gram := collector{start, new(Buffer).Panels(n, n)}, collector{start, new(Buffer).Panels(n, n)}
@@ -256,7 +256,7 @@ func TestInverseAndProducts(t *testing.T) {
 
 // Rows start with zeros of any length, as far as the next band or sweep or beyond.
 func TestLeadingZeros(t *testing.T) {
-	const n = 420
+	const n = 490
 	for _, width := range []float64{1, 30, 110, 230} {
 		// The triangle function is a covariance. One row far down reaches back to the first.
 		x := make([]float64, n)

@@ -17,10 +17,10 @@ const (
 	lanes = simd.Lanes
 	block = simd.Block
 
-	// Work is cut into tasks of bandPanels panels by sweepBlocks blocks, whose
-	// operands fit the second-level cache together.
-	bandPanels  = 4 * simd.TilePanels
-	sweepBlocks = 2 * bandPanels
+	// Work is cut into tasks of bandPanels panels by sweepBlocks blocks, which stay
+	// in the second-level cache while the panels of the other operand go by.
+	bandPanels  = simd.BandPanels
+	sweepBlocks = 4 * bandPanels
 
 	// BandRows is the number of rows that are best solved together.
 	BandRows = lanes * bandPanels

@@ -66,11 +66,14 @@ func (w *Workspace) Gram(dst, a *Matrix) {
 type gramJob Workspace
 
 func (w *gramJob) Do(worker, task int) error {
+	// Read by columns, the left operand takes a cache line for each row of the slice,
+	// so slices are shallow. At some strides those lines also fall in few cache sets.
+	const mostRows = sliceSize / 2
 	s, a := &w.slices[worker], &w.a
 	first, end := w.firstRow(task), w.firstRow(task+1)
-	for k := 0; k < a.Rows && first < end; k += sliceSize {
-		depth, height := min(sliceSize, a.Rows-k), halfPanel
-		inPlace := depth*a.Stride <= cachedValues
+	for k := 0; k < a.Rows && first < end; k += mostRows {
+		depth, height := min(mostRows, a.Rows-k), halfPanel
+		inPlace := depth*a.Stride <= cachedValues && a.Stride%(2*block) != 0
 		if inPlace {
 			height = simd.ProductRows
 		}
@@ -78,17 +81,15 @@ func (w *gramJob) Do(worker, task int) error {
 		s.set(a.from(k, 0), a.Stride, depth, end, inPlace)
 		// The rows of the left operand are the columns of the slice.
 		s.call.CStride, s.call.AStride, s.call.AStep = w.dst.Stride, 1, s.call.BStride
-		for j := 0; j < end; j += gramCols {
+		for j := 0; j < end; j += sliceSize {
 			for i := max(first, j); i < end; i += height {
 				rows, left := min(height, end-i), s.lines[i/lanes*s.call.BStep+i%lanes:]
-				s.multiply(w.dst.from(i, 0), left, rows, j, min(i+rows, j+gramCols))
+				s.multiply(w.dst.from(i, 0), left, rows, j, min(i+rows, j+sliceSize))
 			}
 		}
 	}
 	return nil
 }
-
-const gramCols = 128
 
 // firstRow returns where a task starts, which is at a whole panel or the end.
 func (w *gramJob) firstRow(task int) int {

@@ -8,25 +8,21 @@ import "github.com/krige/krige/linalg/simd"
 // Solve replaces each row x of a matrix with L⁻¹x.
 func (t *Triangle) Solve(x Panels, grain float64) { t.solveBand(&band{panels: x}, grain) }
 
-// solveBandBack sets a ← a·L⁻¹.
+// solveBandBack sets a ← a·L⁻¹. It reads L down its columns, where blocks lie far
+// apart and crowd each other in the cache, so it takes only a band's square at a time.
 func (t *Triangle) solveBandBack(a *band) {
-	l, step := t.panels, simd.Depth()/lanes
-	for j1 := len(l); j1 > 0; j1 -= sweepBlocks {
-		j0 := max(j1-sweepBlocks, 0)
-		for k := j1; k < len(l); k += step {
-			for p := 0; p < len(a.panels); p += simd.TilePanels {
-				rows, _, pad := a.tile(p)
-				for j := j0; j < j1; j++ {
-					pad.TileBack(rows, block*j, rows, block*k, l[k:min(k+step, len(l))], nil)
-				}
+	l, rows, pad := t.panels, a.panels, simd.Padding{Rows: a.padding}
+	for j1 := len(l); j1 > 0; j1 -= bandPanels {
+		j0 := max(j1-bandPanels, 0)
+		pad.Columns = 0
+		for k := j1; k < len(l); k += bandPanels {
+			for j := j0; j < j1; j++ {
+				pad.TileBack(rows, block*j, rows, block*k, l[k:min(k+bandPanels, len(l))], nil)
 			}
 		}
-		for p := 0; p < len(a.panels); p += simd.TilePanels {
-			rows, _, pad := a.tile(p)
-			for j := j1 - 1; j >= j0; j-- {
-				pad.Columns = t.paddingOf(j)
-				pad.TileBack(rows, block*j, rows, block*(j+1), l[j+1:j1], l[j][block*j:])
-			}
+		for j := j1 - 1; j >= j0; j-- {
+			pad.Columns = t.paddingOf(j)
+			pad.TileBack(rows, block*j, rows, block*(j+1), l[j+1:j1], l[j][block*j:])
 		}
 	}
 }

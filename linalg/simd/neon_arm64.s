@@ -122,7 +122,6 @@ strips3:
 	BLT end6
 loop5:
 	PRFM 0(R9), PLDL2KEEP
-	PRFM 64(R9), PLDL2KEEP
 	FMOVQ 0(R4), F24
 	FMOVQ 0(R5), F25
 	FMOVQ 0(R6), F26
@@ -250,12 +249,13 @@ loop5:
 	ADD $256, R4, R4
 	ADD $256, R5, R5
 	ADD $256, R6, R6
-	ADD $128, R9, R9
+	ADD $16, R9, R9
 	ADD $256, R7, R7
 	SUB $32, R8, R8
 	CMP $32, R8
 	BGE loop5
 end6:
+	MOVD R9, ahead_base+112(FP)
 	FMOVQ 0(R1), F24
 	FMOVQ 0(R2), F25
 	FMOVQ 0(R3), F26
@@ -597,7 +597,6 @@ strips4:
 	BLT end9
 loop8:
 	PRFM 0(R7), PLDL2KEEP
-	PRFM 64(R7), PLDL2KEEP
 	FMOVQ 0(R3), F16
 	FMOVQ 0(R4), F17
 	FMOVQ 0(R5), F18
@@ -688,12 +687,13 @@ loop8:
 	WORD $0x4fd21a2f // fmla v15.2d, v17.2d, v18.d[1]
 	ADD $256, R3, R3
 	ADD $256, R4, R4
-	ADD $128, R7, R7
+	ADD $16, R7, R7
 	ADD $256, R5, R5
 	SUB $32, R6, R6
 	CMP $32, R6
 	BGE loop8
 end9:
+	MOVD R7, ahead_base+112(FP)
 	FMOVQ 0(R1), F16
 	FMOVQ 0(R2), F17
 	WORD $0x4ee0d600 // fsub v0.2d, v16.2d, v0.2d

@@ -2,9 +2,13 @@ package simd
 
 import "math"
 
-// TilePanels is the number of panels that make the best use of the registers
-// in one call of [Tile], on every back end.
-const TilePanels = 3
+const (
+	// TilePanels is the number of panels that make the best use of the registers
+	// in one call of [Tile], on every back end.
+	TilePanels = 3
+	// BandPanels is the number that make the best use of the caches.
+	BandPanels = 4 * TilePanels
+)
 
 // Diagonal is the length of a factorised diagonal block: the block, then a line
 // with the reciprocals of its pivots. Values above the diagonal are 0.
@@ -23,8 +27,8 @@ const Diagonal = Block + Lanes
 // and subtracting it. A grain far below all that matters thus keeps subnormal
 // numbers out of later products; 0 changes nothing.
 //
-// ahead is a hint: the start of memory that a later call will read. Half as
-// much of it as b is long moves to the second-level cache meanwhile.
+// ahead is a hint: the start of memory that a later call will read. As much of it as
+// b is long moves to the cache in the course of [BandPanels] panels.
 func Tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64) {
 	Padding{}.Tile(c, at, a, from, b, diagonal, ahead, grain)
 }
