@@ -59,7 +59,11 @@ func (q *batch) each(ctx context.Context, use func()) error {
 		if start == end && q.trail.recall(q.rows.carry, q.lo) {
 			continue
 		}
-		f.replay(q.rows, q.lo, q.beta)
+		if q.combined || q.variances {
+			f.replay(q.rows, q.lo, q.beta)
+		} else {
+			f.replayForMean(q.rows, q.lo)
+		}
 		f.model.method.smooth(q.rows, 0, q.rows.steps, q.variances)
 		if q.rows.steps > 0 {
 			q.trail.record(q.rows.carry, q.lo)

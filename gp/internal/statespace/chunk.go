@@ -41,9 +41,12 @@ type chunk struct {
 type chunkWork struct {
 	within [simd.Lanes]track // E, with its element (i+lag, i) in step i of track lag
 
-	chunks []chunk // and then one without steps, for the moments after the last
-	band   band
-	width  int // of a padded state
+	chunks  []chunk // and then one without steps, for the moments after the last
+	lasts   []int   // the last step of each chunk that has any
+	holds   int
+	band    band
+	entries []entry
+	width   int // of a padded state
 
 	seen, left []track // U and Vᵀ, a column in each
 
@@ -68,6 +71,16 @@ func (chunked) fit(b *block) {
 	b.band.set(m)
 	panels := len(b.band)
 	b.width = simd.Lanes * panels
+	b.entries = b.entries[:0]
+	for t, at := range m.copies {
+		for i := range t.size {
+			for j := range t.size {
+				row, column := at+i, at+j
+				place := row/simd.Lanes*simd.Lanes*b.width + simd.Lanes*column + row%simd.Lanes
+				b.entries = append(b.entries, entry{at: place, a: t.aAt + i*t.size + j, q: t.qAt + lower(i, j)})
+			}
+		}
+	}
 	b.since.fit(m)
 	b.seen, b.left, b.padded = resize(b.seen, m.states), resize(b.left, m.states), resize(b.padded, 2*b.width)
 	b.square.shape(panels, panels)
@@ -81,7 +94,7 @@ func (chunked) fit(b *block) {
 
 // divide cuts the steps into chunks, and sets the time since the start of each.
 func (b *block) divide() {
-	b.chunks = b.chunks[:0]
+	b.chunks, b.lasts = b.chunks[:0], b.lasts[:0]
 	b.since.setSteps(b.steps)
 	for lo, hi := 0, 0; ; lo = hi {
 		rows, elapsed := 0, 0.0
@@ -95,6 +108,7 @@ func (b *block) divide() {
 		if lo == hi {
 			return
 		}
+		b.lasts = append(b.lasts, hi-1)
 	}
 }
 
@@ -162,5 +176,5 @@ func (chunked) numbers(m *model, targets int) int {
 	cells, largest := m.chunkGradientTracks()
 	perChunk := 3*width*width + (2*simd.Lanes+2*targets+16)*width + 2*simd.Diagonal + simd.Lanes*targets + 32
 	chunks := blockSteps/simd.Lanes + queriesInBlock + 1
-	return fixed + (chunks+1)*perChunk + (2*m.states+cells+largest)*len(track{})
+	return fixed + 6*m.states*m.terms[0].size + (chunks+1)*perChunk + (2*m.states+cells+largest)*len(track{})
 }

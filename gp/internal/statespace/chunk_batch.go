@@ -24,13 +24,10 @@ func (chunked) locate(q *batch) {
 	q.since.compute(false)
 	q.until.compute(false)
 	q.seen, q.left = resize(q.seen, m.states), resize(q.left, m.states)
-	for k := range m.terms {
-		t := &m.terms[k]
-		q.loadCopies(q.seen, t, q.since.a[t.aAt:], 1)
-		q.loadCopies(q.left, t, q.until.a[t.aAt:], t.size)
-		for i := t.at; i < t.end(); i++ {
-			scale(q.left[i][:q.lanes], q.left[i][:], t.variance)
-		}
+	q.loadSeen()
+	q.loadLeft()
+	if rows.holds != centres {
+		rows.findCentres(f.times[q.lo:])
 	}
 	if rows.steps > 0 {
 		f.problem.Kernel.Prepare(&rows.points, q.gatherPoints(&f.timeline, q.lo, rows.steps), 0)
@@ -83,21 +80,25 @@ func (chunked) mean(q *batch, dst *track, target, summand int) {
 		r := &q.runs[i]
 		var mean line
 		c := &b.chunks[r.chunk]
-		simd.MulVec(mean[:], r.u.data, b.model.keepSummand(b.centre(c, target), summand))
+		simd.MulVec(mean[:], r.u.data, b.shareOf(c.m, target, summand))
 		if c.rows > 0 {
-			alpha, next := b.weights(c, target), b.padded[b.width:]
-			copy(next, b.ofTarget(b.chunks[r.chunk+1].r, target))
+			alpha := b.weights(c, target)
 			simd.MulVec(mean[:], r.m[:], alpha[:])
-			simd.MulVec(mean[:], r.v.data, b.model.keepSummand(next, summand))
+			simd.MulVec(mean[:], r.v.data, b.shareOf(b.chunks[r.chunk+1].r, target, summand))
 		}
 		copy(dst[r.lo:], mean[:r.count])
 	}
 }
 
-// keepSummand zeroes the states in x that have no share in a summand, and returns x.
-func (m *model) keepSummand(x []float64, summand int) []float64 {
-	for k := range m.terms {
-		if t := &m.terms[k]; !t.inSummand(summand) {
+// shareOf returns a target's x̂ or r, with zeros for the states that have no share in a summand.
+func (b *block) shareOf(vectors []float64, target, summand int) []float64 {
+	if summand == allSummands {
+		return b.ofTarget(vectors, target)
+	}
+	x := b.padded[:b.width]
+	copy(x, b.ofTarget(vectors, target))
+	for k := range b.model.terms {
+		if t := &b.model.terms[k]; !t.inSummand(summand) {
 			clear(x[t.at:t.end()])
 		}
 	}

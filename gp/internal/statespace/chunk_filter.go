@@ -12,11 +12,42 @@ func (b *block) loadCopies(dst []track, t *term, src []track, stride int) {
 	}
 }
 
-// correlate works out U, V and E of a term for all chunks. It starts from the
+// loadSeen works out U from the A since the start of each step's chunk.
+func (b *block) loadSeen() {
+	for k := range b.model.terms {
+		t := &b.model.terms[k]
+		b.loadCopies(b.seen, t, b.since.a[t.aAt:], 1)
+	}
+}
+
+// loadLeft works out V∞ from the A until the end of each step's chunk.
+func (b *block) loadLeft() {
+	for k := range b.model.terms {
+		t := &b.model.terms[k]
+		b.loadCopies(b.left, t, b.until.a[t.aAt:], t.size)
+		for i := t.at; i < t.end(); i++ {
+			scale(b.left[i][:b.lanes], b.left[i][:], t.variance)
+		}
+	}
+}
+
+// computeUntil works out the A until the end of each step's chunk, given the times of the steps.
+func (b *block) computeUntil(times []float64) {
+	b.until.fit(b.model)
+	b.until.setSteps(b.steps)
+	lo := 0
+	for _, last := range b.lasts {
+		for ; lo <= last; lo++ {
+			b.until.dt[lo] = times[last] - times[lo]
+		}
+	}
+	b.until.compute(false)
+}
+
+// correlate works out V and E of a term for all chunks. It starts from the
 // covariance of the state at each step with that step's e, and carries it to the
 // later steps. No difference of large numbers arises, as one would from P∞.
 func (b *block) correlate(t *term) {
-	b.loadCopies(b.seen, t, b.since.a[t.aAt:], 1)
 	spare, n := b.spareTracks(3*t.size+1), b.lanes
 	carried, next, atEnd, overlap := cut(&spare, t.size), cut(&spare, t.size), cut(&spare, t.size), spare[0][:n]
 	for i := range carried {
@@ -28,11 +59,13 @@ func (b *block) correlate(t *term) {
 			b.moveTerm(next, carried, t, lag, false)
 			carried, next = next, carried
 		}
-		for k := range len(b.chunks) - 1 {
-			if step := b.chunks[k].hi - 1 - lag; step >= b.chunks[k].lo {
-				for i := range atEnd {
-					atEnd[i][step] = carried[i][step]
+		for i := range atEnd {
+			dst, src, first := &atEnd[i], &carried[i], 0
+			for _, last := range b.lasts {
+				if step := last - lag; step >= first {
+					dst[step] = src[step]
 				}
+				first = last + 1
 			}
 		}
 		if len(t.loadings) == 0 {
@@ -71,31 +104,45 @@ func copyLine(dst, src *line) {
 	*dst = values
 }
 
-// setMove sets the A of a chunk, and sets q to its Q on and below the diagonal blocks.
-func (b *block) setMove(c *chunk, q *matrix) {
+// An entry is an element of A that is not always zero: its place in a matrix, its
+// track, and the track of that element of Q.
+type entry struct{ at, a, q int }
+
+// setMove sets the A of a chunk.
+func (b *block) setMove(c *chunk) {
 	for i := range b.band {
 		clear(b.band.of(&c.a, i))
 	}
-	clear(q.data)
-	for k := range b.model.terms {
-		t := &b.model.terms[k]
-		for i := range t.size {
-			for j := range t.size {
-				a, noise := b.since.a[t.aAt+i*t.size+j][c.hi-1], b.since.q[t.qAt+lower(i, j)][c.hi-1]
-				for at, end := t.at, t.end(); at < end; at += t.size {
-					*c.a.at(at+i, at+j), *q.at(at+i, at+j) = a, noise
-				}
-			}
-		}
+	a, tracks, last := c.a.data, b.since.a, c.hi-1
+	for _, e := range b.entries {
+		a[e.at] = tracks[e.a][last]
 	}
 }
 
-func (chunked) filter(b *block, start []float64) {
+// setNoise sets q to the Q of a chunk, on and below the diagonal blocks.
+func (b *block) setNoise(q *matrix, c *chunk) {
+	for i, panel := range q.panels {
+		clear(panel[:simd.Block*(i+1)])
+	}
+	data, tracks, last := q.data, b.since.q, c.hi-1
+	for _, e := range b.entries {
+		data[e.at] = tracks[e.q][last]
+	}
+}
+
+// begin cuts the steps into chunks, and gives the first its (m, P).
+func (b *block) begin(start []float64) {
 	b.divide()
 	b.chunks[0].p.unpack(b.model.matrix(start), b.model.states)
 	b.unpackVectors(b.chunks[0].m, start)
+}
+
+func (chunked) filter(b *block, start []float64) {
+	b.begin(start)
+	b.holds = allMoments
 	b.compute(false)
 	b.since.compute(true)
+	b.loadSeen()
 	clearTracks(b.within[:], b.lanes)
 	for k := range b.model.terms {
 		b.correlate(&b.model.terms[k])
@@ -124,7 +171,8 @@ func (chunked) filter(b *block, start []float64) {
 // The vector routines only subtract, so a product comes out negated.
 func (b *block) filterMatrix(c *chunk, next *matrix) {
 	setLines(&c.u, b.seen, c.lo, c.rows)
-	b.setMove(c, next)
+	b.setMove(c)
+	b.setNoise(next, c)
 	minusPU := &b.tall
 	clear(minusPU.data)
 	minusPU.subtractByTransposed(&c.p, &c.u)

@@ -27,21 +27,16 @@ func (chunked) differentiate(b *block, grad []float64, rows *filtering, rank int
 	spare := b.spareTracks(cells + largest)
 	byA := cut(&spare, cells)
 	clearTracks(byA, b.lanes)
-	b.until.fit(m)
-	b.until.setSteps(b.steps)
 
 	b.unpackCarry(&b.chunks[last], true)
 	for k := last - 1; k >= 0; k-- {
 		c := &b.chunks[k]
 		byKernel := b.differentiateChunk(k, byA)
 		kernel.Contract(&b.evaluator, grad, byKernel[:simd.Lanes*c.rows], &b.points, c.lo, &b.points, c.lo)
-		for step := c.lo; step < c.hi; step++ {
-			b.until.dt[step] = rows.times[rank+c.hi-1] - rows.times[rank+step]
-		}
 	}
 	b.packCarry(&b.chunks[0], true)
 
-	b.until.compute(false)
+	b.computeUntil(rows.times[rank:])
 	flows := b.flows
 	for k := range m.terms {
 		t := &m.terms[k]

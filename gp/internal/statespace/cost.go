@@ -66,12 +66,13 @@ func bytes(job solver.Job, p *solver.Problem, points int) float64 {
 	}
 	filtering := (n/blockSteps + 3) * moments
 	smoothing := (n/float64(m.segmentRows())+1)*2*moments + 2*filtering // and two trails
-	numbers := workspace + n*sorting + filtering + smoothing
+	gains := min(n/blockSteps*float64(m.method.gainsLen(m, targets)), mostGains)
+	numbers := workspace + n*sorting + filtering + gains + smoothing
 	switch job {
 	case solver.Covariance:
 		numbers += queries*(sorting+2*float64(m.states)) + float64(m.states*simd.Pad(m.states))
 	case solver.Draw:
-		numbers += queries*sorting + n + filtering
+		numbers += queries*sorting + n + filtering + gains
 	default:
 		numbers += float64(sortedTogether(p.X.Rows)) * sorting
 	}

@@ -236,6 +236,9 @@ func compareWithDense(t *testing.T, rng *rand.Rand, s fullSolver, p solver.Probl
 	both("Predict", x.Rows*(targets+1), tolerance, func(s fullSolver, dst []float64) {
 		must(s.Predict(ctx, matrix(dst[x.Rows:], x.Rows), dst[:x.Rows], x))
 	})
+	both("Predict without variances", x.Rows*targets, tolerance, func(s fullSolver, dst []float64) {
+		must(s.Predict(ctx, matrix(dst, x.Rows), nil, x))
+	})
 	both("Terms", x.Rows*len(p.Kernel.Terms()), tolerance, func(s fullSolver, dst []float64) {
 		must(s.Terms(ctx, matrix(dst, x.Rows), x, beta))
 	})
