@@ -17,7 +17,7 @@ import (
 // A routine is an assembly function. Its Go twin is called name + "Go".
 type routine struct {
 	name     string
-	params   string // as in Go; each an int, a float64 or a slice
+	params   string // as in Go; each an int, a float64, a pointer or a slice
 	describe func(*function)
 }
 

@@ -2,13 +2,17 @@ package main
 
 var recurrenceRoutines = []routine{
 	{"run", "assignments []assignment, products []product", run},
+	{"kalman", "k *Kalman, targets []KalmanTarget", kalman},
+	{"largest", "most, x []float64", largest},
 	{"splitProduct", "parts, x []float64", splitProduct},
 	{"prefetch", "x []float64, stride int", prefetchRoutine},
 }
 
-// run interprets a simd.Program, whose cells have two lines.
+// cellLines is the size of a simd.Cell.
+const cellLines = 2
+
+// run interprets a simd.Program.
 func run(f *function) {
-	const cellLines = 2
 	const dstField, startField, productsField, kindField, fields = 0, 1, 2, 3, 4
 	const adds, subtracts = 0, 1
 	f.useConstants()
@@ -47,6 +51,78 @@ func run(f *function) {
 		f.storeVectors(field(assignment, dstField).at(0), sum)
 		f.advance(fields*valueBytes, assignment)
 	})
+}
+
+// kalman takes one vector through a step at a time. The other vectors of a cell
+// come next, and hide its latency.
+func kalman(f *function) {
+	const aField, qField, noiseField, precisionField, pField = 0, 4, 7, 8, 9
+	const yField, innovationField, meanField, targetFields = 0, 1, 2, 4
+	f.useConstants()
+	k, inSteps, next := f.word(f.valueOf("k")), f.newGpr(), f.newLabel("vector")
+	f.subWord(inSteps, inSteps)
+	f.label(next)
+	inCell, address := f.duplicate(inSteps), f.newGpr()
+	f.maskWord(inCell, cellLines*lineBytes-1)
+	at := func(of gpr, field int, offset gpr) mem {
+		f.loadWord(address, of.at(field*valueBytes))
+		f.addScaled(address, address, offset, 0)
+		return address.at(0)
+	}
+	load := func(of gpr, field, count int, offset gpr) (b bundle) {
+		for i := range count {
+			b = append(b, f.loadVectors(at(of, field+i, offset), 1)...)
+		}
+		return b
+	}
+	store := func(of gpr, field int, offset gpr, b bundle) {
+		for i, v := range b {
+			f.store(at(of, field+i, offset), v)
+		}
+	}
+	a := load(k, aField, 4, inSteps)
+	move := func(x bundle) bundle { // A·x
+		return f.do(mulAdd, f.derive(mul, bundle{a[0], a[2]}, x[:1]), bundle{a[1], a[3]}, x[1:])
+	}
+
+	before := load(k, pField, 3, inCell)
+	left, right := move(before[:2]), move(before[1:]) // the columns of A·P
+	f.free(before)
+	p := load(k, qField, 3, inSteps)
+	f.do(mulAdd, p, bundle{left[0], left[1], left[1]}, bundle{a[0], a[0], a[2]})
+	f.do(mulAdd, p, bundle{right[0], right[1], right[1]}, bundle{a[1], a[1], a[3]})
+	f.free(append(left, right...))
+
+	noise := load(k, noiseField, 1, inSteps)
+	precision := f.derive(add, p[:1], noise)
+	store(k, precisionField, inSteps, f.do(div, precision, constant(1), precision))
+	gain := f.derive(mul, p[:2], precision)
+	f.do(mulSub, p[2:], gain[1:], p[1:2])
+	f.do(mul, p[:2], gain, noise)
+	store(k, pField, inCell, p)
+	f.free(p)
+
+	target := f.pointer("targets")
+	f.loop(f.word(f.lengthOf("targets")), 1, func() {
+		mean := move(load(target, meanField, 2, inCell))
+		innovation := f.apply(sub, load(target, yField, 1, inSteps), mean[:1])
+		store(target, innovationField, inSteps, innovation)
+		store(target, meanField, inCell, f.do(mulAdd, mean, gain, innovation))
+		f.advance(targetFields*valueBytes, target)
+	})
+	f.advance(f.vectorBytes(), inSteps)
+	f.branch(inSteps, below, lineValues*cellLines*lineBytes, next)
+}
+
+func largest(f *function) {
+	dst := f.pointer("most").at(0)
+	most := f.loadLines(dst, 1)
+	f.elementwise(1, []string{"x"}, func(s []stream) {
+		for x := s[0].load(); len(x) > 0; x = x[len(most):] {
+			f.apply(maximum, most, x[:len(most)])
+		}
+	})
+	f.storeVectors(dst, most)
 }
 
 func splitProduct(f *function) {

@@ -8082,6 +8082,152 @@ done6:
 end2:
 	RET
 
+// func kalmanNEON(k *Kalman, targets []KalmanTarget)
+TEXT ·kalmanNEON(SB), NOSPLIT, $0-32
+	MOVD $constants<>(SB), R0
+	MOVD k+0(FP), R1
+	SUB R2, R2
+vector1:
+	ADD $0, R2, R3
+	AND $127, R3
+	MOVD 0(R1), R4
+	ADD R2<<0, R4, R4
+	FMOVQ 0(R4), F0
+	MOVD 8(R1), R4
+	ADD R2<<0, R4, R4
+	FMOVQ 0(R4), F1
+	MOVD 16(R1), R4
+	ADD R2<<0, R4, R4
+	FMOVQ 0(R4), F2
+	MOVD 24(R1), R4
+	ADD R2<<0, R4, R4
+	FMOVQ 0(R4), F3
+	MOVD 72(R1), R4
+	ADD R3<<0, R4, R4
+	FMOVQ 0(R4), F4
+	MOVD 80(R1), R4
+	ADD R3<<0, R4, R4
+	FMOVQ 0(R4), F5
+	MOVD 88(R1), R4
+	ADD R3<<0, R4, R4
+	FMOVQ 0(R4), F6
+	WORD $0x6e64dc07 // fmul v7.2d, v0.2d, v4.2d
+	WORD $0x6e64dc48 // fmul v8.2d, v2.2d, v4.2d
+	WORD $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
+	WORD $0x4e65cc68 // fmla v8.2d, v3.2d, v5.2d
+	WORD $0x6e65dc09 // fmul v9.2d, v0.2d, v5.2d
+	WORD $0x6e65dc4a // fmul v10.2d, v2.2d, v5.2d
+	WORD $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
+	WORD $0x4e66cc6a // fmla v10.2d, v3.2d, v6.2d
+	MOVD 32(R1), R4
+	ADD R2<<0, R4, R4
+	FMOVQ 0(R4), F4
+	MOVD 40(R1), R4
+	ADD R2<<0, R4, R4
+	FMOVQ 0(R4), F5
+	MOVD 48(R1), R4
+	ADD R2<<0, R4, R4
+	FMOVQ 0(R4), F6
+	WORD $0x4e60cce4 // fmla v4.2d, v7.2d, v0.2d
+	WORD $0x4e60cd05 // fmla v5.2d, v8.2d, v0.2d
+	WORD $0x4e62cd06 // fmla v6.2d, v8.2d, v2.2d
+	WORD $0x4e61cd24 // fmla v4.2d, v9.2d, v1.2d
+	WORD $0x4e61cd45 // fmla v5.2d, v10.2d, v1.2d
+	WORD $0x4e63cd46 // fmla v6.2d, v10.2d, v3.2d
+	MOVD 56(R1), R4
+	ADD R2<<0, R4, R4
+	FMOVQ 0(R4), F7
+	WORD $0x4e67d488 // fadd v8.2d, v4.2d, v7.2d
+	FMOVQ 0(R0), F9
+	WORD $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
+	MOVD 64(R1), R4
+	ADD R2<<0, R4, R4
+	FMOVQ F8, 0(R4)
+	WORD $0x6e68dc89 // fmul v9.2d, v4.2d, v8.2d
+	WORD $0x6e68dcaa // fmul v10.2d, v5.2d, v8.2d
+	WORD $0x4ee5cd46 // fmls v6.2d, v10.2d, v5.2d
+	WORD $0x6e67dd24 // fmul v4.2d, v9.2d, v7.2d
+	WORD $0x6e67dd45 // fmul v5.2d, v10.2d, v7.2d
+	MOVD 72(R1), R4
+	ADD R3<<0, R4, R4
+	FMOVQ F4, 0(R4)
+	MOVD 80(R1), R4
+	ADD R3<<0, R4, R4
+	FMOVQ F5, 0(R4)
+	MOVD 88(R1), R4
+	ADD R3<<0, R4, R4
+	FMOVQ F6, 0(R4)
+	MOVD targets_base+8(FP), R5
+	MOVD targets_len+16(FP), R6
+	CMP $1, R6
+	BLT end3
+loop2:
+	MOVD 16(R5), R4
+	ADD R3<<0, R4, R4
+	FMOVQ 0(R4), F4
+	MOVD 24(R5), R4
+	ADD R3<<0, R4, R4
+	FMOVQ 0(R4), F5
+	WORD $0x6e64dc06 // fmul v6.2d, v0.2d, v4.2d
+	WORD $0x6e64dc4b // fmul v11.2d, v2.2d, v4.2d
+	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
+	WORD $0x4e65cc6b // fmla v11.2d, v3.2d, v5.2d
+	MOVD 0(R5), R4
+	ADD R2<<0, R4, R4
+	FMOVQ 0(R4), F12
+	WORD $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
+	MOVD 8(R5), R4
+	ADD R2<<0, R4, R4
+	FMOVQ F12, 0(R4)
+	WORD $0x4e6ccd26 // fmla v6.2d, v9.2d, v12.2d
+	WORD $0x4e6ccd4b // fmla v11.2d, v10.2d, v12.2d
+	MOVD 16(R5), R4
+	ADD R3<<0, R4, R4
+	FMOVQ F6, 0(R4)
+	MOVD 24(R5), R4
+	ADD R3<<0, R4, R4
+	FMOVQ F11, 0(R4)
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE loop2
+end3:
+	ADD $16, R2, R2
+	CMP $1024, R2
+	BLT vector1
+	RET
+
+// func largestNEON(most, x []float64)
+TEXT ·largestNEON(SB), NOSPLIT, $0-48
+	MOVD most_base+0(FP), R0
+	FMOVQ 0(R0), F0
+	FMOVQ 16(R0), F1
+	FMOVQ 32(R0), F2
+	FMOVQ 48(R0), F3
+	MOVD x_base+24(FP), R1
+	MOVD x_len+32(FP), R2
+	CMP $8, R2
+	BLT end2
+loop1:
+	FMOVQ 0(R1), F4
+	FMOVQ 16(R1), F5
+	FMOVQ 32(R1), F6
+	FMOVQ 48(R1), F7
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	WORD $0x4e65f421 // fmax v1.2d, v1.2d, v5.2d
+	WORD $0x4e66f442 // fmax v2.2d, v2.2d, v6.2d
+	WORD $0x4e67f463 // fmax v3.2d, v3.2d, v7.2d
+	ADD $64, R1, R1
+	SUB $8, R2, R2
+	CMP $8, R2
+	BGE loop1
+end2:
+	FMOVQ F0, 0(R0)
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 32(R0)
+	FMOVQ F3, 48(R0)
+	RET
+
 // func splitProductNEON(parts, x []float64)
 TEXT ·splitProductNEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R0

@@ -34,6 +34,26 @@ func runTrial(c *trial) float64 {
 	return summed(mostProducts, 1)
 }
 
+// kalmanTrial keeps A small and S above 1, so that errors die away from step to step.
+func kalmanTrial(c *trial) float64 {
+	steps := func(scale, offset float64) *Steps {
+		x := c.values(len(Steps{}))
+		combineGo(x, x, x, scale, 0, offset)
+		return (*Steps)(x)
+	}
+	cell := func() *Cell { return (*Cell)(c.values(Width)) }
+	k := Kalman{
+		A:     [4]*Steps{steps(0.2, 0), steps(0.2, 0), steps(0.2, 0), steps(0.2, 0)},
+		Q:     [3]*Steps{steps(0.1, 0.8), steps(0.1, 0), steps(0.1, 0.8)},
+		Noise: steps(0.1, 0.8), Precision: steps(1, 0), P: [3]*Cell{cell(), cell(), cell()},
+	}
+	for range c.size % 4 {
+		k.Targets = append(k.Targets, KalmanTarget{steps(1, 0), steps(1, 0), [2]*Cell{cell(), cell()}})
+	}
+	c.kalman(&k, k.Targets)
+	return summed(4, 1)
+}
+
 func splitProductTrial(c *trial) float64 {
 	c.splitProduct(c.values(3*Lanes), c.lines())
 	return 0
@@ -59,6 +79,15 @@ func TestProgramRunsInOrder(t *testing.T) {
 	for i, v := range x {
 		if want := 1 / (v + (v-2*v*v*v)*(v-2*v*v*v)); inverse[i] != want {
 			t.Errorf("lane %d has %v, want %v", i, inverse[i], want)
+		}
+	}
+}
+
+func TestLargest(t *testing.T) {
+	for i := range 3 * Lanes {
+		x := slices.Repeat([]float64{-5, 2, 1}, Lanes)
+		if x[i] = 3; Largest(x) != 3 {
+			t.Errorf("the largest of %v is %v", x, Largest(x))
 		}
 	}
 }

@@ -599,6 +599,40 @@ func runAVX512(assignments []assignment, products []product)
 //go:noescape
 func runAVX2(assignments []assignment, products []product)
 
+func (which backend) kalman(k *Kalman, targets []KalmanTarget) {
+	switch which {
+	case avx512:
+		kalmanAVX512(k, targets)
+	case avx2:
+		kalmanAVX2(k, targets)
+	default:
+		kalmanGo(k, targets)
+	}
+}
+
+//go:noescape
+func kalmanAVX512(k *Kalman, targets []KalmanTarget)
+
+//go:noescape
+func kalmanAVX2(k *Kalman, targets []KalmanTarget)
+
+func (which backend) largest(most, x []float64) {
+	switch which {
+	case avx512:
+		largestAVX512(most, x)
+	case avx2:
+		largestAVX2(most, x)
+	default:
+		largestGo(most, x)
+	}
+}
+
+//go:noescape
+func largestAVX512(most, x []float64)
+
+//go:noescape
+func largestAVX2(most, x []float64)
+
 func (which backend) splitProduct(parts, x []float64) {
 	switch which {
 	case avx512:

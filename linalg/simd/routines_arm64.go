@@ -424,6 +424,30 @@ func (which backend) run(assignments []assignment, products []product) {
 //go:noescape
 func runNEON(assignments []assignment, products []product)
 
+func (which backend) kalman(k *Kalman, targets []KalmanTarget) {
+	switch which {
+	case neon:
+		kalmanNEON(k, targets)
+	default:
+		kalmanGo(k, targets)
+	}
+}
+
+//go:noescape
+func kalmanNEON(k *Kalman, targets []KalmanTarget)
+
+func (which backend) largest(most, x []float64) {
+	switch which {
+	case neon:
+		largestNEON(most, x)
+	default:
+		largestGo(most, x)
+	}
+}
+
+//go:noescape
+func largestNEON(most, x []float64)
+
 func (which backend) splitProduct(parts, x []float64) {
 	switch which {
 	case neon:

@@ -144,6 +144,14 @@ func (backend) run(assignments []assignment, products []product) {
 	runGo(assignments, products)
 }
 
+func (backend) kalman(k *Kalman, targets []KalmanTarget) {
+	kalmanGo(k, targets)
+}
+
+func (backend) largest(most, x []float64) {
+	largestGo(most, x)
+}
+
 func (backend) splitProduct(parts, x []float64) {
 	splitProductGo(parts, x)
 }

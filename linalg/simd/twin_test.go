@@ -242,6 +242,8 @@ var calls = map[string]func(c *trial) float64{
 	"dots":         dotsTrial,
 	"run":          runTrial,
 	"splitProduct": splitProductTrial,
+	"kalman":       kalmanTrial,
+	"largest":      func(c *trial) float64 { c.largest(c.values(Lanes), c.lines()); return 0 },
 	"prefetch":     func(c *trial) float64 { c.prefetch(c.lines(), 11); return 0 },
 }
 

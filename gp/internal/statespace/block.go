@@ -16,6 +16,9 @@ const blockSteps = 128
 // for the state after the last step, and keeps tracks off one another's cache sets.
 type track [blockSteps + simd.Lanes]float64
 
+// zeros is only ever read.
+var zeros track
+
 // ones is only ever read.
 var ones = func() (t track) {
 	for i := range t {

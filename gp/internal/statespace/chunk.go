@@ -41,12 +41,12 @@ type chunk struct {
 type chunkWork struct {
 	within [simd.Lanes]track // E, with its element (i+lag, i) in step i of track lag
 
-	chunks  []chunk // and then one without steps, for the moments after the last
-	lasts   []int   // the last step of each chunk that has any
-	holds   int
-	band    band
-	entries []entry
-	width   int // of a padded state
+	chunks    []chunk             // and then one without steps, for the moments after the last
+	beforeEnd [simd.Lanes][]uint8 // the steps that lie so many before the last of their chunk
+	holds     int
+	band      band
+	entries   []entry
+	width     int // of a padded state
 
 	seen, left []track // U and Vᵀ, a column in each
 
@@ -94,7 +94,10 @@ func (chunked) fit(b *block) {
 
 // divide cuts the steps into chunks, and sets the time since the start of each.
 func (b *block) divide() {
-	b.chunks, b.lasts = b.chunks[:0], b.lasts[:0]
+	b.chunks = b.chunks[:0]
+	for lag := range b.beforeEnd {
+		b.beforeEnd[lag] = b.beforeEnd[lag][:0]
+	}
 	b.since.setSteps(b.steps)
 	for lo, hi := 0, 0; ; lo = hi {
 		rows, elapsed := 0, 0.0
@@ -108,7 +111,9 @@ func (b *block) divide() {
 		if lo == hi {
 			return
 		}
-		b.lasts = append(b.lasts, hi-1)
+		for lag := range hi - lo {
+			b.beforeEnd[lag] = append(b.beforeEnd[lag], uint8(hi-1-lag))
+		}
 	}
 }
 

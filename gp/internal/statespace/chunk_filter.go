@@ -35,10 +35,9 @@ func (b *block) loadLeft() {
 func (b *block) computeUntil(times []float64) {
 	b.until.fit(b.model)
 	b.until.setSteps(b.steps)
-	lo := 0
-	for _, last := range b.lasts {
-		for ; lo <= last; lo++ {
-			b.until.dt[lo] = times[last] - times[lo]
+	for lag, steps := range b.beforeEnd {
+		for _, step := range steps {
+			b.until.dt[step] = times[int(step)+lag] - times[step]
 		}
 	}
 	b.until.compute(false)
@@ -60,12 +59,9 @@ func (b *block) correlate(t *term) {
 			carried, next = next, carried
 		}
 		for i := range atEnd {
-			dst, src, first := &atEnd[i], &carried[i], 0
-			for _, last := range b.lasts {
-				if step := last - lag; step >= first {
-					dst[step] = src[step]
-				}
-				first = last + 1
+			dst, src := &atEnd[i], &carried[i]
+			for _, step := range b.beforeEnd[lag] {
+				dst[step%blockSteps] = src[step%blockSteps]
 			}
 		}
 		if len(t.loadings) == 0 {
@@ -92,10 +88,12 @@ func setLines(dst *matrix, tracks []track, lo, count int) {
 		}
 		return
 	}
+	lines := dst.data
 	for j := range tracks {
-		copyLine(dst.column(j), (*line)(tracks[j][lo:]))
+		copyLine((*line)(lines), (*line)(tracks[j][lo:]))
+		lines = lines[simd.Lanes:]
 	}
-	clear(dst.data[simd.Lanes*len(tracks):])
+	clear(lines)
 }
 
 // copyLine goes through a variable, which spares the call that allows for overlap.
@@ -202,7 +200,9 @@ func (b *block) filterMatrix(c *chunk, next *matrix) {
 	simd.Tile(c.g.panels, 0, c.g.panels, 0, nil, c.l[:], nil, 0)
 
 	minusPA := &b.square
-	clear(minusPA.data)
+	for i, panel := range minusPA.panels {
+		clear(panel[:simd.Block*b.band[i].hi])
+	}
 	b.band.subtractByTransposed(minusPA, &c.p, &c.a, true)
 	b.band.subtractProduct(next, &c.a, minusPA)
 	for j := range b.band {

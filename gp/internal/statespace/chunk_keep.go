@@ -10,6 +10,9 @@ import "github.com/krige/krige/linalg/simd"
 // with the names of differentiate.
 
 func (chunked) gainsLen(m *model, targets int) int {
+	if m.states <= 2*simd.Lanes { // The memory would cost a fit a tenth of its time.
+		return 0
+	}
 	return blockSteps * (simd.Pad(m.states) + simd.Lanes + targets)
 }
 

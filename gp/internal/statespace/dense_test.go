@@ -111,6 +111,23 @@ func TestHardCasesAgreeWithDense(t *testing.T) {
 	}
 }
 
+// Rows that come in pieces leave some blocks with their gains, and some without.
+func TestMeansFromKeptGainsAgreeWithDense(t *testing.T) {
+	t.Parallel()
+	rng := rand.New(rand.NewPCG(4, 4))
+	p := randomProblem(t, rng, manyStates, 4*blockSteps+7, true)
+	s := condition(t, Kind.New(), firstRows(p, 2*blockSteps+3))
+	must(s.Extend(ctx, p))
+	if f := s.(*stateSpace); len(f.gains) == 0 || len(f.gains) != 2*f.model.method.gainsLen(f.model, p.Targets()) {
+		t.Fatalf("%d numbers were kept, which are not those of two blocks", len(f.gains))
+	}
+	x := randomQueries(rng, p, 700)
+	got := linalg.NewMatrix(x.Rows, p.Targets())
+	must(s.Predict(ctx, got, nil, x))
+	want, _ := predict(condition(t, dense.Kind.New(), p), p.Targets(), x)
+	allNear(t, "mean", got.Data, want, 100*epsilon*largestPrior(p)*float64(p.X.Rows)/p.Noise)
+}
+
 // Moving rows by whole periods changes nothing, however many.
 func TestPhasesStayExact(t *testing.T) {
 	for _, harmonics := range []int{2, 5} { // as rotations, and as loadings

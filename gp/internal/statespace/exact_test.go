@@ -92,26 +92,29 @@ func TestTransitionsAreAccurate(t *testing.T) {
 		growth = 30
 	}
 	for kernel, drift := range drifts {
-		m, w, steps := modelOf(compile(t, kernel)), new(transitions), 0
+		m, w := modelOf(compile(t, kernel)), new(transitions)
 		w.fit(m)
+		w.setSteps(2)
 		for dt := 1e-9; dt < 1e3; dt *= growth {
-			w.dt[steps] = dt
-			steps++
-		}
-		w.setSteps(steps)
-		w.compute(true)
-		taus, got := w.factorTracks(&m.factors[0])
-		for step, tau := range taus[:steps] {
-			a, d := drift.exp(wide(tau)), len(drift)
-			aat := a.times(build(d, func(i, j int) *big.Float { return a[j][i] }))
-			q := func(i, j int) float64 { return narrow(minus(delta(i, j), aat[i][j])) }
-			for i := range d {
-				for j := range d {
-					// The rounding of a phase grows with it, and the closed form of Q
-					// loses a factor of 100 where the series hands over.
-					what := fmt.Sprintf("%s at τ = %v: element %d, %d of ", kernel, tau, i, j)
-					near(t, what+"A", got[i*d+j][step], narrow(a[i][j]), 8*epsilon*(1+tau))
-					near(t, what+"Q", w.q[lower(i, j)][step], q(i, j), 200*epsilon*math.Sqrt(q(i, i)*q(j, j)))
+			var a, aat wideMatrix
+			for _, other := range []float64{0, 1e3} { // The longest step of a block decides the formulas.
+				w.dt[0], w.dt[1] = dt, other
+				w.compute(true)
+				taus, got := w.factorTracks(&m.factors[0])
+				tau, d := taus[0], len(drift)
+				if a == nil {
+					a = drift.exp(wide(tau))
+					aat = a.times(build(d, func(i, j int) *big.Float { return a[j][i] }))
+				}
+				q := func(i, j int) float64 { return narrow(minus(delta(i, j), aat[i][j])) }
+				for i := range d {
+					for j := range d {
+						// The rounding of a phase grows with it, and the closed form of Q
+						// loses a factor of 100 where the series hands over.
+						what := fmt.Sprintf("%s at τ = %v: element %d, %d of ", kernel, tau, i, j)
+						near(t, what+"A", got[i*d+j][0], narrow(a[i][j]), 8*epsilon*(1+tau))
+						near(t, what+"Q", w.q[lower(i, j)][0], q(i, j), 200*epsilon*math.Sqrt(q(i, i)*q(j, j)))
+					}
 				}
 			}
 		}

@@ -74,13 +74,18 @@ func (tr *transitions) factorTracks(f *factor) (tau []float64, a []track) {
 func (tr *transitions) factorTransition(q []track, f *factor, variance float64) {
 	tau, a := tr.factorTracks(f)
 	n := len(tau)
-	simd.Clamp(tau, tr.dt[:], 0, f.horizon)
-	scale(tau, tau, f.rate)
+	if tr.longest <= f.horizon {
+		scale(tau, tr.dt[:], f.rate)
+	} else {
+		simd.Clamp(tau, tr.dt[:], 0, f.horizon)
+		scale(tau, tau, f.rate)
+	}
+	longest := min(tr.longest, f.horizon) * f.rate
 	switch f.form {
 	case eval.FormMatern:
-		f.matern.transition(a, q, tau, variance, &tr.scratch)
+		f.matern.transition(a, q, tau, longest, variance, &tr.scratch)
 	case eval.FormOscillator:
-		f.oscillator.transition(a, q, tau, variance, &tr.scratch)
+		f.oscillator.transition(a, q, tau, longest, variance, &tr.scratch)
 	case eval.FormCycle:
 		turns, period := tr.scratch.values[0][:n], f.scale.Value
 		simd.Clamp(turns, tr.dt[:], 0, math.MaxFloat64)

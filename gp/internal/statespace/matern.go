@@ -64,8 +64,8 @@ var materns = [...]matern{
 	},
 }
 
-// transition sets a to A and, unless it is nil, q to variance·Q.
-func (m *matern) transition(a, q []track, tau []float64, variance float64, s *scratch) {
+// transition sets a to A and, unless it is nil, q to variance·Q. No τ is above longest.
+func (m *matern) transition(a, q []track, tau []float64, longest, variance float64, s *scratch) {
 	n := len(tau)
 	decay := s.values[0][:n]
 	simd.Exp(decay, tau, -1, 1)
@@ -79,7 +79,7 @@ func (m *matern) transition(a, q []track, tau []float64, variance float64, s *sc
 	diagonal, lead := q[0][:n], s.values[1][:n]
 	cubic{0, variance}.times(decay, decay, decay)
 	simd.Mul(lead, decay, tau)
-	m.gamma.eval(diagonal, tau, decay, lead, variance, s)
+	m.gamma.eval(diagonal, tau, decay, lead, longest, variance, s)
 	for i := 1; i < m.states; i++ {
 		for j := range i + 1 {
 			m.q[lower(i, j)].times(q[lower(i, j)][:n], tau, lead)

@@ -164,6 +164,7 @@ func (m *model) build(root *eval.Node, rotates bool) {
 }
 
 // shape returns the sizes of the terms as decimal digits, or 0 if there are loadings.
+// It suits only small models.
 func (m *model) shape() (digits int) {
 	if len(m.loadings) > 0 {
 		return 0

@@ -22,11 +22,11 @@ type oscillator struct {
 	decay   float64 // σ
 	fastest float64 // the largest modulus of an eigenvalue of F
 
-	// series gives Q₀₀ as a polynomial in fastest·τ, up to shortStep.
-	series [16]float64
+	// series gives Q₀₀/x³ as a polynomial in x = fastest·τ, up to shortStep.
+	series [18]float64
 }
 
-const shortStep = 0.25
+const shortStep = 0.5
 
 func newOscillator(quality float64) oscillator {
 	z := min(0.5/quality, 1e150)
@@ -40,24 +40,24 @@ func newOscillator(quality float64) oscillator {
 
 	// The equation of motion gives the Taylor series of fastest·s term by term.
 	unit := 1 / o.fastest
-	s := [len(o.series)]float64{0, 1}
+	s := [len(o.series) + 1]float64{0, 1}
 	for k := 2; k < len(s); k++ {
 		s[k] = -unit * (2*z*float64(k-1)*s[k-1] + unit*s[k-2]) / float64(k*(k-1))
 	}
-	for k := 3; k < len(s); k++ {
+	for k := range o.series {
 		square := 0.0
-		for i := range k {
-			square += s[i] * s[k-1-i]
+		for i := range k + 1 {
+			square += s[1+i] * s[1+k-i]
 		}
-		o.series[k] = 4 * z * unit * unit * unit * square / float64(k)
+		o.series[k] = 4 * z * unit * unit * unit * square / float64(k+3)
 	}
 	return o
 }
 
 func (o *oscillator) drift() [3][3]float64 { return [3][3]float64{{0, 1}, {-1, -2 * o.damping}} }
 
-// transition sets a to A and, unless it is nil, q to variance·Q.
-func (o *oscillator) transition(a, q []track, tau []float64, variance float64, sc *scratch) {
+// transition sets a to A and, unless it is nil, q to variance·Q. No τ is above longest.
+func (o *oscillator) transition(a, q []track, tau []float64, longest, variance float64, sc *scratch) {
 	n, z := len(tau), o.damping
 	a00, s, a10, a11 := a[0][:n], a[1][:n], a[2][:n], a[3][:n]
 	decay, g, x := sc.values[0][:n], sc.values[1][:n], sc.values[2][:n]
@@ -67,7 +67,7 @@ func (o *oscillator) transition(a, q []track, tau []float64, variance float64, s
 		scale(x, tau, o.split)
 		simd.Exp(g, x, -2, 1)
 		simd.Mul(a00, x, g)
-		gamma1.eval(s, x, g, a00, 1, sc)
+		gamma1.eval(s, x, g, a00, longest*o.split, 1, sc)
 		cubic{0, 0.5 / o.split}.times(s, s, decay)
 		copy(g, decay)
 	} else {
@@ -84,18 +84,21 @@ func (o *oscillator) transition(a, q []track, tau []float64, variance float64, s
 
 	// Q₀₀ = 1 − exp(−2στ) − 2σs·(g + ζs), but for short steps.
 	q00, q10, q11 := q[0][:n], q[1][:n], q[2][:n]
-	scale(x, tau, o.decay)
-	simd.Mul(decay, decay, decay)
-	simd.Mul(q10, x, decay)
-	gamma1.eval(q00, x, decay, q10, 1, sc)
-	simd.Combine(g, g, s, -2*o.decay, -2*o.decay*z, 0)
-	simd.MulAdd(q00, g, s)
+	if longest*o.fastest >= shortStep {
+		scale(x, tau, o.decay)
+		cubic{0, variance}.times(decay, decay, decay)
+		simd.Mul(q10, x, decay)
+		gamma1.eval(q00, x, decay, q10, longest*o.decay, variance, sc)
+		simd.Combine(g, g, s, -2*o.decay, -2*o.decay*z, 0)
+		scale(g, g, variance)
+		simd.MulAdd(q00, g, s)
+	}
 	if z > 1 {
 		scale(x, tau, o.fastest)
 		tau = x
 	}
-	simd.Patch(q00, tau, ones[:], o.series[:], shortStep)
-	scale(q00, q00, variance)
+	cubic{0, 0, variance}.times(g, tau, tau)
+	simd.Patch(q00, tau, g, truncate(o.series[:], longest*o.fastest), shortStep)
 
 	scale(g, s, 2*z)
 	cubic{0, variance}.times(q10, g, s)

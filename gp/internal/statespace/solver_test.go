@@ -31,6 +31,9 @@ var sampleKernels = []string{
 	"cycle(variance=~2, period=~0.3, harmonics=4, decay=~1) * matern12(variance=1, length=~0.5)",
 }
 
+// manyStates is a kernel whose solver keeps its gains.
+const manyStates = "cycle(period=~0.3, harmonics=4) * matern32(variance=1, length=~0.5) + sho(period=~2, quality=~3)"
+
 func TestFarQueriesGiveThePrior(t *testing.T) {
 	x := linalg.Column([]float64{1e300, -1e300, math.MaxFloat64, -math.MaxFloat64})
 	for _, kernel := range sampleKernels {
@@ -137,7 +140,7 @@ func TestConcurrentQueries(t *testing.T) {
 }
 
 func TestEarlierPredictionsChangeNoBit(t *testing.T) {
-	for _, kernel := range []string{sampleKernels[1], sampleKernels[8]} {
+	for _, kernel := range []string{sampleKernels[1], sampleKernels[8], manyStates} {
 		p := smoothSeries(t, kernel, 6*blockSteps+5)
 		used := condition(t, Kind.New(), firstRows(p, 3*blockSteps))
 		predict(used, 1, p.X)
@@ -199,7 +202,7 @@ func TestBytesBoundsWhatIsAllocated(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // Each processor has a pool of its own.
 	for kernel, n := range map[string]int{
 		"matern32": 50000, "matern32 + sho": 20000, "matern52 * sho": 20000,
-		"cycle(harmonics=5) * matern32 * category": 300, "matern52 * matern52 * sho": 300,
+		"cycle(harmonics=5) * matern32 * category": 300, "matern52 * matern52 * sho": 300, manyStates: 3000,
 	} {
 		rng := rand.New(rand.NewPCG(1, 1))
 		p := withRows(smoothSeries(t, kernel, n), rng.Perm(n))

@@ -2,7 +2,6 @@ package statespace
 
 import (
 	"context"
-	"math"
 	"math/bits"
 	"sync"
 
@@ -22,14 +21,15 @@ import (
 //
 // The stretches that share a vector make up a part, and parts share the cores.
 // Rows that no part covers are left to the ordinary filter. Those are all of them
-// if the filter remembers for longer than a stretch.
+// if the filter remembers for much of a stretch.
 
 const (
 	// stepsAcross is how many rows of each stretch fill a block.
 	stepsAcross = blockSteps / simd.Width
 
-	// leastStretch is the fewest rows that repay trying.
+	// leastStretch and leastBurnIn are the fewest rows of each that repay trying.
 	leastStretch = 256
+	leastBurnIn  = 64
 
 	// leastPart is the fewest rows in each of several parts. Longer ones suit more kernels.
 	leastPart = 1 << 17
@@ -38,8 +38,8 @@ const (
 	// number, and by 20 more for the most that a pivot of solver.MinPivot magnifies it.
 	forgottenBits = 73
 
-	// mostProducts bounds those of a step. Beyond it, chunks are the quicker.
-	mostProducts = 1300
+	// mostProducts bounds those of a step, and so the length of a program.
+	mostProducts = 2000
 )
 
 // A part is the rows of ranks lo to hi, and what the filter has made of them.
@@ -59,7 +59,8 @@ var partitions = sync.Pool{New: func() any { return new(partition) }}
 
 // partCount returns the number of parts in so many rows. A power of two shares out evenly.
 func (m *model) partCount(rows, targets int) int {
-	if stretchRows(rows) < leastStretch || m.stepProducts(targets) > mostProducts || !simd.Vectorized() {
+	stretch := stretchRows(rows)
+	if stretch < leastStretch || m.mostBurnIn(stretch) < leastBurnIn || m.stepProducts(targets) > mostProducts || !simd.Vectorized() {
 		return 0
 	}
 	return 1 << bits.Len(uint(rows/(2*leastPart)))
@@ -68,6 +69,13 @@ func (m *model) partCount(rows, targets int) int {
 // stretchRows returns the length of a stretch in a part of so many rows. It leaves
 // room for the last to run on by as much again.
 func stretchRows(rows int) int { return (rows/stepsAcross - 1) / (simd.Width + 1) * stepsAcross }
+
+// mostBurnIn returns for how many rows a stretch may forget its start, and still
+// be quicker than the ordinary filter.
+func (m *model) mostBurnIn(stretch int) int {
+	const margin = 0.7 // for the probe, and for the error of the two estimates
+	return int(float64(stretch) * min(1, margin*(m.method.stepTime(m)/m.stepTimeAcross()-1)))
+}
 
 // workers returns how many goroutines are worth having for so many rows.
 func (m *model) workers(rows int) int {
@@ -154,24 +162,28 @@ func (job *partition) Do(_, task int) error {
 
 // burnIn filters the stretches from the prior until they have forgotten it, and
 // returns where they then stand. It gives up as soon as they forget too slowly to
-// get there within their length.
+// get there in the rows that it can afford.
 func (f *filtering) burnIn(ctx context.Context, b *block, at layout) (_ layout, forgot bool) {
 	b.across.reset(b)
 	b.across.write(b, true)
 	for lane := range b.across.time {
 		b.across.time[lane] = f.times[at.rank(lane)]
 	}
-	first := b.across.trace(f.model)
-	for rows := stepsAcross; ctx.Err() == nil; rows += stepsAcross {
+	blocks := f.model.mostBurnIn(at.stride) / stepsAcross
+	review, earlier := max(blocks/8, 2), b.across.lostBits(f.model) // The trace may grow at first.
+	for done := 1; done <= blocks && ctx.Err() == nil; done++ {
 		f.filterAcross(b, at)
 		at.first += stepsAcross
-		trace := b.across.trace(f.model)
-		if trace <= 1./(1<<forgottenBits) {
+		lost := b.across.lostBits(f.model)
+		if lost >= forgottenBits {
 			return at, true
 		}
-		const grace = 1. / 16 // of a stretch, since the trace may grow at first
-		if share := float64(rows) / float64(at.stride); share >= 1 || share >= grace && !(math.Log2(first/trace) >= share*forgottenBits) {
-			break
+		if done == review {
+			// The rate is that since the last review, which was at half this time.
+			if rate := (lost - earlier) / float64(done/2); !(lost+rate*float64(blocks-done) >= forgottenBits) {
+				break
+			}
+			review, earlier = 2*done, lost
 		}
 	}
 	return at, false
@@ -187,5 +199,5 @@ func (f *filtering) filterAcross(b *block, at layout) {
 	b.setSteps(blockSteps)
 	f.loadReadings(b, at)
 	b.compute(true)
-	b.across.program.Run()
+	b.across.run()
 }

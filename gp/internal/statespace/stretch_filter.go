@@ -12,25 +12,37 @@ type cell = simd.Cell
 // stretch in each lane through the steps of a block.
 type laneFilter struct {
 	program simd.Program
-	cells   []cell // the storage of the rest
+	pair    simd.Kalman // takes its place if it has targets
+	cells   []cell      // the storage of the rest
 
 	time    *cell  // of the last row
 	moments []cell // (m, P)
 	probe   []cell // the m of a target that reads zero, and so holds only what is left of its start
 
-	zero, unused       *cell
 	cross, gain, moved []cell // P·h, K, and A·m or some rows of A·P
 }
 
 // acrossCells returns the number of cells in a laneFilter.
 func (m *model) acrossCells(targets int) int {
-	return m.momentsLen(targets) + (3+m.terms[0].size)*m.states + 3
+	return m.momentsLen(targets) + (3+m.terms[0].size)*m.states + 1
 }
 
 // stepProducts returns about how many products the program has for a step.
 func (m *model) stepProducts(targets int) int {
 	return m.states * (m.terms[0].size + 1) * (m.states + targets + 1)
 }
+
+// stepTimeAcross is method.stepTime for a row of a stretch.
+func (m *model) stepTimeAcross() float64 {
+	transitions := 5 * float64(len(m.factors))
+	if m.isPair() {
+		return transitions + 1
+	}
+	return transitions + 0.17*float64(m.stepProducts(1))
+}
+
+// isPair reports whether the model is one term of two states, as simd.Kalman takes.
+func (m *model) isPair() bool { return m.states == 2 && m.shape() == 2 }
 
 // reset puts every lane at the prior of the block's model.
 func (l *laneFilter) reset(b *block) {
@@ -40,7 +52,7 @@ func (l *laneFilter) reset(b *block) {
 	free := l.cells
 	l.moments, l.probe = cut(&free, len(b.carry)), cut(&free, m.states)
 	l.cross, l.gain, l.moved = cut(&free, m.states), cut(&free, m.states), cut(&free, m.terms[0].size*m.states)
-	l.time, l.zero, l.unused = &free[0], &free[1], &free[2]
+	l.time = &free[0]
 	for k := range m.terms {
 		t := &m.terms[k]
 		for i := t.at; i < t.end(); i++ {
@@ -58,8 +70,9 @@ func (l *laneFilter) get(dst []float64, lane int) {
 	}
 }
 
-// trace returns the size of the probe in all lanes together, in prior standard deviations.
-func (l *laneFilter) trace(m *model) (total float64) {
+// lostBits returns how many bits the probe, summed over the lanes, lies under the prior's standard deviation.
+func (l *laneFilter) lostBits(m *model) float64 {
+	total := 0.0
 	for k := range m.terms {
 		t, sum := &m.terms[k], 0.0
 		for i := t.at; i < t.end(); i++ {
@@ -71,17 +84,22 @@ func (l *laneFilter) trace(m *model) (total float64) {
 			total += sum / math.Sqrt(t.variance)
 		}
 	}
-	return total
+	return -math.Log2(total)
 }
 
 // across returns the part of a track that holds one step of every stretch.
 func (t *track) across(step int) *cell { return (*cell)(t[step*simd.Width:]) }
 
-// write makes the program, which is tied to the storage of b. The steps are those of method.filter.
+// write makes the program, which is tied to the storage of b. The steps are those of
+// method.filter. Nothing reads the innovations of the probe, so they go to a track of the smoother.
 func (l *laneFilter) write(b *block, withProbe bool) {
 	m := b.model
 	b.q = resize(b.q, m.qTracks)
 	l.program.Reset()
+	if l.pair.Targets = l.pair.Targets[:0]; m.isPair() {
+		l.writePair(b, withProbe)
+		return
+	}
 	for step := range stepsAcross {
 		l.moveMatrix(b, step)
 		l.updateMatrix(b, step)
@@ -89,8 +107,39 @@ func (l *laneFilter) write(b *block, withProbe bool) {
 			l.filterVector(b, step, l.moments[m.vectorAt(target):], b.y[target].across(step), b.innovation[target].across(step))
 		}
 		if withProbe {
-			l.filterVector(b, step, l.probe, l.zero, l.unused)
+			l.filterVector(b, step, l.probe, zeros.across(step), b.inverse.across(step))
 		}
+	}
+}
+
+// writePair is write for a model that isPair.
+func (l *laneFilter) writePair(b *block, withProbe bool) {
+	m, k := b.model, &l.pair
+	steps := func(t *track) *simd.Steps { return (*simd.Steps)(t[:]) }
+	k.Noise, k.Precision = steps(&b.noise), steps(&b.precision)
+	for i := range k.A {
+		k.A[i] = steps(&b.a[m.terms[0].aAt+i])
+	}
+	for i := range k.Q {
+		k.Q[i], k.P[i] = steps(&b.q[i]), &l.moments[m.states+i]
+	}
+	add := func(y, innovation *track, mean []cell) {
+		k.Targets = append(k.Targets, simd.KalmanTarget{Y: steps(y), Innovation: steps(innovation), Mean: [2]*cell{&mean[0], &mean[1]}})
+	}
+	for target := range b.y {
+		add(&b.y[target], &b.innovation[target], l.moments[m.vectorAt(target):])
+	}
+	if withProbe {
+		add(&zeros, &b.inverse, l.probe)
+	}
+}
+
+// run takes the stretches through the steps of their block.
+func (l *laneFilter) run() {
+	if len(l.pair.Targets) > 0 {
+		l.pair.Run()
+	} else {
+		l.program.Run()
 	}
 }
 

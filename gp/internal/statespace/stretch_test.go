@@ -59,6 +59,9 @@ func TestStretchesAgreeWithTheOrdinaryFilter(t *testing.T) {
 			t.Run(fmt.Sprint(i, noisy), func(t *testing.T) {
 				rng := rand.New(rand.NewPCG(uint64(i), 3))
 				p := randomProblem(t, rng, kernel, 5000+rng.IntN(2000), noisy)
+				for row := range p.X.Rows { // Gaps make every filter forget, and in time for the first review.
+					p.X.Row(row)[p.X.Cols/2] += float64(row / 10 * 10)
+				}
 				x, want := randomQueries(rng, p, 300), inPieces(t, p)
 				inverse := make([]float64, p.X.Rows)
 				must(want.Inverse(ctx, inverse, linalg.NewMatrix(p.Targets(), p.X.Rows)))

@@ -12,10 +12,12 @@ type transitions struct {
 	steps int
 	lanes int // steps, rounded up to whole lines
 
+	longest float64 // of the steps, once compute has run
+
 	a []track // τ and A of each factor, and A of each product, by rows
 	q []track // the lower triangle of each term's Q
 
-	_ [56]byte // fills the last cache line, so that tracks that follow stay aligned
+	_ [48]byte // fills the last cache line, so that tracks that follow stay aligned
 }
 
 // fit readies tr for a model, reusing its storage.
@@ -32,6 +34,7 @@ func (tr *transitions) sum(x, y *track) float64 { return simd.Dot(x[:tr.steps], 
 
 // compute works out A, and Q if that is wanted.
 func (tr *transitions) compute(withNoise bool) {
+	tr.longest = simd.Largest(tr.dt[:tr.lanes])
 	if withNoise {
 		tr.q = resize(tr.q, tr.model.qTracks)
 	}

@@ -56,11 +56,13 @@ var expSeries = func() (c [25]float64) {
 	return c
 }()
 
-// eval sets dst = c·γ(p, 2τ), given decay = c·exp(−2τ) and lead = τ·decay.
-func (g *incompleteGamma) eval(dst, tau, decay, lead []float64, c float64, s *scratch) {
-	if g.order == 1 {
+// eval sets dst = c·γ(p, 2τ), given decay = c·exp(−2τ), lead = τ·decay, and the longest τ.
+func (g *incompleteGamma) eval(dst, tau, decay, lead []float64, longest, c float64, s *scratch) {
+	switch {
+	case longest < g.limit:
+	case g.order == 1:
 		simd.Combine(dst, decay, decay, -1, 0, c)
-	} else {
+	default:
 		var head cubic
 		copy(head[:], expSeries[1:g.order])
 		head.times(dst, tau, lead)
@@ -70,5 +72,19 @@ func (g *incompleteGamma) eval(dst, tau, decay, lead []float64, c float64, s *sc
 		cubic{0, 0, 1}.times(s.lead[:len(dst)], tau, lead)
 		lead = s.lead[:]
 	}
-	simd.Patch(dst, tau, lead, expSeries[g.order:][:g.terms], g.limit)
+	simd.Patch(dst, tau, lead, truncate(expSeries[g.order:][:g.terms], longest), g.limit)
+}
+
+// reach holds, for 2, 4, … terms of the series of exp(2τ), the τ up to which the next is lost in rounding.
+var reach = [...]float64{5e-9, 9e-5, 2.9e-3, 0.017, 0.053, 0.116, 0.208, 0.327, 0.472}
+
+// truncate drops those terms of a series that do not count up to the longest τ.
+// They must fall from the first at least as those of exp(2τ) do.
+func truncate(series []float64, longest float64) []float64 {
+	for i, tau := range reach[:min(len(reach), len(series)/2)] {
+		if longest <= tau {
+			return series[:2*(i+1)]
+		}
+	}
+	return series
 }
