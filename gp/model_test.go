@@ -37,6 +37,23 @@ func TestRefit(t *testing.T) {
 	refused(t, third(m.At(1)), "not fitted")
 }
 
+// Fits share a compiled kernel, which must suit the inputs of each.
+func TestOneKernelOnOtherInputs(t *testing.T) {
+	cfg := given(t, "se(variance=1, length=1)", 1, gp.Constant)
+	x := []float64{0, 0, 1, 2}
+	for _, c := range []struct {
+		cols     int
+		inputs   []gp.Input
+		distance float64 // between the first two rows, squared, as the kernel sees them
+	}{{1, nil, 0}, {2, nil, 5}, {2, []gp.Input{{}, {Kind: gp.Drift}}, 1}, {2, nil, 5}, {1, nil, 0}} {
+		d := gp.Data{X: linalg.Matrix{Rows: 2, Cols: c.cols, Stride: c.cols, Data: x[:2*c.cols]}, Y: []float64{3, 3}}
+		cfg.Inputs = c.inputs
+		// The mean fits y exactly, which leaves the determinant of [[2 k] [k 2]].
+		want := -math.Log(4-math.Exp(-c.distance))/2 - math.Log(2*math.Pi)
+		allNear(t, []float64{fit(t, d, cfg).LogLikelihood()}, []float64{want}, tolerance)
+	}
+}
+
 func TestFewRows(t *testing.T) {
 	eachTrial(t, func(t *testing.T, tr *trial) {
 		least := map[string]int{"linear": tr.inputs + 1}[tr.config.Mean.String()]

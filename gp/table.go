@@ -113,20 +113,29 @@ func (t *table) rebuilt(d *Data) (*table, error) {
 	return newTable(d, t.inputs, &form)
 }
 
+// spareTables holds zero tables, which spare a stream of readings an allocation for each.
+var spareTables = sync.Pool{New: func() any { return new(table) }}
+
+// discard gives up a table that nothing refers to any more.
+func (t *table) discard() {
+	*t = table{}
+	spareTables.Put(t)
+}
+
 // extended returns the table of d, which holds the rows of t and then more. If
 // continues is true, the earlier rows keep their targets and basis. The new
 // table shares the storage of t, and writes only past its end.
 func (t *table) extended(d *Data) (next *table, continues bool, err error) {
-	from := t.X.Rows
-	longer := *t
+	from, longer := t.X.Rows, spareTables.Get().(*table)
+	*longer = *t
 	if err := longer.fill(d, from); err != nil {
 		return nil, false, err
 	}
 	if from == 0 {
-		return &longer, longer.basis == nil, longer.checkBasis()
+		return longer, longer.basis == nil, longer.checkBasis()
 	}
 	if t.checkCovered(rowsOf(d.X, from, d.X.Rows)) == nil && !mean.Outgrown(longer.design, from) {
-		return &longer, true, nil
+		return longer, true, nil
 	}
 	if next, err = t.rebuilt(d); err != nil {
 		return nil, false, err

@@ -259,6 +259,7 @@ func (m *Model) moveTo(ctx context.Context, data *Data, change tableChange, upda
 		reweigh(m.members, old, logWeights, otherOutliers)
 	}
 	m.data, finished = *data, true
+	old[0].discard() // a clone has a table of its own
 	return nil
 }
 

@@ -189,3 +189,25 @@ func TestAddSurvivesABadKernel(t *testing.T) {
 	}()
 	must(t, m.Add(series([]float64{panics}, []float64{0})))
 }
+
+// Add plans some rows ahead, which must neither delay a refusal nor a change of solver.
+func TestAddMeetsTheLimitAndTheSolverOfAFit(t *testing.T) {
+	d := stream(400)
+	for kernel, limit := range map[string]int64{"se(variance=1, length=1)": 500_000, "matern32(variance=1, length=1)": 0} {
+		cfg := given(t, kernel, noise, nil)
+		cfg.MaxBytes = limit
+		m, solvers := fit(t, span(d, 0, 1), cfg), map[string]bool{}
+		for i := 1; i < 400; i++ {
+			whole, wantErr := gp.Fit(t.Context(), span(d, 0, i+1), cfg)
+			if err := m.Add(row(d, i)); (err == nil) != (wantErr == nil) || err == nil && m.Solver() != whole.Solver() {
+				t.Fatalf("%s, row %d: Add gives %v on %s, but Fit %v on %s", kernel, i, err, m.Solver(), wantErr, whole.Solver())
+			}
+			if solvers[whole.Solver()] = true; wantErr != nil {
+				break
+			}
+		}
+		if len(solvers) != 2 { // a refusal has no solver
+			t.Errorf("%s: nothing changed on the way: %v", kernel, solvers)
+		}
+	}
+}
