@@ -53,7 +53,7 @@ func solveJob(p *Problem, factor *linalg.Cholesky) *Job {
 
 // checkSolution checks column j of A·x = B, by its backward error.
 func (p *Problem) checkSolution(x linalg.Matrix, j int) error {
-	column := Flatten(linalg.Matrix{Rows: x.Rows, Cols: 1, Data: x.Data[j:], Stride: x.Stride})
+	column := x.Col(j)
 	var size float64
 	for _, v := range column {
 		size += math.Abs(v)

@@ -25,20 +25,20 @@ func near(what string, got, want, tolerance float64) error {
 // weights returns α = C⁻¹(y − level), and that level, from the model's residuals:
 // y − mean(X) = noise·α.
 func weights(m *gp.Model) (alpha []float64, level float64, err error) {
-	data, outliers := m.Data(), m.Outliers()
+	data, outliers, noise := m.Data(), m.Outliers(), m.NoiseVar()+m.Jitter()
 	alpha = make([]float64, len(data.Y))
 	if err := m.Predict(alpha, nil, data.X); err != nil {
 		return nil, 0, err
 	}
 	for i, y := range data.Y {
-		alpha[i] = (y - alpha[i]) / (m.NoiseVar() + m.Jitter())
+		alpha[i] = (y - alpha[i]) / noise
 		if m.Mean() == gp.Average && !slices.Contains(outliers, i) {
 			level += y / float64(len(data.Y)-len(outliers))
 		}
 	}
 	if len(outliers) > 0 { // each has a further variance of its own
 		for _, o := range m.Snapshot().Members[0].Outliers {
-			alpha[o.Row] /= 1 + o.Variance/(m.NoiseVar()+m.Jitter())
+			alpha[o.Row] /= 1 + o.Variance/noise
 		}
 	}
 	return alpha, level, nil

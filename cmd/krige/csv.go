@@ -31,6 +31,14 @@ func newSheet(w io.Writer, c columns, p points) sheet {
 	return s
 }
 
+// writeTable writes a header, and then the results at all the points x in one go.
+func (c columns) writeTable(ctx context.Context, w io.Writer, header string, x, results linalg.Matrix) error {
+	if _, err := io.WriteString(w, header); err != nil {
+		return err
+	}
+	return newSheet(w, c, list(x)).write(ctx, x, results)
+}
+
 // header returns the first line of a sheet: the leading names, the inputs, then the results.
 func (c columns) header(leading, results []string) string {
 	names := slices.Clone(leading)

@@ -16,6 +16,14 @@ type repeatable func(string) error
 func (r repeatable) Set(text string) error { return r(text) }
 func (r repeatable) String() string        { return "" }
 
+// listVar declares a flag whose values are collected as they are typed.
+func listVar(flags *flag.FlagSet, p *[]string, name, usage string) {
+	flags.Var(repeatable(func(text string) error {
+		*p = append(*p, text)
+		return nil
+	}), name, usage)
+}
+
 // intVar declares a flag for a whole number from lo to hi.
 func intVar(flags *flag.FlagSet, p *int, name string, lo, hi int, usage string) {
 	flags.Func(name, usage, func(text string) (err error) {

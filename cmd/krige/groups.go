@@ -83,15 +83,11 @@ func (s *groupFits) startCurve(w io.Writer) error {
 			s.withTime[i] = s.withTime[i] || input.Date && g.needsTime(i)
 		}
 	}
-	name := s.table.By.Name
-	if name == "" {
-		name = "group"
-	}
 	terms := 1 // of the kernel that stands for none
 	if s.kernel != nil {
 		terms = len(s.kernel.Terms())
 	}
-	_, err := io.WriteString(w, s.columns.header([]string{name}, s.extras.names(s.columns, terms)))
+	_, err := io.WriteString(w, s.columns.header([]string{cmp.Or(s.table.By.Name, "group")}, s.extras.names(s.columns, terms)))
 	return err
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"strconv"
@@ -32,18 +33,10 @@ func (c columns) hasErrorBars() bool { return c.yErr.Position != 0 || c.yErr.Nam
 
 // inputName is what tables and plots call input i.
 func (c columns) inputName(i int) string {
-	if c.x[i].Name == "" {
-		return "x" + strconv.Itoa(i+1)
-	}
-	return c.x[i].Name
+	return cmp.Or(c.x[i].Name, "x"+strconv.Itoa(i+1))
 }
 
-func (c columns) targetName() string {
-	if c.y.Name == "" {
-		return "y"
-	}
-	return c.y.Name
-}
+func (c columns) targetName() string { return cmp.Or(c.y.Name, "y") }
 
 // countNumbers counts the inputs that are neither drift nor category.
 func (c columns) countNumbers() (n int) {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"flag"
-	"io"
 	"math"
 
 	"github.com/krige/krige/gp"
@@ -84,10 +83,7 @@ func (p *predictFlags) runLeaveOneOut(ctx context.Context, env *env, args []stri
 	if needed > 0 {
 		env.notef("the results are left empty for %s", neededRows(needed))
 	}
-	if _, err := io.WriteString(env.stdout, m.header(nil, names)); err != nil {
-		return err
-	}
-	return newSheet(env.stdout, m.columns, list(data.X)).write(ctx, data.X, results)
+	return m.writeTable(ctx, env.stdout, m.header(nil, names), data.X, results)
 }
 
 // isPrediction reports whether a row that was left out could be predicted from the others.

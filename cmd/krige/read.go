@@ -30,10 +30,7 @@ func (r *readFlags) declare(flags *flag.FlagSet) {
 	choiceVar(flags, &r.Decimal, "decimal", "the decimal `MARK`: point or comma", table.Point, table.Comma)
 	choiceVar(flags, &r.Comment, "comment", "`MARK` is '#' if lines that start so are comments,\nor none if they are rows", table.Hash, table.None)
 	datesVar(flags, &r.Dates)
-	flags.Var(repeatable(func(text string) error {
-		r.Missing = append(r.Missing, text)
-		return nil
-	}), "missing", "a `VALUE` that marks a missing one; may be repeated;\nnone says that -999 and its like are values")
+	listVar(flags, &r.Missing, "missing", "a `VALUE` that marks a missing one; may be repeated;\nnone says that -999 and its like are values")
 }
 
 // declareOutput adds the flags of a table that holds observations.

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"flag"
-	"io"
 	"math/rand/v2"
 	"strconv"
 
@@ -72,8 +71,5 @@ func (s *sampleFlags) run(ctx context.Context, env *env, args []string) error {
 		return atPoint(err, at, 0, at.size())
 	}
 	m.noteApproximation(env)
-	if _, err := io.WriteString(env.stdout, header); err != nil {
-		return err
-	}
-	return newSheet(env.stdout, m.columns, at).write(ctx, x, draws)
+	return m.writeTable(ctx, env.stdout, header, x, draws)
 }

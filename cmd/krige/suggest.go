@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -30,10 +29,7 @@ those before it. An outlier on the good side counts as an ordinary row.`,
 		maxArgs: 1,
 		setup: func(flags *flag.FlagSet) action {
 			var s suggestFlags
-			flags.Var(repeatable(func(text string) error {
-				s.bounds = append(s.bounds, text)
-				return nil
-			}), "bounds", "search from `LO:HI`; the ends may be dates. Repeat it\nfor each input. One value or label holds an input there\n(default for a category: all its labels)")
+			listVar(flags, &s.bounds, "bounds", "search from `LO:HI`; the ends may be dates. Repeat it\nfor each input. One value or label holds an input there\n(default for a category: all its labels)")
 			flags.BoolVar(&s.Maximize, "maximize", false, "seek the greatest y, not the least")
 			intVar(flags, &s.Count, "count", 1, optimize.MaxCount, "suggest `K` experiments to run side by side (default 1)")
 			seedVar(flags, &s.Seed)
@@ -70,10 +66,7 @@ func (s *suggestFlags) run(ctx context.Context, env *env, args []string) error {
 		copy(x.Row(i), next.X)
 		copy(results.Row(i), []float64{next.Mean, math.Sqrt(next.Variance)})
 	}
-	if _, err := io.WriteString(env.stdout, m.header(nil, []string{"mean", "sd"})); err != nil {
-		return err
-	}
-	return newSheet(env.stdout, m.columns, list(x)).write(ctx, x, results)
+	return m.writeTable(ctx, env.stdout, m.header(nil, []string{"mean", "sd"}), x, results)
 }
 
 // space returns the values that each input of m may take. Drift and categories at
