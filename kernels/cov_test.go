@@ -27,6 +27,28 @@ func TestCovShapes(t *testing.T) {
 	}
 }
 
+// Many inputs cut the rows into runs, and make inner products a product of matrices.
+func TestCovWithManyInputs(t *testing.T) {
+	linear := parse(t, "linear(variance=2)")
+	for _, s := range [][3]int{{3, 523, 16}, {70, 265, 9}, {13, 135, 24}, {9, 7, 101}} {
+		a, b := random(1, s[0], s[2]), random(2, s[1], s[2])
+		gapless := linalg.NewMatrix(a.Rows, b.Rows)
+		if err := kernels.Cov(gapless, linear, a, b); err != nil {
+			t.Fatal(err)
+		}
+		inner := func(x, y []float64) (sum float64) {
+			for d := range x {
+				sum += 2 * x[d] * y[d]
+			}
+			return sum
+		}
+		checkCov(t, linear, inner, a, b)
+		for k, got := range gapless.Data {
+			checkValue(t, "Cov", got, inner(a.Row(k/b.Rows), b.Row(k%b.Rows)))
+		}
+	}
+}
+
 func checkCov(t *testing.T, k kernels.Kernel, want reference, a, b linalg.Matrix) {
 	t.Helper()
 	dst := random(3, a.Rows, b.Rows)

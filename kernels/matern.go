@@ -47,7 +47,7 @@ func matern12(c eval.Curve) {
 	simd.Sqrt(r, c.R2)
 	simd.Exp(c.K, r, -1, c.Variance)
 	if c.Slope != nil { // −k/2r
-		affine(r, r, -2, -kinkFloor)
+		simd.Affine(r, r, -2, -kinkFloor)
 		simd.Div(c.Slope, c.K, r)
 	}
 }
@@ -83,7 +83,7 @@ func matern32(c eval.Curve) {
 	simd.Sqrt(r, c.R2)
 	simd.Exp(c.K, r, -sqrt3, c.Variance)
 	if c.Slope != nil {
-		affine(c.Slope, c.K, -1.5, 0)
+		simd.Affine(c.Slope, c.K, -1.5, 0)
 	}
 	simd.MulCubic(c.K, r, c.K, 1, sqrt3, 0, 0)
 }

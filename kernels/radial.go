@@ -71,8 +71,8 @@ func (f userProfile) evaluate(c eval.Curve) {
 			c.K[i] = 0
 		}
 	}
-	affine(c.K, c.K, c.Variance, 0)
+	simd.Affine(c.K, c.K, c.Variance, 0)
 	if c.Slope != nil {
-		affine(slope, slope, c.Variance, 0)
+		simd.Affine(slope, slope, c.Variance, 0)
 	}
 }

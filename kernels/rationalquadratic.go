@@ -49,7 +49,7 @@ func rationalQuadratic(c eval.Curve) {
 	simd.Log1p(log, c.R2, toU)
 	simd.Exp(c.K, log, -alpha, c.Variance)
 	if c.Slope != nil { // −k/(2 + 2u)
-		affine(c.Slope, c.R2, -min(2*toU, math.MaxFloat64), -2)
+		simd.Affine(c.Slope, c.R2, -min(2*toU, math.MaxFloat64), -2)
 		simd.Div(c.Slope, c.K, c.Slope)
 	}
 	if c.ByShape != nil { // −r²·slope − alpha·k·ln(1 + u)

@@ -40,7 +40,7 @@ func spherical(c eval.Curve) {
 	r, rest := c.R2, c.K
 	simd.Sqrt(r, c.R2)
 	simd.Clamp(r, r, kinkFloor, 1)
-	affine(rest, r, -1, 1)
+	simd.Affine(rest, r, -1, 1)
 	if c.Slope != nil { // −¾·(1 − r)·(1 + r)/r
 		simd.MulCubic(c.Slope, r, rest, -0.75*c.Variance, -0.75*c.Variance, 0, 0)
 		simd.Div(c.Slope, c.Slope, r)

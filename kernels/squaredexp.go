@@ -34,6 +34,6 @@ func (k SquaredExp) Spec() *eval.Spec { return plainSpec("se", k, squaredExp) }
 func squaredExp(c eval.Curve) {
 	simd.Exp(c.K, c.R2, -0.5, c.Variance)
 	if c.Slope != nil {
-		affine(c.Slope, c.K, -0.5, 0)
+		simd.Affine(c.Slope, c.K, -0.5, 0)
 	}
 }

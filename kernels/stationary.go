@@ -1,9 +1,6 @@
 package kernels
 
-import (
-	"github.com/krige/krige/kernels/eval"
-	"github.com/krige/krige/linalg/simd"
-)
+import "github.com/krige/krige/kernels/eval"
 
 // plain has the fields of a stationary kernel with no further parameter.
 type plain = struct {
@@ -56,6 +53,3 @@ func optionIf(set bool, option eval.Option) eval.Option {
 // kinkFloor stands in for a smaller r in a slope that divides by r. The slope
 // is then multiplied by a difference that is 0, or nearly.
 const kinkFloor = 1e-50
-
-// affine sets dst = a·x + c.
-func affine(dst, x []float64, a, c float64) { simd.Combine(dst, x, x, a, 0, c) }

@@ -1,9 +1,13 @@
 package main
 
+import "slices"
+
 var arithRoutines = []routine{
 	{"mul", "dst, x, y []float64", func(f *function) { binary(f, mul) }},
 	{"div", "dst, x, y []float64", func(f *function) { binary(f, div) }},
 	{"mulAdd", "dst, x, y []float64", mulAddRoutine},
+	{"fill", "dst []float64, c float64", fill},
+	{"affine", "dst, x []float64, a, c float64", affine},
 	{"combine", "dst, x, y []float64, a, b, c float64", combine},
 	{"mulCubic", "dst, x, y []float64, c0, c1, c2, c3 float64", mulCubic},
 	{"patch", "dst, x, y, c []float64, limit float64", patch},
@@ -56,6 +60,18 @@ func binary(f *function, o op) {
 
 func mulAddRoutine(f *function) {
 	f.mapXY(func(dst stream, x, y bundle) bundle { return f.do(mulAdd, dst.load(), x, y) })
+}
+
+func fill(f *function) {
+	c := f.valueOf("c").registers(f)
+	f.elementwise(1, []string{"dst"}, func(s []stream) { s[0].store(slices.Repeat(c, s[0].lines*f.perLine())) })
+}
+
+func affine(f *function) {
+	f.mapX(2, func(x bundle) bundle {
+		f.hornerStep(x, f.valueOf("a"), f.valueOf("c"))
+		return x
+	})
 }
 
 func combine(f *function) {

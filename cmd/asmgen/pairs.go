@@ -126,23 +126,29 @@ func (p pairs) overInputs(count mem, body func(input pairs)) {
 
 // sumInputs describes dst, some lines at a time. fill gets their sums at 0, and
 // pairs at their first input.
-func sumInputs(f *function, p pairs, fill func(sum bundle, p pairs, lines int)) {
-	f.elementwise(2, []string{"dst"}, func(s []stream) {
+func sumInputs(f *function, p pairs, fill func(sum bundle, p pairs)) {
+	f.chains = 2 * chains // there is little other work to fill the wait for a sum
+	f.elementwise(1, []string{"dst"}, func(s []stream) {
 		lines, first := s[0].lines, p
 		sum := f.zeros(lines * f.perLine())
 		first.a, first.b = f.duplicate(p.a), f.duplicate(p.b)
-		fill(sum, first, lines)
+		fill(sum, first)
 		s[0].store(sum)
 		p.skip(lines)
 	})
 }
 
 func sqDist(f *function, p pairs) {
-	sumInputs(f, p, func(sum bundle, p pairs, lines int) {
+	sumInputs(f, p, func(sum bundle, p pairs) {
 		scale := f.pointer("scale")
 		p.overInputs(f.lengthOf("scale"), func(input pairs) {
-			t := f.apply(mul, input.differences(input.still(), lines), scale.at(0))
-			f.do(mulAdd, sum, t, t)
+			still, factor := input.still(), scale.at(0).registers(f)
+			for line := range slices.Chunk(sum, f.perLine()) {
+				f.scope(func() {
+					t := f.apply(mul, input.differences(still, 1), factor)
+					f.do(mulAdd, line, t, t)
+				})
+			}
 			f.advance(valueBytes, scale)
 		})
 		f.apply(minimum, sum, f.valueOf("limit"))
@@ -150,8 +156,7 @@ func sqDist(f *function, p pairs) {
 }
 
 func inner(f *function, p pairs) {
-	f.chains = 2 * chains // there is no other work to fill the wait for a sum
-	sumInputs(f, p, func(sum bundle, p pairs, _ int) {
+	sumInputs(f, p, func(sum bundle, p pairs) {
 		p.overInputs(f.valueOf("inputs"), func(input pairs) {
 			still := input.still()
 			for line := range slices.Chunk(sum, f.perLine()) {

@@ -1,7 +1,7 @@
 package main
 
 var productRoutines = []routine{
-	{"product", "c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int", product},
+	{"product", "c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep int", product},
 	{"copyLines", "dst, src []float64, count, dstStride, srcFirst, srcStride, zeros int", copyLines},
 	{"dots", "sums, rows, x []float64, stride int", dots},
 }
@@ -15,7 +15,8 @@ const productRows = 6
 // keeps its places in C and B in their arguments.
 func product(f *function) {
 	lines := f.word(f.valueOf("lines"))
-	done := f.newLabel("done")
+	again, last, done := f.newLabel("again"), f.newLabel("last"), f.newLabel("done")
+	f.label(again)
 	for rows := productRows; rows > 0; rows-- {
 		fewer := f.newLabel("fewer")
 		f.scope(func() { f.branch(f.word(f.valueOf("rows")), below, rows, fewer) })
@@ -34,9 +35,20 @@ func product(f *function) {
 				f.storeWord(f.baseOf("b"), b)
 			})
 		}
-		f.jump(done)
+		f.jump(last)
 		f.label(fewer)
 	}
+	f.label(last)
+	overlap := f.stride("overlap")
+	f.branch(overlap, equal, 0, done)
+	for _, name := range []string{"c", "b"} {
+		place := f.pointer(name)
+		f.subWord(place, overlap)
+		f.storeWord(f.baseOf(name), place)
+	}
+	f.storeWord(f.valueOf("overlap"), lines) // which has come down to 0
+	f.advance(1, lines)
+	f.jump(again)
 	f.label(done)
 }
 

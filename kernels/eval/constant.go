@@ -1,5 +1,7 @@
 package eval
 
+import "github.com/krige/krige/linalg/simd"
+
 type constant struct{ node *Node }
 
 // NewConstant makes the formula that is its variance everywhere.
@@ -9,7 +11,7 @@ func (constant) update() {}
 
 func (constant) tapeLen() int { return 0 }
 
-func (f constant) forward(_ *Workspace, k, _ []float64) { fill(k, f.node.variance) }
+func (f constant) forward(_ *Workspace, k, _ []float64) { simd.Fill(k, f.node.variance) }
 
 func (f constant) backward(w *Workspace, weights, k, _ []float64) {
 	w.contract(&f.node.Params[0], weights, k)

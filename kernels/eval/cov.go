@@ -114,41 +114,46 @@ func (job *covJob) Do(worker, task int) error {
 	e.Prepare(&w.a, bandOf(job.a, task*covRows), 0)
 	// Long rows repay a call each, if enough points of b stay in the nearest cache.
 	const cached, long = 4096, stripLen / 2
-	inPlace := 0
 	if run := cached / w.a.width &^ (simd.Lanes - 1); min(run, dst.Cols) >= long {
-		inPlace = dst.Cols &^ (simd.Lanes - 1)
-		if inPlace < dst.Cols {
-			inPlace -= simd.Lanes // which leaves the panels a whole block
-		}
-		job.byRows(w, dst, inPlace, run)
+		job.byRows(w, dst, run)
+	} else {
+		job.byPanels(w, dst)
 	}
-	job.byPanels(w, dst, inPlace)
 	if e.root.uniform && e.root.variance < simd.MaxSquare { // which bounds all values
 		return nil
 	}
 	return dst.CheckFinite()
 }
 
-// byRows writes the columns before end in place, a run of them at a time.
-func (job *covJob) byRows(w *covWorker, dst linalg.Matrix, end, run int) {
-	for from := 0; from < end; from += run {
+// byRows writes the columns in place, a run of them at a time. The padding of a row
+// may spill into the next, so the runs go from the last to the first.
+func (job *covJob) byRows(w *covWorker, dst linalg.Matrix, run int) {
+	defer w.release(w.mark())
+	room := w.take(stripLen)
+	for from := (dst.Cols - 1) / run * run; from >= 0; from -= run {
 		for i := range dst.Rows {
-			row := dst.Row(i)[:min(from+run, end)]
+			row := dst.Data[i*dst.Stride:][:min(from+run, dst.Cols)]
 			for j := from; j < len(row); j += stripLen {
 				w.across(&w.a, i, &job.b, j)
-				job.e.root.formula.forward(&w.Workspace, strip(row, j), nil)
+				k := strip(row, j)
+				if padded := simd.Pad(len(k)); padded == len(k) || dst.Stride == dst.Cols && i+1 < dst.Rows {
+					job.e.root.formula.forward(&w.Workspace, k[:padded], nil)
+				} else {
+					job.e.root.formula.forward(&w.Workspace, room[:padded], nil)
+					copy(k, room)
+				}
 			}
 		}
 	}
 }
 
-// byPanels works out the columns from a given one on for 8 rows at a time.
-func (job *covJob) byPanels(w *covWorker, dst linalg.Matrix, from int) {
+// byPanels works out 8 rows at a time.
+func (job *covJob) byPanels(w *covWorker, dst linalg.Matrix) {
 	defer w.release(w.mark())
 	const run = 2 * stripLen / simd.Lanes
 	room := w.take(simd.Lanes * run)
-	for i := 0; i < dst.Rows; i += simd.Lanes {
-		for j := from; j < dst.Cols; j += run {
+	for j := 0; j < dst.Cols; j += run {
+		for i := 0; i < dst.Rows; i += simd.Lanes {
 			panel := room[:simd.Lanes*min(run, dst.Cols-j)]
 			job.e.Panel(&w.Workspace, panel, &job.b, j, &w.a, i)
 			packed.Unpack(dst.Data[i*dst.Stride+j:], dst.Stride, min(simd.Lanes, dst.Rows-i), panel)

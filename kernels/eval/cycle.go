@@ -66,9 +66,9 @@ func (f *cycle) forward(w *Workspace, k, tape []float64) {
 	}
 	// By way of the chord, equal phases have a cosine of exactly 1.
 	simd.SqDist(cos, w.pairs(f.circle.first), []float64{1, 1})
-	affine(cos, cos, -0.5, 1)
+	simd.Affine(cos, cos, -0.5, 1)
 	cosineSeries(w, k, cos, f.weights)
-	affine(k, k, f.node.variance, 0)
+	simd.Affine(k, k, f.node.variance, 0)
 }
 
 func (f *cycle) backward(w *Workspace, weights, k, cos []float64) {
@@ -115,7 +115,7 @@ func cosineSeries(w *Workspace, dst, cos, c []float64) {
 func clenshaw(w *Workspace, cos, c []float64) (y1, y2 []float64) {
 	y1, y2 = w.take(len(cos)), w.take(len(cos))
 	product := w.take(len(cos))
-	fill(y1, c[len(c)-1])
+	simd.Fill(y1, c[len(c)-1])
 	clear(y2)
 	for j := len(c) - 2; j >= 0; j-- {
 		simd.Mul(product, cos, y1)

@@ -44,6 +44,6 @@ func (f *nugget) forward(w *Workspace, k, _ []float64) {
 	const apart = 0x1p-110
 	simd.SqDist(k, w.pairs(f.first), f.scales)
 	simd.Clamp(k, k, 0, apart)
-	affine(k, k, -1/apart, 1)
-	affine(k, k, f.node.variance, 0)
+	simd.Affine(k, k, -1/apart, 1)
+	simd.Affine(k, k, f.node.variance, 0)
 }

@@ -90,7 +90,7 @@ func (f *oscillator) overdamped(w *Workspace, k, fall, byQuality, u []float64) {
 	simd.Exp(slow, u, -1, f.node.variance)
 	simd.Exp(fast, u, -bounded(1/rho), f.node.variance)
 	simd.Combine(fall, slow, fast, 1, -1, 0)
-	affine(fall, fall, 1/(1-rho), 0)
+	simd.Affine(fall, fall, 1/(1-rho), 0)
 	simd.Combine(k, slow, fall, 1, rho, 0)
 	if byQuality != nil {
 		factor := 2 * (1 + rho) / ((1 - rho) * (1 - rho))
@@ -141,7 +141,7 @@ func (f *oscillator) slope(w *Workspace, weights, k, tape []float64) {
 	n, input := len(k), f.node.Inputs[0]
 	sign, fall := tape[:n], tape[n:2*n]
 	simd.Diff(sign, w.pairs(input), f.rate)
-	affine(sign, sign, math.MaxFloat64, 0)
+	simd.Affine(sign, sign, math.MaxFloat64, 0)
 	simd.Clamp(sign, sign, -1, 1)
 	simd.Mul(fall, fall, sign)
 	w.grad[input] -= simd.Dot(weights, fall) * f.rate

@@ -38,7 +38,7 @@ func (f *polynomial) forward(w *Workspace, k, tape []float64) {
 		lower = w.take(len(k))
 	}
 	simd.Inner(base, pairs, inputs, 1, f.offset.Value)
-	fill(lower, f.node.variance)
+	simd.Fill(lower, f.node.variance)
 	square, squares := base, w.take(len(k))
 	for power := f.degree - 1; power > 0; power /= 2 {
 		if power%2 == 1 {

@@ -10,16 +10,7 @@ import (
 // about where simd.Exp cuts off, and for the same reason.
 const Negligible = 1e-70
 
-// affine sets dst = a·x + c.
-func affine(dst, x []float64, a, c float64) { simd.Combine(dst, x, x, a, 0, c) }
-
 func add(dst, x, y []float64) { simd.Combine(dst, x, y, 1, 1, 0) }
-
-// zeros is never written.
-var zeros [stripLen]float64
-
-// fill sets a strip to v.
-func fill(dst []float64, v float64) { affine(dst, zeros[:], 0, v) }
 
 // flush moves k towards 0 by a negligible share of the variance. That makes
 // smaller values 0, and is lost in the rounding of those that matter.

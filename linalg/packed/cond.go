@@ -16,7 +16,7 @@ func (w *Workspace) Cond(t *Triangle) float64 {
 	// Working on A over its largest squared pivot keeps both norms in range
 	// wherever their product is.
 	unit := t.largestPivot()
-	scale := func(by float64) { simd.Combine(x, x, x, by, 0, 0) }
+	scale := func(by float64) { simd.Affine(x, x, by, 0) }
 	norm := estimateNorm(x, signs, func() {
 		scale(1 / unit)
 		t.mulBackVec(x)

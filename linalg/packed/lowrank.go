@@ -127,7 +127,7 @@ func (r *LowRank) addColumn(k ColumnSource, pivot int) {
 	for p, panel := range r.u {
 		simd.MulVec(r.column[lanes*p:], panel, row)
 	}
-	simd.Combine(r.column, r.column, r.column, 1/math.Sqrt(r.left[pivot]), 0, 0)
+	simd.Affine(r.column, r.column, 1/math.Sqrt(r.left[pivot]), 0)
 	for p, panel := range r.u {
 		if r.rank%lanes == 0 {
 			clear(panel[lanes*r.rank:][:block])

@@ -26,6 +26,7 @@ type slice struct {
 	edge  []float64 // a panel of the other columns, or nil if they are read in place
 
 	buffer Buffer
+	copied []float64
 	sums   [simd.ProductRows * lanes]float64 // of the edge
 }
 
@@ -56,17 +57,16 @@ func (s *slice) release() { s.call.A, s.call.B, s.call.C, s.lines = nil, nil, ni
 // the columns from to to, and the rest of the last line; from is a multiple of 8.
 func (s *slice) multiply(dst, a []float64, rows, from, to int) {
 	p, whole := &s.call, s.cols/lanes
-	p.Rows, p.A = rows, a
+	p.Rows, p.A, p.Overlap = rows, a, 0
+	edge := to > lanes*whole
+	if edge && s.edge == nil {
+		from, p.Overlap, edge = min(from, lanes*(whole-1)), int(padding(s.cols)), false
+	}
 	if p.Lines = min(blocks(to), whole) - from/lanes; p.Lines > 0 {
 		p.C, p.B = dst[from:], s.lines[from/lanes*p.BStep:]
 		p.Compute()
 	}
-	switch last := s.cols - lanes; {
-	case to <= lanes*whole:
-	case s.edge == nil:
-		p.C, p.B, p.Lines = dst[last:], s.lines[last:], 1
-		p.Compute()
-	default:
+	if edge {
 		s.multiplyEdge(dst[lanes*whole:])
 	}
 }

@@ -41,6 +41,24 @@ func divGo(dst, x, y []float64) {
 	}
 }
 
+// Fill sets dst = c.
+func Fill(dst []float64, c float64) { active.fill(dst[:lines(dst)], c) }
+
+func fillGo(dst []float64, c float64) {
+	for i := range dst {
+		dst[i] = c
+	}
+}
+
+// Affine sets dst = a·x + c.
+func Affine(dst, x []float64, a, c float64) { active.affine(dst, x[:lines(dst)], a, c) }
+
+func affineGo(dst, x []float64, a, c float64) {
+	for i := range dst {
+		dst[i] = c + a*x[i]
+	}
+}
+
 // Combine sets dst = a·x + b·y + c.
 func Combine(dst, x, y []float64, a, b, c float64) {
 	n := lines(dst)
@@ -132,7 +150,7 @@ func dotLanesGo(sum, x, y []float64) {
 // Finite reports whether no value of x, of any length, is infinite or NaN.
 func Finite(x []float64) bool {
 	// The sum of squares settles it at vector speed, unless it overflows.
-	if len(x) >= Lanes && Dot(x, x) <= math.MaxFloat64 {
+	if len(x) >= 2*Lanes && Dot(x, x) <= math.MaxFloat64 {
 		return true
 	}
 	for _, v := range x {

@@ -15,7 +15,7 @@ func Exp(dst, x []float64, a, c float64) {
 		return
 	}
 	Exp(dst, x, a, 1)
-	Combine(dst, dst, dst, c, 0, 0)
+	Affine(dst, dst, c, 0)
 }
 
 func expGo(dst, x []float64, a, c, cutoff float64) {

@@ -2503,15 +2503,16 @@ padding3:
 	FMOVQ F23, 560(R0)
 	RET
 
-// func productNEON(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int)
-TEXT ·productNEON(SB), NOSPLIT, $0-144
+// func productNEON(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep int)
+TEXT ·productNEON(SB), NOSPLIT, $0-152
 	MOVD lines+80(FP), R0
+again1:
 	MOVD rows+72(FP), R1
 	CMP $6, R1
-	BLT fewer2
+	BLT fewer4
 	CMP $1, R0
-	BLT end4
-loop3:
+	BLT end6
+loop5:
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -2566,8 +2567,8 @@ loop3:
 	MOVD depth+88(FP), R11
 	SUB R8, R8
 	CMP $2, R11
-	BLT end6
-loop5:
+	BLT end8
+loop7:
 	FMOVQ 0(R7), F24
 	FMOVQ 16(R7), F25
 	FMOVQ 32(R7), F26
@@ -2642,11 +2643,11 @@ loop5:
 	ADD R9<<0, R8, R8
 	SUB $2, R11, R11
 	CMP $2, R11
-	BGE loop5
-end6:
+	BGE loop7
+end8:
 	CMP $1, R11
-	BLT end8
-loop7:
+	BLT end10
+loop9:
 	FMOVQ 0(R7), F24
 	FMOVQ 16(R7), F25
 	FMOVQ 32(R7), F26
@@ -2685,8 +2686,8 @@ loop7:
 	ADD R9<<0, R8, R8
 	SUB $1, R11, R11
 	CMP $1, R11
-	BGE loop7
-end8:
+	BGE loop9
+end10:
 	MOVD c_base+0(FP), R1
 	MOVD cStride+96(FP), R7
 	LSL $3, R7
@@ -2695,9 +2696,9 @@ end8:
 	ADD R7<<0, R3, R4
 	ADD R7<<0, R4, R5
 	ADD R7<<0, R5, R6
-	MOVD keep+136(FP), R7
+	MOVD keep+144(FP), R7
 	CMP $0, R7
-	BEQ store9
+	BEQ store11
 	FMOVQ 0(R1), F24
 	FMOVQ 16(R1), F25
 	FMOVQ 32(R1), F26
@@ -2746,7 +2747,7 @@ end8:
 	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
 	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
 	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-store9:
+store11:
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -2781,16 +2782,16 @@ store9:
 	MOVD R2, b_base+48(FP)
 	SUB $1, R0, R0
 	CMP $1, R0
-	BGE loop3
-end4:
-	B done1
-fewer2:
+	BGE loop5
+end6:
+	B last2
+fewer4:
 	MOVD rows+72(FP), R1
 	CMP $5, R1
-	BLT fewer10
+	BLT fewer12
 	CMP $1, R0
-	BLT end12
-loop11:
+	BLT end14
+loop13:
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -2838,8 +2839,8 @@ loop11:
 	MOVD depth+88(FP), R10
 	SUB R7, R7
 	CMP $2, R10
-	BLT end14
-loop13:
+	BLT end16
+loop15:
 	FMOVQ 0(R6), F20
 	FMOVQ 16(R6), F21
 	FMOVQ 32(R6), F22
@@ -2904,11 +2905,11 @@ loop13:
 	ADD R8<<0, R7, R7
 	SUB $2, R10, R10
 	CMP $2, R10
-	BGE loop13
-end14:
+	BGE loop15
+end16:
 	CMP $1, R10
-	BLT end16
-loop15:
+	BLT end18
+loop17:
 	FMOVQ 0(R6), F20
 	FMOVQ 16(R6), F21
 	FMOVQ 32(R6), F22
@@ -2942,8 +2943,8 @@ loop15:
 	ADD R8<<0, R7, R7
 	SUB $1, R10, R10
 	CMP $1, R10
-	BGE loop15
-end16:
+	BGE loop17
+end18:
 	MOVD c_base+0(FP), R1
 	MOVD cStride+96(FP), R6
 	LSL $3, R6
@@ -2951,9 +2952,9 @@ end16:
 	ADD R6<<0, R2, R3
 	ADD R6<<0, R3, R4
 	ADD R6<<0, R4, R5
-	MOVD keep+136(FP), R6
+	MOVD keep+144(FP), R6
 	CMP $0, R6
-	BEQ store17
+	BEQ store19
 	FMOVQ 0(R1), F20
 	FMOVQ 16(R1), F21
 	FMOVQ 32(R1), F22
@@ -2994,7 +2995,7 @@ end16:
 	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
 	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
 	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
-store17:
+store19:
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -3025,16 +3026,16 @@ store17:
 	MOVD R2, b_base+48(FP)
 	SUB $1, R0, R0
 	CMP $1, R0
-	BGE loop11
-end12:
-	B done1
-fewer10:
+	BGE loop13
+end14:
+	B last2
+fewer12:
 	MOVD rows+72(FP), R1
 	CMP $4, R1
-	BLT fewer18
+	BLT fewer20
 	CMP $1, R0
-	BLT end20
-loop19:
+	BLT end22
+loop21:
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -3075,8 +3076,8 @@ loop19:
 	MOVD depth+88(FP), R9
 	SUB R6, R6
 	CMP $2, R9
-	BLT end22
-loop21:
+	BLT end24
+loop23:
 	FMOVQ 0(R5), F16
 	FMOVQ 16(R5), F17
 	FMOVQ 32(R5), F18
@@ -3131,11 +3132,11 @@ loop21:
 	ADD R7<<0, R6, R6
 	SUB $2, R9, R9
 	CMP $2, R9
-	BGE loop21
-end22:
+	BGE loop23
+end24:
 	CMP $1, R9
-	BLT end24
-loop23:
+	BLT end26
+loop25:
 	FMOVQ 0(R5), F16
 	FMOVQ 16(R5), F17
 	FMOVQ 32(R5), F18
@@ -3164,17 +3165,17 @@ loop23:
 	ADD R7<<0, R6, R6
 	SUB $1, R9, R9
 	CMP $1, R9
-	BGE loop23
-end24:
+	BGE loop25
+end26:
 	MOVD c_base+0(FP), R1
 	MOVD cStride+96(FP), R5
 	LSL $3, R5
 	ADD R5<<0, R1, R2
 	ADD R5<<0, R2, R3
 	ADD R5<<0, R3, R4
-	MOVD keep+136(FP), R5
+	MOVD keep+144(FP), R5
 	CMP $0, R5
-	BEQ store25
+	BEQ store27
 	FMOVQ 0(R1), F16
 	FMOVQ 16(R1), F17
 	FMOVQ 32(R1), F18
@@ -3207,7 +3208,7 @@ end24:
 	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
 	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
 	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-store25:
+store27:
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -3234,16 +3235,16 @@ store25:
 	MOVD R2, b_base+48(FP)
 	SUB $1, R0, R0
 	CMP $1, R0
-	BGE loop19
-end20:
-	B done1
-fewer18:
+	BGE loop21
+end22:
+	B last2
+fewer20:
 	MOVD rows+72(FP), R1
 	CMP $3, R1
-	BLT fewer26
+	BLT fewer28
 	CMP $1, R0
-	BLT end28
-loop27:
+	BLT end30
+loop29:
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -3277,8 +3278,8 @@ loop27:
 	MOVD depth+88(FP), R8
 	SUB R5, R5
 	CMP $2, R8
-	BLT end30
-loop29:
+	BLT end32
+loop31:
 	FMOVQ 0(R4), F12
 	FMOVQ 16(R4), F13
 	FMOVQ 32(R4), F14
@@ -3323,11 +3324,11 @@ loop29:
 	ADD R6<<0, R5, R5
 	SUB $2, R8, R8
 	CMP $2, R8
-	BGE loop29
-end30:
+	BGE loop31
+end32:
 	CMP $1, R8
-	BLT end32
-loop31:
+	BLT end34
+loop33:
 	FMOVQ 0(R4), F12
 	FMOVQ 16(R4), F13
 	FMOVQ 32(R4), F14
@@ -3351,16 +3352,16 @@ loop31:
 	ADD R6<<0, R5, R5
 	SUB $1, R8, R8
 	CMP $1, R8
-	BGE loop31
-end32:
+	BGE loop33
+end34:
 	MOVD c_base+0(FP), R1
 	MOVD cStride+96(FP), R4
 	LSL $3, R4
 	ADD R4<<0, R1, R2
 	ADD R4<<0, R2, R3
-	MOVD keep+136(FP), R4
+	MOVD keep+144(FP), R4
 	CMP $0, R4
-	BEQ store33
+	BEQ store35
 	FMOVQ 0(R1), F12
 	FMOVQ 16(R1), F13
 	FMOVQ 32(R1), F14
@@ -3385,7 +3386,7 @@ end32:
 	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-store33:
+store35:
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -3408,16 +3409,16 @@ store33:
 	MOVD R2, b_base+48(FP)
 	SUB $1, R0, R0
 	CMP $1, R0
-	BGE loop27
-end28:
-	B done1
-fewer26:
+	BGE loop29
+end30:
+	B last2
+fewer28:
 	MOVD rows+72(FP), R1
 	CMP $2, R1
-	BLT fewer34
+	BLT fewer36
 	CMP $1, R0
-	BLT end36
-loop35:
+	BLT end38
+loop37:
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -3444,8 +3445,8 @@ loop35:
 	MOVD depth+88(FP), R7
 	SUB R4, R4
 	CMP $2, R7
-	BLT end38
-loop37:
+	BLT end40
+loop39:
 	FMOVQ 0(R3), F8
 	FMOVQ 16(R3), F9
 	FMOVQ 32(R3), F10
@@ -3480,11 +3481,11 @@ loop37:
 	ADD R5<<0, R4, R4
 	SUB $2, R7, R7
 	CMP $2, R7
-	BGE loop37
-end38:
+	BGE loop39
+end40:
 	CMP $1, R7
-	BLT end40
-loop39:
+	BLT end42
+loop41:
 	FMOVQ 0(R3), F8
 	FMOVQ 16(R3), F9
 	FMOVQ 32(R3), F10
@@ -3503,15 +3504,15 @@ loop39:
 	ADD R5<<0, R4, R4
 	SUB $1, R7, R7
 	CMP $1, R7
-	BGE loop39
-end40:
+	BGE loop41
+end42:
 	MOVD c_base+0(FP), R1
 	MOVD cStride+96(FP), R3
 	LSL $3, R3
 	ADD R3<<0, R1, R2
-	MOVD keep+136(FP), R3
+	MOVD keep+144(FP), R3
 	CMP $0, R3
-	BEQ store41
+	BEQ store43
 	FMOVQ 0(R1), F8
 	FMOVQ 16(R1), F9
 	FMOVQ 32(R1), F10
@@ -3528,7 +3529,7 @@ end40:
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-store41:
+store43:
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -3547,16 +3548,16 @@ store41:
 	MOVD R2, b_base+48(FP)
 	SUB $1, R0, R0
 	CMP $1, R0
-	BGE loop35
-end36:
-	B done1
-fewer34:
+	BGE loop37
+end38:
+	B last2
+fewer36:
 	MOVD rows+72(FP), R1
 	CMP $1, R1
-	BLT fewer42
+	BLT fewer44
 	CMP $1, R0
-	BLT end44
-loop43:
+	BLT end46
+loop45:
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -3572,8 +3573,8 @@ loop43:
 	MOVD depth+88(FP), R6
 	SUB R3, R3
 	CMP $2, R6
-	BLT end46
-loop45:
+	BLT end48
+loop47:
 	FMOVQ 0(R2), F4
 	FMOVQ 16(R2), F5
 	FMOVQ 32(R2), F6
@@ -3598,11 +3599,11 @@ loop45:
 	ADD R4<<0, R3, R3
 	SUB $2, R6, R6
 	CMP $2, R6
-	BGE loop45
-end46:
+	BGE loop47
+end48:
 	CMP $1, R6
-	BLT end48
-loop47:
+	BLT end50
+loop49:
 	FMOVQ 0(R2), F4
 	FMOVQ 16(R2), F5
 	FMOVQ 32(R2), F6
@@ -3616,12 +3617,12 @@ loop47:
 	ADD R4<<0, R3, R3
 	SUB $1, R6, R6
 	CMP $1, R6
-	BGE loop47
-end48:
+	BGE loop49
+end50:
 	MOVD c_base+0(FP), R1
-	MOVD keep+136(FP), R2
+	MOVD keep+144(FP), R2
 	CMP $0, R2
-	BEQ store49
+	BEQ store51
 	FMOVQ 0(R1), F4
 	FMOVQ 16(R1), F5
 	FMOVQ 32(R1), F6
@@ -3630,7 +3631,7 @@ end48:
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-store49:
+store51:
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -3645,11 +3646,25 @@ store49:
 	MOVD R2, b_base+48(FP)
 	SUB $1, R0, R0
 	CMP $1, R0
-	BGE loop43
-end44:
-	B done1
-fewer42:
-done1:
+	BGE loop45
+end46:
+	B last2
+fewer44:
+last2:
+	MOVD overlap+136(FP), R1
+	LSL $3, R1
+	CMP $0, R1
+	BEQ done3
+	MOVD c_base+0(FP), R2
+	SUB R1, R2
+	MOVD R2, c_base+0(FP)
+	MOVD b_base+48(FP), R3
+	SUB R1, R3
+	MOVD R3, b_base+48(FP)
+	MOVD R0, overlap+136(FP)
+	ADD $1, R0, R0
+	B again1
+done3:
 	RET
 
 // func copyLinesNEON(dst, src []float64, count, dstStride, srcFirst, srcStride, zeros int)
@@ -5894,13 +5909,17 @@ TEXT ·sqDistNEON(SB), NOSPLIT, $0-120
 	LSL $3, R2
 	MOVD dst_base+0(FP), R3
 	MOVD dst_len+8(FP), R4
-	CMP $8, R4
+	CMP $16, R4
 	BLT end3
 loop2:
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
 	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
 	ADD $0, R0, R5
 	ADD $0, R1, R6
 	MOVD scale_base+72(FP), R7
@@ -5909,27 +5928,42 @@ loop2:
 	BLT end5
 loop4:
 	ADD $0, R5, R9
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVD 0(R9), F8
-	VDUP V8.D[0], V8.D2
-	ADD R2<<0, R9, R9
-	WORD $0x4ee4d509 // fsub v9.2d, v8.2d, v4.2d
-	WORD $0x4ee5d50a // fsub v10.2d, v8.2d, v5.2d
-	WORD $0x4ee6d50b // fsub v11.2d, v8.2d, v6.2d
-	WORD $0x4ee7d508 // fsub v8.2d, v8.2d, v7.2d
+	FMOVQ 0(R6), F8
+	FMOVQ 16(R6), F9
+	FMOVQ 32(R6), F10
+	FMOVQ 48(R6), F11
 	FMOVD 0(R7), F12
 	VDUP V12.D[0], V12.D2
-	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x4e69cd20 // fmla v0.2d, v9.2d, v9.2d
-	WORD $0x4e6acd41 // fmla v1.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd62 // fmla v2.2d, v11.2d, v11.2d
-	WORD $0x4e68cd03 // fmla v3.2d, v8.2d, v8.2d
+	FMOVD 0(R9), F13
+	VDUP V13.D[0], V13.D2
+	ADD R2<<0, R9, R9
+	WORD $0x4ee8d5ae // fsub v14.2d, v13.2d, v8.2d
+	WORD $0x4ee9d5af // fsub v15.2d, v13.2d, v9.2d
+	WORD $0x4eead5b0 // fsub v16.2d, v13.2d, v10.2d
+	WORD $0x4eebd5ad // fsub v13.2d, v13.2d, v11.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x4e6ecdc0 // fmla v0.2d, v14.2d, v14.2d
+	WORD $0x4e6fcde1 // fmla v1.2d, v15.2d, v15.2d
+	WORD $0x4e70ce02 // fmla v2.2d, v16.2d, v16.2d
+	WORD $0x4e6dcda3 // fmla v3.2d, v13.2d, v13.2d
+	FMOVD 0(R9), F13
+	VDUP V13.D[0], V13.D2
+	ADD R2<<0, R9, R9
+	WORD $0x4ee8d5ae // fsub v14.2d, v13.2d, v8.2d
+	WORD $0x4ee9d5af // fsub v15.2d, v13.2d, v9.2d
+	WORD $0x4eead5b0 // fsub v16.2d, v13.2d, v10.2d
+	WORD $0x4eebd5ad // fsub v13.2d, v13.2d, v11.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x4e6ecdc4 // fmla v4.2d, v14.2d, v14.2d
+	WORD $0x4e6fcde5 // fmla v5.2d, v15.2d, v15.2d
+	WORD $0x4e70ce06 // fmla v6.2d, v16.2d, v16.2d
+	WORD $0x4e6dcda7 // fmla v7.2d, v13.2d, v13.2d
 	ADD $8, R7, R7
 	ADD $8, R5, R5
 	ADD $64, R6, R6
@@ -5937,30 +5971,30 @@ loop4:
 	CMP $1, R8
 	BGE loop4
 end5:
-	FMOVD limit+112(FP), F4
-	VDUP V4.D[0], V4.D2
-	WORD $0x4ee4f400 // fmin v0.2d, v0.2d, v4.2d
-	WORD $0x4ee4f421 // fmin v1.2d, v1.2d, v4.2d
-	WORD $0x4ee4f442 // fmin v2.2d, v2.2d, v4.2d
-	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
+	FMOVD limit+112(FP), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4ee8f400 // fmin v0.2d, v0.2d, v8.2d
+	WORD $0x4ee8f421 // fmin v1.2d, v1.2d, v8.2d
+	WORD $0x4ee8f442 // fmin v2.2d, v2.2d, v8.2d
+	WORD $0x4ee8f463 // fmin v3.2d, v3.2d, v8.2d
+	WORD $0x4ee8f484 // fmin v4.2d, v4.2d, v8.2d
+	WORD $0x4ee8f4a5 // fmin v5.2d, v5.2d, v8.2d
+	WORD $0x4ee8f4c6 // fmin v6.2d, v6.2d, v8.2d
+	WORD $0x4ee8f4e7 // fmin v7.2d, v7.2d, v8.2d
 	FMOVQ F0, 0(R3)
 	FMOVQ F1, 16(R3)
 	FMOVQ F2, 32(R3)
 	FMOVQ F3, 48(R3)
-	ADD R2<<0, R0, R0
-	ADD $64, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
+	FMOVQ F4, 64(R3)
+	FMOVQ F5, 80(R3)
+	FMOVQ F6, 96(R3)
+	FMOVQ F7, 112(R3)
+	ADD R2<<1, R0, R0
+	ADD $128, R3, R3
+	SUB $16, R4, R4
+	CMP $16, R4
 	BGE loop2
 end3:
-	RET
-movingB1:
-	MOVD a_base+24(FP), R0
-	MOVD b_base+48(FP), R1
-	MOVD bStep+104(FP), R2
-	LSL $3, R2
-	MOVD dst_base+0(FP), R3
-	MOVD dst_len+8(FP), R4
 	CMP $8, R4
 	BLT end7
 loop6:
@@ -5975,28 +6009,28 @@ loop6:
 	CMP $1, R8
 	BLT end9
 loop8:
-	ADD $0, R6, R9
-	FMOVD 0(R5), F4
-	VDUP V4.D[0], V4.D2
-	FMOVQ 0(R9), F5
-	FMOVQ 16(R9), F6
-	FMOVQ 32(R9), F7
-	FMOVQ 48(R9), F8
-	ADD R2<<0, R9, R9
-	WORD $0x4ee5d485 // fsub v5.2d, v4.2d, v5.2d
-	WORD $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
-	WORD $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
-	WORD $0x4ee8d488 // fsub v8.2d, v4.2d, v8.2d
-	FMOVD 0(R7), F9
+	ADD $0, R5, R9
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F6
+	FMOVQ 48(R6), F7
+	FMOVD 0(R7), F8
+	VDUP V8.D[0], V8.D2
+	FMOVD 0(R9), F9
 	VDUP V9.D[0], V9.D2
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	WORD $0x4e65cca0 // fmla v0.2d, v5.2d, v5.2d
-	WORD $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
-	WORD $0x4e67cce2 // fmla v2.2d, v7.2d, v7.2d
-	WORD $0x4e68cd03 // fmla v3.2d, v8.2d, v8.2d
+	ADD R2<<0, R9, R9
+	WORD $0x4ee4d52a // fsub v10.2d, v9.2d, v4.2d
+	WORD $0x4ee5d52b // fsub v11.2d, v9.2d, v5.2d
+	WORD $0x4ee6d52c // fsub v12.2d, v9.2d, v6.2d
+	WORD $0x4ee7d529 // fsub v9.2d, v9.2d, v7.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e6acd40 // fmla v0.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd61 // fmla v1.2d, v11.2d, v11.2d
+	WORD $0x4e6ccd82 // fmla v2.2d, v12.2d, v12.2d
+	WORD $0x4e69cd23 // fmla v3.2d, v9.2d, v9.2d
 	ADD $8, R7, R7
 	ADD $8, R5, R5
 	ADD $64, R6, R6
@@ -6014,12 +6048,167 @@ end9:
 	FMOVQ F1, 16(R3)
 	FMOVQ F2, 32(R3)
 	FMOVQ F3, 48(R3)
-	ADD R2<<0, R1, R1
+	ADD R2<<0, R0, R0
 	ADD $64, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
 	BGE loop6
 end7:
+	RET
+movingB1:
+	MOVD a_base+24(FP), R0
+	MOVD b_base+48(FP), R1
+	MOVD bStep+104(FP), R2
+	LSL $3, R2
+	MOVD dst_base+0(FP), R3
+	MOVD dst_len+8(FP), R4
+	CMP $16, R4
+	BLT end11
+loop10:
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	ADD $0, R0, R5
+	ADD $0, R1, R6
+	MOVD scale_base+72(FP), R7
+	MOVD scale_len+80(FP), R8
+	CMP $1, R8
+	BLT end13
+loop12:
+	ADD $0, R6, R9
+	FMOVD 0(R5), F8
+	VDUP V8.D[0], V8.D2
+	FMOVD 0(R7), F9
+	VDUP V9.D[0], V9.D2
+	FMOVQ 0(R9), F10
+	FMOVQ 16(R9), F11
+	FMOVQ 32(R9), F12
+	FMOVQ 48(R9), F13
+	ADD R2<<0, R9, R9
+	WORD $0x4eead50a // fsub v10.2d, v8.2d, v10.2d
+	WORD $0x4eebd50b // fsub v11.2d, v8.2d, v11.2d
+	WORD $0x4eecd50c // fsub v12.2d, v8.2d, v12.2d
+	WORD $0x4eedd50d // fsub v13.2d, v8.2d, v13.2d
+	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x4e6acd40 // fmla v0.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd61 // fmla v1.2d, v11.2d, v11.2d
+	WORD $0x4e6ccd82 // fmla v2.2d, v12.2d, v12.2d
+	WORD $0x4e6dcda3 // fmla v3.2d, v13.2d, v13.2d
+	FMOVQ 0(R9), F10
+	FMOVQ 16(R9), F11
+	FMOVQ 32(R9), F12
+	FMOVQ 48(R9), F13
+	ADD R2<<0, R9, R9
+	WORD $0x4eead50a // fsub v10.2d, v8.2d, v10.2d
+	WORD $0x4eebd50b // fsub v11.2d, v8.2d, v11.2d
+	WORD $0x4eecd50c // fsub v12.2d, v8.2d, v12.2d
+	WORD $0x4eedd50d // fsub v13.2d, v8.2d, v13.2d
+	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x4e6acd44 // fmla v4.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
+	WORD $0x4e6ccd86 // fmla v6.2d, v12.2d, v12.2d
+	WORD $0x4e6dcda7 // fmla v7.2d, v13.2d, v13.2d
+	ADD $8, R7, R7
+	ADD $8, R5, R5
+	ADD $64, R6, R6
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE loop12
+end13:
+	FMOVD limit+112(FP), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4ee8f400 // fmin v0.2d, v0.2d, v8.2d
+	WORD $0x4ee8f421 // fmin v1.2d, v1.2d, v8.2d
+	WORD $0x4ee8f442 // fmin v2.2d, v2.2d, v8.2d
+	WORD $0x4ee8f463 // fmin v3.2d, v3.2d, v8.2d
+	WORD $0x4ee8f484 // fmin v4.2d, v4.2d, v8.2d
+	WORD $0x4ee8f4a5 // fmin v5.2d, v5.2d, v8.2d
+	WORD $0x4ee8f4c6 // fmin v6.2d, v6.2d, v8.2d
+	WORD $0x4ee8f4e7 // fmin v7.2d, v7.2d, v8.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	FMOVQ F4, 64(R3)
+	FMOVQ F5, 80(R3)
+	FMOVQ F6, 96(R3)
+	FMOVQ F7, 112(R3)
+	ADD R2<<1, R1, R1
+	ADD $128, R3, R3
+	SUB $16, R4, R4
+	CMP $16, R4
+	BGE loop10
+end11:
+	CMP $8, R4
+	BLT end15
+loop14:
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	ADD $0, R0, R5
+	ADD $0, R1, R6
+	MOVD scale_base+72(FP), R7
+	MOVD scale_len+80(FP), R8
+	CMP $1, R8
+	BLT end17
+loop16:
+	ADD $0, R6, R9
+	FMOVD 0(R5), F4
+	VDUP V4.D[0], V4.D2
+	FMOVD 0(R7), F5
+	VDUP V5.D[0], V5.D2
+	FMOVQ 0(R9), F6
+	FMOVQ 16(R9), F7
+	FMOVQ 32(R9), F8
+	FMOVQ 48(R9), F9
+	ADD R2<<0, R9, R9
+	WORD $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
+	WORD $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
+	WORD $0x4ee8d488 // fsub v8.2d, v4.2d, v8.2d
+	WORD $0x4ee9d489 // fsub v9.2d, v4.2d, v9.2d
+	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x4e66ccc0 // fmla v0.2d, v6.2d, v6.2d
+	WORD $0x4e67cce1 // fmla v1.2d, v7.2d, v7.2d
+	WORD $0x4e68cd02 // fmla v2.2d, v8.2d, v8.2d
+	WORD $0x4e69cd23 // fmla v3.2d, v9.2d, v9.2d
+	ADD $8, R7, R7
+	ADD $8, R5, R5
+	ADD $64, R6, R6
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE loop16
+end17:
+	FMOVD limit+112(FP), F4
+	VDUP V4.D[0], V4.D2
+	WORD $0x4ee4f400 // fmin v0.2d, v0.2d, v4.2d
+	WORD $0x4ee4f421 // fmin v1.2d, v1.2d, v4.2d
+	WORD $0x4ee4f442 // fmin v2.2d, v2.2d, v4.2d
+	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	ADD R2<<0, R1, R1
+	ADD $64, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE loop14
+end15:
 	RET
 
 // func sqDistSumsNEON(sums, weights, a, b, scale []float64, aStep int, limit float64)
@@ -6512,9 +6701,99 @@ TEXT ·batchSqDistNEON(SB), NOSPLIT, $0-112
 	LSL $3, R2
 	MOVD dst_base+0(FP), R3
 	MOVD dst_len+8(FP), R4
-	CMP $8, R4
+	CMP $16, R4
 	BLT end2
 loop1:
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	ADD $0, R0, R5
+	ADD $0, R1, R6
+	MOVD scale_base+72(FP), R7
+	MOVD scale_len+80(FP), R8
+	CMP $1, R8
+	BLT end4
+loop3:
+	ADD $0, R6, R9
+	FMOVQ 0(R5), F8
+	FMOVQ 16(R5), F9
+	FMOVQ 32(R5), F10
+	FMOVQ 48(R5), F11
+	FMOVD 0(R7), F12
+	VDUP V12.D[0], V12.D2
+	FMOVQ 0(R9), F13
+	FMOVQ 16(R9), F14
+	FMOVQ 32(R9), F15
+	FMOVQ 48(R9), F16
+	ADD R2<<0, R9, R9
+	WORD $0x4eedd50d // fsub v13.2d, v8.2d, v13.2d
+	WORD $0x4eeed52e // fsub v14.2d, v9.2d, v14.2d
+	WORD $0x4eefd54f // fsub v15.2d, v10.2d, v15.2d
+	WORD $0x4ef0d570 // fsub v16.2d, v11.2d, v16.2d
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x4e6dcda0 // fmla v0.2d, v13.2d, v13.2d
+	WORD $0x4e6ecdc1 // fmla v1.2d, v14.2d, v14.2d
+	WORD $0x4e6fcde2 // fmla v2.2d, v15.2d, v15.2d
+	WORD $0x4e70ce03 // fmla v3.2d, v16.2d, v16.2d
+	FMOVQ 0(R9), F13
+	FMOVQ 16(R9), F14
+	FMOVQ 32(R9), F15
+	FMOVQ 48(R9), F16
+	ADD R2<<0, R9, R9
+	WORD $0x4eedd50d // fsub v13.2d, v8.2d, v13.2d
+	WORD $0x4eeed52e // fsub v14.2d, v9.2d, v14.2d
+	WORD $0x4eefd54f // fsub v15.2d, v10.2d, v15.2d
+	WORD $0x4ef0d570 // fsub v16.2d, v11.2d, v16.2d
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x4e6dcda4 // fmla v4.2d, v13.2d, v13.2d
+	WORD $0x4e6ecdc5 // fmla v5.2d, v14.2d, v14.2d
+	WORD $0x4e6fcde6 // fmla v6.2d, v15.2d, v15.2d
+	WORD $0x4e70ce07 // fmla v7.2d, v16.2d, v16.2d
+	ADD $8, R7, R7
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE loop3
+end4:
+	FMOVD limit+104(FP), F8
+	VDUP V8.D[0], V8.D2
+	WORD $0x4ee8f400 // fmin v0.2d, v0.2d, v8.2d
+	WORD $0x4ee8f421 // fmin v1.2d, v1.2d, v8.2d
+	WORD $0x4ee8f442 // fmin v2.2d, v2.2d, v8.2d
+	WORD $0x4ee8f463 // fmin v3.2d, v3.2d, v8.2d
+	WORD $0x4ee8f484 // fmin v4.2d, v4.2d, v8.2d
+	WORD $0x4ee8f4a5 // fmin v5.2d, v5.2d, v8.2d
+	WORD $0x4ee8f4c6 // fmin v6.2d, v6.2d, v8.2d
+	WORD $0x4ee8f4e7 // fmin v7.2d, v7.2d, v8.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	FMOVQ F4, 64(R3)
+	FMOVQ F5, 80(R3)
+	FMOVQ F6, 96(R3)
+	FMOVQ F7, 112(R3)
+	ADD R2<<1, R1, R1
+	ADD $128, R3, R3
+	SUB $16, R4, R4
+	CMP $16, R4
+	BGE loop1
+end2:
+	CMP $8, R4
+	BLT end6
+loop5:
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -6524,39 +6803,39 @@ loop1:
 	MOVD scale_base+72(FP), R7
 	MOVD scale_len+80(FP), R8
 	CMP $1, R8
-	BLT end4
-loop3:
+	BLT end8
+loop7:
 	ADD $0, R6, R9
 	FMOVQ 0(R5), F4
 	FMOVQ 16(R5), F5
 	FMOVQ 32(R5), F6
 	FMOVQ 48(R5), F7
-	FMOVQ 0(R9), F8
-	FMOVQ 16(R9), F9
-	FMOVQ 32(R9), F10
-	FMOVQ 48(R9), F11
+	FMOVD 0(R7), F8
+	VDUP V8.D[0], V8.D2
+	FMOVQ 0(R9), F9
+	FMOVQ 16(R9), F10
+	FMOVQ 32(R9), F11
+	FMOVQ 48(R9), F12
 	ADD R2<<0, R9, R9
-	WORD $0x4ee8d488 // fsub v8.2d, v4.2d, v8.2d
-	WORD $0x4ee9d4a9 // fsub v9.2d, v5.2d, v9.2d
-	WORD $0x4eead4ca // fsub v10.2d, v6.2d, v10.2d
-	WORD $0x4eebd4eb // fsub v11.2d, v7.2d, v11.2d
-	FMOVD 0(R7), F12
-	VDUP V12.D[0], V12.D2
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e68cd00 // fmla v0.2d, v8.2d, v8.2d
-	WORD $0x4e69cd21 // fmla v1.2d, v9.2d, v9.2d
-	WORD $0x4e6acd42 // fmla v2.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd63 // fmla v3.2d, v11.2d, v11.2d
+	WORD $0x4ee9d489 // fsub v9.2d, v4.2d, v9.2d
+	WORD $0x4eead4aa // fsub v10.2d, v5.2d, v10.2d
+	WORD $0x4eebd4cb // fsub v11.2d, v6.2d, v11.2d
+	WORD $0x4eecd4ec // fsub v12.2d, v7.2d, v12.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x4e69cd20 // fmla v0.2d, v9.2d, v9.2d
+	WORD $0x4e6acd41 // fmla v1.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd62 // fmla v2.2d, v11.2d, v11.2d
+	WORD $0x4e6ccd83 // fmla v3.2d, v12.2d, v12.2d
 	ADD $8, R7, R7
 	ADD $64, R5, R5
 	ADD $64, R6, R6
 	SUB $1, R8, R8
 	CMP $1, R8
-	BGE loop3
-end4:
+	BGE loop7
+end8:
 	FMOVD limit+104(FP), F4
 	VDUP V4.D[0], V4.D2
 	WORD $0x4ee4f400 // fmin v0.2d, v0.2d, v4.2d
@@ -6571,8 +6850,8 @@ end4:
 	ADD $64, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
-	BGE loop1
-end2:
+	BGE loop5
+end6:
 	RET
 
 // func batchSqDistSumsNEON(sums, weights, a, b, scale []float64, bStep int, limit float64)
@@ -6967,6 +7246,64 @@ loop1:
 	ADD $64, R2, R2
 	SUB $8, R3, R3
 	CMP $8, R3
+	BGE loop1
+end2:
+	RET
+
+// func fillNEON(dst []float64, c float64)
+TEXT ·fillNEON(SB), NOSPLIT, $0-32
+	FMOVD c+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD dst_base+0(FP), R0
+	MOVD dst_len+8(FP), R1
+	CMP $8, R1
+	BLT end2
+loop1:
+	FMOVQ F0, 0(R0)
+	FMOVQ F0, 16(R0)
+	FMOVQ F0, 32(R0)
+	FMOVQ F0, 48(R0)
+	ADD $64, R0, R0
+	SUB $8, R1, R1
+	CMP $8, R1
+	BGE loop1
+end2:
+	RET
+
+// func affineNEON(dst, x []float64, a, c float64)
+TEXT ·affineNEON(SB), NOSPLIT, $0-64
+	MOVD dst_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD dst_len+8(FP), R2
+	CMP $8, R2
+	BLT end2
+loop1:
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVD a+48(FP), F4
+	VDUP V4.D[0], V4.D2
+	FMOVD c+56(FP), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
+	FMOVD c+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
+	FMOVD c+56(FP), F1
+	VDUP V1.D[0], V1.D2
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	FMOVD c+56(FP), F2
+	VDUP V2.D[0], V2.D2
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	FMOVQ F5, 0(R0)
+	FMOVQ F0, 16(R0)
+	FMOVQ F1, 32(R0)
+	FMOVQ F2, 48(R0)
+	ADD $64, R0, R0
+	ADD $64, R1, R1
+	SUB $8, R2, R2
+	CMP $8, R2
 	BGE loop1
 end2:
 	RET

@@ -108,6 +108,14 @@ func Inner(dst []float64, p *Pairs, inputs int, scale, offset float64) {
 			a, b := p.panels(r, inputs)
 			active.batchInner(dst[r.from:r.to], a, b, inputs, p.BStep, scale, offset)
 		}
+	} else if p.AStep > 0 && inputs >= 3*Lanes {
+		// Over so many inputs, the larger tiles of a product repay a second pass.
+		product := Product{Lines: 1, Depth: inputs, CStride: Lanes, AStride: p.AStep, AStep: 1, B: p.B, BStride: Lanes}
+		for v, count := 0, lines(dst)/Lanes; v < count; v += ProductRows {
+			product.Rows, product.C, product.A = min(ProductRows, count-v), dst[Lanes*v:], p.A[v*p.AStep:]
+			product.Compute()
+		}
+		Affine(dst, dst, scale, offset)
 	} else if p.holds(dst, inputs) {
 		active.inner(dst, p.A, p.B, inputs, p.AStep, p.BStep, scale, offset)
 	}

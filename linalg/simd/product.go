@@ -20,25 +20,34 @@ type Product struct {
 	B              []float64
 	BStride, BStep int
 
+	// If Overlap is not 0, one more line follows, which starts so many values early in
+	// both B and C. So a row need not be whole lines, if B is row-major and Add is not set.
+	Overlap int
+
 	Add bool // C ← C + A·B
 }
 
 // Compute sets C, which must not overlap A or B. No size may be 0.
 func (p *Product) Compute() {
-	if p.Rows > ProductRows || (p.Rows-1)|(p.Lines-1)|(p.Depth-1)|p.CStride|p.AStride|p.AStep|p.BStride|p.BStep < 0 {
+	if p.Rows > ProductRows || (p.Rows-1)|(p.Lines-1)|(p.Depth-1)|p.CStride|p.AStride|p.AStep|p.BStride|p.BStep|p.Overlap < 0 ||
+		p.Overlap > 0 && (p.Overlap >= Lanes || p.BStep != Lanes) {
 		panic("simd: product of an impossible shape")
 	}
-	_ = p.C[(p.Rows-1)*p.CStride+Lanes*p.Lines-1]
+	lastC, lastB := Lanes*(p.Lines-1), p.BStep*(p.Lines-1) // where the last line starts
+	if p.Overlap > 0 {
+		lastC, lastB = lastC+Lanes-p.Overlap, lastB+Lanes-p.Overlap
+	}
+	_ = p.C[(p.Rows-1)*p.CStride+lastC+Lanes-1]
 	_ = p.A[(p.Rows-1)*p.AStride+(p.Depth-1)*p.AStep]
-	_ = p.B[(p.Depth-1)*p.BStride+(p.Lines-1)*p.BStep+Lanes-1]
+	_ = p.B[(p.Depth-1)*p.BStride+lastB+Lanes-1]
 	keep := 0
 	if p.Add {
 		keep = 1
 	}
-	active.product(p.C, p.A, p.B, p.Rows, p.Lines, p.Depth, p.CStride, p.AStride, p.AStep, p.BStride, p.BStep, keep)
+	active.product(p.C, p.A, p.B, p.Rows, p.Lines, p.Depth, p.CStride, p.AStride, p.AStep, p.BStride, p.BStep, p.Overlap, keep)
 }
 
-func productGo(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int) {
+func productGo(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep int) {
 	for j := range lines {
 		for i := range rows {
 			var s, t quad
@@ -52,6 +61,9 @@ func productGo(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, b
 			}
 			subtractLine(dst, &[Lanes]float64{s.a, s.b, s.c, s.d, t.a, t.b, t.c, t.d}, -1)
 		}
+	}
+	if overlap > 0 {
+		productGo(c[Lanes*lines-overlap:], a, b[bStep*lines-overlap:], rows, 1, depth, cStride, aStride, aStep, bStride, 0, 0, keep)
 	}
 }
 
@@ -97,12 +109,11 @@ func copyLinesGo(dst, src []float64, count, dstStride, srcFirst, srcStride, zero
 			*to = values
 			continue
 		}
-		for lane := range to {
-			if lane < Lanes-zeros {
-				to[lane] = from[lane]
-			} else {
-				to[lane] = 0
-			}
+		for lane, v := range from[:Lanes-zeros] {
+			to[lane] = v
+		}
+		for lane := Lanes - zeros; lane < Lanes; lane++ {
+			to[lane] = 0
 		}
 	}
 }

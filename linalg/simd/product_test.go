@@ -3,19 +3,20 @@ package simd
 // productTrial is the entry of calls for product, with A and B in either layout.
 func productTrial(c *trial) float64 {
 	rows, lines, depth := 1+c.rng.IntN(ProductRows), 1+c.rng.IntN(4), 1+c.size
-	cStride, aStride := Lanes*lines+c.rng.IntN(3), depth+c.rng.IntN(3)
-	aStep := 1
+	aStride, aStep := depth+c.rng.IntN(3), 1
 	if c.rng.IntN(2) == 0 {
 		aStride, aStep = 1, rows+c.rng.IntN(3)
 	}
-	bStride, bStep := Lanes*lines+c.rng.IntN(3), Lanes
+	extra := c.rng.IntN(Lanes) // the columns after the whole lines
+	bStride, bStep := Lanes*lines+extra+c.rng.IntN(3), Lanes
 	if c.rng.IntN(2) == 0 {
-		bStride, bStep = Lanes, Lanes*(depth+c.rng.IntN(2))
+		bStride, bStep, extra = Lanes, Lanes*(depth+c.rng.IntN(2)), 0
 	}
-	c.product(c.values((rows-1)*cStride+Lanes*lines), c.values((rows-1)*aStride+(depth-1)*aStep+1),
-		c.values((depth-1)*bStride+(lines-1)*bStep+Lanes),
-		rows, lines, depth, cStride, aStride, aStep, bStride, bStep, c.rng.IntN(2))
-	return summed(depth, 1)
+	cStride := Lanes*lines + extra + c.rng.IntN(3)
+	c.product(c.values((rows-1)*cStride+Lanes*lines+extra), c.values((rows-1)*aStride+(depth-1)*aStep+1),
+		c.values((depth-1)*bStride+(lines-1)*bStep+Lanes+extra),
+		rows, lines, depth, cStride, aStride, aStep, bStride, bStep, Pad(extra)-extra, c.rng.IntN(2))
+	return 2 * summed(depth, 1)
 }
 
 func copyLinesTrial(c *trial) float64 {

@@ -55,22 +55,22 @@ func factorAVX512(diagonal, b []float64, rows int, grain float64)
 //go:noescape
 func factorAVX2(diagonal, b []float64, rows int, grain float64)
 
-func (which backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int) {
+func (which backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep int) {
 	switch which {
 	case avx512:
-		productAVX512(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep)
+		productAVX512(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep)
 	case avx2:
-		productAVX2(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep)
+		productAVX2(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep)
 	default:
-		productGo(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep)
+		productGo(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep)
 	}
 }
 
 //go:noescape
-func productAVX512(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int)
+func productAVX512(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep int)
 
 //go:noescape
-func productAVX2(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int)
+func productAVX2(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep int)
 
 func (which backend) copyLines(dst, src []float64, count, dstStride, srcFirst, srcStride, zeros int) {
 	switch which {
@@ -411,6 +411,40 @@ func mulAddAVX512(dst, x, y []float64)
 
 //go:noescape
 func mulAddAVX2(dst, x, y []float64)
+
+func (which backend) fill(dst []float64, c float64) {
+	switch which {
+	case avx512:
+		fillAVX512(dst, c)
+	case avx2:
+		fillAVX2(dst, c)
+	default:
+		fillGo(dst, c)
+	}
+}
+
+//go:noescape
+func fillAVX512(dst []float64, c float64)
+
+//go:noescape
+func fillAVX2(dst []float64, c float64)
+
+func (which backend) affine(dst, x []float64, a, c float64) {
+	switch which {
+	case avx512:
+		affineAVX512(dst, x, a, c)
+	case avx2:
+		affineAVX2(dst, x, a, c)
+	default:
+		affineGo(dst, x, a, c)
+	}
+}
+
+//go:noescape
+func affineAVX512(dst, x []float64, a, c float64)
+
+//go:noescape
+func affineAVX2(dst, x []float64, a, c float64)
 
 func (which backend) combine(dst, x, y []float64, a, b, c float64) {
 	switch which {

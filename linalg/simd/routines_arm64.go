@@ -40,17 +40,17 @@ func (which backend) factor(diagonal, b []float64, rows int, grain float64) {
 //go:noescape
 func factorNEON(diagonal, b []float64, rows int, grain float64)
 
-func (which backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int) {
+func (which backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep int) {
 	switch which {
 	case neon:
-		productNEON(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep)
+		productNEON(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep)
 	default:
-		productGo(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep)
+		productGo(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep)
 	}
 }
 
 //go:noescape
-func productNEON(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int)
+func productNEON(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep int)
 
 func (which backend) copyLines(dst, src []float64, count, dstStride, srcFirst, srcStride, zeros int) {
 	switch which {
@@ -291,6 +291,30 @@ func (which backend) mulAdd(dst, x, y []float64) {
 
 //go:noescape
 func mulAddNEON(dst, x, y []float64)
+
+func (which backend) fill(dst []float64, c float64) {
+	switch which {
+	case neon:
+		fillNEON(dst, c)
+	default:
+		fillGo(dst, c)
+	}
+}
+
+//go:noescape
+func fillNEON(dst []float64, c float64)
+
+func (which backend) affine(dst, x []float64, a, c float64) {
+	switch which {
+	case neon:
+		affineNEON(dst, x, a, c)
+	default:
+		affineGo(dst, x, a, c)
+	}
+}
+
+//go:noescape
+func affineNEON(dst, x []float64, a, c float64)
 
 func (which backend) combine(dst, x, y []float64, a, b, c float64) {
 	switch which {

@@ -16,8 +16,8 @@ func (backend) factor(diagonal, b []float64, rows int, grain float64) {
 	factorGo(diagonal, b, rows, grain)
 }
 
-func (backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep int) {
-	productGo(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, keep)
+func (backend) product(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep int) {
+	productGo(c, a, b, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep)
 }
 
 func (backend) copyLines(dst, src []float64, count, dstStride, srcFirst, srcStride, zeros int) {
@@ -98,6 +98,14 @@ func (backend) div(dst, x, y []float64) {
 
 func (backend) mulAdd(dst, x, y []float64) {
 	mulAddGo(dst, x, y)
+}
+
+func (backend) fill(dst []float64, c float64) {
+	fillGo(dst, c)
+}
+
+func (backend) affine(dst, x []float64, a, c float64) {
+	affineGo(dst, x, a, c)
 }
 
 func (backend) combine(dst, x, y []float64, a, b, c float64) {

@@ -102,6 +102,8 @@ var calls = map[string]func(c *trial) float64{
 	"sqrt":    func(c *trial) float64 { c.sqrt(c.lines(), c.positive()); return 0 },
 	"clamp":   func(c *trial) float64 { c.clamp(c.lines(), c.lines(), -0.3, 0.6); return 0 },
 	"mulAdd":  func(c *trial) float64 { c.mulAdd(c.lines(), c.lines(), c.lines()); return 3 },
+	"fill":    func(c *trial) float64 { c.fill(c.lines(), 0.3); return 0 },
+	"affine":  func(c *trial) float64 { c.affine(c.lines(), c.lines(), 0.3, -0.7); return 2 },
 	"combine": func(c *trial) float64 { c.combine(c.lines(), c.lines(), c.lines(), 0.3, -0.7, 0.9); return 6 },
 	"mulCubic": func(c *trial) float64 {
 		c.mulCubic(c.lines(), c.lines(), c.lines(), 0.9, -0.7, 0.5, 0.3)
