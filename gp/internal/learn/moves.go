@@ -208,6 +208,25 @@ func reverseLevel(correlations []*eval.Parameter, level int) move {
 	}
 }
 
+// fineMoves returns changes of the usual start that each give one term of a sum a
+// length of a few gaps. In a long series all the usual lengths are far longer, and
+// a descent from there may leave the finest detail to a term that suits it badly.
+func (s *space) fineMoves() (moves []move) {
+	const few, far = 5, 100 // gaps
+	for _, t := range s.terms {
+		if len(t.scales) != 1 || !slices.ContainsFunc(s.terms, func(other *term) bool { return s.rivals(t, other) }) {
+			continue
+		}
+		if a := &s.axes[t.scales[0]]; a.Inputs == 1 && a.Kind == param.Length && a.Usual > far*a.finest {
+			moves = append(moves, func(z []float64) bool {
+				z[t.scales[0]] = a.Coordinate(few * a.finest)
+				return true
+			})
+		}
+	}
+	return moves
+}
+
 // trendMoves returns changes of the usual start for a kernel with a polynomial
 // term. Such terms get the variance that each degree needs far from the origin,
 // and all else the variance that a straight line leaves.

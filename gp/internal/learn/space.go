@@ -63,6 +63,7 @@ func newSpace(p *Problem) *space {
 	}
 	s.shareVariance(s.root, d.meanSquare)
 	s.stagger()
+	s.markSlow()
 	s.boundVariances()
 	s.applyUserChoices(p)
 

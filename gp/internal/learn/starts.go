@@ -9,7 +9,7 @@ import (
 )
 
 // firstStarts returns the starts that come before any restart: the caller's, the
-// user's, the usual one, and those that periods and trends suggest.
+// user's, the usual one, and those that periods, trends and fine gaps suggest.
 func (s *search) firstStarts() (starts [][]float64, err error) {
 	if err := s.findPeriods(); err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func (s *search) firstStarts() (starts [][]float64, err error) {
 	// Their number and their length both grow with the number of periods, and all
 	// starts are held and evaluated at once.
 	const maxValues = 200_000
-	changes := slices.Concat(s.space.trendMoves(), s.space.sharpCycleMoves(), s.peakMoves)
+	changes := slices.Concat(s.space.trendMoves(), s.space.sharpCycleMoves(), s.space.fineMoves(), s.peakMoves)
 	for _, change := range changes[:min(len(changes), maxValues/len(base))] {
 		if z := slices.Clone(base); change(z) {
 			add(z)

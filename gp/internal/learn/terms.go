@@ -192,6 +192,16 @@ func (s *space) stagger() {
 	}
 }
 
+// markSlow marks the values of the leaves that may stand for a trend or a drift:
+// those of few inputs, in a sum or beside a period.
+func (s *space) markSlow() {
+	for i := range s.axes {
+		if a := &s.axes[i]; a.parameter != nil {
+			a.Slow = a.Inputs <= fewInputs && (len(s.terms) > 1 || s.termOf(a.leaf()).periodic)
+		}
+	}
+}
+
 // boundVariances lets the kernel's variances fall as low as the noise may, and rise
 // as high as a polynomial needs. Far from the origin, most of such a term's
 // variance is a level, and only a share of 1/leverage is left for each degree.

@@ -14,7 +14,7 @@ func defaultPrior(v *Value) (d density, tied bool) {
 	switch v.Kind {
 	case Variance:
 		// A smooth function varies more than the stretch of it that was seen, often several times more.
-		return plateau{min(usual, ln(v.Least)), max(usual, ln(v.Most)) + 1.2, 1, 1.1}, false
+		return plateau{min(usual, ln(v.Least)), max(usual, ln(v.Most)) + 1.2 + v.slack(), 1, 1.1}, false
 	case NoiseVariance:
 		// The heavy lower tail lets exact data through.
 		return plateau{min(usual, ln(v.Least)) - 1.5, usual, 2.5, 0.8}, false
@@ -65,7 +65,17 @@ func defaultPrior(v *Value) (d density, tied bool) {
 func lengthPrior(v *Value) density {
 	centre := math.Log(min(3*v.Usual, 0.3*math.Sqrt(float64(v.Inputs))*v.Unit))
 	below := max(0.6, (centre-math.Log(v.Least))/4)
-	return plateau{centre, centre, below, 0.7}
+	return plateau{centre, centre + v.slack(), below, 0.7}
+}
+
+// slack returns how much further up the prior of a length or a variance is flat.
+// A trend goes on beyond the data, and holding it to their span and variance
+// would bend forecasts back and narrow their bands.
+func (v *Value) slack() float64 {
+	if v.Slow {
+		return 1.5
+	}
+	return 0
 }
 
 // uniform returns a density that is flat between the bounds.

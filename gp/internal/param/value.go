@@ -63,6 +63,9 @@ type Value struct {
 	Least, Most float64
 	Inputs      int     // how many inputs its kernel sees
 	Width       float64 // as in a Request
+	// Slow says that its leaf may stand for a trend or a drift, since other leaves
+	// are there to explain the detail.
+	Slow bool
 
 	// Partner, unless it is 0, is how many places further on a related value
 	// lies: for a Resonance its quality, for a Period the length over which its
