@@ -14,8 +14,15 @@ import (
 	"github.com/krige/krige/linalg/packed"
 )
 
-// cellRows returns how many of the nearest rows a cell takes one by one.
-func cellRows(p *solver.Problem) int { return 5 * min(max(p.Neighbours, 20), MaxNeighbours) }
+// cellRows returns how many of the nearest rows a cell takes one by one. In
+// many inputs, far more rows are nearly as close as the nearest.
+func cellRows(p *solver.Problem) int {
+	rows := 5 * min(max(p.Neighbours, 20), MaxNeighbours)
+	if p.X.Cols > 4 {
+		return max(rows, min(8*p.Neighbours, 5*MaxNeighbours))
+	}
+	return rows
+}
 
 // cellEntries returns how many rows and blocks a cell is conditioned on.
 func cellEntries(p *solver.Problem) int { return 2 * cellRows(p) }
