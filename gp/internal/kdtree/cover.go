@@ -1,10 +1,6 @@
 package kdtree
 
-import (
-	"slices"
-
-	"github.com/krige/krige/linalg/simd"
-)
+import "slices"
 
 // Cover appends to dst, which holds some points in ascending order, what else lies
 // nearest to a place, until dst has so many entries or the tree is used up. An
@@ -14,9 +10,8 @@ func (s *Search) Cover(dst []int32, t *Tree, place []float64, entries int, whole
 	s.tree, s.place, s.queue = t, place, s.queue[:0]
 	held := dst
 	s.queue.push(nodeKey(0, 0))
-	_, built := t.Span(0)
-	for from := built; from < len(t.ranks); from = from&^(simd.Lanes-1) + scanSize {
-		s.enqueue(from, min(from&^(simd.Lanes-1)+scanSize, len(t.ranks)), held)
+	for from, to := range t.appendedRuns {
+		s.enqueue(from, to, held)
 	}
 	for len(dst) < entries && len(s.queue) > 0 {
 		entry := int32(s.queue.pop())

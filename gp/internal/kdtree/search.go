@@ -40,9 +40,9 @@ func (s *Search) Nearest(dst []int32, t *Tree, place []float64, before int) (fou
 	s.tree, s.place, s.wanted, s.before = t, place, len(dst), before
 	s.keys, s.found, s.limit = packed.Resize(s.keys, 2*len(dst)+scanSize), 0, math.MaxUint64
 	s.visit(0)
-	if _, built := t.Span(0); built < min(before, len(t.ranks)) {
-		for from := built; from < len(t.ranks); from = from&^(simd.Lanes-1) + scanSize {
-			s.scan(from, min(from&^(simd.Lanes-1)+scanSize, len(t.ranks)))
+	if _, built := t.Span(0); built < before {
+		for from, to := range t.appendedRuns {
+			s.scan(from, to)
 		}
 	}
 	if s.found > s.wanted {
@@ -92,6 +92,17 @@ func (s *Search) toBox(i int) (square float64) {
 		square += gap * gap
 	}
 	return square
+}
+
+// appendedRuns yields the points that belong to no node, in runs that measure can take.
+func (t *Tree) appendedRuns(yield func(from, to int) bool) {
+	for _, from := t.Span(0); from < len(t.ranks); {
+		to := min(from&^(simd.Lanes-1)+scanSize, len(t.ranks))
+		if !yield(from, to) {
+			return
+		}
+		from = to
+	}
 }
 
 // measure returns the squared distances to a run of points, which end at most

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/krige/krige/kernels"
@@ -140,4 +141,38 @@ func TestLengthOnTheSphere(t *testing.T) {
 	}
 	p.Effort = 0
 	checkReaches(t, p, 2, 250, 0.0025)
+}
+
+// firstLengths returns the lengths, term by term, of each first start for a sum on a long series.
+func firstLengths(t *testing.T, kernel string, effort float64) (lengths [][2]float64) {
+	x, y := synthetic(2000, 1, 0.1, wave(3))
+	p := newProblem(t, kernel, x, y)
+	p.Effort = effort
+	s := newSearch(t.Context(), p)
+	starts, err := s.firstStarts()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, z := range starts {
+		lengths = append(lengths, [2]float64{s.space.axes[1].At(z[1]), s.space.axes[3].At(z[3])})
+	}
+	return lengths
+}
+
+func TestEachTermStartsOnceAtAFineScale(t *testing.T) {
+	const gap = 10.0 / 2000
+	starts := firstLengths(t, "matern32 + matern12", 1)
+	for term := range 2 {
+		if !slices.ContainsFunc(starts, func(l [2]float64) bool { return l[term] < 10*gap && l[1-term] > 100*gap }) {
+			t.Errorf("term %d alone is never short: %v", term, starts)
+		}
+	}
+}
+
+func TestSingleDescentKeepsTheUsersStart(t *testing.T) {
+	for _, lengths := range firstLengths(t, "matern32(length=~4) + matern12", 0) {
+		if math.Abs(lengths[0]-4) > 1e-12 {
+			t.Errorf("a start has the lengths %v, want 4 for the first", lengths)
+		}
+	}
 }

@@ -40,6 +40,11 @@ func (s *search) firstStarts() (starts [][]float64, err error) {
 	changes := slices.Concat(s.space.trendMoves(), s.space.sharpCycleMoves(), s.space.fineMoves(), s.peakMoves)
 	for _, change := range changes[:min(len(changes), maxValues/len(base))] {
 		if z := slices.Clone(base); change(z) {
+			for i := range z {
+				if s.single && !math.IsNaN(s.space.axes[i].start) { // the one descent keeps the user's starts
+					z[i] = base[i]
+				}
+			}
 			add(z)
 		}
 	}

@@ -16,8 +16,10 @@ func examples() []Value {
 	}
 	farRange := positive("far range", Length)
 	farRange.Lo, farRange.Hi, farRange.Ranged = 1e200, 1e201, true
+	trend := positive("length of a trend", Length)
+	trend.Slow = true
 	return []Value{
-		positive("noise", NoiseVariance), positive("bars", BarScale), positive("variance", Variance),
+		trend, positive("noise", NoiseVariance), positive("bars", BarScale), positive("variance", Variance),
 		positive("length", Length), positive("period", Period), positive("resonance", Resonance),
 		positive("quality", Quality), positive("detail", Detail), positive("alpha", Shape),
 		positive("offset", Offset), positive("user", Unknown), positive("replaced", Length), farRange,
