@@ -75,14 +75,16 @@ func (p *posterior) predict(ctx context.Context, mean, variance []float64, x, wo
 	}
 	r := &p.solver.Summary().R
 	for i := range mean {
-		point, row := x.Row(i), work.Row(i)
+		point, row := x.Data[i*x.Stride:][:x.Cols], work.Data[i*work.Stride:][:work.Cols] // quicker than Row
 		m, u := row[0], row[1:]
 		for j, h := range p.basis {
 			u[j] = h.At(point) - u[j]
 			m += u[j] * p.beta[j]
 		}
 		mean[i] = p.offset + m
-		r.SolveTransposed(u)
+		if len(u) > 0 {
+			r.SolveTransposed(u)
+		}
 		if variance == nil {
 			continue
 		}

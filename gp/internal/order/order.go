@@ -64,17 +64,17 @@ func Median(y []float64) float64 {
 	return below/2 + y[half]/2
 }
 
-// few is the most values that sortFew takes.
-const few = 63
+// mostSampled is the most values that a pivot is chosen from, and that sortFew takes.
+const mostSampled = 63
 
 func sortFew(y []float64) {
-	var unused [few]int
+	var unused [mostSampled]int
 	insertionSort(y, unused[:])
 }
 
 // pivotNear returns a value of y whose rank is about n.
 func pivotNear(y []float64, n int) float64 {
-	var room [few]float64
+	var room [mostSampled]float64
 	sample := room[:min(len(room), 3+len(y)/128)]
 	step := len(y) / len(sample)
 	for i := range sample {

@@ -59,10 +59,8 @@ func (q *batch) each(ctx context.Context, use func()) error {
 		if start == end && q.trail.recall(q.rows.carry, q.lo) {
 			continue
 		}
-		if q.combined || q.variances {
+		if q.combined || q.variances || !f.recallGains(q.rows, q.lo) {
 			f.replay(q.rows, q.lo, q.beta)
-		} else {
-			f.replayForMean(q.rows, q.lo)
 		}
 		f.model.method.smooth(q.rows, 0, q.rows.steps, q.variances)
 		if q.rows.steps > 0 {
@@ -119,18 +117,23 @@ func (t *trail) record(carry []float64, rank int) {
 func (q *batch) load(queries []float64) {
 	times, together := q.filtering.times, q.model.method.stepsTogether()
 	rows := times[q.lo:][:q.rows.steps]
+	source, since, until := q.source[:len(queries)], q.since.dt[:len(queries)], q.until.dt[:len(queries)]
+	clear(since)
+	clear(until)
 	passed := sort.Search(len(rows), func(i int) bool { return rows[i] > queries[0] })
 	for i, time := range queries {
 		for passed < len(rows) && rows[passed] <= time {
 			passed++
 		}
-		q.source[i], q.since.dt[i], q.until.dt[i] = passed, 0, 0
+		source[i] = passed
 		known := passed &^ (together - 1)
-		if q.lo+known > 0 {
-			q.since.dt[i] = time - times[q.lo+known-1]
+		if known > 0 {
+			since[i] = time - rows[known-1]
+		} else if q.lo > 0 {
+			since[i] = time - times[q.lo-1]
 		}
 		if len(rows) > 0 {
-			q.until.dt[i] = rows[min(known+together, len(rows))-1] - time
+			until[i] = rows[min(known+together, len(rows))-1] - time
 		}
 	}
 	q.since.setSteps(len(queries))

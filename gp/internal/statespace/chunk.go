@@ -43,7 +43,7 @@ type chunkWork struct {
 
 	chunks    []chunk             // and then one without steps, for the moments after the last
 	beforeEnd [simd.Lanes][]uint8 // the steps that lie so many before the last of their chunk
-	holds     int
+	holds     content
 	band      band
 	entries   []entry
 	width     int // of a padded state

@@ -25,9 +25,9 @@ func (b *block) loadLeft() {
 	for k := range b.model.terms {
 		t := &b.model.terms[k]
 		b.loadCopies(b.left, t, b.until.a[t.aAt:], t.size)
-		for i := t.at; i < t.end(); i++ {
-			scale(b.left[i][:b.lanes], b.left[i][:], t.variance)
-		}
+	}
+	for i, variance := range b.model.variances {
+		scale(b.left[i][:b.lanes], b.left[i][:], variance)
 	}
 }
 

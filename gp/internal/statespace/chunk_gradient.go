@@ -60,11 +60,8 @@ func (b *block) gatherPoints(t *timeline, rank, count int) linalg.Matrix {
 func (b *block) excess(c *chunk) *matrix {
 	z := &b.transposed
 	copy(z.data, c.p.data)
-	for k := range b.model.terms {
-		t := &b.model.terms[k]
-		for i := t.at; i < t.end(); i++ {
-			*z.at(i, i) -= t.variance
-		}
+	for i, variance := range b.model.variances {
+		*z.at(i, i) -= variance
 	}
 	return z
 }
@@ -76,11 +73,8 @@ func (b *block) centre(c *chunk, target int) []float64 {
 	for i, panel := range c.p.panels {
 		simd.MulVec(x[simd.Lanes*i:], panel, r)
 	}
-	for k := range b.model.terms {
-		t := &b.model.terms[k]
-		for i, end := t.at, t.end(); i < end; i++ {
-			x[i] -= t.variance * r[i]
-		}
+	for i, variance := range b.model.variances {
+		x[i] -= variance * r[i]
 	}
 	return x
 }

@@ -66,7 +66,7 @@ func bytes(job solver.Job, p *solver.Problem, points int) float64 {
 	}
 	filtering := (n/blockSteps + 3) * moments
 	smoothing := (n/float64(m.segmentRows())+1)*2*moments + 2*filtering // and two trails
-	gains := min(n/blockSteps*float64(m.method.gainsLen(m, targets)), mostGains)
+	gains := min(n/blockSteps*float64(m.gainsLen(targets)), mostGains)
 	numbers := workspace + n*sorting + filtering + gains + smoothing
 	switch job {
 	case solver.Covariance:

@@ -118,7 +118,7 @@ func TestMeansFromKeptGainsAgreeWithDense(t *testing.T) {
 	p := randomProblem(t, rng, manyStates, 4*blockSteps+7, true)
 	s := condition(t, Kind.New(), firstRows(p, 2*blockSteps+3))
 	must(s.Extend(ctx, p))
-	if f := s.(*stateSpace); len(f.gains) == 0 || len(f.gains) != 2*f.model.method.gainsLen(f.model, p.Targets()) {
+	if f := s.(*stateSpace); len(f.gains) == 0 || len(f.gains) != 2*f.model.gainsLen(p.Targets()) {
 		t.Fatalf("%d numbers were kept, which are not those of two blocks", len(f.gains))
 	}
 	x := randomQueries(rng, p, 700)

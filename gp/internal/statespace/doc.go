@@ -25,7 +25,8 @@
 // The steps themselves run one at a time in generated code for small models
 // (stepwise.go), and eight at a time as matrix products for the rest
 // (chunk.go). Only the state at the start of each block is kept, and a block is
-// replayed from there when it is needed again.
+// replayed from there when it is needed again. A long series is first filtered
+// in stretches, side by side in the vector lanes and on the cores (stretch.go).
 //
 // A few queries are steps without a reading, merged into a short run of rows
 // (query.go). Many are answered together in one pass over the rows (batch.go).

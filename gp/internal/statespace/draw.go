@@ -48,11 +48,8 @@ func (f *filtering) simulate(readings, values []float64, stride int, queries *ti
 	defer b.release()
 	b.y = b.y[:0]
 	state, sum := b.v, &b.inverse
-	for k := range f.model.terms {
-		t := &f.model.terms[k]
-		for i := t.at; i < t.end(); i++ {
-			state[i] = math.Sqrt(t.variance) * rng.NormFloat64()
-		}
+	for i, variance := range f.model.variances {
+		state[i] = math.Sqrt(variance) * rng.NormFloat64()
 	}
 	for c := f.newCursor(0, len(f.times), queries, 0, len(queries.times)); f.loadMerged(b, &c, blockSteps); {
 		b.compute(true)

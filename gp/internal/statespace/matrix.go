@@ -103,13 +103,10 @@ func (b *band) set(m *model) {
 	for i := range *b {
 		(*b)[i].lo, (*b)[i].hi = i, i+1
 	}
-	for k := range m.terms {
-		t := &m.terms[k]
-		for at := t.at; at < t.end(); at += t.size {
-			lo, hi := at/simd.Lanes, (at+t.size-1)/simd.Lanes+1
-			for i := lo; i < hi; i++ {
-				(*b)[i].lo, (*b)[i].hi = min((*b)[i].lo, lo), max((*b)[i].hi, hi)
-			}
+	for t, at := range m.copies {
+		lo, hi := at/simd.Lanes, (at+t.size-1)/simd.Lanes+1
+		for i := lo; i < hi; i++ {
+			(*b)[i].lo, (*b)[i].hi = min((*b)[i].lo, lo), max((*b)[i].hi, hi)
 		}
 	}
 }

@@ -39,14 +39,6 @@ type method interface {
 
 	// The rest serve a batch, whose rows have been filtered and smoothed.
 
-	// gainsLen returns how many numbers spare the mean of a whole block the filter's
-	// work on P, or 0 if that saves too little. Only otherwise are the next two called.
-	gainsLen(m *model, targets int) int
-	// keepGains sets dst to those numbers, after filter.
-	keepGains(b *block, dst []float64)
-	// recallGains takes the place of filter, for smooth without the matrix and for mean.
-	recallGains(b *block, start, gains []float64)
-
 	// stepsTogether returns how many rows lie between two states that are known.
 	stepsTogether() int
 	// locate works out what all targets share at the queries.

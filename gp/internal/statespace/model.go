@@ -13,11 +13,12 @@ const maxStates = 128
 // A model is a kernel multiplied out into a sum of products. Its state is
 // those of its terms end to end, so A and Q are block diagonal.
 type model struct {
-	terms  []term // the largest first
-	heads  []head
-	states int
-	column int // of x, which holds the time
-	method method
+	terms     []term // the largest first
+	heads     []head
+	variances []float64 // of each state: the diagonal of P∞
+	states    int
+	column    int // of x, which holds the time
+	method    method
 
 	// rotates says whether each harmonic of a cycle is a term whose state turns,
 	// which suits the stepwise method. Otherwise a cycle is a loading.
@@ -141,7 +142,7 @@ func (m *model) build(root *eval.Node, rotates bool) {
 	column, _ := timeColumn(root, noColumn)
 	*m = model{
 		column: max(column, 0), rotates: rotates, hTracks: 1, // The first track is all ones.
-		terms: m.terms[:0], heads: m.heads[:0],
+		terms: m.terms[:0], heads: m.heads[:0], variances: m.variances[:0],
 		factors: m.factors[:0], loadings: m.loadings[:0], scalings: m.scalings[:0], roots: m.roots[:0],
 	}
 	summands := []*eval.Node{root}
@@ -159,6 +160,13 @@ func (m *model) build(root *eval.Node, rotates bool) {
 		for c := range t.copies {
 			m.heads = append(m.heads, head{state: m.states, track: t.hAt + c})
 			m.states += t.size
+		}
+	}
+	m.variances = resize(m.variances, m.states)
+	for k := range m.terms {
+		t := &m.terms[k]
+		for i := t.at; i < t.end(); i++ {
+			m.variances[i] = t.variance
 		}
 	}
 }
@@ -299,11 +307,8 @@ func (m *model) matrix(moments []float64) []float64 { return moments[m.states:][
 // stationary sets dst to the moments of the state before any reading.
 func (m *model) stationary(dst []float64) {
 	clear(dst)
-	for k := range m.terms {
-		t := &m.terms[k]
-		for i := t.at; i < t.end(); i++ {
-			dst[m.states+lower(i, i)] = t.variance
-		}
+	for i, variance := range m.variances {
+		dst[m.states+lower(i, i)] = variance
 	}
 }
 

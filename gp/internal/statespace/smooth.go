@@ -36,17 +36,6 @@ func (f *filtering) replay(b *block, lo int, beta []float64) {
 	b.model.method.filter(b, b.before)
 }
 
-// replayForMean is replay for a caller that needs only the means of all targets.
-func (f *filtering) replayForMean(b *block, lo int) {
-	size := f.model.method.gainsLen(f.model, len(b.y))
-	if at := lo / blockSteps * size; at < len(f.gains) {
-		f.loadRows(b, lo, lo+blockSteps)
-		b.model.method.recallGains(b, f.start(lo), f.gains[at:])
-		return
-	}
-	f.replay(b, lo, nil)
-}
-
 // momentsBefore returns (m, P) before a rank that starts a block or ends the rows.
 func (f *filtering) momentsBefore(rank int) []float64 {
 	if rank == len(f.times) {

@@ -30,7 +30,7 @@ type filtering struct {
 	model   *model
 	timeline
 	starts []float64 // (m, P) before each block of rows
-	gains  []float64 // what the method keeps of the first blocks, for their means
+	gains  []float64 // of the first blocks, for their means; see gainsLen
 
 	// Adding rows may fail, so its progress takes the place of the last only at its end.
 	done, pending progress
@@ -132,19 +132,6 @@ func (f *filtering) filterRows(ctx context.Context, b *block, lo, hi int) error 
 		f.keepGains(b, lo, hi)
 	}
 	return nil
-}
-
-// mostGains bounds how many numbers a solver keeps to speed up its means.
-const mostGains = 1 << 21
-
-// keepGains adds those of b, which starts at rank lo, if it is the next whole block
-// and there is room. It makes room for all up to rank hi at once.
-func (f *filtering) keepGains(b *block, lo, hi int) {
-	size, used := f.model.method.gainsLen(f.model, len(b.y)), len(f.gains)
-	if size > 0 && b.steps == blockSteps && used == lo/blockSteps*size && used+size <= mostGains {
-		f.gains = packed.Lengthen(f.gains, min(hi/blockSteps, mostGains/size)*size)[:used+size]
-		f.model.method.keepGains(b, f.gains[used:])
-	}
 }
 
 // start returns the place of (m, P) before a rank that starts a block.

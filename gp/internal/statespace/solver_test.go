@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -33,6 +35,18 @@ var sampleKernels = []string{
 
 // manyStates is a kernel whose solver keeps its gains.
 const manyStates = "cycle(period=~0.3, harmonics=4) * matern32(variance=1, length=~0.5) + sho(period=~2, quality=~3)"
+
+// A line of a misaligned track takes two accesses of the cache.
+func TestTracksAreAligned(t *testing.T) {
+	if strconv.IntSize < 64 {
+		t.Skip("the padding suits 64-bit words")
+	}
+	for _, name := range []string{"since", "until", "noise", "chunkWork"} {
+		if field, _ := reflect.TypeFor[block]().FieldByName(name); field.Offset%64 != 0 || field.Offset == 0 {
+			t.Errorf("%s lies at byte %d of a block", name, field.Offset)
+		}
+	}
+}
 
 func TestFarQueriesGiveThePrior(t *testing.T) {
 	x := linalg.Column([]float64{1e300, -1e300, math.MaxFloat64, -math.MaxFloat64})

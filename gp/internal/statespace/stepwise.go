@@ -106,12 +106,9 @@ func (s *stepwise) differentiate(b *block, grad []float64, _ *filtering, rank in
 			simd.MulAdd(wij, r[i][:], r[j][:])
 		}
 	}
-	for k := range b.model.terms {
-		t := &b.model.terms[k]
-		for i := t.at; i < t.end(); i++ {
-			pii := p[lower(i, i)][:n]
-			simd.Combine(pii, pii, pii, 1, 0, -t.variance)
-		}
+	for i, variance := range b.model.variances {
+		pii := p[lower(i, i)][:n]
+		simd.Combine(pii, pii, pii, 1, 0, -variance)
 	}
 	for k := range b.model.terms {
 		t := &b.model.terms[k]

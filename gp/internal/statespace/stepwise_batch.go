@@ -10,10 +10,6 @@ import "github.com/krige/krige/linalg/simd"
 //
 // The spare tracks of the queries hold hᵀA, c and B·c, and then scratch.
 
-func (*stepwise) gainsLen(*model, int) int             { return 0 }
-func (*stepwise) keepGains(*block, []float64)          {}
-func (*stepwise) recallGains(_ *block, _, _ []float64) {}
-
 func (*stepwise) stepsTogether() int { return 1 }
 
 func (*stepwise) batchTracks(q *batch) (seen, cross, moved, scratch []track) {

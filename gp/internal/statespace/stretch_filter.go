@@ -53,13 +53,10 @@ func (l *laneFilter) reset(b *block) {
 	l.moments, l.probe = cut(&free, len(b.carry)), cut(&free, m.states)
 	l.cross, l.gain, l.moved = cut(&free, m.states), cut(&free, m.states), cut(&free, m.terms[0].size*m.states)
 	l.time = &free[0]
-	for k := range m.terms {
-		t := &m.terms[k]
-		for i := t.at; i < t.end(); i++ {
-			scale(l.moments[m.states+lower(i, i)][:], ones[:], t.variance)
-			// These weights have no pattern, so the probe has a share in every mode.
-			scale(l.probe[i][:], ones[:], math.Sqrt(t.variance)*(2+math.Sin(float64(1+i*i))))
-		}
+	for i, variance := range m.variances {
+		scale(l.moments[m.states+lower(i, i)][:], ones[:], variance)
+		// These weights have no pattern, so the probe has a share in every mode.
+		scale(l.probe[i][:], ones[:], math.Sqrt(variance)*(2+math.Sin(float64(1+i*i))))
 	}
 }
 
@@ -73,15 +70,13 @@ func (l *laneFilter) get(dst []float64, lane int) {
 // lostBits returns how many bits the probe, summed over the lanes, lies under the prior's standard deviation.
 func (l *laneFilter) lostBits(m *model) float64 {
 	total := 0.0
-	for k := range m.terms {
-		t, sum := &m.terms[k], 0.0
-		for i := t.at; i < t.end(); i++ {
-			for lane, v := range &l.probe[i] {
-				sum, l.probe[i][lane] = sum+math.Abs(v), flush(v)
-			}
+	for i, variance := range m.variances {
+		sum := 0.0
+		for lane, v := range &l.probe[i] {
+			sum, l.probe[i][lane] = sum+math.Abs(v), flush(v)
 		}
 		if sum != 0 {
-			total += sum / math.Sqrt(t.variance)
+			total += sum / math.Sqrt(variance)
 		}
 	}
 	return -math.Log2(total)

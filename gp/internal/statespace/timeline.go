@@ -64,7 +64,9 @@ func (t *timeline) extend(points linalg.Matrix, column int) bool {
 	return true
 }
 
-func (t *timeline) point(rank int) []float64 { return t.points.Row(t.row(rank)) }
+func (t *timeline) point(rank int) []float64 {
+	return t.points.Data[t.row(rank)*t.points.Stride:][:t.points.Cols] // Row would copy the matrix's header.
+}
 
 func (t *timeline) row(rank int) int {
 	if t.rows == nil {
@@ -115,8 +117,9 @@ func (t *timeline) scatter(column, src []float64, rank int) {
 
 // scatterColumn is scatter for a column of a matrix.
 func (t *timeline) scatterColumn(dst linalg.Matrix, column int, src []float64, rank int) {
+	values, stride := dst.Data[column:], dst.Stride
 	for i, v := range src {
-		dst.Data[t.row(rank+i)*dst.Stride+column] = v
+		values[t.row(rank+i)*stride] = v
 	}
 }
 
