@@ -34,6 +34,7 @@ func (m *Model) Members() (members []*Model, weights []float64) {
 // withMembers returns a copy of m that holds copies of the given members. It
 // shares only storage that neither model will write to.
 func (m *Model) withMembers(members []member) *Model {
+	m.ownsData.Store(false)
 	c := &Model{state: m.state}
 	c.data, c.members = m.data.clipped(), slices.Clone(members)
 	tables := map[*table]*table{}

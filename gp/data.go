@@ -94,14 +94,29 @@ func (d *Data) push(src *Data, lo, hi int) {
 }
 
 // clone copies all rows.
-func (d *Data) clone() Data {
-	room := d.X.Rows
-	if d.X.Stride == d.X.Cols {
-		room = 0 // one append takes all rows, and need not zero what it allocates
-	}
-	c := d.blank(room)
-	c.push(d, 0, d.X.Rows)
+func (d *Data) clone() (c Data) {
+	c.set(d)
 	return c
+}
+
+// set makes d a copy of src, in its own storage where that has room.
+func (d *Data) set(src *Data) {
+	d.X.Rows, d.X.Cols, d.X.Stride, d.X.Data, d.Y = 0, src.X.Cols, src.X.Cols, emptied(d.X.Data), emptied(d.Y)
+	if d.YErr = emptied(d.YErr); src.YErr == nil {
+		d.YErr = nil
+	}
+	if src.X.Stride != src.X.Cols { // otherwise one append takes all rows, and need not zero what it allocates
+		d.X.Data, d.Y = slices.Grow(d.X.Data, src.X.Rows*src.X.Cols), slices.Grow(d.Y, src.X.Rows)
+	}
+	d.push(src, 0, src.X.Rows)
+}
+
+// emptied returns the storage of v as a slice that is empty, but not nil.
+func emptied(v []float64) []float64 {
+	if v == nil {
+		return []float64{}
+	}
+	return v[:0]
 }
 
 // clipped returns d without its spare room, so that pushing to it copies it first.

@@ -29,8 +29,10 @@ func (m *Model) Refit(ctx context.Context, data Data, cfg Config) error {
 	if m == nil {
 		return errNoModel
 	}
-	spare := m.members
-	m.state = state{}
+	spare, room := m.members, m.data
+	if m.state = (state{}); m.ownsData.Swap(true) {
+		m.data = room
+	}
 	err := m.fit(heeded(ctx), &data, &cfg, spare)
 	if err != nil {
 		m.state = state{}
@@ -38,7 +40,8 @@ func (m *Model) Refit(ctx context.Context, data Data, cfg Config) error {
 	return err
 }
 
-// fit does the work of Refit on an empty m. It may reuse the storage of a lone spare member.
+// fit does the work of Refit on an m that is empty but for the storage of its data.
+// It may reuse that, and the storage of a lone spare member.
 func (m *Model) fit(ctx context.Context, data *Data, cfg *Config, spare []member) error {
 	if err := checkContext(ctx); err != nil {
 		return err
@@ -91,7 +94,11 @@ func (m *Model) setUp(p *posterior, data *Data) error {
 	if err := plan.refuse(job, 0, 0, cfg.MaxBytes); err != nil {
 		return err
 	}
-	m.data, m.place = data.clone(), findPlace(cfg, data.X)
+	if plan.kind != fallback { // The others take the same slice to hold the same rows.
+		m.data = Data{}
+	}
+	m.data.set(data)
+	m.place = findPlace(cfg, data.X)
 	m.place.wrap(m.data.X)
 	if p.kind != plan.kind {
 		p.kind, p.solver = plan.kind, plan.kind.New()

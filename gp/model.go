@@ -1,5 +1,7 @@
 package gp
 
+import "sync/atomic"
+
 // A Model is a Gaussian process conditioned on data. [Fit] makes one.
 //
 // Where the data leave values or the form open, it is a weighted average of a
@@ -12,6 +14,7 @@ package gp
 type Model struct {
 	_ noCopy
 	state
+	ownsData atomic.Bool // no clone shares the data, so Refit may write over them
 }
 
 // noCopy makes go vet report a copy of the struct that holds it.

@@ -32,6 +32,15 @@ func TestRefit(t *testing.T) {
 			must(t, m.Refit(t.Context(), d, tr.config))
 			allNear(t, answers(t, &m, tr.query), answers(t, fit(t, d, tr.config), tr.query), 0)
 		}
+		// Other rows of the same count go into the same storage, unless a clone shares it.
+		first, last := span(tr.data, 0, tr.rows-1), span(tr.data, 1, tr.rows)
+		must(t, m.Refit(t.Context(), first, tr.config))
+		allNear(t, answers(t, &m, tr.query), answers(t, fit(t, first, tr.config), tr.query), 0)
+		clone := m.Clone()
+		must(t, m.Refit(t.Context(), last, tr.config))
+		sameData(t, clone.Data(), first)
+		must(t, clone.Refit(t.Context(), first, tr.config))
+		sameData(t, m.Data(), last)
 	})
 	refused(t, m.Refit(t.Context(), gp.Data{}, gp.Config{}), "no columns")
 	refused(t, third(m.At(1)), "not fitted")

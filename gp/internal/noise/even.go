@@ -6,20 +6,28 @@ import (
 )
 
 // Even returns the scatter that is the same everywhere.
-func Even(variance kernels.Param) Scatter { return even{newNumber(variance)} }
-
-type even struct{ variance number }
-
-func (e even) Requests() []param.Request {
-	return e.variance.request(nil, "noise_var", param.NoiseVariance)
-}
-
-func (e even) At(values, _ []float64) float64 { return e.variance.at(values, 0) }
-
-func (e even) Contract(grad, values, _ []float64, weight float64) {
-	if e.variance.learned {
-		grad[0] += weight * values[0]
+func Even(variance kernels.Param) Scatter {
+	if variance.IsFixed() {
+		return givenEven(variance.Values()[0])
 	}
+	return learnedEven{variance}
 }
 
-func (even) AddSlope(_, _, _ []float64, _ float64) {}
+type givenEven float64
+
+func (givenEven) Requests() []param.Request             { return nil }
+func (e givenEven) At(_, _ []float64) float64           { return float64(e) }
+func (givenEven) Contract(_, _, _ []float64, _ float64) {}
+func (givenEven) AddSlope(_, _, _ []float64, _ float64) {}
+
+type learnedEven struct{ asked kernels.Param }
+
+func (e learnedEven) Requests() []param.Request {
+	return []param.Request{{Name: "noise_var", Kind: param.NoiseVariance, Given: e.asked}}
+}
+
+func (learnedEven) At(values, _ []float64) float64 { return values[0] }
+
+func (learnedEven) Contract(grad, values, _ []float64, weight float64) { grad[0] += weight * values[0] }
+
+func (learnedEven) AddSlope(_, _, _ []float64, _ float64) {}

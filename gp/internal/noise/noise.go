@@ -43,16 +43,25 @@ type Rows struct {
 // scale of the error bars if that is learned.
 type Model struct {
 	Scatter
-	scale    number
-	uniform  bool // the scatter is the same at every x
-	requests []param.Request
+	scale       float64 // of the error bars, unless it is learned
+	learnsScale bool
+	uniform     bool // the scatter is the same at every x
+	requests    []param.Request
 }
 
 // New returns the noise of a scatter, and of error bars times a scale.
 func New(scatter Scatter, barScale kernels.Param) Model {
-	_, uniform := scatter.(even)
-	scale := newNumber(barScale)
-	return Model{scatter, scale, uniform, scale.request(scatter.Requests(), "yerr_scale", param.BarScale)}
+	m := Model{Scatter: scatter, requests: scatter.Requests()}
+	switch scatter.(type) {
+	case givenEven, learnedEven:
+		m.uniform = true
+	}
+	if m.learnsScale = !barScale.IsFixed(); m.learnsScale {
+		m.requests = append(m.requests, param.Request{Name: "yerr_scale", Kind: param.BarScale, Given: barScale})
+	} else {
+		m.scale = barScale.Values()[0]
+	}
+	return m
 }
 
 // Requests lists the values to learn.
@@ -70,7 +79,12 @@ func (m *Model) Domain(i int) eval.Domain {
 func (m *Model) Uniform() bool { return m.uniform }
 
 // BarScale returns the factor of the error bars.
-func (m *Model) BarScale(values []float64) float64 { return m.scale.at(values, len(values)-1) }
+func (m *Model) BarScale(values []float64) float64 {
+	if m.learnsScale {
+		return values[len(values)-1]
+	}
+	return m.scale
+}
 
 // Variances returns a variance that all rows have, and a further one for each row,
 // which is nil if none has any. The latter reuses the storage of byRow, whose
@@ -102,13 +116,13 @@ func (m *Model) Variances(byRow, values []float64, rows *Rows, from int) (common
 }
 
 // NeedsRows reports whether Gradient reads the derivative by each row's variance.
-func (m *Model) NeedsRows() bool { return !m.uniform || m.scale.learned }
+func (m *Model) NeedsRows() bool { return !m.uniform || m.learnsScale }
 
 // Gradient sets grad to the derivatives of some function by the coordinates of
 // the values, given its derivative by each row's variance, and the sum of those.
 func (m *Model) Gradient(grad, values []float64, rows *Rows, byRow []float64, sum float64) {
 	clear(grad)
-	if m.scale.learned {
+	if m.learnsScale {
 		scale := m.BarScale(values)
 		grad[len(grad)-1] = 2 * scale * scale * simd.Dot(byRow, rows.Bars)
 	}
@@ -119,34 +133,4 @@ func (m *Model) Gradient(grad, values []float64, rows *Rows, byRow []float64, su
 	for i, weight := range byRow {
 		m.Contract(grad, values, rows.X.Row(i), weight)
 	}
-}
-
-// A number is one value, given or learned.
-type number struct {
-	asked   kernels.Param
-	learned bool
-	given   float64
-}
-
-func newNumber(p kernels.Param) number {
-	if p.IsFixed() {
-		return number{asked: p, given: p.Values()[0]}
-	}
-	return number{asked: p, learned: true}
-}
-
-// at returns the number, which stands at the given place of values if it is learned.
-func (n *number) at(values []float64, place int) float64 {
-	if n.learned {
-		return values[place]
-	}
-	return n.given
-}
-
-// request appends the number to requests if it is learned.
-func (n *number) request(requests []param.Request, name string, kind param.Kind) []param.Request {
-	if !n.learned {
-		return requests
-	}
-	return append(requests, param.Request{Name: name, Kind: kind, Given: n.asked})
 }

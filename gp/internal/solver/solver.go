@@ -96,7 +96,8 @@ type Summary struct {
 // other methods may run concurrently. An error is ErrSingular or that of ctx.
 type Solver interface {
 	// Condition factorises C, reusing the storage of earlier calls. If X is the very slice of the
-	// last call, its values must be unchanged too. After an error only Condition is valid.
+	// last call, its values must be unchanged too, except for the dense solver. After an error only
+	// Condition is valid.
 	Condition(ctx context.Context, p Problem) error
 
 	// Summary is valid until the solver changes. The caller must not change it.
