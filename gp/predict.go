@@ -28,7 +28,7 @@ func (m *Model) Predict(mean, variance []float64, x linalg.Matrix) error {
 		if v != nil {
 			v = v[from:][:block.Rows]
 		}
-		if err := m.moments(mean[from:][:block.Rows], v, block, s.numbers(m.momentsRoom(block.Rows))); err != nil {
+		if err := m.moments(mean[from:][:block.Rows], v, &block, s.numbers(m.momentsRoom(block.Rows))); err != nil {
 			return shiftRow(err, from)
 		}
 	}
@@ -45,11 +45,14 @@ func (m *Model) At(x ...float64) (mean, variance float64, err error) {
 	room := s.numbers(len(x) + 2 + m.momentsRoom(1))
 	point, result := shaped(cut(&room, len(x)), 1, len(x)), cut(&room, 2)
 	copy(point.Data, x) // or x would escape, and the caller allocate it
-	if err := m.checkPoints(point); err != nil {
-		return 0, 0, err
+	// The whole check takes a tenth of the time, and a plain model needs little of it.
+	if m.config.Inputs != nil || len(x) != m.data.X.Cols || !simd.Finite(x) || m.best().kernel.Check(point) != nil {
+		if err := m.checkPoints(point); err != nil {
+			return 0, 0, err
+		}
 	}
 	m.place.wrap(point)
-	if err := m.moments(result[:1], result[1:], point, room); err != nil {
+	if err := m.moments(result[:1], result[1:], &point, room); err != nil {
 		return 0, 0, err
 	}
 	return result[0], result[1], nil
@@ -80,7 +83,7 @@ func (m *Model) momentsRoom(points int) int {
 
 // moments sets mean and, unless it is nil, variance to those of the mixture of
 // the members at the rows of x.
-func (m *Model) moments(mean, variance []float64, x linalg.Matrix, room []float64) error {
+func (m *Model) moments(mean, variance []float64, x *linalg.Matrix, room []float64) error {
 	if len(m.members) == 1 {
 		return m.best().moments(mean, variance, x, room)
 	}
@@ -104,12 +107,12 @@ func (m *Model) moments(mean, variance []float64, x linalg.Matrix, room []float6
 }
 
 // moments is [Model.moments] for one member.
-func (p *posterior) moments(mean, variance []float64, x linalg.Matrix, room []float64) error {
+func (p *posterior) moments(mean, variance []float64, x *linalg.Matrix, room []float64) error {
 	v := variance
 	if p.log && v == nil {
 		v = cut(&room, x.Rows)
 	}
-	if err := p.predict(context.Background(), mean, v, x, shaped(room, x.Rows, p.targets())); err != nil {
+	if err := p.predict(context.Background(), mean, v, *x, shaped(room, x.Rows, p.targets())); err != nil {
 		return err
 	}
 	for i := 0; p.log && i < x.Rows; i++ {
