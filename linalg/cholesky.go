@@ -98,9 +98,7 @@ func (c *Cholesky) Inverse(dst Matrix) error {
 	if err := checkResult(&dst, c.l.Order(), c.l.Order()); err != nil {
 		return err
 	}
-	w := workspaces.Get().(*packed.Workspace)
-	defer workspaces.Put(w)
-	w.Inverse((*packed.Matrix)(&dst), &c.l)
+	c.l.Invert((*packed.Matrix)(&dst))
 	if !finiteGram(&dst) {
 		return errOverflow
 	}
@@ -111,8 +109,4 @@ func (c *Cholesky) Inverse(dst Matrix) error {
 // about log₁₀ of it in digits. The estimate is a lower bound but for rounding,
 // and is seldom under a third of the truth. It is +Inf if it overflows, and 1
 // for the 0×0 matrix.
-func (c *Cholesky) Cond() float64 {
-	w := workspaces.Get().(*packed.Workspace)
-	defer workspaces.Put(w)
-	return w.Cond(&c.l)
-}
+func (c *Cholesky) Cond() float64 { return c.l.Cond() }

@@ -5,15 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"sync"
 
 	"github.com/krige/krige/linalg/packed"
-	"github.com/krige/krige/linalg/simd"
 )
 
 var errOverflow = errors.New("linalg: the result overflows")
-
-var workspaces = sync.Pool{New: func() any { return new(packed.Workspace) }}
 
 // Mul sets dst ← ab. If dst overlaps a or b, that one is first copied.
 //
@@ -31,9 +27,7 @@ func Mul(dst, a, b Matrix) error {
 	}
 	separate(&a, &dst)
 	separate(&b, &dst)
-	w := workspaces.Get().(*packed.Workspace)
-	defer workspaces.Put(w)
-	w.Mul((*packed.Matrix)(&dst), (*packed.Matrix)(&a), (*packed.Matrix)(&b))
+	packed.Mul((*packed.Matrix)(&dst), (*packed.Matrix)(&a), (*packed.Matrix)(&b))
 	if !finite(&dst) {
 		return cmp.Or(a.CheckFinite(), b.CheckFinite(), errOverflow)
 	}
@@ -49,16 +43,8 @@ func Gram(dst, a Matrix) error {
 	if emptyProduct(&dst, a.Rows) {
 		return nil
 	}
-	if a.Cols == 1 && a.Stride == 1 { // a vector needs no workspace
-		if square := simd.Dot(a.Data[:a.Rows], a.Data); square <= math.MaxFloat64 {
-			dst.Data[0] = square
-			return nil
-		}
-	}
 	separate(&a, &dst)
-	w := workspaces.Get().(*packed.Workspace)
-	defer workspaces.Put(w)
-	w.Gram((*packed.Matrix)(&dst), (*packed.Matrix)(&a))
+	packed.MulTransposed((*packed.Matrix)(&dst), (*packed.Matrix)(&a))
 	if !finiteGram(&dst) {
 		return cmp.Or(a.CheckFinite(), errOverflow)
 	}

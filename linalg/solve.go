@@ -31,9 +31,7 @@ func (c *Cholesky) apply(b *Matrix, step packed.Step) error {
 	if b.Rows == 0 || b.Cols == 0 {
 		return nil
 	}
-	w := workspaces.Get().(*packed.Workspace)
-	w.Apply((*packed.Matrix)(b), &c.l, step)
-	workspaces.Put(w)
+	c.l.Apply((*packed.Matrix)(b), step)
 	if !finite(b) {
 		return errOverflow
 	}

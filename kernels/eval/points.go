@@ -88,8 +88,9 @@ func (e *Evaluator) PointBytes() float64 { return 2 * 8 * float64(e.features.wid
 func (e *Evaluator) Prepare(p *Points, x linalg.Matrix, from int) {
 	width, padded := e.features.width, simd.Pad(x.Rows)
 	p.count, p.width = x.Rows, width
-	p.rows = packed.Lengthen(p.rows, padded*width)
-	p.panels = packed.Lengthen(p.panels, padded*width)
+	// The last transposition may run on for up to a block.
+	p.rows = packed.Lengthen(p.rows, padded*width+simd.Lanes)[:padded*width]
+	p.panels = packed.Lengthen(p.panels, padded*width+simd.Block)[:padded*width]
 	if x.Stride == x.Cols && x.Cols == width {
 		copy(p.rows[from*width:], x.Data[from*width:x.Rows*width])
 	} else {
@@ -104,20 +105,11 @@ func (e *Evaluator) Prepare(p *Points, x linalg.Matrix, from int) {
 		copy(p.row(i), p.row(x.Rows-1))
 	}
 	for i := from &^ (simd.Lanes - 1); i < padded; i += simd.Lanes {
-		transpose(p.panels[i*width:][:simd.Lanes*width], p.rows[i*width:], width)
-	}
-}
-
-// transpose turns 8 rows of the given width into a panel.
-func transpose(panel, rows []float64, width int) {
-	whole := width &^ (simd.Lanes - 1)
-	if whole > 0 {
-		simd.Pack(panel[:simd.Lanes*whole], rows, width)
-	}
-	for f := whole; f < width; f++ {
-		line := (*[simd.Lanes]float64)(panel[simd.Lanes*f:])
-		for lane := range line {
-			line[lane] = rows[lane*width+f]
+		if width == 1 {
+			copy(p.panels[i:], p.rows[i:])
+			break
 		}
+		// What spills into the next panel is overwritten in its turn.
+		simd.Pack(p.panels[i*width:][:simd.Lanes*simd.Pad(width)], p.rows[i*width:cap(p.rows)], width)
 	}
 }

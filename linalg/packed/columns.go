@@ -12,10 +12,28 @@ const (
 	Multiply                  // x ← Lx
 )
 
-// Apply takes each column of b through a step with the factor t.
-func (w *Workspace) Apply(b *Matrix, t *Triangle, step Step) {
+// smallOrder is the largest order at which packing, padding and fetching a
+// workspace would take longer than the arithmetic.
+const smallOrder = 12
+
+// Apply takes each column of b through a step.
+func (t *Triangle) Apply(b *Matrix, step Step) {
+	switch {
+	case t.n > smallOrder:
+	case b.Cols == 1:
+		var x [2 * lanes]float64
+		t.applyToVector(b, step, x[:simd.Pad(t.n)])
+		return
+	case step != Multiply:
+		t.solveInPlace(b, step)
+		return
+	}
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
 	if b.Cols == 1 {
-		w.applyToVector(b, t, step)
+		w.vector = Resize(w.vector, simd.Pad(t.n))
+		clear(w.vector[t.n:])
+		t.applyToVector(b, step, w.vector)
 		return
 	}
 	w.dst, w.factor, w.step = *b, t, step
@@ -23,10 +41,8 @@ func (w *Workspace) Apply(b *Matrix, t *Triangle, step Step) {
 }
 
 // applyToVector runs along the one column of b, where a panel would be ⅞ padding.
-func (w *Workspace) applyToVector(b *Matrix, t *Triangle, step Step) {
-	w.vector = Resize(w.vector, simd.Pad(b.Rows))
-	x := w.vector
-	*(*[lanes]float64)(x[len(x)-lanes:]) = [lanes]float64{}
+// x is scratch whose padding is zero.
+func (t *Triangle) applyToVector(b *Matrix, step Step, x []float64) {
 	b.column(x)
 	if step&Forward != 0 {
 		t.SolveVec(x, 0, 0)
@@ -40,8 +56,40 @@ func (w *Workspace) applyToVector(b *Matrix, t *Triangle, step Step) {
 	b.setColumn(x)
 }
 
+// solveInPlace solves the columns of b where they lie, two lines at a time. Only those
+// that make no whole line go by way of scratch, which also stands in for a missing line.
+func (t *Triangle) solveInPlace(b *Matrix, step Step) {
+	var scratch [2][smallOrder * lanes]float64
+	whole, odd := b.Cols&^(lanes-1), b.Cols%lanes
+	for i := range t.n {
+		for c, v := range b.from(i, whole)[:odd] {
+			scratch[0][lanes*i+c] = v
+		}
+	}
+	for j := 0; j < b.Cols; j += 2 * lanes {
+		c := simd.Columns{N: t.n, X: scratch[0][:], XStride: lanes, Y: scratch[1][:], YStride: lanes}
+		if j < whole {
+			c.Y, c.YStride = b.Data[j:], b.Stride
+		}
+		if j+lanes < whole {
+			c.X, c.XStride = b.Data[j+lanes:], b.Stride
+		}
+		if step&Forward != 0 {
+			c.Solve(t.panels)
+		}
+		if step&Back != 0 {
+			c.SolveBack(t.panels)
+		}
+	}
+	for i := range t.n {
+		for c := range odd {
+			b.Data[i*b.Stride+whole+c] = scratch[0][lanes*i+c]
+		}
+	}
+}
+
 // A columnJob has a task for each band of columns of dst.
-type columnJob Workspace
+type columnJob workspace
 
 func (w *columnJob) Do(worker, task int) error {
 	s, t := &w.slices[worker], w.factor

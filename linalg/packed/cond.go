@@ -7,10 +7,12 @@ import (
 )
 
 // Cond estimates ‖A‖₁·‖A⁻¹‖₁ from below, for the matrix that t factorises.
-func (w *Workspace) Cond(t *Triangle) float64 {
+func (t *Triangle) Cond() float64 {
 	if t.n == 0 {
 		return 1
 	}
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
 	w.vector = Resize(w.vector, simd.Pad(t.n)+t.n)
 	x, signs := w.vector[:simd.Pad(t.n)], w.vector[simd.Pad(t.n):]
 	// Working on A over its largest squared pivot keeps both norms in range

@@ -72,8 +72,14 @@ func (u *Inverse) Diagonal(dst []float64) {
 	}
 }
 
-// Inverse sets dst to the inverse of the matrix that t factorises.
-func (w *Workspace) Inverse(dst *Matrix, t *Triangle) {
+// Invert sets dst to the inverse of the matrix that t factorises.
+func (t *Triangle) Invert(dst *Matrix) {
+	if t.n <= smallOrder {
+		t.invertInPlace(dst)
+		return
+	}
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
 	workers := Workers(ExtendFlops(0, t.n))
 	_ = w.inverse.Compute(context.Background(), t, Grain(1/t.largestPivot()), workers) // only a context can fail it
 	w.dst = *dst
@@ -81,8 +87,23 @@ func (w *Workspace) Inverse(dst *Matrix, t *Triangle) {
 	dst.mirror()
 }
 
+// invertInPlace solves for the identity, and makes the result symmetric.
+func (t *Triangle) invertInPlace(dst *Matrix) {
+	for i := range t.n {
+		row := dst.from(i, 0)[:t.n]
+		clear(row)
+		row[i] = 1
+	}
+	t.solveInPlace(dst, Forward|Back)
+	for i := range t.n {
+		for j, v := range dst.from(i, 0)[:i] {
+			dst.Data[j*dst.Stride+i] = v
+		}
+	}
+}
+
 // A squareJob has a task for each band of the lower triangle of U·Uᵀ.
-type squareJob Workspace
+type squareJob workspace
 
 func (w *squareJob) Do(worker, task int) error {
 	const tileRows = lanes * simd.TilePanels // the panels of a tile lie evenly apart

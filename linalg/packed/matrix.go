@@ -3,6 +3,9 @@ package packed
 import "github.com/krige/krige/linalg/simd"
 
 // A Matrix is a view of Data in row-major order. It has the fields of linalg's.
+//
+// Where functions take these, shapes must fit, no operand of a product may be
+// empty, and dst must overlap none.
 type Matrix struct {
 	Rows, Cols int
 	Data       []float64

@@ -7,7 +7,9 @@ import (
 )
 
 // Mul sets dst to a·b.
-func (w *Workspace) Mul(dst, a, b *Matrix) {
+func Mul(dst, a, b *Matrix) {
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
 	if b.Cols == 1 {
 		w.mulVec(dst, a, b)
 		return
@@ -23,7 +25,7 @@ func (w *Workspace) Mul(dst, a, b *Matrix) {
 }
 
 // mulVec runs along the one column of b, where a line would be ⅞ padding.
-func (w *Workspace) mulVec(dst, a, b *Matrix) {
+func (w *workspace) mulVec(dst, a, b *Matrix) {
 	w.vector = Resize(w.vector, b.Rows+dst.Rows)
 	x, sums := w.vector[:b.Rows], w.vector[b.Rows:]
 	b.column(x)
@@ -34,7 +36,7 @@ func (w *Workspace) mulVec(dst, a, b *Matrix) {
 
 // A mulJob has a task for each rectangle of taskRows by sliceSize in dst. Only the
 // slices set the order of a sum, so the bits do not depend on taskRows.
-type mulJob Workspace
+type mulJob workspace
 
 func (w *mulJob) Do(worker, task int) error {
 	s, across := &w.slices[worker], ceilDiv(w.dst.Cols, sliceSize)
@@ -53,8 +55,14 @@ func (w *mulJob) Do(worker, task int) error {
 	return nil
 }
 
-// Gram sets dst to aᵀ·a.
-func (w *Workspace) Gram(dst, a *Matrix) {
+// MulTransposed sets dst to aᵀ·a.
+func MulTransposed(dst, a *Matrix) {
+	if a.Stride == 1 {
+		dst.Data[0] = simd.Dot(a.Data[:a.Rows], a.Data)
+		return
+	}
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
 	workers := min(Workers(float64(a.Rows)*float64(a.Cols)*float64(a.Cols)), blocks(a.Cols))
 	w.dst, w.a = *dst, *a
 	w.run((*gramJob)(w), workers, workers)
@@ -63,7 +71,7 @@ func (w *Workspace) Gram(dst, a *Matrix) {
 
 // A gramJob has one task for each worker: rows with an equal share of the lower
 // triangle. Tasks are so large because each packs all the columns before its last.
-type gramJob Workspace
+type gramJob workspace
 
 func (w *gramJob) Do(worker, task int) error {
 	// Read by columns, the left operand takes a cache line for each row of the slice,

@@ -32,7 +32,9 @@ func (t *Triangle) solveBandBack(a *band) {
 func (t *Triangle) SolveVec(x []float64, from int, grain float64) {
 	for p := from / lanes; p < len(t.panels); p++ {
 		var s [lanes]float64
-		simd.MulVec(s[:], t.panels[p], x[:lanes*p])
+		if p > 0 {
+			simd.MulVec(s[:], t.panels[p], x[:lanes*p])
+		}
 		d, y := (*[simd.Diagonal]float64)(t.panels[p][block*p:]), (*[lanes]float64)(x[lanes*p:])
 		// Written out, the substitution stays in registers.
 		y0 := (y[0] - s[0]) * d[64]
@@ -60,7 +62,9 @@ func (t *Triangle) SolveBackVec(x []float64) {
 		y2 := (y[2] - d[23]*y7 - d[22]*y6 - d[21]*y5 - d[20]*y4 - d[19]*y3) * d[66]
 		y1 := (y[1] - d[15]*y7 - d[14]*y6 - d[13]*y5 - d[12]*y4 - d[11]*y3 - d[10]*y2) * d[65]
 		y0 := (y[0] - d[7]*y7 - d[6]*y6 - d[5]*y5 - d[4]*y4 - d[3]*y3 - d[2]*y2 - d[1]*y1) * d[64]
-		*y = [lanes]float64{y0, y1, y2, y3, y4, y5, y6, y7}
-		simd.MulVecBack(x[:lanes*p], t.panels[p], y[:])
+		y[0], y[1], y[2], y[3], y[4], y[5], y[6], y[7] = y0, y1, y2, y3, y4, y5, y6, y7
+		if p > 0 {
+			simd.MulVecBack(x[:lanes*p], t.panels[p], y[:])
+		}
 	}
 }

@@ -1,12 +1,14 @@
 package packed
 
-import "context"
+import (
+	"context"
+	"sync"
+)
 
-// A Workspace works on row-major matrices. The zero value is ready to use, and
-// keeps its scratch from one call to the next.
-//
-// Shapes must fit, no operand may be empty, and dst must overlap none.
-type Workspace struct {
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+// A workspace keeps the scratch of the work on a [Matrix] from one call to the next.
+type workspace struct {
 	// These are the operands of the job that is running.
 	dst, a, b Matrix
 	factor    *Triangle
@@ -19,7 +21,7 @@ type Workspace struct {
 }
 
 // run does a job that is w under another type, and then lets go of its operands.
-func (w *Workspace) run(job Job, tasks, workers int) {
+func (w *workspace) run(job Job, tasks, workers int) {
 	if workers > cap(w.slices) {
 		w.slices = Lengthen(w.slices, workers)
 	}

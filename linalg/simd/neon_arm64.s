@@ -4449,6 +4449,215 @@ loop1:
 end2:
 	RET
 
+// func substituteNEON(x, y []float64, l [][]float64, n, xStride, yStride int)
+TEXT ·substituteNEON(SB), NOSPLIT, $0-96
+	MOVD x_base+0(FP), R0
+	MOVD y_base+24(FP), R1
+	MOVD xStride+80(FP), R2
+	LSL $3, R2
+	MOVD yStride+88(FP), R3
+	LSL $3, R3
+	SUB R4, R4
+	MOVD n+72(FP), R5
+	CMP $1, R5
+	BLT end2
+loop1:
+	ADD $0, R4, R6
+	ADD $0, R4, R7
+	LSR $3, R7
+	ADD R7<<1, R7, R8
+	MOVD l_base+48(FP), R9
+	ADD R8<<3, R9, R8
+	MOVD 0(R8), R8
+	AND $7, R6
+	ADD R6<<3, R8, R6
+	LSL $9, R7
+	ADD R6<<0, R7, R7
+	FMOVD 512(R7), F0
+	VDUP V0.D[0], V0.D2
+	ADD $0, R0, R7
+	ADD $0, R1, R8
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	ADD $0, R4, R9
+	CMP $1, R9
+	BLT end4
+loop3:
+	FMOVQ 0(R7), F9
+	FMOVQ 16(R7), F10
+	FMOVQ 32(R7), F11
+	FMOVQ 48(R7), F12
+	FMOVQ 0(R8), F13
+	FMOVQ 16(R8), F14
+	FMOVQ 32(R8), F15
+	FMOVQ 48(R8), F16
+	FMOVD 0(R6), F17
+	VDUP V17.D[0], V17.D2
+	WORD $0x4e71cd21 // fmla v1.2d, v9.2d, v17.2d
+	WORD $0x4e71cd42 // fmla v2.2d, v10.2d, v17.2d
+	WORD $0x4e71cd63 // fmla v3.2d, v11.2d, v17.2d
+	WORD $0x4e71cd84 // fmla v4.2d, v12.2d, v17.2d
+	WORD $0x4e71cda5 // fmla v5.2d, v13.2d, v17.2d
+	WORD $0x4e71cdc6 // fmla v6.2d, v14.2d, v17.2d
+	WORD $0x4e71cde7 // fmla v7.2d, v15.2d, v17.2d
+	WORD $0x4e71ce08 // fmla v8.2d, v16.2d, v17.2d
+	ADD $64, R6, R6
+	ADD R2<<0, R7, R7
+	ADD R3<<0, R8, R8
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE loop3
+end4:
+	FMOVQ 0(R7), F9
+	FMOVQ 16(R7), F10
+	FMOVQ 32(R7), F11
+	FMOVQ 48(R7), F12
+	FMOVQ 0(R8), F13
+	FMOVQ 16(R8), F14
+	FMOVQ 32(R8), F15
+	FMOVQ 48(R8), F16
+	WORD $0x4ee1d529 // fsub v9.2d, v9.2d, v1.2d
+	WORD $0x4ee2d54a // fsub v10.2d, v10.2d, v2.2d
+	WORD $0x4ee3d56b // fsub v11.2d, v11.2d, v3.2d
+	WORD $0x4ee4d58c // fsub v12.2d, v12.2d, v4.2d
+	WORD $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
+	WORD $0x4ee6d5ce // fsub v14.2d, v14.2d, v6.2d
+	WORD $0x4ee7d5ef // fsub v15.2d, v15.2d, v7.2d
+	WORD $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
+	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
+	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
+	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
+	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
+	WORD $0x6e60ddce // fmul v14.2d, v14.2d, v0.2d
+	WORD $0x6e60ddef // fmul v15.2d, v15.2d, v0.2d
+	WORD $0x6e60de10 // fmul v16.2d, v16.2d, v0.2d
+	FMOVQ F9, 0(R7)
+	FMOVQ F10, 16(R7)
+	FMOVQ F11, 32(R7)
+	FMOVQ F12, 48(R7)
+	FMOVQ F13, 0(R8)
+	FMOVQ F14, 16(R8)
+	FMOVQ F15, 32(R8)
+	FMOVQ F16, 48(R8)
+	ADD $1, R4, R4
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE loop1
+end2:
+	RET
+
+// func substituteBackNEON(x, y []float64, l [][]float64, n, xStride, yStride int)
+TEXT ·substituteBackNEON(SB), NOSPLIT, $0-96
+	MOVD x_base+0(FP), R0
+	MOVD y_base+24(FP), R1
+	MOVD xStride+80(FP), R2
+	LSL $3, R2
+	MOVD yStride+88(FP), R3
+	LSL $3, R3
+	MOVD n+72(FP), R4
+	MOVD x_len+8(FP), R5
+	ADD R5<<3, R0, R0
+	SUB $64, R0, R0
+	MOVD y_len+32(FP), R5
+	ADD R5<<3, R1, R1
+	SUB $64, R1, R1
+	CMP $1, R4
+	BLT end2
+loop1:
+	SUB $1, R4, R5
+	ADD $0, R5, R6
+	ADD $0, R5, R7
+	LSR $3, R7
+	ADD R7<<1, R7, R8
+	MOVD l_base+48(FP), R9
+	ADD R8<<3, R9, R8
+	MOVD 0(R8), R8
+	AND $7, R6
+	ADD R6<<3, R8, R6
+	LSL $9, R7
+	ADD R6<<0, R7, R7
+	FMOVD 512(R7), F0
+	VDUP V0.D[0], V0.D2
+	ADD $0, R5, R7
+	LSL $6, R7
+	ADD R7<<0, R6, R6
+	FMOVQ 0(R0), F1
+	FMOVQ 16(R0), F2
+	FMOVQ 32(R0), F3
+	FMOVQ 48(R0), F4
+	FMOVQ 0(R1), F5
+	FMOVQ 16(R1), F6
+	FMOVQ 32(R1), F7
+	FMOVQ 48(R1), F8
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	FMOVQ F1, 0(R0)
+	FMOVQ F2, 16(R0)
+	FMOVQ F3, 32(R0)
+	FMOVQ F4, 48(R0)
+	FMOVQ F5, 0(R1)
+	FMOVQ F6, 16(R1)
+	FMOVQ F7, 32(R1)
+	FMOVQ F8, 48(R1)
+	SUB R2, R0
+	SUB R3, R1
+	ADD $0, R0, R7
+	ADD $0, R1, R8
+	CMP $1, R5
+	BLT end4
+loop3:
+	SUB $64, R6, R6
+	FMOVQ 0(R7), F9
+	FMOVQ 16(R7), F10
+	FMOVQ 32(R7), F11
+	FMOVQ 48(R7), F12
+	FMOVQ 0(R8), F13
+	FMOVQ 16(R8), F14
+	FMOVQ 32(R8), F15
+	FMOVQ 48(R8), F16
+	FMOVD 0(R6), F17
+	VDUP V17.D[0], V17.D2
+	WORD $0x4ef1cc29 // fmls v9.2d, v1.2d, v17.2d
+	WORD $0x4ef1cc4a // fmls v10.2d, v2.2d, v17.2d
+	WORD $0x4ef1cc6b // fmls v11.2d, v3.2d, v17.2d
+	WORD $0x4ef1cc8c // fmls v12.2d, v4.2d, v17.2d
+	WORD $0x4ef1ccad // fmls v13.2d, v5.2d, v17.2d
+	WORD $0x4ef1ccce // fmls v14.2d, v6.2d, v17.2d
+	WORD $0x4ef1ccef // fmls v15.2d, v7.2d, v17.2d
+	WORD $0x4ef1cd10 // fmls v16.2d, v8.2d, v17.2d
+	FMOVQ F9, 0(R7)
+	FMOVQ F10, 16(R7)
+	FMOVQ F11, 32(R7)
+	FMOVQ F12, 48(R7)
+	FMOVQ F13, 0(R8)
+	FMOVQ F14, 16(R8)
+	FMOVQ F15, 32(R8)
+	FMOVQ F16, 48(R8)
+	SUB R2, R7
+	SUB R3, R8
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE loop3
+end4:
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE loop1
+end2:
+	RET
+
 // func batchFactorNEON(l, rows []float64, first, height int, grain float64)
 TEXT ·batchFactorNEON(SB), NOSPLIT, $0-72
 	MOVD height+56(FP), R0

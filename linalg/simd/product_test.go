@@ -35,3 +35,17 @@ func dotsTrial(c *trial) float64 {
 	c.dots(c.values(rows), c.values((rows-1)*stride+length), c.values(length), stride)
 	return summed(length, 1)
 }
+
+// substituteTrial has pivots of twice the rest of any row or column, which magnify no error.
+func substituteTrial(c *trial, solve func(x, y []float64, l [][]float64, n, xStride, yStride int)) float64 {
+	n, xStride, yStride := 1+2*c.size-c.rng.IntN(min(2, c.size+1)), Lanes+c.rng.IntN(9), Lanes+c.rng.IntN(9)
+	var l [][]float64
+	for p := range Pad(n) / Lanes {
+		l = append(l, c.values(Block*p+Diagonal))
+		for i := range Lanes {
+			l[p][Block*(p+1)+i] /= float64(2 * n)
+		}
+	}
+	solve(c.values((n-1)*xStride+Lanes), c.values((n-1)*yStride+Lanes), l, n, xStride, yStride)
+	return summed(n, 1)
+}

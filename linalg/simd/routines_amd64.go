@@ -174,6 +174,40 @@ func transposeAVX512(dst, src []float64, blocks, dstStride, dstStep, srcStride, 
 //go:noescape
 func transposeAVX2(dst, src []float64, blocks, dstStride, dstStep, srcStride, srcStep int)
 
+func (which backend) substitute(x, y []float64, l [][]float64, n, xStride, yStride int) {
+	switch which {
+	case avx512:
+		substituteAVX512(x, y, l, n, xStride, yStride)
+	case avx2:
+		substituteAVX2(x, y, l, n, xStride, yStride)
+	default:
+		substituteGo(x, y, l, n, xStride, yStride)
+	}
+}
+
+//go:noescape
+func substituteAVX512(x, y []float64, l [][]float64, n, xStride, yStride int)
+
+//go:noescape
+func substituteAVX2(x, y []float64, l [][]float64, n, xStride, yStride int)
+
+func (which backend) substituteBack(x, y []float64, l [][]float64, n, xStride, yStride int) {
+	switch which {
+	case avx512:
+		substituteBackAVX512(x, y, l, n, xStride, yStride)
+	case avx2:
+		substituteBackAVX2(x, y, l, n, xStride, yStride)
+	default:
+		substituteBackGo(x, y, l, n, xStride, yStride)
+	}
+}
+
+//go:noescape
+func substituteBackAVX512(x, y []float64, l [][]float64, n, xStride, yStride int)
+
+//go:noescape
+func substituteBackAVX2(x, y []float64, l [][]float64, n, xStride, yStride int)
+
 func (which backend) batchFactor(l, rows []float64, first, height int, grain float64) {
 	switch which {
 	case avx512:

@@ -124,6 +124,30 @@ func (which backend) transpose(dst, src []float64, blocks, dstStride, dstStep, s
 //go:noescape
 func transposeNEON(dst, src []float64, blocks, dstStride, dstStep, srcStride, srcStep int)
 
+func (which backend) substitute(x, y []float64, l [][]float64, n, xStride, yStride int) {
+	switch which {
+	case neon:
+		substituteNEON(x, y, l, n, xStride, yStride)
+	default:
+		substituteGo(x, y, l, n, xStride, yStride)
+	}
+}
+
+//go:noescape
+func substituteNEON(x, y []float64, l [][]float64, n, xStride, yStride int)
+
+func (which backend) substituteBack(x, y []float64, l [][]float64, n, xStride, yStride int) {
+	switch which {
+	case neon:
+		substituteBackNEON(x, y, l, n, xStride, yStride)
+	default:
+		substituteBackGo(x, y, l, n, xStride, yStride)
+	}
+}
+
+//go:noescape
+func substituteBackNEON(x, y []float64, l [][]float64, n, xStride, yStride int)
+
 func (which backend) batchFactor(l, rows []float64, first, height int, grain float64) {
 	switch which {
 	case neon:

@@ -44,6 +44,14 @@ func (backend) transpose(dst, src []float64, blocks, dstStride, dstStep, srcStri
 	transposeGo(dst, src, blocks, dstStride, dstStep, srcStride, srcStep)
 }
 
+func (backend) substitute(x, y []float64, l [][]float64, n, xStride, yStride int) {
+	substituteGo(x, y, l, n, xStride, yStride)
+}
+
+func (backend) substituteBack(x, y []float64, l [][]float64, n, xStride, yStride int) {
+	substituteBackGo(x, y, l, n, xStride, yStride)
+}
+
 func (backend) batchFactor(l, rows []float64, first, height int, grain float64) {
 	batchFactorGo(l, rows, first, height, grain)
 }

@@ -239,14 +239,16 @@ var calls = map[string]func(c *trial) float64{
 		c.factor(d, b, rows, 0)
 		return (Lanes + 6) * 4
 	},
-	"product":      productTrial,
-	"copyLines":    copyLinesTrial,
-	"dots":         dotsTrial,
-	"run":          runTrial,
-	"splitProduct": splitProductTrial,
-	"kalman":       kalmanTrial,
-	"largest":      func(c *trial) float64 { c.largest(c.values(Lanes), c.lines()); return 0 },
-	"prefetch":     func(c *trial) float64 { c.prefetch(c.lines(), 11); return 0 },
+	"product":        productTrial,
+	"copyLines":      copyLinesTrial,
+	"substitute":     func(c *trial) float64 { return substituteTrial(c, c.substitute) },
+	"substituteBack": func(c *trial) float64 { return substituteTrial(c, c.substituteBack) },
+	"dots":           dotsTrial,
+	"run":            runTrial,
+	"splitProduct":   splitProductTrial,
+	"kalman":         kalmanTrial,
+	"largest":        func(c *trial) float64 { c.largest(c.values(Lanes), c.lines()); return 0 },
+	"prefetch":       func(c *trial) float64 { c.prefetch(c.lines(), 11); return 0 },
 }
 
 // clearPadding zeroes what a tile may either work out or skip.
