@@ -150,8 +150,6 @@ func TestMulL(t *testing.T) {
 	}
 }
 
-// An inverse by way of L⁻¹ has ‖AX − I‖ ≤ cn·ε·‖A‖‖X‖ (Higham, section 14.3).
-// LAPACK's tests allow c = 30; here it is 2, half of it for the check's own sums.
 func TestInverseAndCond(t *testing.T) {
 	rng := rand.New(rand.NewPCG(25, 26))
 	var c linalg.Cholesky
@@ -159,33 +157,44 @@ func TestInverseAndCond(t *testing.T) {
 		a, inverse := definite(rng, n), random(rng, n, n)
 		must(t, c.Factorize(a))
 		must(t, c.Inverse(inverse))
-		checkGaps(t, inverse)
-		checkSymmetric(t, inverse)
-
-		var norm, inverseNorm, residualNorm float64
-		for i := range n {
-			row := make([]float64, n)
-			for j := range row {
-				row[j] = symmetric(a, i, j)
-			}
-			residuals := make([]float64, n)
-			residuals[i] = -1
-			for k, v := range row {
-				for j, x := range inverse.Row(k) {
-					residuals[j] += v * x
-				}
-			}
-			norm, inverseNorm = max(norm, sumOfSizes(row)), max(inverseNorm, sumOfSizes(inverse.Row(i)))
-			residualNorm = max(residualNorm, sumOfSizes(residuals))
-		}
-		cond := max(norm*inverseNorm, 1)
-		if bound := float64(2*n+4) * eps * cond; !(residualNorm <= bound) {
-			t.Errorf("n=%d: AX − I has the norm %g, want at most %g", n, residualNorm, bound)
-		}
+		cond := checkInverse(t, a, inverse)
 		if got := c.Cond(); !(cond/3 <= got && got <= cond*(1+float64(8*n)*eps*cond)) {
 			t.Errorf("n=%d: Cond is %v, and the truth %v", n, got, cond)
 		}
 	}
+}
+
+// checkInverse returns the condition number.
+//
+// An inverse by way of L⁻¹ has ‖AX − I‖ ≤ cn·ε·‖A‖‖X‖ (Higham, section 14.3).
+// LAPACK's tests allow c = 30; here it is 2, half of it for the check's own sums.
+func checkInverse(t *testing.T, a, inverse linalg.Matrix) float64 {
+	t.Helper()
+	n := a.Rows
+	checkGaps(t, inverse)
+	checkSymmetric(t, inverse)
+
+	var norm, inverseNorm, residualNorm float64
+	for i := range n {
+		row := make([]float64, n)
+		for j := range row {
+			row[j] = symmetric(a, i, j)
+		}
+		residuals := make([]float64, n)
+		residuals[i] = -1
+		for k, v := range row {
+			for j, x := range inverse.Row(k) {
+				residuals[j] += v * x
+			}
+		}
+		norm, inverseNorm = max(norm, sumOfSizes(row)), max(inverseNorm, sumOfSizes(inverse.Row(i)))
+		residualNorm = max(residualNorm, sumOfSizes(residuals))
+	}
+	cond := max(norm*inverseNorm, 1)
+	if bound := float64(2*n+4) * eps * cond; !(residualNorm <= bound) {
+		t.Errorf("n=%d: AX − I has the norm %g, want at most %g", n, residualNorm, bound)
+	}
+	return cond
 }
 
 func sumOfSizes(x []float64) (sum float64) {

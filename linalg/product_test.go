@@ -1,6 +1,7 @@
 package linalg_test
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -58,7 +59,8 @@ func shapes() (all [][3]int) {
 		}
 	}
 	return append(all, [3]int{95, 129, 3}, [3]int{96, 200, 256}, [3]int{97, 3, 257}, [3]int{3, 9, 270},
-		[3]int{13, 256, 24}, [3]int{16, 257, 17}, [3]int{5, 600, 11}, [3]int{14, 300, 203}, [3]int{5, 9000, 1})
+		[3]int{13, 256, 24}, [3]int{16, 257, 17}, [3]int{5, 600, 11}, [3]int{14, 300, 203}, [3]int{5, 9000, 1},
+		[3]int{50, 1000, 1}, [3]int{2, 130, 125}, [3]int{2, 140, 403})
 }
 
 func TestMulAndGram(t *testing.T) {
@@ -73,6 +75,49 @@ func TestMulAndGram(t *testing.T) {
 		checkProduct(t, gram, transpose(b), b)
 		checkSymmetric(t, gram)
 	}
+}
+
+// gapless returns a copy of m whose rows follow each other.
+func gapless(m linalg.Matrix) linalg.Matrix {
+	dense := linalg.NewMatrix(m.Rows, m.Cols)
+	for i := range m.Rows {
+		copy(dense.Row(i), m.Row(i))
+	}
+	return dense
+}
+
+// FuzzShapes takes any shape, with gaps between the rows or without, through each
+// operation that chooses its way by shape.
+func FuzzShapes(f *testing.F) {
+	for _, seed := range [][2]uint16{{1, 1}, {10, 1}, {13, 1}, {5, 3}, {10, 10}, {12, 24}, {11, 43}, {30, 5}, {32, 20}, {261, 11}} {
+		f.Add(seed[0], seed[1], false)
+		f.Add(seed[0], seed[1], true)
+	}
+	f.Fuzz(func(t *testing.T, order, columns uint16, gaps bool) {
+		n, cols := int(order%300), int(columns%300)
+		rng := rand.New(rand.NewPCG(uint64(order), uint64(columns)))
+		matrix := func(rows, cols int) linalg.Matrix {
+			if gaps {
+				return random(rng, rows, cols)
+			}
+			return gapless(random(rng, rows, cols))
+		}
+		var c linalg.Cholesky
+		a, b := definite(rng, n), matrix(n, cols)
+		must(t, c.Factorize(a))
+		l, product, gram, inverse := factorOf(t, &c, n), matrix(n, cols), matrix(cols, cols), matrix(n, n)
+		drawn, solved := clone(b), clone(b)
+		must(t, errors.Join(linalg.Mul(product, l, b), linalg.Gram(gram, b), c.MulL(drawn), c.Solve(solved), c.Inverse(inverse)))
+		checkProduct(t, product, l, b)
+		checkProduct(t, drawn, l, b)
+		checkProduct(t, gram, transpose(b), b)
+		checkSymmetric(t, gram)
+		checkGaps(t, solved)
+		for k := range cols {
+			checkResidual(t, a, solved, b, k)
+		}
+		checkInverse(t, a, inverse)
+	})
 }
 
 func TestProductOverItsOperand(t *testing.T) {

@@ -120,12 +120,14 @@ func (t *Triangle) mulColumns(s *slice, data []float64, stride, cols int) {
 	s.call.CStride, s.call.AStride, s.call.AStep = stride, 1, lanes
 	for k := (t.n - 1) / sliceSize * sliceSize; k >= 0; k -= sliceSize {
 		end := min(k+sliceSize, t.n)
-		if s.call.Add = false; t.n <= 4*lanes && stride == cols { // a plain copy is quicker than packing
-			s.copied = append(s.copied[:0], data[:t.n*cols]...)
-			s.set(s.copied, cols, t.n, cols, true)
-		} else {
-			s.set(data[k*stride:], stride, end-k, cols, false)
+		// For a few rows without gaps, a plain copy is quicker than packing.
+		rows, plain := data[k*stride:], t.n <= 4*lanes && stride == cols
+		if plain {
+			s.copied = append(s.copied[:0], rows[:t.n*cols]...)
+			rows = s.copied
 		}
+		s.call.Add = false
+		s.set(rows, stride, end-k, cols, plain)
 		for i := k; i < t.n; i += halfPanel {
 			s.call.Depth, s.call.Add = min(i+halfPanel, end)-k, i >= end
 			s.multiply(data[i*stride:], t.panels[i/lanes][lanes*k+i%lanes:], min(halfPanel, t.n-i), 0, cols)

@@ -58,7 +58,7 @@ func (t *Triangle) grow(ctx context.Context, src Source, diagonal []float64, min
 		least = min(least, t.pivot(i)*t.pivot(i))
 	}
 	job := &t.job
-	job.t, job.l, job.n, job.old, job.src = t, t.panels, t.n, old, src
+	job.t, job.old, job.src = t, old, src
 	job.diagonal, job.minPivot, job.grain = diagonal, minPivot, Grain(math.Sqrt(least))
 	err := job.run(ctx, workers)
 	job.t, job.src, job.diagonal = nil, nil, nil
@@ -72,11 +72,11 @@ func (t *Triangle) grow(ctx context.Context, src Source, diagonal []float64, min
 // A factorJob is a left-looking factorisation. A task finishes one sweep of
 // columns in one band, from filling it on. Tasks go down the bands, sweep by
 // sweep, and wait only for the bands that they read, so the workers need no
-// barrier. Where a band of A starts with zeros, so does that of L, and no work is spent on them.
+// barrier. Where a band of A starts with zeros, so does that of L, and no work
+// is spent on them.
 type factorJob struct {
 	t        *Triangle
-	l        Panels
-	n, old   int // the order after and before
+	old      int // its order before
 	src      Source
 	diagonal []float64 // of the rows from old on
 	minPivot float64
@@ -97,20 +97,20 @@ const sweepBands = sweepBlocks / bandPanels
 // run does the factorisation. A matrix of one sweep needs no plan and no locks,
 // and fits the cache whole, so it is taken as one band.
 func (f *factorJob) run(ctx context.Context, workers int) error {
-	if len(f.l) > sweepBlocks {
+	if len(f.t.panels) > sweepBlocks {
 		return Run(ctx, f, f.plan(), workers)
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	all := band{panels: f.l[f.old/lanes:], first: f.old / lanes, padding: padding(f.n)}
-	f.fill(0, &all, 0, len(f.l))
-	return f.solve(&all, 0, len(f.l))
+	all := band{panels: f.t.panels[f.old/lanes:], first: f.old / lanes, padding: padding(f.t.n)}
+	f.fill(0, &all, 0, len(f.t.panels))
+	return f.solve(&all, 0, len(f.t.panels))
 }
 
 // plan lists the tasks and returns their count.
 func (f *factorJob) plan() int {
-	first, bands := f.old/BandRows, Bands(f.n)
+	first, bands := f.old/BandRows, Bands(f.t.n)
 	f.advanced.L = &f.mu
 	f.swept = Resize(f.swept, bands)
 	clear(f.swept)
@@ -131,12 +131,12 @@ func (f *factorJob) Do(worker, task int) error {
 	// compute rubbish, but no one hangs, and the first error is the one kept.
 	defer f.finish(index)
 
-	a := bandOf(f.l, f.n, index, false)
+	a := bandOf(f.t.panels, f.t.n, index, false)
 	if done := f.old/lanes - a.first; done > 0 {
 		a.panels, a.first = a.panels[done:], a.first+done
 	}
 	j0 := sweep * sweepBlocks
-	j1 := min(j0+sweepBlocks, len(f.l))
+	j1 := min(j0+sweepBlocks, len(f.t.panels))
 	above := min(index, (sweep+1)*sweepBands) // the end of the bands whose rows are these columns
 
 	f.await(index, index+1, sweep)
@@ -146,7 +146,7 @@ func (f *factorJob) Do(worker, task int) error {
 		f.starts[index] = a.start
 	}
 	f.await(sweep*sweepBands, above, sweep)
-	update := product{c: a.panels, b: f.l, j0: j0, j1: j1, depth: j0, lower: true}
+	update := product{c: a.panels, b: f.t.panels, j0: j0, j1: j1, depth: j0, lower: true}
 	update.subtract(&a)
 	f.await(sweep*sweepBands, above, sweep+1)
 	return f.solve(&a, j0, j1)
@@ -167,8 +167,8 @@ func (f *factorJob) fill(worker int, a *band, j0, j1 int) {
 	for p, panel := range a.panels {
 		row := lanes * (a.first + p)
 		end := min(j1, a.first+p+1)
-		fill(f.src, worker, panel[block*j0:block*end], row, lanes*j0, f.n)
-		for i := f.n; i < lanes*end; i++ {
+		fill(f.src, worker, panel[block*j0:block*end], row, lanes*j0, f.t.n)
+		for i := f.t.n; i < lanes*end; i++ {
 			panel[lanes*i+i%lanes] = 1
 		}
 	}
@@ -178,11 +178,11 @@ func (f *factorJob) fill(worker int, a *band, j0, j1 int) {
 func (f *factorJob) factorCorner(a *band, j0 int) error {
 	for j, rows := a.first, a.panels; len(rows) > 0; j, rows = j+1, rows[1:] {
 		diagonal, b := rows[0][block*j:], rows[0][block*j0:block*j]
-		simd.FactorAfter(diagonal, b, f.n-lanes*j, f.grain)
+		simd.FactorAfter(diagonal, b, f.t.n-lanes*j, f.grain)
 		if len(rows) > 1 {
 			simd.Padding{Rows: a.padding}.Tile(rows[1:], block*j, rows[1:], block*j0, b, diagonal, nil, f.grain)
 		}
-		for i := max(lanes*j, f.old); i < min(lanes*(j+1), f.n); i++ {
+		for i := max(lanes*j, f.old); i < min(lanes*(j+1), f.t.n); i++ {
 			pivot := diagonal[(lanes+1)*(i%lanes)]
 			if !(pivot > 0) || pivot*pivot < f.minPivot*f.diagonal[i-f.old] {
 				return PivotError(i)

@@ -101,8 +101,11 @@ func (w *gramJob) Do(worker, task int) error {
 
 // firstRow returns where a task starts, which is at a whole panel or the end.
 func (w *gramJob) firstRow(task int) int {
-	if n := w.dst.Rows; task == 0 || task == len(w.slices) {
-		return min(task, 1) * n
+	switch task {
+	case 0:
+		return 0
+	case len(w.slices):
+		return w.dst.Rows
 	}
 	return lanes * int(float64(w.dst.Rows/lanes)*math.Sqrt(float64(task)/float64(len(w.slices))))
 }

@@ -131,32 +131,3 @@ func sqrtGo(dst, x []float64) {
 		dst[i] = math.Sqrt(x[i])
 	}
 }
-
-// DotLanes adds Σ x·y to the line sum, each lane on its own.
-func DotLanes(sum, x, y []float64) { active.dotLanes(sum[:Lanes], x, y[:lines(x)]) }
-
-func dotLanesGo(sum, x, y []float64) {
-	for lane := 0; lane < Lanes; lane += 4 {
-		var s0, s1, s2, s3 float64
-		for i := lane; i < len(x); i += Lanes {
-			u, v := (*[4]float64)(x[i:]), (*[4]float64)(y[i:])
-			s0, s1, s2, s3 = s0+u[0]*v[0], s1+u[1]*v[1], s2+u[2]*v[2], s3+u[3]*v[3]
-		}
-		s := (*[4]float64)(sum[lane:])
-		s[0], s[1], s[2], s[3] = s[0]+s0, s[1]+s1, s[2]+s2, s[3]+s3
-	}
-}
-
-// Finite reports whether no value of x, of any length, is infinite or NaN.
-func Finite(x []float64) bool {
-	// The sum of squares settles it at vector speed, unless it overflows.
-	if len(x) >= 2*Lanes && Dot(x, x) <= math.MaxFloat64 {
-		return true
-	}
-	for _, v := range x {
-		if !(math.Abs(v) <= math.MaxFloat64) {
-			return false
-		}
-	}
-	return true
-}

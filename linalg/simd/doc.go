@@ -34,3 +34,11 @@ func lines(x []float64) int {
 	}
 	return len(x)
 }
+
+// blocks returns how many blocks x has, which must be whole.
+func blocks(x []float64) int {
+	if len(x)%Block != 0 {
+		panic("simd: length is not a multiple of 64")
+	}
+	return len(x) / Block
+}

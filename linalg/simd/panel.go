@@ -42,39 +42,3 @@ func rotateGo(panel, v, cos, sin []float64) {
 		}
 	}
 }
-
-// Pack copies 8 rows of a row-major matrix into panel, which is whole blocks.
-func Pack(panel, rows []float64, stride int) {
-	if blocks := transposable(panel, rows, stride); blocks > 0 {
-		active.transpose(panel, rows, blocks, Lanes, Block, stride, Lanes)
-	}
-}
-
-// Unpack undoes [Pack].
-func Unpack(rows []float64, stride int, panel []float64) {
-	if blocks := transposable(panel, rows, stride); blocks > 0 {
-		active.transpose(rows, panel, blocks, stride, Lanes, Lanes, Block)
-	}
-}
-
-func transposable(panel, rows []float64, stride int) (blocks int) {
-	blocks = len(panel) / Block
-	if len(panel)%Block != 0 || stride < 0 || blocks > 0 && len(rows) < (Lanes-1)*stride+Lanes*blocks {
-		panic("simd: too few rows to transpose")
-	}
-	return blocks
-}
-
-// transposeGo transposes 8×8 blocks. A stride leads from one line of a block to
-// the next, and a step from one block to the next.
-func transposeGo(dst, src []float64, blocks, dstStride, dstStep, srcStride, srcStep int) {
-	for b := range blocks {
-		from := src[b*srcStep:]
-		for i := range Lanes {
-			to := line(dst, b*dstStep+i*dstStride)
-			for j := range to {
-				to[j] = from[j*srcStride+i]
-			}
-		}
-	}
-}

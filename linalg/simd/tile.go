@@ -40,7 +40,7 @@ type Padding struct{ Rows, Columns uint8 }
 
 // Tile is as the function [Tile].
 func (p Padding) Tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64) {
-	checkTile(c, at, a, from, len(b), diagonal)
+	checkTile(c, at, a, from, blocks(b), diagonal)
 	if len(ahead) == 0 {
 		ahead = b
 	}
@@ -58,19 +58,19 @@ func TileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, dia
 
 // TileBack is as the function [TileBack].
 func (p Padding) TileBack(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64) {
-	checkTile(c, at, a, from, len(b)*Block, diagonal)
+	checkTile(c, at, a, from, len(b), diagonal)
 	for _, panel := range b {
 		_ = panel[at : at+Block]
 	}
 	active.tileBack(c, at, a, from, b, diagonal, max(0, Lanes*len(c)-int(p.Rows)), Lanes-int(p.Columns))
 }
 
-func checkTile(c [][]float64, at int, a [][]float64, from, length int, diagonal []float64) {
-	if length%Block != 0 || len(diagonal) != 0 && len(diagonal) < Diagonal {
-		panic("simd: tile of partial blocks")
+func checkTile(c [][]float64, at int, a [][]float64, from, blocks int, diagonal []float64) {
+	if len(diagonal) != 0 && len(diagonal) < Diagonal {
+		panic("simd: diagonal block without its reciprocals")
 	}
 	for p := range c {
-		_, _ = c[p][at:at+Block], a[p][from:from+length]
+		_, _ = c[p][at:at+Block], a[p][from:from+Block*blocks]
 	}
 }
 
@@ -171,8 +171,7 @@ func Factor(diagonal []float64, grain float64) { FactorAfter(diagonal, nil, Lane
 // FactorAfter is [Factor] for the block less B·Bᵀ, where B is the panel b, of
 // whole blocks. Past the first rows, that difference must be the identity.
 func FactorAfter(diagonal, b []float64, rows int, grain float64) {
-	checkTile(nil, 0, nil, 0, len(b), nil)
-	active.factor(diagonal[:Diagonal], b, rows, grain)
+	active.factor(diagonal[:Diagonal], b[:Block*blocks(b)], rows, grain)
 }
 
 // factorGo eliminates with unscaled columns, which keeps square roots off the
