@@ -12,8 +12,8 @@ import (
 // A batch is a run of queries that lie among the same block of rows. Once that
 // is filtered and smoothed, no query needs another, so they are all vector work.
 //
-// It moves through all queries in one pass backward over the rows, which ends
-// at the earliest query. It skips what an earlier pass has left in its trail.
+// It moves through all queries in one pass backward over the rows, from the last
+// that matters to the earliest query. It skips what an earlier pass has left in its trail.
 type batch struct {
 	// The caller sets these, and then calls each.
 	filtering *filtering
@@ -45,9 +45,11 @@ func (q *batch) each(ctx context.Context, use func()) error {
 	q.since.fit(f.model)
 	q.until.fit(f.model)
 
-	// Queries after the last row follow a block without steps.
 	clear(q.rows.carry)
-	q.lo = len(f.times)
+	q.lo = len(f.times) // Queries after the last row follow a block without steps.
+	if end := f.endOfInfluence(f.rankAfter(q.queries.times[len(q.queries.times)-1]) + 1); end < q.lo {
+		q.lo, q.trail = blockBefore(end), nil // What this pass leaves would not serve later queries.
+	}
 	for end := len(q.queries.times); end > 0; q.lo = blockBefore(q.lo) {
 		if err := ctx.Err(); err != nil {
 			return err

@@ -29,8 +29,9 @@ type filtering struct {
 	problem solver.Problem
 	model   *model
 	timeline
-	starts []float64 // (m, P) before each block of rows
-	gains  []float64 // of the first blocks, for their means; see gainsLen
+	starts   []float64 // (m, P) before each block of rows
+	gains    []float64 // of the first blocks, for their means; see gainsLen
+	barriers []barrier // that stretches have found, in order
 
 	// Adding rows may fail, so its progress takes the place of the last only at its end.
 	done, pending progress
@@ -90,7 +91,7 @@ func (f *filtering) restart(ctx context.Context, p *solver.Problem) error {
 	f.done.summary.R.Reset(p.Targets())
 	f.done.moments = resize(f.done.moments, f.model.momentsLen(p.Targets()))
 	f.model.stationary(f.done.moments)
-	f.gains = f.gains[:0]
+	f.gains, f.barriers = f.gains[:0], f.barriers[:0]
 	return f.advance(ctx, 0)
 }
 

@@ -45,7 +45,22 @@ const (
 // A part is the rows of ranks lo to hi, and what the filter has made of them.
 type part struct {
 	lo, hi int
+	burnIn int // the rows that each stretch took to forget
 	progress
+}
+
+// A barrier is rows that a filter has forgotten its start over, from rank lo up to
+// hi. Given those, the rows from hi on say nothing about the state before lo.
+type barrier struct{ lo, hi int }
+
+// endOfInfluence returns the rank up to which rows matter to the state before a given rank.
+func (f *filtering) endOfInfluence(rank int) int {
+	for _, b := range f.barriers {
+		if b.lo >= rank {
+			return b.hi
+		}
+	}
+	return len(f.times)
 }
 
 // A partition is the job of filtering the parts of a series.
@@ -108,6 +123,9 @@ func (f *filtering) filterParts(ctx context.Context, b *block, from int) (int, e
 				return 0, err
 			}
 			f.pending.join(&p.progress, b)
+			for start := p.lo; start < p.hi; start += (p.hi - p.lo) / simd.Width {
+				f.barriers = append(f.barriers, barrier{start - p.burnIn, start})
+			}
 			from = p.hi
 		}
 	}
@@ -138,7 +156,7 @@ func (job *partition) Do(_, task int) error {
 	if p.lo, p.hi = at.first, at.first; !forgot {
 		return nil
 	}
-	p.hi += simd.Width * at.stride
+	p.hi, p.burnIn = p.lo+simd.Width*at.stride, at.first-start.first
 	p.moments, p.summary.LogDet = resize(p.moments, len(f.done.moments)), 0
 	p.summary.R.Reset(len(b.y))
 	b.across.write(b, false)

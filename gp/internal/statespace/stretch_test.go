@@ -91,7 +91,15 @@ func TestStretchesOfAnyMemory(t *testing.T) {
 			p := smoothSeries(t, fmt.Sprintf(kernel, length), 9000)
 			s, x := condition(t, Kind.New(), p), randomQueries(rand.New(rand.NewPCG(1, 1)), p, 50)
 			covered[rowsInStretches(s) > 0]++
-			allNear(t, fmt.Sprintf(kernel, length), results(s, p, x), results(inPieces(t, p), p, x), 100*epsilon/p.Noise)
+			want, points := inPieces(t, p), []linalg.Matrix{x}
+			for _, b := range s.(*stateSpace).barriers { // The pass for these starts as close by as it may.
+				if b.lo > 10 {
+					points = append(points, linalg.Column(slices.Repeat(p.X.Data[b.lo-10:b.lo-1], 100)))
+				}
+			}
+			for _, x := range points[:min(len(points), 6)] {
+				allNear(t, fmt.Sprintf(kernel, length), results(s, p, x), results(want, p, x), 100*epsilon/p.Noise)
+			}
 		}
 	}
 	if covered[true] < 5 || covered[false] < 5 {
