@@ -23,6 +23,9 @@ type env struct {
 	width         int       // of a text plot, in characters
 	terminalWidth int       // of stdout; 0 if it is unknown or no terminal
 	progress      *progress // nil unless stderr is a terminal
+
+	// catchSignals must be called before any file is made, so that a signal leaves time to remove it.
+	catchSignals func()
 }
 
 // Widths in characters. A plot that filled a wider terminal would look flat.

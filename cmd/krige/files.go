@@ -72,6 +72,7 @@ func (o *outputs) add(flag, path string) (*output, error) {
 	}
 	out := &output{env: o.env, flag: flag}
 	if path != standardStream {
+		o.env.catchSignals()
 		target, err := safefile.New(path)
 		if err != nil {
 			return nil, err

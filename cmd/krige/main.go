@@ -13,6 +13,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"sync"
 	"time"
 )
 
@@ -30,17 +31,21 @@ func main() { os.Exit(runProcess()) }
 func runProcess() int {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	signals := make(chan os.Signal, 1)
-	for _, s := range stopSignals {
-		if !signal.Ignored(s) {
-			signal.Notify(signals, s)
+	env, signals := processEnv(), make(chan os.Signal, 1)
+	env.catchSignals = sync.OnceFunc(func() {
+		for _, s := range stopSignals {
+			if !signal.Ignored(s) {
+				signal.Notify(signals, s)
+			}
 		}
-	}
+	})
+	// Catching signals starts two threads, which a short run that writes no file can do without.
+	time.AfterFunc(10*time.Millisecond, env.catchSignals)
 	ignoreSIGPIPE()
 	releaseAfterCollections()
 
 	done := make(chan int, 1)
-	go func() { done <- run(ctx, processEnv(), os.Args[1:]) }()
+	go func() { done <- run(ctx, env, os.Args[1:]) }()
 	select {
 	case status := <-done:
 		return status

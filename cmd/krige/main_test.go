@@ -33,7 +33,7 @@ func krige(t *testing.T, args ...string) result { return krigeWith(t.Context(), 
 
 func krigeWith(ctx context.Context, stdin string, args ...string) result {
 	var stdout, stderr strings.Builder
-	status := run(ctx, &env{stdin: strings.NewReader(stdin), stdout: &stdout, stderr: &stderr, width: 80}, args)
+	status := run(ctx, &env{stdin: strings.NewReader(stdin), stdout: &stdout, stderr: &stderr, width: 80, catchSignals: func() {}}, args)
 	return result{status, stdout.String(), stderr.String()}
 }
 

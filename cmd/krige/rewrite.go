@@ -9,6 +9,7 @@ import (
 // rewriteModel loads the model at path under a lock, lets change alter it, and
 // writes it back. If change fails, the file stays as it was.
 func rewriteModel(ctx context.Context, env *env, path string, maxBytes int64, change func(*model) error) error {
+	env.catchSignals()
 	file, err := safefile.Lock(ctx, path, func() {
 		env.notef("waiting for another add to finish with %s", path)
 	})
