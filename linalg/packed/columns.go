@@ -59,20 +59,21 @@ func (t *Triangle) applyToVector(b *Matrix, step Step, x []float64) {
 // solveInPlace solves the columns of b where they lie, two lines at a time. Only those
 // that make no whole line go by way of scratch, which also stands in for a missing line.
 func (t *Triangle) solveInPlace(b *Matrix, step Step) {
-	var scratch [2][smallOrder * lanes]float64
-	whole, odd := b.Cols&^(lanes-1), b.Cols%lanes
-	for i := range t.n {
-		for c, v := range b.from(i, whole)[:odd] {
-			scratch[0][lanes*i+c] = v
+	var scratch [smallOrder * lanes]float64
+	whole, data, stride, end := b.Cols&^(lanes-1), b.Data, b.Stride, lanes*t.n
+	for j := whole; j < b.Cols; j++ {
+		for at, from := j-whole, j; at < end; at, from = at+lanes, from+stride {
+			scratch[at] = data[from]
 		}
 	}
 	for j := 0; j < b.Cols; j += 2 * lanes {
-		c := simd.Columns{N: t.n, X: scratch[0][:], XStride: lanes, Y: scratch[1][:], YStride: lanes}
-		if j < whole {
-			c.Y, c.YStride = b.Data[j:], b.Stride
-		}
-		if j+lanes < whole {
-			c.X, c.XStride = b.Data[j+lanes:], b.Stride
+		c := simd.Columns{N: t.n, X: scratch[:], XStride: lanes, Y: data[j:], YStride: stride}
+		switch {
+		case j == whole:
+			var missing [smallOrder * lanes]float64
+			c.Y, c.YStride = missing[:], lanes
+		case j+lanes < whole:
+			c.X, c.XStride = data[j+lanes:], stride
 		}
 		if step&Forward != 0 {
 			c.Solve(t.panels)
@@ -81,9 +82,9 @@ func (t *Triangle) solveInPlace(b *Matrix, step Step) {
 			c.SolveBack(t.panels)
 		}
 	}
-	for i := range t.n {
-		for c := range odd {
-			b.Data[i*b.Stride+whole+c] = scratch[0][lanes*i+c]
+	for j := whole; j < b.Cols; j++ {
+		for at, to := j-whole, j; at < end; at, to = at+lanes, to+stride {
+			data[to] = scratch[at]
 		}
 	}
 }

@@ -150,7 +150,7 @@ func (r *LowRank) Flops() float64 { return float64(r.n) * float64(r.n) * float64
 func (t *Triangle) FactorizeLowRank(ctx context.Context, r *LowRank, minPivot float64, workers int) (err error) {
 	t.Reset()
 	t.resize(r.n)
-	r.l, r.cov = t.panels, r.buffers[0].Zeros(r.rank, r.rank)
+	r.l, r.cov = t.panels, r.buffers[0].zeros(r.rank, r.rank)
 	r.gain, r.v = r.buffers[1].Panels(r.rank, lanes), r.buffers[2].Panels(BandRows, r.rank)
 	for c := range r.rank {
 		r.cov[c/lanes][lanes*c+c%lanes] = 1

@@ -92,9 +92,12 @@ type Rows struct {
 // Fill implements [Source].
 func (m *Rows) Fill(_ int, dst []float64, i, j int) {
 	// A last panel that is not whole is packed with the rows before it, and
-	// then moved up past those.
-	early := min(i, max(0, i+lanes-m.N))
-	transpose(dst, lanes, m.Data[(i-early)*m.Stride+j:], m.Stride, min(lanes, m.N), len(dst)/lanes)
+	// then moved up past those, unless it has too few to repay that.
+	rows, early := min(lanes, m.N-i), 0
+	if rows > 2 {
+		early = min(i, lanes-rows)
+	}
+	transpose(dst, lanes, m.Data[(i-early)*m.Stride+j:], m.Stride, early+rows, len(dst)/lanes)
 	if early > 0 && len(dst) > 0 {
 		copy(dst, dst[early:])
 	}

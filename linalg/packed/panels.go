@@ -95,8 +95,8 @@ func (b *Buffer) Panels(rows, cols int) Panels {
 	return b.panels
 }
 
-// Zeros is [Buffer.Panels] for a matrix of zeros.
-func (b *Buffer) Zeros(rows, cols int) Panels {
+// zeros is [Buffer.Panels] for a matrix of zeros.
+func (b *Buffer) zeros(rows, cols int) Panels {
 	panels := b.Panels(rows, cols)
 	clear(b.values)
 	return panels
