@@ -7,31 +7,36 @@ var panelRoutines = []routine{
 	{"transpose", "dst, src []float64, blocks, dstStride, dstStep, srcStride, srcStep int", transpose},
 }
 
-// overBlocks loops over the blocks of the argument panel, and the lines of x beside them.
-func (f *function) overBlocks(body func(block, x gpr)) {
-	panel, x := f.pointer("panel"), f.pointer("x")
-	f.loop(f.word(f.lengthOf("x")), lineValues, func() {
-		body(panel, x)
-		f.advance(blockBytes, panel)
-		f.advance(lineBytes, x)
-	})
-}
-
 func mulVec(f *function) {
 	sums := f.zeros(chains * f.perLine())
-	f.overBlocks(func(block, x gpr) {
+	step := func(block, x gpr) {
 		f.eachMultiplier(x.at(0), valueBytes, lineValues, func(k int, factor bundle) {
 			column := f.loadLines(block.at(k*lineBytes), 1)
 			f.do(mulAdd, sums[k%chains*f.perLine():][:f.perLine()], column, factor)
 			f.free(column)
 		})
+		f.advance(blockBytes, block)
+		f.advance(lineBytes, x)
+	}
+	// The two halves of the panel go side by side, since memory serves two streams faster than one.
+	panel, x, count := f.pointer("panel"), f.pointer("x"), f.word(f.lengthOf("x"))
+	secondPanel, secondX := f.duplicate(count), f.newGpr()
+	f.shiftWord(secondPanel, -log2(2*lineValues))
+	f.shiftWord(secondPanel, log2(lineBytes))
+	f.addScaled(secondX, x, secondPanel, 0)
+	f.addScaled(secondPanel, panel, secondPanel, log2(lineValues))
+	f.loop(count, 2*lineValues, func() {
+		step(panel, x)
+		step(secondPanel, secondX)
 	})
+	f.loop(count, lineValues, func() { step(secondPanel, secondX) })
 	f.addToLine(f.pointer("y").at(0), sums)
 }
 
 func mulVecBack(f *function) {
 	y := f.loadLines(f.pointer("y").at(0), 1)
-	f.overBlocks(func(block, x gpr) {
+	block, x := f.pointer("panel"), f.pointer("x")
+	f.loop(f.word(f.lengthOf("x")), lineValues, func() {
 		for part := range f.perLine() {
 			f.scope(func() {
 				products := f.newBundle(f.lanes)
@@ -47,6 +52,8 @@ func mulVecBack(f *function) {
 				f.storeVectors(at, f.apply(sub, f.loadVectors(at, 1), f.totals(products)))
 			})
 		}
+		f.advance(blockBytes, block)
+		f.advance(lineBytes, x)
 	})
 }
 

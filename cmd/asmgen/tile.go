@@ -244,7 +244,6 @@ func factor(f *function) {
 	}
 	f.scope(c.subtractSquare)
 	f.scope(c.eliminate)
-	f.scope(c.scale)
 }
 
 // place returns where the vectors of column j lie.
@@ -269,38 +268,29 @@ func (c corner) subtractSquare() {
 	}
 }
 
-// eliminate divides each column by its pivot, and puts the pivots in the line after
-// the block. It spreads one element of a column over a vector by way of memory.
+// eliminate works with unscaled columns, which keeps square roots off the chain from
+// one pivot to the next. It spreads an element over a vector by way of memory.
 func (c corner) eliminate() {
-	pivots, rows, padding := c.block.at(blockBytes), c.word(c.valueOf("rows")), c.newLabel("padding")
-	c.scope(func() { c.storeVectors(pivots, c.repeat(constant(1), c.perLine())) })
+	reciprocals, masks := c.block.at(blockBytes), c.masks()
+	rows, padding := c.word(c.valueOf("rows")), c.newLabel("padding")
+	c.scope(func() { c.storeVectors(reciprocals, c.repeat(constant(1), c.perLine())) })
 	for j, column := range c.columns {
 		c.branch(rows, below, j+1, padding)
-		c.storeVectors(c.place(j), column)
-		element := func(i int) mem { return c.block.at(j*lineBytes + i*valueBytes) }
-		pivot := element(j).registers(c.function)
-		c.apply(div, column, pivot)
-		c.storeFirst(pivots.plus(j*valueBytes), pivot[0])
-		c.free(pivot)
-		for later := j + 1; later < lineValues; later++ {
-			c.do(mulSub, c.columns[later], column[later/c.lanes-j/c.lanes:], element(later))
-		}
-	}
-	c.label(padding)
-}
-
-// scale takes all the square roots at once, and stores the block and the reciprocals.
-func (c corner) scale() {
-	pivots, masks := c.block.at(blockBytes), c.masks()
-	roots := c.loadLines(pivots, 1)
-	c.storeVectors(pivots, c.apply(sqrt, roots, roots))
-	for j, column := range c.columns {
-		c.roundToGrain(c.apply(mul, column, pivots.plus(j*valueBytes)))
-		c.scope(func() { c.apply(andBits, column[:1], c.loadVectors(masks.plus(lineBytes-j%c.lanes*valueBytes), 1)) })
 		c.scope(func() {
+			c.storeVectors(c.place(j), column)
+			element := func(i int) mem { return c.block.at(j*lineBytes + i*valueBytes) }
+			pivot := element(j).registers(c.function)
+			c.apply(div, column, pivot)
+			for later := j + 1; later < lineValues; later++ {
+				c.do(mulSub, c.columns[later], column[later/c.lanes-j/c.lanes:], element(later))
+			}
+			root := c.apply(sqrt, pivot, pivot)
+			c.roundToGrain(c.apply(mul, column, root))
+			c.apply(andBits, column[:1], c.loadVectors(masks.plus(lineBytes-j%c.lanes*valueBytes), 1))
 			above := slices.Repeat(c.zeros(1), j/c.lanes)
 			c.storeVectors(c.block.at(j*lineBytes), append(above, column...))
+			c.storeFirst(reciprocals.plus(j*valueBytes), c.do(div, root, constant(1), root)[0])
 		})
 	}
-	c.storeVectors(pivots, c.do(div, roots, constant(1), roots))
+	c.label(padding)
 }

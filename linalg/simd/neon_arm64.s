@@ -2137,10 +2137,10 @@ end2:
 	FMOVQ 496(R0), F20
 	WORD $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
 	MOVD rows+48(FP), R2
-	FMOVQ 0(R1), F20
-	FMOVQ 0(R1), F21
-	FMOVQ 0(R1), F22
-	FMOVQ 0(R1), F23
+	FMOVQ 192(R1), F20
+	FMOVQ 192(R1), F21
+	FMOVQ 192(R1), F22
+	FMOVQ 192(R1), F23
 	FMOVQ F20, 512(R0)
 	FMOVQ F21, 528(R0)
 	FMOVQ F22, 544(R0)
@@ -2157,37 +2157,61 @@ end2:
 	WORD $0x6e74fc21 // fdiv v1.2d, v1.2d, v20.2d
 	WORD $0x6e74fc42 // fdiv v2.2d, v2.2d, v20.2d
 	WORD $0x6e74fc63 // fdiv v3.2d, v3.2d, v20.2d
+	FMOVD 8(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cc04 // fmls v4.2d, v0.2d, v21.2d
+	WORD $0x4ef5cc25 // fmls v5.2d, v1.2d, v21.2d
+	WORD $0x4ef5cc46 // fmls v6.2d, v2.2d, v21.2d
+	WORD $0x4ef5cc67 // fmls v7.2d, v3.2d, v21.2d
+	FMOVD 16(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cc28 // fmls v8.2d, v1.2d, v21.2d
+	WORD $0x4ef5cc49 // fmls v9.2d, v2.2d, v21.2d
+	WORD $0x4ef5cc6a // fmls v10.2d, v3.2d, v21.2d
+	FMOVD 24(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cc2b // fmls v11.2d, v1.2d, v21.2d
+	WORD $0x4ef5cc4c // fmls v12.2d, v2.2d, v21.2d
+	WORD $0x4ef5cc6d // fmls v13.2d, v3.2d, v21.2d
+	FMOVD 32(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cc4e // fmls v14.2d, v2.2d, v21.2d
+	WORD $0x4ef5cc6f // fmls v15.2d, v3.2d, v21.2d
+	FMOVD 40(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cc50 // fmls v16.2d, v2.2d, v21.2d
+	WORD $0x4ef5cc71 // fmls v17.2d, v3.2d, v21.2d
+	FMOVD 48(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cc72 // fmls v18.2d, v3.2d, v21.2d
+	FMOVD 56(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cc73 // fmls v19.2d, v3.2d, v21.2d
+	WORD $0x6ee1fa94 // fsqrt v20.2d, v20.2d
+	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
+	WORD $0x6e74dc21 // fmul v1.2d, v1.2d, v20.2d
+	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
+	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
+	FMOVD grain+56(FP), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4e75d400 // fadd v0.2d, v0.2d, v21.2d
+	WORD $0x4e75d421 // fadd v1.2d, v1.2d, v21.2d
+	WORD $0x4e75d442 // fadd v2.2d, v2.2d, v21.2d
+	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
+	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
+	WORD $0x4ef5d421 // fsub v1.2d, v1.2d, v21.2d
+	WORD $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
+	WORD $0x4ef5d463 // fsub v3.2d, v3.2d, v21.2d
+	FMOVQ 64(R1), F21
+	VAND V21.B16, V0.B16, V0.B16
+	VEOR V22.B16, V22.B16, V22.B16
+	FMOVQ F0, 0(R0)
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 32(R0)
+	FMOVQ F3, 48(R0)
+	FMOVQ 192(R1), F23
+	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 512(R0)
-	FMOVD 8(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cc04 // fmls v4.2d, v0.2d, v20.2d
-	WORD $0x4ef4cc25 // fmls v5.2d, v1.2d, v20.2d
-	WORD $0x4ef4cc46 // fmls v6.2d, v2.2d, v20.2d
-	WORD $0x4ef4cc67 // fmls v7.2d, v3.2d, v20.2d
-	FMOVD 16(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cc28 // fmls v8.2d, v1.2d, v20.2d
-	WORD $0x4ef4cc49 // fmls v9.2d, v2.2d, v20.2d
-	WORD $0x4ef4cc6a // fmls v10.2d, v3.2d, v20.2d
-	FMOVD 24(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cc2b // fmls v11.2d, v1.2d, v20.2d
-	WORD $0x4ef4cc4c // fmls v12.2d, v2.2d, v20.2d
-	WORD $0x4ef4cc6d // fmls v13.2d, v3.2d, v20.2d
-	FMOVD 32(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cc4e // fmls v14.2d, v2.2d, v20.2d
-	WORD $0x4ef4cc6f // fmls v15.2d, v3.2d, v20.2d
-	FMOVD 40(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cc50 // fmls v16.2d, v2.2d, v20.2d
-	WORD $0x4ef4cc71 // fmls v17.2d, v3.2d, v20.2d
-	FMOVD 48(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cc72 // fmls v18.2d, v3.2d, v20.2d
-	FMOVD 56(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cc73 // fmls v19.2d, v3.2d, v20.2d
 	CMP $2, R2
 	BLT padding3
 	FMOVQ F4, 64(R0)
@@ -2200,31 +2224,55 @@ end2:
 	WORD $0x6e74fca5 // fdiv v5.2d, v5.2d, v20.2d
 	WORD $0x6e74fcc6 // fdiv v6.2d, v6.2d, v20.2d
 	WORD $0x6e74fce7 // fdiv v7.2d, v7.2d, v20.2d
+	FMOVD 80(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cca8 // fmls v8.2d, v5.2d, v21.2d
+	WORD $0x4ef5ccc9 // fmls v9.2d, v6.2d, v21.2d
+	WORD $0x4ef5ccea // fmls v10.2d, v7.2d, v21.2d
+	FMOVD 88(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5ccab // fmls v11.2d, v5.2d, v21.2d
+	WORD $0x4ef5cccc // fmls v12.2d, v6.2d, v21.2d
+	WORD $0x4ef5cced // fmls v13.2d, v7.2d, v21.2d
+	FMOVD 96(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5ccce // fmls v14.2d, v6.2d, v21.2d
+	WORD $0x4ef5ccef // fmls v15.2d, v7.2d, v21.2d
+	FMOVD 104(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5ccd0 // fmls v16.2d, v6.2d, v21.2d
+	WORD $0x4ef5ccf1 // fmls v17.2d, v7.2d, v21.2d
+	FMOVD 112(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5ccf2 // fmls v18.2d, v7.2d, v21.2d
+	FMOVD 120(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5ccf3 // fmls v19.2d, v7.2d, v21.2d
+	WORD $0x6ee1fa94 // fsqrt v20.2d, v20.2d
+	WORD $0x6e74dc84 // fmul v4.2d, v4.2d, v20.2d
+	WORD $0x6e74dca5 // fmul v5.2d, v5.2d, v20.2d
+	WORD $0x6e74dcc6 // fmul v6.2d, v6.2d, v20.2d
+	WORD $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
+	FMOVD grain+56(FP), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	WORD $0x4e75d4a5 // fadd v5.2d, v5.2d, v21.2d
+	WORD $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
+	WORD $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
+	WORD $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
+	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
+	WORD $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
+	WORD $0x4ef5d4e7 // fsub v7.2d, v7.2d, v21.2d
+	FMOVQ 56(R1), F21
+	VAND V21.B16, V4.B16, V4.B16
+	VEOR V22.B16, V22.B16, V22.B16
+	FMOVQ F4, 64(R0)
+	FMOVQ F5, 80(R0)
+	FMOVQ F6, 96(R0)
+	FMOVQ F7, 112(R0)
+	FMOVQ 192(R1), F23
+	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 520(R0)
-	FMOVD 80(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cca8 // fmls v8.2d, v5.2d, v20.2d
-	WORD $0x4ef4ccc9 // fmls v9.2d, v6.2d, v20.2d
-	WORD $0x4ef4ccea // fmls v10.2d, v7.2d, v20.2d
-	FMOVD 88(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4ccab // fmls v11.2d, v5.2d, v20.2d
-	WORD $0x4ef4cccc // fmls v12.2d, v6.2d, v20.2d
-	WORD $0x4ef4cced // fmls v13.2d, v7.2d, v20.2d
-	FMOVD 96(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4ccce // fmls v14.2d, v6.2d, v20.2d
-	WORD $0x4ef4ccef // fmls v15.2d, v7.2d, v20.2d
-	FMOVD 104(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4ccd0 // fmls v16.2d, v6.2d, v20.2d
-	WORD $0x4ef4ccf1 // fmls v17.2d, v7.2d, v20.2d
-	FMOVD 112(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4ccf2 // fmls v18.2d, v7.2d, v20.2d
-	FMOVD 120(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4ccf3 // fmls v19.2d, v7.2d, v20.2d
 	CMP $3, R2
 	BLT padding3
 	FMOVQ F8, 144(R0)
@@ -2235,26 +2283,47 @@ end2:
 	WORD $0x6e74fd08 // fdiv v8.2d, v8.2d, v20.2d
 	WORD $0x6e74fd29 // fdiv v9.2d, v9.2d, v20.2d
 	WORD $0x6e74fd4a // fdiv v10.2d, v10.2d, v20.2d
+	FMOVD 152(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cd0b // fmls v11.2d, v8.2d, v21.2d
+	WORD $0x4ef5cd2c // fmls v12.2d, v9.2d, v21.2d
+	WORD $0x4ef5cd4d // fmls v13.2d, v10.2d, v21.2d
+	FMOVD 160(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cd2e // fmls v14.2d, v9.2d, v21.2d
+	WORD $0x4ef5cd4f // fmls v15.2d, v10.2d, v21.2d
+	FMOVD 168(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cd30 // fmls v16.2d, v9.2d, v21.2d
+	WORD $0x4ef5cd51 // fmls v17.2d, v10.2d, v21.2d
+	FMOVD 176(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cd52 // fmls v18.2d, v10.2d, v21.2d
+	FMOVD 184(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cd53 // fmls v19.2d, v10.2d, v21.2d
+	WORD $0x6ee1fa94 // fsqrt v20.2d, v20.2d
+	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
+	WORD $0x6e74dd29 // fmul v9.2d, v9.2d, v20.2d
+	WORD $0x6e74dd4a // fmul v10.2d, v10.2d, v20.2d
+	FMOVD grain+56(FP), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4e75d508 // fadd v8.2d, v8.2d, v21.2d
+	WORD $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
+	WORD $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
+	WORD $0x4ef5d508 // fsub v8.2d, v8.2d, v21.2d
+	WORD $0x4ef5d529 // fsub v9.2d, v9.2d, v21.2d
+	WORD $0x4ef5d54a // fsub v10.2d, v10.2d, v21.2d
+	FMOVQ 64(R1), F21
+	VAND V21.B16, V8.B16, V8.B16
+	VEOR V22.B16, V22.B16, V22.B16
+	FMOVQ F22, 128(R0)
+	FMOVQ F8, 144(R0)
+	FMOVQ F9, 160(R0)
+	FMOVQ F10, 176(R0)
+	FMOVQ 192(R1), F23
+	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 528(R0)
-	FMOVD 152(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cd0b // fmls v11.2d, v8.2d, v20.2d
-	WORD $0x4ef4cd2c // fmls v12.2d, v9.2d, v20.2d
-	WORD $0x4ef4cd4d // fmls v13.2d, v10.2d, v20.2d
-	FMOVD 160(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cd2e // fmls v14.2d, v9.2d, v20.2d
-	WORD $0x4ef4cd4f // fmls v15.2d, v10.2d, v20.2d
-	FMOVD 168(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cd30 // fmls v16.2d, v9.2d, v20.2d
-	WORD $0x4ef4cd51 // fmls v17.2d, v10.2d, v20.2d
-	FMOVD 176(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cd52 // fmls v18.2d, v10.2d, v20.2d
-	FMOVD 184(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cd53 // fmls v19.2d, v10.2d, v20.2d
 	CMP $4, R2
 	BLT padding3
 	FMOVQ F11, 208(R0)
@@ -2265,21 +2334,42 @@ end2:
 	WORD $0x6e74fd6b // fdiv v11.2d, v11.2d, v20.2d
 	WORD $0x6e74fd8c // fdiv v12.2d, v12.2d, v20.2d
 	WORD $0x6e74fdad // fdiv v13.2d, v13.2d, v20.2d
+	FMOVD 224(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cd8e // fmls v14.2d, v12.2d, v21.2d
+	WORD $0x4ef5cdaf // fmls v15.2d, v13.2d, v21.2d
+	FMOVD 232(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cd90 // fmls v16.2d, v12.2d, v21.2d
+	WORD $0x4ef5cdb1 // fmls v17.2d, v13.2d, v21.2d
+	FMOVD 240(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cdb2 // fmls v18.2d, v13.2d, v21.2d
+	FMOVD 248(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cdb3 // fmls v19.2d, v13.2d, v21.2d
+	WORD $0x6ee1fa94 // fsqrt v20.2d, v20.2d
+	WORD $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
+	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
+	FMOVD grain+56(FP), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4e75d56b // fadd v11.2d, v11.2d, v21.2d
+	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
+	WORD $0x4ef5d56b // fsub v11.2d, v11.2d, v21.2d
+	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
+	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
+	FMOVQ 56(R1), F21
+	VAND V21.B16, V11.B16, V11.B16
+	VEOR V22.B16, V22.B16, V22.B16
+	FMOVQ F22, 192(R0)
+	FMOVQ F11, 208(R0)
+	FMOVQ F12, 224(R0)
+	FMOVQ F13, 240(R0)
+	FMOVQ 192(R1), F23
+	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 536(R0)
-	FMOVD 224(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cd8e // fmls v14.2d, v12.2d, v20.2d
-	WORD $0x4ef4cdaf // fmls v15.2d, v13.2d, v20.2d
-	FMOVD 232(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cd90 // fmls v16.2d, v12.2d, v20.2d
-	WORD $0x4ef4cdb1 // fmls v17.2d, v13.2d, v20.2d
-	FMOVD 240(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cdb2 // fmls v18.2d, v13.2d, v20.2d
-	FMOVD 248(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cdb3 // fmls v19.2d, v13.2d, v20.2d
 	CMP $5, R2
 	BLT padding3
 	FMOVQ F14, 288(R0)
@@ -2288,17 +2378,35 @@ end2:
 	VDUP V20.D[0], V20.D2
 	WORD $0x6e74fdce // fdiv v14.2d, v14.2d, v20.2d
 	WORD $0x6e74fdef // fdiv v15.2d, v15.2d, v20.2d
+	FMOVD 296(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cdd0 // fmls v16.2d, v14.2d, v21.2d
+	WORD $0x4ef5cdf1 // fmls v17.2d, v15.2d, v21.2d
+	FMOVD 304(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cdf2 // fmls v18.2d, v15.2d, v21.2d
+	FMOVD 312(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5cdf3 // fmls v19.2d, v15.2d, v21.2d
+	WORD $0x6ee1fa94 // fsqrt v20.2d, v20.2d
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x6e74ddef // fmul v15.2d, v15.2d, v20.2d
+	FMOVD grain+56(FP), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
+	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
+	WORD $0x4ef5d5ce // fsub v14.2d, v14.2d, v21.2d
+	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
+	FMOVQ 64(R1), F21
+	VAND V21.B16, V14.B16, V14.B16
+	VEOR V22.B16, V22.B16, V22.B16
+	FMOVQ F22, 256(R0)
+	FMOVQ F22, 272(R0)
+	FMOVQ F14, 288(R0)
+	FMOVQ F15, 304(R0)
+	FMOVQ 192(R1), F23
+	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 544(R0)
-	FMOVD 296(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cdd0 // fmls v16.2d, v14.2d, v20.2d
-	WORD $0x4ef4cdf1 // fmls v17.2d, v15.2d, v20.2d
-	FMOVD 304(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cdf2 // fmls v18.2d, v15.2d, v20.2d
-	FMOVD 312(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4cdf3 // fmls v19.2d, v15.2d, v20.2d
 	CMP $6, R2
 	BLT padding3
 	FMOVQ F16, 352(R0)
@@ -2307,200 +2415,79 @@ end2:
 	VDUP V20.D[0], V20.D2
 	WORD $0x6e74fe10 // fdiv v16.2d, v16.2d, v20.2d
 	WORD $0x6e74fe31 // fdiv v17.2d, v17.2d, v20.2d
+	FMOVD 368(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5ce32 // fmls v18.2d, v17.2d, v21.2d
+	FMOVD 376(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5ce33 // fmls v19.2d, v17.2d, v21.2d
+	WORD $0x6ee1fa94 // fsqrt v20.2d, v20.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
+	FMOVD grain+56(FP), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4ef5d610 // fsub v16.2d, v16.2d, v21.2d
+	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
+	FMOVQ 56(R1), F21
+	VAND V21.B16, V16.B16, V16.B16
+	VEOR V22.B16, V22.B16, V22.B16
+	FMOVQ F22, 320(R0)
+	FMOVQ F22, 336(R0)
+	FMOVQ F16, 352(R0)
+	FMOVQ F17, 368(R0)
+	FMOVQ 192(R1), F23
+	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 552(R0)
-	FMOVD 368(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4ce32 // fmls v18.2d, v17.2d, v20.2d
-	FMOVD 376(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4ce33 // fmls v19.2d, v17.2d, v20.2d
 	CMP $7, R2
 	BLT padding3
 	FMOVQ F18, 432(R0)
 	FMOVD 432(R0), F20
 	VDUP V20.D[0], V20.D2
 	WORD $0x6e74fe52 // fdiv v18.2d, v18.2d, v20.2d
+	FMOVD 440(R0), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4ef5ce53 // fmls v19.2d, v18.2d, v21.2d
+	WORD $0x6ee1fa94 // fsqrt v20.2d, v20.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	FMOVD grain+56(FP), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
+	FMOVQ 64(R1), F21
+	VAND V21.B16, V18.B16, V18.B16
+	VEOR V22.B16, V22.B16, V22.B16
+	FMOVQ F22, 384(R0)
+	FMOVQ F22, 400(R0)
+	FMOVQ F22, 416(R0)
+	FMOVQ F18, 432(R0)
+	FMOVQ 192(R1), F23
+	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 560(R0)
-	FMOVD 440(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x4ef4ce53 // fmls v19.2d, v18.2d, v20.2d
 	CMP $8, R2
 	BLT padding3
 	FMOVQ F19, 496(R0)
 	FMOVD 504(R0), F20
 	VDUP V20.D[0], V20.D2
 	WORD $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
+	WORD $0x6ee1fa94 // fsqrt v20.2d, v20.2d
+	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	FMOVD grain+56(FP), F21
+	VDUP V21.D[0], V21.D2
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
+	FMOVQ 56(R1), F21
+	VAND V21.B16, V19.B16, V19.B16
+	VEOR V22.B16, V22.B16, V22.B16
+	FMOVQ F22, 448(R0)
+	FMOVQ F22, 464(R0)
+	FMOVQ F22, 480(R0)
+	FMOVQ F19, 496(R0)
+	FMOVQ 192(R1), F23
+	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 568(R0)
 padding3:
-	FMOVQ 512(R0), F20
-	FMOVQ 528(R0), F21
-	FMOVQ 544(R0), F22
-	FMOVQ 560(R0), F23
-	WORD $0x6ee1fa94 // fsqrt v20.2d, v20.2d
-	WORD $0x6ee1fab5 // fsqrt v21.2d, v21.2d
-	WORD $0x6ee1fad6 // fsqrt v22.2d, v22.2d
-	WORD $0x6ee1faf7 // fsqrt v23.2d, v23.2d
-	FMOVQ F20, 512(R0)
-	FMOVQ F21, 528(R0)
-	FMOVQ F22, 544(R0)
-	FMOVQ F23, 560(R0)
-	FMOVD 512(R0), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x6e78dc00 // fmul v0.2d, v0.2d, v24.2d
-	WORD $0x6e78dc21 // fmul v1.2d, v1.2d, v24.2d
-	WORD $0x6e78dc42 // fmul v2.2d, v2.2d, v24.2d
-	WORD $0x6e78dc63 // fmul v3.2d, v3.2d, v24.2d
-	FMOVD grain+56(FP), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
-	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
-	WORD $0x4ef8d400 // fsub v0.2d, v0.2d, v24.2d
-	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
-	WORD $0x4ef8d442 // fsub v2.2d, v2.2d, v24.2d
-	WORD $0x4ef8d463 // fsub v3.2d, v3.2d, v24.2d
-	FMOVQ 80(R1), F24
-	VAND V24.B16, V0.B16, V0.B16
-	VEOR V24.B16, V24.B16, V24.B16
-	FMOVQ F0, 0(R0)
-	FMOVQ F1, 16(R0)
-	FMOVQ F2, 32(R0)
-	FMOVQ F3, 48(R0)
-	FMOVD 520(R0), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x6e78dc84 // fmul v4.2d, v4.2d, v24.2d
-	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
-	WORD $0x6e78dcc6 // fmul v6.2d, v6.2d, v24.2d
-	WORD $0x6e78dce7 // fmul v7.2d, v7.2d, v24.2d
-	FMOVD grain+56(FP), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
-	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
-	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
-	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
-	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
-	WORD $0x4ef8d4a5 // fsub v5.2d, v5.2d, v24.2d
-	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
-	WORD $0x4ef8d4e7 // fsub v7.2d, v7.2d, v24.2d
-	FMOVQ 72(R1), F24
-	VAND V24.B16, V4.B16, V4.B16
-	VEOR V24.B16, V24.B16, V24.B16
-	FMOVQ F4, 64(R0)
-	FMOVQ F5, 80(R0)
-	FMOVQ F6, 96(R0)
-	FMOVQ F7, 112(R0)
-	FMOVD 528(R0), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
-	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
-	WORD $0x6e78dd4a // fmul v10.2d, v10.2d, v24.2d
-	FMOVD grain+56(FP), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
-	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
-	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
-	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
-	WORD $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
-	FMOVQ 80(R1), F24
-	VAND V24.B16, V8.B16, V8.B16
-	VEOR V24.B16, V24.B16, V24.B16
-	FMOVQ F24, 128(R0)
-	FMOVQ F8, 144(R0)
-	FMOVQ F9, 160(R0)
-	FMOVQ F10, 176(R0)
-	FMOVD 536(R0), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x6e78dd6b // fmul v11.2d, v11.2d, v24.2d
-	WORD $0x6e78dd8c // fmul v12.2d, v12.2d, v24.2d
-	WORD $0x6e78ddad // fmul v13.2d, v13.2d, v24.2d
-	FMOVD grain+56(FP), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
-	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
-	WORD $0x4e78d5ad // fadd v13.2d, v13.2d, v24.2d
-	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
-	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
-	WORD $0x4ef8d5ad // fsub v13.2d, v13.2d, v24.2d
-	FMOVQ 72(R1), F24
-	VAND V24.B16, V11.B16, V11.B16
-	VEOR V24.B16, V24.B16, V24.B16
-	FMOVQ F24, 192(R0)
-	FMOVQ F11, 208(R0)
-	FMOVQ F12, 224(R0)
-	FMOVQ F13, 240(R0)
-	FMOVD 544(R0), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x6e78ddce // fmul v14.2d, v14.2d, v24.2d
-	WORD $0x6e78ddef // fmul v15.2d, v15.2d, v24.2d
-	FMOVD grain+56(FP), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
-	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
-	WORD $0x4ef8d5ce // fsub v14.2d, v14.2d, v24.2d
-	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
-	FMOVQ 80(R1), F24
-	VAND V24.B16, V14.B16, V14.B16
-	VEOR V24.B16, V24.B16, V24.B16
-	FMOVQ F24, 256(R0)
-	FMOVQ F24, 272(R0)
-	FMOVQ F14, 288(R0)
-	FMOVQ F15, 304(R0)
-	FMOVD 552(R0), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
-	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
-	FMOVD grain+56(FP), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
-	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4ef8d631 // fsub v17.2d, v17.2d, v24.2d
-	FMOVQ 72(R1), F24
-	VAND V24.B16, V16.B16, V16.B16
-	VEOR V24.B16, V24.B16, V24.B16
-	FMOVQ F24, 320(R0)
-	FMOVQ F24, 336(R0)
-	FMOVQ F16, 352(R0)
-	FMOVQ F17, 368(R0)
-	FMOVD 560(R0), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x6e78de52 // fmul v18.2d, v18.2d, v24.2d
-	FMOVD grain+56(FP), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x4e78d652 // fadd v18.2d, v18.2d, v24.2d
-	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
-	FMOVQ 80(R1), F24
-	VAND V24.B16, V18.B16, V18.B16
-	VEOR V24.B16, V24.B16, V24.B16
-	FMOVQ F24, 384(R0)
-	FMOVQ F24, 400(R0)
-	FMOVQ F24, 416(R0)
-	FMOVQ F18, 432(R0)
-	FMOVD 568(R0), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x6e78de73 // fmul v19.2d, v19.2d, v24.2d
-	FMOVD grain+56(FP), F24
-	VDUP V24.D[0], V24.D2
-	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	FMOVQ 72(R1), F24
-	VAND V24.B16, V19.B16, V19.B16
-	VEOR V24.B16, V24.B16, V24.B16
-	FMOVQ F24, 448(R0)
-	FMOVQ F24, 464(R0)
-	FMOVQ F24, 480(R0)
-	FMOVQ F19, 496(R0)
-	FMOVQ 0(R1), F24
-	WORD $0x6e74ff14 // fdiv v20.2d, v24.2d, v20.2d
-	WORD $0x6e75ff15 // fdiv v21.2d, v24.2d, v21.2d
-	WORD $0x6e76ff16 // fdiv v22.2d, v24.2d, v22.2d
-	WORD $0x6e77ff17 // fdiv v23.2d, v24.2d, v23.2d
-	FMOVQ F20, 512(R0)
-	FMOVQ F21, 528(R0)
-	FMOVQ F22, 544(R0)
-	FMOVQ F23, 560(R0)
 	RET
 
 // func productNEON(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep int)
@@ -3949,7 +3936,12 @@ TEXT ·mulVecNEON(SB), NOSPLIT, $0-72
 	MOVD panel_base+24(FP), R0
 	MOVD x_base+48(FP), R1
 	MOVD x_len+56(FP), R2
-	CMP $8, R2
+	ADD $0, R2, R3
+	LSR $4, R3
+	LSL $6, R3
+	ADD R3<<0, R1, R4
+	ADD R3<<3, R0, R3
+	CMP $16, R2
 	BLT end2
 loop1:
 	FMOVQ 0(R1), F16
@@ -4022,11 +4014,158 @@ loop1:
 	WORD $0x4fd01a8f // fmla v15.2d, v20.2d, v16.d[1]
 	ADD $512, R0, R0
 	ADD $64, R1, R1
-	SUB $8, R2, R2
-	CMP $8, R2
+	FMOVQ 0(R4), F16
+	FMOVQ 0(R3), F17
+	FMOVQ 16(R3), F18
+	FMOVQ 32(R3), F19
+	FMOVQ 48(R3), F20
+	WORD $0x4fd01220 // fmla v0.2d, v17.2d, v16.d[0]
+	WORD $0x4fd01241 // fmla v1.2d, v18.2d, v16.d[0]
+	WORD $0x4fd01262 // fmla v2.2d, v19.2d, v16.d[0]
+	WORD $0x4fd01283 // fmla v3.2d, v20.2d, v16.d[0]
+	FMOVQ 64(R3), F17
+	FMOVQ 80(R3), F18
+	FMOVQ 96(R3), F19
+	FMOVQ 112(R3), F20
+	WORD $0x4fd01a24 // fmla v4.2d, v17.2d, v16.d[1]
+	WORD $0x4fd01a45 // fmla v5.2d, v18.2d, v16.d[1]
+	WORD $0x4fd01a66 // fmla v6.2d, v19.2d, v16.d[1]
+	WORD $0x4fd01a87 // fmla v7.2d, v20.2d, v16.d[1]
+	FMOVQ 16(R4), F16
+	FMOVQ 128(R3), F17
+	FMOVQ 144(R3), F18
+	FMOVQ 160(R3), F19
+	FMOVQ 176(R3), F20
+	WORD $0x4fd01228 // fmla v8.2d, v17.2d, v16.d[0]
+	WORD $0x4fd01249 // fmla v9.2d, v18.2d, v16.d[0]
+	WORD $0x4fd0126a // fmla v10.2d, v19.2d, v16.d[0]
+	WORD $0x4fd0128b // fmla v11.2d, v20.2d, v16.d[0]
+	FMOVQ 192(R3), F17
+	FMOVQ 208(R3), F18
+	FMOVQ 224(R3), F19
+	FMOVQ 240(R3), F20
+	WORD $0x4fd01a2c // fmla v12.2d, v17.2d, v16.d[1]
+	WORD $0x4fd01a4d // fmla v13.2d, v18.2d, v16.d[1]
+	WORD $0x4fd01a6e // fmla v14.2d, v19.2d, v16.d[1]
+	WORD $0x4fd01a8f // fmla v15.2d, v20.2d, v16.d[1]
+	FMOVQ 32(R4), F16
+	FMOVQ 256(R3), F17
+	FMOVQ 272(R3), F18
+	FMOVQ 288(R3), F19
+	FMOVQ 304(R3), F20
+	WORD $0x4fd01220 // fmla v0.2d, v17.2d, v16.d[0]
+	WORD $0x4fd01241 // fmla v1.2d, v18.2d, v16.d[0]
+	WORD $0x4fd01262 // fmla v2.2d, v19.2d, v16.d[0]
+	WORD $0x4fd01283 // fmla v3.2d, v20.2d, v16.d[0]
+	FMOVQ 320(R3), F17
+	FMOVQ 336(R3), F18
+	FMOVQ 352(R3), F19
+	FMOVQ 368(R3), F20
+	WORD $0x4fd01a24 // fmla v4.2d, v17.2d, v16.d[1]
+	WORD $0x4fd01a45 // fmla v5.2d, v18.2d, v16.d[1]
+	WORD $0x4fd01a66 // fmla v6.2d, v19.2d, v16.d[1]
+	WORD $0x4fd01a87 // fmla v7.2d, v20.2d, v16.d[1]
+	FMOVQ 48(R4), F16
+	FMOVQ 384(R3), F17
+	FMOVQ 400(R3), F18
+	FMOVQ 416(R3), F19
+	FMOVQ 432(R3), F20
+	WORD $0x4fd01228 // fmla v8.2d, v17.2d, v16.d[0]
+	WORD $0x4fd01249 // fmla v9.2d, v18.2d, v16.d[0]
+	WORD $0x4fd0126a // fmla v10.2d, v19.2d, v16.d[0]
+	WORD $0x4fd0128b // fmla v11.2d, v20.2d, v16.d[0]
+	FMOVQ 448(R3), F17
+	FMOVQ 464(R3), F18
+	FMOVQ 480(R3), F19
+	FMOVQ 496(R3), F20
+	WORD $0x4fd01a2c // fmla v12.2d, v17.2d, v16.d[1]
+	WORD $0x4fd01a4d // fmla v13.2d, v18.2d, v16.d[1]
+	WORD $0x4fd01a6e // fmla v14.2d, v19.2d, v16.d[1]
+	WORD $0x4fd01a8f // fmla v15.2d, v20.2d, v16.d[1]
+	ADD $512, R3, R3
+	ADD $64, R4, R4
+	SUB $16, R2, R2
+	CMP $16, R2
 	BGE loop1
 end2:
-	MOVD y_base+0(FP), R3
+	CMP $8, R2
+	BLT end4
+loop3:
+	FMOVQ 0(R4), F16
+	FMOVQ 0(R3), F17
+	FMOVQ 16(R3), F18
+	FMOVQ 32(R3), F19
+	FMOVQ 48(R3), F20
+	WORD $0x4fd01220 // fmla v0.2d, v17.2d, v16.d[0]
+	WORD $0x4fd01241 // fmla v1.2d, v18.2d, v16.d[0]
+	WORD $0x4fd01262 // fmla v2.2d, v19.2d, v16.d[0]
+	WORD $0x4fd01283 // fmla v3.2d, v20.2d, v16.d[0]
+	FMOVQ 64(R3), F17
+	FMOVQ 80(R3), F18
+	FMOVQ 96(R3), F19
+	FMOVQ 112(R3), F20
+	WORD $0x4fd01a24 // fmla v4.2d, v17.2d, v16.d[1]
+	WORD $0x4fd01a45 // fmla v5.2d, v18.2d, v16.d[1]
+	WORD $0x4fd01a66 // fmla v6.2d, v19.2d, v16.d[1]
+	WORD $0x4fd01a87 // fmla v7.2d, v20.2d, v16.d[1]
+	FMOVQ 16(R4), F16
+	FMOVQ 128(R3), F17
+	FMOVQ 144(R3), F18
+	FMOVQ 160(R3), F19
+	FMOVQ 176(R3), F20
+	WORD $0x4fd01228 // fmla v8.2d, v17.2d, v16.d[0]
+	WORD $0x4fd01249 // fmla v9.2d, v18.2d, v16.d[0]
+	WORD $0x4fd0126a // fmla v10.2d, v19.2d, v16.d[0]
+	WORD $0x4fd0128b // fmla v11.2d, v20.2d, v16.d[0]
+	FMOVQ 192(R3), F17
+	FMOVQ 208(R3), F18
+	FMOVQ 224(R3), F19
+	FMOVQ 240(R3), F20
+	WORD $0x4fd01a2c // fmla v12.2d, v17.2d, v16.d[1]
+	WORD $0x4fd01a4d // fmla v13.2d, v18.2d, v16.d[1]
+	WORD $0x4fd01a6e // fmla v14.2d, v19.2d, v16.d[1]
+	WORD $0x4fd01a8f // fmla v15.2d, v20.2d, v16.d[1]
+	FMOVQ 32(R4), F16
+	FMOVQ 256(R3), F17
+	FMOVQ 272(R3), F18
+	FMOVQ 288(R3), F19
+	FMOVQ 304(R3), F20
+	WORD $0x4fd01220 // fmla v0.2d, v17.2d, v16.d[0]
+	WORD $0x4fd01241 // fmla v1.2d, v18.2d, v16.d[0]
+	WORD $0x4fd01262 // fmla v2.2d, v19.2d, v16.d[0]
+	WORD $0x4fd01283 // fmla v3.2d, v20.2d, v16.d[0]
+	FMOVQ 320(R3), F17
+	FMOVQ 336(R3), F18
+	FMOVQ 352(R3), F19
+	FMOVQ 368(R3), F20
+	WORD $0x4fd01a24 // fmla v4.2d, v17.2d, v16.d[1]
+	WORD $0x4fd01a45 // fmla v5.2d, v18.2d, v16.d[1]
+	WORD $0x4fd01a66 // fmla v6.2d, v19.2d, v16.d[1]
+	WORD $0x4fd01a87 // fmla v7.2d, v20.2d, v16.d[1]
+	FMOVQ 48(R4), F16
+	FMOVQ 384(R3), F17
+	FMOVQ 400(R3), F18
+	FMOVQ 416(R3), F19
+	FMOVQ 432(R3), F20
+	WORD $0x4fd01228 // fmla v8.2d, v17.2d, v16.d[0]
+	WORD $0x4fd01249 // fmla v9.2d, v18.2d, v16.d[0]
+	WORD $0x4fd0126a // fmla v10.2d, v19.2d, v16.d[0]
+	WORD $0x4fd0128b // fmla v11.2d, v20.2d, v16.d[0]
+	FMOVQ 448(R3), F17
+	FMOVQ 464(R3), F18
+	FMOVQ 480(R3), F19
+	FMOVQ 496(R3), F20
+	WORD $0x4fd01a2c // fmla v12.2d, v17.2d, v16.d[1]
+	WORD $0x4fd01a4d // fmla v13.2d, v18.2d, v16.d[1]
+	WORD $0x4fd01a6e // fmla v14.2d, v19.2d, v16.d[1]
+	WORD $0x4fd01a8f // fmla v15.2d, v20.2d, v16.d[1]
+	ADD $512, R3, R3
+	ADD $64, R4, R4
+	SUB $8, R2, R2
+	CMP $8, R2
+	BGE loop3
+end4:
+	MOVD y_base+0(FP), R5
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
@@ -4039,18 +4178,18 @@ end2:
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ 0(R3), F16
-	FMOVQ 16(R3), F17
-	FMOVQ 32(R3), F18
-	FMOVQ 48(R3), F19
+	FMOVQ 0(R5), F16
+	FMOVQ 16(R5), F17
+	FMOVQ 32(R5), F18
+	FMOVQ 48(R5), F19
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
 	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
 	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	FMOVQ F3, 48(R3)
+	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R5)
+	FMOVQ F2, 32(R5)
+	FMOVQ F3, 48(R5)
 	RET
 
 // func mulVecBackNEON(x, panel, y []float64)
@@ -5058,7 +5197,7 @@ end9:
 	FMOVQ 192(R6), F10
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 0(R0), F10
+	FMOVQ 192(R0), F10
 	WORD $0x6e60fd40 // fdiv v0.2d, v10.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
@@ -5082,7 +5221,7 @@ end9:
 	FMOVQ F2, 0(R5)
 	FMOVQ F3, 0(R6)
 	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	FMOVQ 0(R0), F10
+	FMOVQ 192(R0), F10
 	WORD $0x6e64fd44 // fdiv v4.2d, v10.2d, v4.2d
 	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
@@ -5099,7 +5238,7 @@ end9:
 	FMOVQ F5, 64(R5)
 	FMOVQ F6, 64(R6)
 	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	FMOVQ 0(R0), F10
+	FMOVQ 192(R0), F10
 	WORD $0x6e67fd47 // fdiv v7.2d, v10.2d, v7.2d
 	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
 	WORD $0x4ee8cd09 // fmls v9.2d, v8.2d, v8.2d
@@ -5110,7 +5249,7 @@ end9:
 	FMOVQ F7, 128(R5)
 	FMOVQ F8, 128(R6)
 	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	FMOVQ 0(R0), F10
+	FMOVQ 192(R0), F10
 	WORD $0x6e69fd49 // fdiv v9.2d, v10.2d, v9.2d
 	FMOVQ F9, 192(R6)
 	ADD $16, R1, R1
@@ -5434,7 +5573,7 @@ end18:
 	FMOVQ 128(R5), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 0(R0), F6
+	FMOVQ 192(R0), F6
 	WORD $0x6e60fcc0 // fdiv v0.2d, v6.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
@@ -5451,7 +5590,7 @@ end18:
 	FMOVQ F1, 0(R4)
 	FMOVQ F2, 0(R5)
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	FMOVQ 0(R0), F6
+	FMOVQ 192(R0), F6
 	WORD $0x6e63fcc3 // fdiv v3.2d, v6.2d, v3.2d
 	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
 	WORD $0x4ee4cc85 // fmls v5.2d, v4.2d, v4.2d
@@ -5462,7 +5601,7 @@ end18:
 	FMOVQ F3, 64(R4)
 	FMOVQ F4, 64(R5)
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	FMOVQ 0(R0), F6
+	FMOVQ 192(R0), F6
 	WORD $0x6e65fcc5 // fdiv v5.2d, v6.2d, v5.2d
 	FMOVQ F5, 128(R5)
 	ADD $16, R1, R1
@@ -5709,7 +5848,7 @@ end27:
 	FMOVQ 64(R4), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 0(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	WORD $0x4ee1cc22 // fmls v2.2d, v1.2d, v1.2d
@@ -5720,7 +5859,7 @@ end27:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 0(R4)
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	FMOVQ 0(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
 	FMOVQ F2, 64(R4)
 	ADD $16, R1, R1
@@ -5892,7 +6031,7 @@ end35:
 	FMOVQ 0(R2), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 0(R0), F1
+	FMOVQ 192(R0), F1
 	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
 	FMOVQ F0, 0(R2)
 	ADD $16, R1, R1
@@ -8076,13 +8215,13 @@ loop1:
 	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
 	FMOVQ 608(R0), F13
 	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
-	FMOVQ 0(R0), F9
+	FMOVQ 192(R0), F9
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	FMOVQ 0(R0), F10
+	FMOVQ 192(R0), F10
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	FMOVQ 0(R0), F11
+	FMOVQ 192(R0), F11
 	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	FMOVQ 0(R0), F12
+	FMOVQ 192(R0), F12
 	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
 	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
 	WORD $0x6e62dd4a // fmul v10.2d, v10.2d, v2.2d
@@ -8129,7 +8268,7 @@ loop1:
 	WORD $0x4ee4f421 // fmin v1.2d, v1.2d, v4.2d
 	WORD $0x4ee4f442 // fmin v2.2d, v2.2d, v4.2d
 	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
-	FMOVQ 0(R0), F8
+	FMOVQ 192(R0), F8
 	WORD $0x4e68d404 // fadd v4.2d, v0.2d, v8.2d
 	WORD $0x4e68d425 // fadd v5.2d, v1.2d, v8.2d
 	WORD $0x4e68d446 // fadd v6.2d, v2.2d, v8.2d
@@ -8147,7 +8286,7 @@ loop1:
 	VSHL $52, V5.D2, V9.D2
 	VSHL $52, V6.D2, V10.D2
 	VSHL $52, V7.D2, V11.D2
-	FMOVQ 0(R0), F12
+	FMOVQ 192(R0), F12
 	VSUB V8.D2, V12.D2, V8.D2
 	VSUB V9.D2, V12.D2, V9.D2
 	VSUB V10.D2, V12.D2, V10.D2
@@ -8162,7 +8301,7 @@ loop1:
 	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
 	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
 	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
-	FMOVQ 0(R0), F16
+	FMOVQ 192(R0), F16
 	WORD $0x4ef0d50c // fsub v12.2d, v8.2d, v16.2d
 	WORD $0x4ef0d52d // fsub v13.2d, v9.2d, v16.2d
 	WORD $0x4ef0d54e // fsub v14.2d, v10.2d, v16.2d
@@ -8429,13 +8568,13 @@ loop1:
 	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
 	FMOVQ 1024(R0), F1
 	WORD $0x4e67cc41 // fmla v1.2d, v2.2d, v7.2d
-	FMOVQ 0(R0), F2
+	FMOVQ 192(R0), F2
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	FMOVQ 0(R0), F3
+	FMOVQ 192(R0), F3
 	WORD $0x4e65cd23 // fmla v3.2d, v9.2d, v5.2d
-	FMOVQ 0(R0), F9
+	FMOVQ 192(R0), F9
 	WORD $0x4e66cc09 // fmla v9.2d, v0.2d, v6.2d
-	FMOVQ 0(R0), F0
+	FMOVQ 192(R0), F0
 	WORD $0x4e67cc20 // fmla v0.2d, v1.2d, v7.2d
 	WORD $0x6e62dd44 // fmul v4.2d, v10.2d, v2.2d
 	WORD $0x6e63dd65 // fmul v5.2d, v11.2d, v3.2d
@@ -8536,7 +8675,7 @@ product7:
 	SUB $1, R5, R5
 	CMP $1, R5
 	BGE product7
-	FMOVQ 0(R0), F8
+	FMOVQ 192(R0), F8
 	WORD $0x6e60fd00 // fdiv v0.2d, v8.2d, v0.2d
 	WORD $0x6e61fd01 // fdiv v1.2d, v8.2d, v1.2d
 	WORD $0x6e62fd02 // fdiv v2.2d, v8.2d, v2.2d
@@ -8684,7 +8823,7 @@ vector1:
 	ADD R2<<0, R4, R4
 	FMOVQ 0(R4), F7
 	WORD $0x4e67d488 // fadd v8.2d, v4.2d, v7.2d
-	FMOVQ 0(R0), F9
+	FMOVQ 192(R0), F9
 	WORD $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
 	MOVD 64(R1), R4
 	ADD R2<<0, R4, R4
@@ -8777,20 +8916,20 @@ end2:
 // func splitProductNEON(parts, x []float64)
 TEXT ·splitProductNEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R0
-	FMOVQ 0(R0), F0
+	FMOVQ 192(R0), F0
 	MOVD x_base+24(FP), R1
-	FMOVQ 0(R0), F1
-	FMOVQ 0(R0), F2
-	FMOVQ 0(R0), F3
-	FMOVQ 0(R0), F4
+	FMOVQ 192(R0), F1
+	FMOVQ 192(R0), F2
+	FMOVQ 192(R0), F3
+	FMOVQ 192(R0), F4
 	VEOR V5.B16, V5.B16, V5.B16
 	VEOR V6.B16, V6.B16, V6.B16
 	VEOR V7.B16, V7.B16, V7.B16
 	VEOR V8.B16, V8.B16, V8.B16
-	FMOVQ 0(R0), F9
-	FMOVQ 0(R0), F10
-	FMOVQ 0(R0), F11
-	FMOVQ 0(R0), F12
+	FMOVQ 192(R0), F9
+	FMOVQ 192(R0), F10
+	FMOVQ 192(R0), F11
+	FMOVQ 192(R0), F12
 	MOVD x_len+32(FP), R2
 	CMP $8, R2
 	BLT end2
@@ -8869,32 +9008,32 @@ loop1:
 end2:
 	RET
 
-DATA constants<>+0(SB)/8, $0x3ff0000000000000
-DATA constants<>+8(SB)/8, $0x3ff0000000000000
+DATA constants<>+0(SB)/8, $0x0000000000000000
+DATA constants<>+8(SB)/8, $0x0000000000000000
 DATA constants<>+16(SB)/8, $0x0000000000000000
 DATA constants<>+24(SB)/8, $0x0000000000000000
 DATA constants<>+32(SB)/8, $0x0000000000000000
 DATA constants<>+40(SB)/8, $0x0000000000000000
 DATA constants<>+48(SB)/8, $0x0000000000000000
 DATA constants<>+56(SB)/8, $0x0000000000000000
-DATA constants<>+64(SB)/8, $0x0000000000000000
-DATA constants<>+72(SB)/8, $0x0000000000000000
+DATA constants<>+64(SB)/8, $0xffffffffffffffff
+DATA constants<>+72(SB)/8, $0xffffffffffffffff
 DATA constants<>+80(SB)/8, $0xffffffffffffffff
 DATA constants<>+88(SB)/8, $0xffffffffffffffff
 DATA constants<>+96(SB)/8, $0xffffffffffffffff
 DATA constants<>+104(SB)/8, $0xffffffffffffffff
 DATA constants<>+112(SB)/8, $0xffffffffffffffff
 DATA constants<>+120(SB)/8, $0xffffffffffffffff
-DATA constants<>+128(SB)/8, $0xffffffffffffffff
-DATA constants<>+136(SB)/8, $0xffffffffffffffff
+DATA constants<>+128(SB)/8, $0x0000000000000000
+DATA constants<>+136(SB)/8, $0x0000000000000000
 DATA constants<>+144(SB)/8, $0x0000000000000000
 DATA constants<>+152(SB)/8, $0x0000000000000000
 DATA constants<>+160(SB)/8, $0x0000000000000000
 DATA constants<>+168(SB)/8, $0x0000000000000000
 DATA constants<>+176(SB)/8, $0x0000000000000000
 DATA constants<>+184(SB)/8, $0x0000000000000000
-DATA constants<>+192(SB)/8, $0x0000000000000000
-DATA constants<>+200(SB)/8, $0x0000000000000000
+DATA constants<>+192(SB)/8, $0x3ff0000000000000
+DATA constants<>+200(SB)/8, $0x3ff0000000000000
 DATA constants<>+208(SB)/8, $0x0000000000000000
 DATA constants<>+216(SB)/8, $0x0000000000000000
 DATA constants<>+224(SB)/8, $0x0000000000000000

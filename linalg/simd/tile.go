@@ -169,7 +169,7 @@ func subtractLine(y, x *[Lanes]float64, s float64) {
 func Factor(diagonal []float64, grain float64) { FactorAfter(diagonal, nil, Lanes, grain) }
 
 // FactorAfter is [Factor] for the block less B·Bᵀ, where B is the panel b, of
-// whole blocks. Past the first rows, that difference must be the identity.
+// whole blocks. Past the first rows and columns, the block must be the identity and B zero.
 func FactorAfter(diagonal, b []float64, rows int, grain float64) {
 	active.factor(diagonal[:Diagonal], b[:Block*blocks(b)], rows, grain)
 }

@@ -232,7 +232,7 @@ var calls = map[string]func(c *trial) float64{
 		}
 		for i := rows; i < Lanes; i++ {
 			for j := range i {
-				d[Lanes*j+i] = 0
+				d[Lanes*j+i], d[Lanes*i+j] = 0, 0
 			}
 			d[(Lanes+1)*i] = 1
 		}
