@@ -52,6 +52,7 @@ func TestJobsPassTheirChecks(t *testing.T) {
 		[]Case{
 			{Op: Fit, Kernel: "matern32", N: 400, Inputs: 2, Neighbours: 5},
 			{Op: Likelihood, Kernel: "matern32", N: 400, Inputs: 2, Neighbours: 5},
+			{Op: Likelihood, Kernel: "matern32+cycle*matern12", N: 200, Inputs: 1},
 		},
 		Standard(1),
 	) {

@@ -116,10 +116,11 @@ func likelihoodJob(ctx context.Context, p *Problem) (*Job, error) {
 		return nil, err
 	}
 	var values []float64
+	var domains []eval.Domain
 	for _, free := range compiled.Free() {
-		values = append(values, free.Start)
+		values, domains = append(values, free.Start), append(domains, free.Domain)
 	}
-	values = append(values, NoiseVar)
+	values, domains = append(values, NoiseVar), append(domains, eval.Positive)
 	grad := make([]float64, len(values))
 	var value float64
 	job := &Job{
@@ -127,18 +128,18 @@ func likelihoodJob(ctx context.Context, p *Problem) (*Job, error) {
 			value, err = likelihood.Eval(ctx, grad, values)
 			return err
 		},
-		// Scaling all values at once moves along the sum of the gradient.
+		// Shifting all coordinates at once moves along the sum of the gradient.
 		Check: func() error {
 			var sum, size float64
 			for _, g := range grad {
 				sum, size = sum+g, size+math.Abs(g)
 			}
 			want, err := slope(func(shift float64) (float64, error) {
-				scaled := slices.Clone(values)
-				for i := range scaled {
-					scaled[i] *= math.Exp(shift)
+				shifted := make([]float64, len(values))
+				for i, domain := range domains {
+					shifted[i] = domain.Value(domain.Coordinate(values[i]) + shift)
 				}
-				return likelihood.Eval(ctx, nil, scaled)
+				return likelihood.Eval(ctx, nil, shifted)
 			}, 1e-5)
 			if err != nil {
 				return err

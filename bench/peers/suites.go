@@ -144,7 +144,8 @@ func seriesRows() []row {
 
 func commandRows() []row {
 	return against(series(wire.Read, "matern12", 1e6, 7), series(wire.Read, "matern12", 1e6, 17),
-		series(wire.ReadFit, "matern12", 1e6, 7), series(wire.ReadFit, "matern12", 1e6, 17), dense(wire.Survey, "se", 1, 300, 2000))
+		series(wire.ReadFit, "matern12", 1e6, 7), series(wire.ReadFit, "matern12", 1e6, 17),
+		dense(wire.Survey, "se", 1, 300, 2000), dense(wire.Survey, "se+matern32", 1, 300, 2000))
 }
 
 func threadRows() (rows []row) {

@@ -101,8 +101,11 @@ func (e *Evaluator) Prepare(p *Points, x linalg.Matrix, from int) {
 	for _, maker := range e.features.makers {
 		maker.makeFeatures(p, from)
 	}
-	for i := x.Rows; i < padded; i++ {
-		copy(p.row(i), p.row(x.Rows-1))
+	for f := 0; x.Rows < padded && f < width; f++ {
+		padding, last := p.rows[x.Rows*width:], p.rows[(x.Rows-1)*width+f]
+		for i := f; i < len(padding); i += width {
+			padding[i] = last
+		}
 	}
 	for i := from &^ (simd.Lanes - 1); i < padded; i += simd.Lanes {
 		if width == 1 {

@@ -42,7 +42,7 @@ func (b Basis) Extend(columns [][]float64, x linalg.Matrix, from int) [][]float6
 	for j, f := range b {
 		column := packed.Lengthen(longer[j], x.Rows)
 		for i := from; i < x.Rows; i++ {
-			column[i] = f.At(x.Row(i))
+			column[i] = f.At(x.Data[i*x.Stride:][:x.Cols]) // x.Row would copy x each time
 		}
 		longer[j] = column
 	}
