@@ -22,7 +22,7 @@ type routine struct {
 }
 
 func routines() []routine {
-	return slices.Concat(tileRoutines, productRoutines, panelRoutines, substituteRoutines, batchRoutines, pairRoutines, arithRoutines, functionRoutines, recurrenceRoutines)
+	return slices.Concat(tileRoutines, productRoutines, panelRoutines, columnRoutines, batchRoutines, pairRoutines, arithRoutines, functionRoutines, recurrenceRoutines)
 }
 
 var targets = []*target{avx512, avx2, neon}

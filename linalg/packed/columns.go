@@ -18,14 +18,8 @@ const smallOrder = 12
 
 // Apply takes each column of b through a step.
 func (t *Triangle) Apply(b *Matrix, step Step) {
-	switch {
-	case t.n > smallOrder:
-	case b.Cols == 1:
-		var x [2 * lanes]float64
-		t.applyToVector(b, step, x[:simd.Pad(t.n)])
-		return
-	case step != Multiply:
-		t.solveInPlace(b, step)
+	if t.n <= smallOrder {
+		t.applyInPlace(b, step)
 		return
 	}
 	w := workspaces.Get().(*workspace)
@@ -56,9 +50,14 @@ func (t *Triangle) applyToVector(b *Matrix, step Step, x []float64) {
 	b.setColumn(x)
 }
 
-// solveInPlace solves the columns of b where they lie, two lines at a time. Only those
+// applyInPlace works on the columns of b where they lie, two lines at a time. Only those
 // that make no whole line go by way of scratch, which also stands in for a missing line.
-func (t *Triangle) solveInPlace(b *Matrix, step Step) {
+func (t *Triangle) applyInPlace(b *Matrix, step Step) {
+	if b.Cols == 1 {
+		var x [2 * lanes]float64
+		t.applyToVector(b, step, x[:simd.Pad(t.n)])
+		return
+	}
 	var scratch [smallOrder * lanes]float64
 	whole, data, stride, end := b.Cols&^(lanes-1), b.Data, b.Stride, lanes*t.n
 	for j := whole; j < b.Cols; j++ {
@@ -80,6 +79,9 @@ func (t *Triangle) solveInPlace(b *Matrix, step Step) {
 		}
 		if step&Back != 0 {
 			c.SolveBack(t.panels)
+		}
+		if step == Multiply {
+			c.Mul(t.panels)
 		}
 	}
 	for j := whole; j < b.Cols; j++ {
@@ -121,14 +123,7 @@ func (t *Triangle) mulColumns(s *slice, data []float64, stride, cols int) {
 	s.call.CStride, s.call.AStride, s.call.AStep = stride, 1, lanes
 	for k := (t.n - 1) / sliceSize * sliceSize; k >= 0; k -= sliceSize {
 		end := min(k+sliceSize, t.n)
-		// For a few rows without gaps, a plain copy is quicker than packing.
-		rows, plain := data[k*stride:], t.n <= 4*lanes && stride == cols
-		if plain {
-			s.copied = append(s.copied[:0], rows[:t.n*cols]...)
-			rows = s.copied
-		}
-		s.call.Add = false
-		s.set(rows, stride, end-k, cols, plain)
+		s.set(data[k*stride:], stride, end-k, cols, false)
 		for i := k; i < t.n; i += halfPanel {
 			s.call.Depth, s.call.Add = min(i+halfPanel, end)-k, i >= end
 			s.multiply(data[i*stride:], t.panels[i/lanes][lanes*k+i%lanes:], min(halfPanel, t.n-i), 0, cols)

@@ -94,7 +94,7 @@ func (t *Triangle) invertInPlace(dst *Matrix) {
 		clear(row)
 		row[i] = 1
 	}
-	t.solveInPlace(dst, Forward|Back)
+	t.applyInPlace(dst, Forward|Back)
 	for i := range t.n {
 		for j, v := range dst.from(i, 0)[:i] {
 			dst.Data[j*dst.Stride+i] = v

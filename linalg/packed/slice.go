@@ -26,7 +26,6 @@ type slice struct {
 	edge  []float64 // a panel of the other columns, or nil if they are read in place
 
 	buffer Buffer
-	copied []float64
 	sums   [simd.ProductRows * lanes]float64 // of the edge
 }
 

@@ -4823,6 +4823,62 @@ end2:
 	VZEROUPPER
 	RET
 
+// func mulColumnsAVX512(x, y []float64, l [][]float64, n, xStride, yStride int)
+TEXT ·mulColumnsAVX512(SB), NOSPLIT, $0-96
+	MOVQ x_base+0(FP), AX
+	MOVQ y_base+24(FP), BX
+	MOVQ xStride+80(FP), CX
+	SHLQ $3, CX
+	MOVQ yStride+88(FP), DX
+	SHLQ $3, DX
+	MOVQ n+72(FP), SI
+	CMPQ SI, $1
+	JLT end2
+loop1:
+	LEAQ -1(SI), DI
+	LEAQ 0(DI), R8
+	LEAQ 0(DI), R9
+	SHRQ $3, R9
+	LEAQ (R9)(R9*2), R10
+	MOVQ l_base+48(FP), R11
+	LEAQ (R11)(R10*8), R10
+	MOVQ 0(R10), R10
+	ANDQ $7, R8
+	LEAQ (R10)(R8*8), R8
+	SHLQ $9, R9
+	LEAQ (R9)(R8*1), R9
+	VBROADCASTSD 512(R9), Z0
+	LEAQ 0(AX), R9
+	LEAQ 0(BX), R10
+	VPXORQ Z1, Z1, Z1
+	VPXORQ Z2, Z2, Z2
+	LEAQ 0(SI), R11
+	CMPQ R11, $1
+	JLT end4
+loop3:
+	VMOVUPD 0(R9), Z3
+	VMOVUPD 0(R10), Z4
+	VBROADCASTSD 0(R8), Z5
+	VFMADD231PD Z5, Z3, Z1
+	VFMADD231PD Z5, Z4, Z2
+	LEAQ 64(R8), R8
+	LEAQ (R9)(CX*1), R9
+	LEAQ (R10)(DX*1), R10
+	LEAQ -1(R11), R11
+	CMPQ R11, $1
+	JGE loop3
+end4:
+	SUBQ CX, R9
+	SUBQ DX, R10
+	VMOVUPD Z1, 0(R9)
+	VMOVUPD Z2, 0(R10)
+	LEAQ -1(SI), SI
+	CMPQ SI, $1
+	JGE loop1
+end2:
+	VZEROUPPER
+	RET
+
 // func substituteBackAVX512(x, y []float64, l [][]float64, n, xStride, yStride int)
 TEXT ·substituteBackAVX512(SB), NOSPLIT, $0-96
 	MOVQ x_base+0(FP), AX

@@ -4692,6 +4692,87 @@ end4:
 end2:
 	RET
 
+// func mulColumnsNEON(x, y []float64, l [][]float64, n, xStride, yStride int)
+TEXT ·mulColumnsNEON(SB), NOSPLIT, $0-96
+	MOVD x_base+0(FP), R0
+	MOVD y_base+24(FP), R1
+	MOVD xStride+80(FP), R2
+	LSL $3, R2
+	MOVD yStride+88(FP), R3
+	LSL $3, R3
+	MOVD n+72(FP), R4
+	CMP $1, R4
+	BLT end2
+loop1:
+	SUB $1, R4, R5
+	ADD $0, R5, R6
+	ADD $0, R5, R7
+	LSR $3, R7
+	ADD R7<<1, R7, R8
+	MOVD l_base+48(FP), R9
+	ADD R8<<3, R9, R8
+	MOVD 0(R8), R8
+	AND $7, R6
+	ADD R6<<3, R8, R6
+	LSL $9, R7
+	ADD R6<<0, R7, R7
+	FMOVD 512(R7), F0
+	VDUP V0.D[0], V0.D2
+	ADD $0, R0, R7
+	ADD $0, R1, R8
+	VEOR V1.B16, V1.B16, V1.B16
+	VEOR V2.B16, V2.B16, V2.B16
+	VEOR V3.B16, V3.B16, V3.B16
+	VEOR V4.B16, V4.B16, V4.B16
+	VEOR V5.B16, V5.B16, V5.B16
+	VEOR V6.B16, V6.B16, V6.B16
+	VEOR V7.B16, V7.B16, V7.B16
+	VEOR V8.B16, V8.B16, V8.B16
+	ADD $0, R4, R9
+	CMP $1, R9
+	BLT end4
+loop3:
+	FMOVQ 0(R7), F9
+	FMOVQ 16(R7), F10
+	FMOVQ 32(R7), F11
+	FMOVQ 48(R7), F12
+	FMOVQ 0(R8), F13
+	FMOVQ 16(R8), F14
+	FMOVQ 32(R8), F15
+	FMOVQ 48(R8), F16
+	FMOVD 0(R6), F17
+	VDUP V17.D[0], V17.D2
+	WORD $0x4e71cd21 // fmla v1.2d, v9.2d, v17.2d
+	WORD $0x4e71cd42 // fmla v2.2d, v10.2d, v17.2d
+	WORD $0x4e71cd63 // fmla v3.2d, v11.2d, v17.2d
+	WORD $0x4e71cd84 // fmla v4.2d, v12.2d, v17.2d
+	WORD $0x4e71cda5 // fmla v5.2d, v13.2d, v17.2d
+	WORD $0x4e71cdc6 // fmla v6.2d, v14.2d, v17.2d
+	WORD $0x4e71cde7 // fmla v7.2d, v15.2d, v17.2d
+	WORD $0x4e71ce08 // fmla v8.2d, v16.2d, v17.2d
+	ADD $64, R6, R6
+	ADD R2<<0, R7, R7
+	ADD R3<<0, R8, R8
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE loop3
+end4:
+	SUB R2, R7
+	SUB R3, R8
+	FMOVQ F1, 0(R7)
+	FMOVQ F2, 16(R7)
+	FMOVQ F3, 32(R7)
+	FMOVQ F4, 48(R7)
+	FMOVQ F5, 0(R8)
+	FMOVQ F6, 16(R8)
+	FMOVQ F7, 32(R8)
+	FMOVQ F8, 48(R8)
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE loop1
+end2:
+	RET
+
 // func substituteBackNEON(x, y []float64, l [][]float64, n, xStride, yStride int)
 TEXT ·substituteBackNEON(SB), NOSPLIT, $0-96
 	MOVD x_base+0(FP), R0

@@ -191,6 +191,23 @@ func substituteAVX512(x, y []float64, l [][]float64, n, xStride, yStride int)
 //go:noescape
 func substituteAVX2(x, y []float64, l [][]float64, n, xStride, yStride int)
 
+func (which backend) mulColumns(x, y []float64, l [][]float64, n, xStride, yStride int) {
+	switch which {
+	case avx512:
+		mulColumnsAVX512(x, y, l, n, xStride, yStride)
+	case avx2:
+		mulColumnsAVX2(x, y, l, n, xStride, yStride)
+	default:
+		mulColumnsGo(x, y, l, n, xStride, yStride)
+	}
+}
+
+//go:noescape
+func mulColumnsAVX512(x, y []float64, l [][]float64, n, xStride, yStride int)
+
+//go:noescape
+func mulColumnsAVX2(x, y []float64, l [][]float64, n, xStride, yStride int)
+
 func (which backend) substituteBack(x, y []float64, l [][]float64, n, xStride, yStride int) {
 	switch which {
 	case avx512:

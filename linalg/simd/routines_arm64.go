@@ -136,6 +136,18 @@ func (which backend) substitute(x, y []float64, l [][]float64, n, xStride, yStri
 //go:noescape
 func substituteNEON(x, y []float64, l [][]float64, n, xStride, yStride int)
 
+func (which backend) mulColumns(x, y []float64, l [][]float64, n, xStride, yStride int) {
+	switch which {
+	case neon:
+		mulColumnsNEON(x, y, l, n, xStride, yStride)
+	default:
+		mulColumnsGo(x, y, l, n, xStride, yStride)
+	}
+}
+
+//go:noescape
+func mulColumnsNEON(x, y []float64, l [][]float64, n, xStride, yStride int)
+
 func (which backend) substituteBack(x, y []float64, l [][]float64, n, xStride, yStride int) {
 	switch which {
 	case neon:

@@ -48,6 +48,10 @@ func (backend) substitute(x, y []float64, l [][]float64, n, xStride, yStride int
 	substituteGo(x, y, l, n, xStride, yStride)
 }
 
+func (backend) mulColumns(x, y []float64, l [][]float64, n, xStride, yStride int) {
+	mulColumnsGo(x, y, l, n, xStride, yStride)
+}
+
 func (backend) substituteBack(x, y []float64, l [][]float64, n, xStride, yStride int) {
 	substituteBackGo(x, y, l, n, xStride, yStride)
 }

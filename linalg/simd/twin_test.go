@@ -243,6 +243,7 @@ var calls = map[string]func(c *trial) float64{
 	"copyLines":      copyLinesTrial,
 	"substitute":     func(c *trial) float64 { return substituteTrial(c, c.substitute) },
 	"substituteBack": func(c *trial) float64 { return substituteTrial(c, c.substituteBack) },
+	"mulColumns":     func(c *trial) float64 { return substituteTrial(c, c.mulColumns) },
 	"dots":           dotsTrial,
 	"run":            runTrial,
 	"splitProduct":   splitProductTrial,

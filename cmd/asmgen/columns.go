@@ -2,11 +2,12 @@ package main
 
 import "slices"
 
-const substituteParams = "x, y []float64, l [][]float64, n, xStride, yStride int"
+const columnParams = "x, y []float64, l [][]float64, n, xStride, yStride int"
 
-var substituteRoutines = []routine{
-	{"substitute", substituteParams, substitute},
-	{"substituteBack", substituteParams, substituteBack},
+var columnRoutines = []routine{
+	{"substitute", columnParams, substitute},
+	{"mulColumns", columnParams, mulColumns},
+	{"substituteBack", columnParams, substituteBack},
 }
 
 // twoLines points at the same row of the arguments x and y.
@@ -46,6 +47,18 @@ func (t twoLines) up() {
 	}
 }
 
+// sum returns a new bundle with so many rows, each times its element of a row of L,
+// added up. It moves past those rows.
+func (t twoLines) sum(element, count gpr) bundle {
+	sum := t.f.zeros(2 * t.f.perLine())
+	t.f.loop(t.f.duplicate(count), 1, func() {
+		t.f.do(mulAdd, sum, t.load(), element.at(0))
+		t.f.advance(lineBytes, element)
+		t.down()
+	})
+	return sum
+}
+
 // factorRow returns a new pointer to the start of row i of the argument l, and a new
 // bundle with the reciprocal of its pivot.
 func (f *function) factorRow(i gpr) (row gpr, reciprocal bundle) {
@@ -71,14 +84,24 @@ func substitute(f *function) {
 	f.subWord(i, i)
 	f.loop(f.word(f.valueOf("n")), 1, func() {
 		element, reciprocal := f.factorRow(i)
-		row, sum := first.fork(), f.zeros(2*f.perLine())
-		f.loop(f.duplicate(i), 1, func() {
-			f.do(mulAdd, sum, row.load(), element.at(0))
-			f.advance(lineBytes, element)
-			row.down()
-		})
+		row := first.fork()
+		sum := row.sum(element, i)
 		row.store(f.apply(mul, f.apply(sub, row.load(), sum), reciprocal))
 		f.advance(1, i)
+	})
+}
+
+// mulColumns goes from the last row up, since no row needs those below it.
+func mulColumns(f *function) {
+	first, count := f.twoLines(), f.word(f.valueOf("n"))
+	f.loop(count, 1, func() {
+		i := f.newGpr()
+		f.addNumber(i, count, -1)
+		element, _ := f.factorRow(i)
+		row := first.fork()
+		sum := row.sum(element, count)
+		row.up()
+		row.store(sum)
 	})
 }
 
