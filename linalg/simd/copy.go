@@ -71,11 +71,6 @@ func copyLinesGo(dst, src []float64, count, dstStride, srcFirst, srcStride, zero
 			*to = values
 			continue
 		}
-		for lane, v := range from[:Lanes-zeros] {
-			to[lane] = v
-		}
-		for lane := Lanes - zeros; lane < Lanes; lane++ {
-			to[lane] = 0
-		}
+		clear(to[copy(to[:], from[:Lanes-zeros]):])
 	}
 }

@@ -103,12 +103,13 @@ func sqDistSumsGo(sums, weights, a, b, scale []float64, aStep int, limit float64
 
 // Inner sets dst = offset + scale·Σ a·b over one or more inputs.
 func Inner(dst []float64, p *Pairs, inputs int, scale, offset float64) {
-	if p.Batch {
+	switch {
+	case p.Batch:
 		for r := p.firstRun(dst, inputs); r.from < r.to; r = r.next(dst) {
 			a, b := p.panels(r, inputs)
 			active.batchInner(dst[r.from:r.to], a, b, inputs, p.BStep, scale, offset)
 		}
-	} else if p.AStep > 0 && inputs >= 3*Lanes {
+	case p.AStep > 0 && inputs >= 3*Lanes:
 		// Over so many inputs, the larger tiles of a product repay a second pass.
 		product := Product{Lines: 1, Depth: inputs, CStride: Lanes, AStride: p.AStep, AStep: 1, B: p.B, BStride: Lanes}
 		for v, count := 0, lines(dst)/Lanes; v < count; v += ProductRows {
@@ -116,7 +117,7 @@ func Inner(dst []float64, p *Pairs, inputs int, scale, offset float64) {
 			product.Compute()
 		}
 		Affine(dst, dst, scale, offset)
-	} else if p.holds(dst, inputs) {
+	case p.holds(dst, inputs):
 		active.inner(dst, p.A, p.B, inputs, p.AStep, p.BStep, scale, offset)
 	}
 }
