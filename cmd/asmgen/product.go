@@ -80,7 +80,7 @@ func (f *function) sumProducts(sums []bundle, width int) {
 	a, lines := f.spaced(f.pointer("a"), "aStride", len(sums)), f.spaced(f.pointer("b"), "bStep", width)
 	column, step, stride, count := f.newGpr(), f.stride("aStep"), f.stride("bStride"), f.word(f.valueOf("depth"))
 	f.subWord(column, column)
-	for _, unrolled := range []int{2, 1} {
+	for _, unrolled := range []int{4, 1} {
 		f.loop(count, unrolled, func() {
 			for range unrolled {
 				var x bundle

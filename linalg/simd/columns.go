@@ -40,50 +40,41 @@ func (c *Columns) bounded(l [][]float64) (x, y []float64) {
 	return c.X[:(c.N-1)*c.XStride+Lanes], c.Y[:(c.N-1)*c.YStride+Lanes]
 }
 
+// A columnSet is X or Y of [Columns].
+type columnSet struct {
+	data   []float64
+	stride int
+}
+
 func substituteGo(x, y []float64, l [][]float64, n, xStride, yStride int) {
-	for c := range 2 * Lanes {
-		column, stride := pickColumn(x, y, xStride, yStride, c)
+	for _, c := range [...]columnSet{{x, xStride}, {y, yStride}} {
 		for i := range n {
-			row := l[i/Lanes][i%Lanes:]
-			column[i*stride] = (column[i*stride] - rowTimes(row, column, stride, i)) * row[Block*(i/Lanes+1)]
+			row, solved := l[i/Lanes][i%Lanes:], line(c.data, i*c.stride)
+			for lane, sum := range sumLines(row, Lanes, c.data, c.stride, i) {
+				solved[lane] = (solved[lane] - sum) * row[Block*(i/Lanes+1)]
+			}
 		}
 	}
 }
 
 func substituteBackGo(x, y []float64, l [][]float64, n, xStride, yStride int) {
-	for c := range 2 * Lanes {
-		column, stride := pickColumn(x, y, xStride, yStride, c)
+	for _, c := range [...]columnSet{{x, xStride}, {y, yStride}} {
 		for i := n - 1; i >= 0; i-- {
-			row := l[i/Lanes][i%Lanes:]
-			column[i*stride] *= row[Block*(i/Lanes+1)]
+			row, solved := l[i/Lanes][i%Lanes:], line(c.data, i*c.stride)
+			for lane := range solved {
+				solved[lane] *= row[Block*(i/Lanes+1)]
+			}
 			for k := range i {
-				column[k*stride] -= row[Lanes*k] * column[i*stride]
+				subtractLine(line(c.data, k*c.stride), solved, row[Lanes*k])
 			}
 		}
 	}
 }
 
 func mulColumnsGo(x, y []float64, l [][]float64, n, xStride, yStride int) {
-	for c := range 2 * Lanes {
-		column, stride := pickColumn(x, y, xStride, yStride, c)
+	for _, c := range [...]columnSet{{x, xStride}, {y, yStride}} {
 		for i := n - 1; i >= 0; i-- {
-			column[i*stride] = rowTimes(l[i/Lanes][i%Lanes:], column, stride, i+1)
+			*line(c.data, i*c.stride) = sumLines(l[i/Lanes][i%Lanes:], Lanes, c.data, c.stride, i+1)
 		}
 	}
-}
-
-// pickColumn returns column c of the 16, and its stride.
-func pickColumn(x, y []float64, xStride, yStride, c int) ([]float64, int) {
-	if c < Lanes {
-		return x[c:], xStride
-	}
-	return y[c-Lanes:], yStride
-}
-
-// rowTimes returns the product of the first count elements of a row of a panel and of a column.
-func rowTimes(row, column []float64, stride, count int) (sum float64) {
-	for k := range count {
-		sum += row[Lanes*k] * column[k*stride]
-	}
-	return sum
 }

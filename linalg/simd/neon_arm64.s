@@ -2553,7 +2553,7 @@ loop5:
 	LSL $3, R10
 	MOVD depth+88(FP), R11
 	SUB R8, R8
-	CMP $2, R11
+	CMP $4, R11
 	BLT end8
 loop7:
 	FMOVQ 0(R7), F24
@@ -2628,8 +2628,80 @@ loop7:
 	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
 	ADD R9<<0, R8, R8
-	SUB $2, R11, R11
-	CMP $2, R11
+	FMOVQ 0(R7), F24
+	FMOVQ 16(R7), F25
+	FMOVQ 32(R7), F26
+	FMOVQ 48(R7), F27
+	ADD R10<<0, R7, R7
+	FMOVD (R1)(R8), F28
+	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	FMOVD (R2)(R8), F28
+	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	FMOVD (R3)(R8), F28
+	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	FMOVD (R4)(R8), F28
+	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	FMOVD (R5)(R8), F28
+	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	FMOVD (R6)(R8), F28
+	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R9<<0, R8, R8
+	FMOVQ 0(R7), F24
+	FMOVQ 16(R7), F25
+	FMOVQ 32(R7), F26
+	FMOVQ 48(R7), F27
+	ADD R10<<0, R7, R7
+	FMOVD (R1)(R8), F28
+	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	FMOVD (R2)(R8), F28
+	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	FMOVD (R3)(R8), F28
+	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	FMOVD (R4)(R8), F28
+	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	FMOVD (R5)(R8), F28
+	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	FMOVD (R6)(R8), F28
+	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R9<<0, R8, R8
+	SUB $4, R11, R11
+	CMP $4, R11
 	BGE loop7
 end8:
 	CMP $1, R11
@@ -2825,7 +2897,7 @@ loop13:
 	LSL $3, R9
 	MOVD depth+88(FP), R10
 	SUB R7, R7
-	CMP $2, R10
+	CMP $4, R10
 	BLT end16
 loop15:
 	FMOVQ 0(R6), F20
@@ -2890,8 +2962,70 @@ loop15:
 	WORD $0x4fd812d2 // fmla v18.2d, v22.2d, v24.d[0]
 	WORD $0x4fd812f3 // fmla v19.2d, v23.2d, v24.d[0]
 	ADD R8<<0, R7, R7
-	SUB $2, R10, R10
-	CMP $2, R10
+	FMOVQ 0(R6), F20
+	FMOVQ 16(R6), F21
+	FMOVQ 32(R6), F22
+	FMOVQ 48(R6), F23
+	ADD R9<<0, R6, R6
+	FMOVD (R1)(R7), F24
+	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
+	FMOVD (R2)(R7), F24
+	WORD $0x4fd81284 // fmla v4.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a5 // fmla v5.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c6 // fmla v6.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812e7 // fmla v7.2d, v23.2d, v24.d[0]
+	FMOVD (R3)(R7), F24
+	WORD $0x4fd81288 // fmla v8.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a9 // fmla v9.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812ca // fmla v10.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812eb // fmla v11.2d, v23.2d, v24.d[0]
+	FMOVD (R4)(R7), F24
+	WORD $0x4fd8128c // fmla v12.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812ad // fmla v13.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
+	FMOVD (R5)(R7), F24
+	WORD $0x4fd81290 // fmla v16.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812b1 // fmla v17.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812d2 // fmla v18.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812f3 // fmla v19.2d, v23.2d, v24.d[0]
+	ADD R8<<0, R7, R7
+	FMOVQ 0(R6), F20
+	FMOVQ 16(R6), F21
+	FMOVQ 32(R6), F22
+	FMOVQ 48(R6), F23
+	ADD R9<<0, R6, R6
+	FMOVD (R1)(R7), F24
+	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
+	FMOVD (R2)(R7), F24
+	WORD $0x4fd81284 // fmla v4.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a5 // fmla v5.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c6 // fmla v6.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812e7 // fmla v7.2d, v23.2d, v24.d[0]
+	FMOVD (R3)(R7), F24
+	WORD $0x4fd81288 // fmla v8.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a9 // fmla v9.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812ca // fmla v10.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812eb // fmla v11.2d, v23.2d, v24.d[0]
+	FMOVD (R4)(R7), F24
+	WORD $0x4fd8128c // fmla v12.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812ad // fmla v13.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
+	FMOVD (R5)(R7), F24
+	WORD $0x4fd81290 // fmla v16.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812b1 // fmla v17.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812d2 // fmla v18.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812f3 // fmla v19.2d, v23.2d, v24.d[0]
+	ADD R8<<0, R7, R7
+	SUB $4, R10, R10
+	CMP $4, R10
 	BGE loop15
 end16:
 	CMP $1, R10
@@ -3062,7 +3196,7 @@ loop21:
 	LSL $3, R8
 	MOVD depth+88(FP), R9
 	SUB R6, R6
-	CMP $2, R9
+	CMP $4, R9
 	BLT end24
 loop23:
 	FMOVQ 0(R5), F16
@@ -3117,8 +3251,60 @@ loop23:
 	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
 	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
 	ADD R7<<0, R6, R6
-	SUB $2, R9, R9
-	CMP $2, R9
+	FMOVQ 0(R5), F16
+	FMOVQ 16(R5), F17
+	FMOVQ 32(R5), F18
+	FMOVQ 48(R5), F19
+	ADD R8<<0, R5, R5
+	FMOVD (R1)(R6), F20
+	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
+	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
+	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
+	FMOVD (R2)(R6), F20
+	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
+	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
+	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
+	FMOVD (R3)(R6), F20
+	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
+	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
+	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
+	FMOVD (R4)(R6), F20
+	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
+	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
+	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
+	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
+	ADD R7<<0, R6, R6
+	FMOVQ 0(R5), F16
+	FMOVQ 16(R5), F17
+	FMOVQ 32(R5), F18
+	FMOVQ 48(R5), F19
+	ADD R8<<0, R5, R5
+	FMOVD (R1)(R6), F20
+	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
+	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
+	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
+	FMOVD (R2)(R6), F20
+	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
+	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
+	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
+	FMOVD (R3)(R6), F20
+	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
+	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
+	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
+	FMOVD (R4)(R6), F20
+	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
+	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
+	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
+	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
+	ADD R7<<0, R6, R6
+	SUB $4, R9, R9
+	CMP $4, R9
 	BGE loop23
 end24:
 	CMP $1, R9
@@ -3264,7 +3450,7 @@ loop29:
 	LSL $3, R7
 	MOVD depth+88(FP), R8
 	SUB R5, R5
-	CMP $2, R8
+	CMP $4, R8
 	BLT end32
 loop31:
 	FMOVQ 0(R4), F12
@@ -3309,8 +3495,50 @@ loop31:
 	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
 	ADD R6<<0, R5, R5
-	SUB $2, R8, R8
-	CMP $2, R8
+	FMOVQ 0(R4), F12
+	FMOVQ 16(R4), F13
+	FMOVQ 32(R4), F14
+	FMOVQ 48(R4), F15
+	ADD R7<<0, R4, R4
+	FMOVD (R1)(R5), F16
+	WORD $0x4fd01180 // fmla v0.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a1 // fmla v1.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
+	FMOVD (R2)(R5), F16
+	WORD $0x4fd01184 // fmla v4.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a5 // fmla v5.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
+	FMOVD (R3)(R5), F16
+	WORD $0x4fd01188 // fmla v8.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a9 // fmla v9.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
+	ADD R6<<0, R5, R5
+	FMOVQ 0(R4), F12
+	FMOVQ 16(R4), F13
+	FMOVQ 32(R4), F14
+	FMOVQ 48(R4), F15
+	ADD R7<<0, R4, R4
+	FMOVD (R1)(R5), F16
+	WORD $0x4fd01180 // fmla v0.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a1 // fmla v1.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
+	FMOVD (R2)(R5), F16
+	WORD $0x4fd01184 // fmla v4.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a5 // fmla v5.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
+	FMOVD (R3)(R5), F16
+	WORD $0x4fd01188 // fmla v8.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a9 // fmla v9.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
+	ADD R6<<0, R5, R5
+	SUB $4, R8, R8
+	CMP $4, R8
 	BGE loop31
 end32:
 	CMP $1, R8
@@ -3431,7 +3659,7 @@ loop37:
 	LSL $3, R6
 	MOVD depth+88(FP), R7
 	SUB R4, R4
-	CMP $2, R7
+	CMP $4, R7
 	BLT end40
 loop39:
 	FMOVQ 0(R3), F8
@@ -3466,8 +3694,40 @@ loop39:
 	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
 	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
 	ADD R5<<0, R4, R4
-	SUB $2, R7, R7
-	CMP $2, R7
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	ADD R6<<0, R3, R3
+	FMOVD (R1)(R4), F12
+	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
+	FMOVD (R2)(R4), F12
+	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
+	ADD R5<<0, R4, R4
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R3), F10
+	FMOVQ 48(R3), F11
+	ADD R6<<0, R3, R3
+	FMOVD (R1)(R4), F12
+	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
+	FMOVD (R2)(R4), F12
+	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
+	ADD R5<<0, R4, R4
+	SUB $4, R7, R7
+	CMP $4, R7
 	BGE loop39
 end40:
 	CMP $1, R7
@@ -3559,7 +3819,7 @@ loop45:
 	LSL $3, R5
 	MOVD depth+88(FP), R6
 	SUB R3, R3
-	CMP $2, R6
+	CMP $4, R6
 	BLT end48
 loop47:
 	FMOVQ 0(R2), F4
@@ -3584,8 +3844,30 @@ loop47:
 	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
 	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
 	ADD R4<<0, R3, R3
-	SUB $2, R6, R6
-	CMP $2, R6
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	ADD R5<<0, R2, R2
+	FMOVD (R1)(R3), F8
+	WORD $0x4fc81080 // fmla v0.2d, v4.2d, v8.d[0]
+	WORD $0x4fc810a1 // fmla v1.2d, v5.2d, v8.d[0]
+	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
+	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
+	ADD R4<<0, R3, R3
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	ADD R5<<0, R2, R2
+	FMOVD (R1)(R3), F8
+	WORD $0x4fc81080 // fmla v0.2d, v4.2d, v8.d[0]
+	WORD $0x4fc810a1 // fmla v1.2d, v5.2d, v8.d[0]
+	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
+	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
+	ADD R4<<0, R3, R3
+	SUB $4, R6, R6
+	CMP $4, R6
 	BGE loop47
 end48:
 	CMP $1, R6

@@ -50,19 +50,28 @@ func (p *Product) Compute() {
 func productGo(c, a, b []float64, rows, lines, depth, cStride, aStride, aStep, bStride, bStep, overlap, keep int) {
 	for j := range lines {
 		for i := range rows {
-			var s, t quad
-			for k := range depth {
-				v, x := a[i*aStride+k*aStep], line(b, j*bStep+k*bStride)
-				s, t = s.plus(x[:], v), t.plus(x[4:], v)
-			}
+			sum := sumLines(a[i*aStride:], aStep, b[j*bStep:], bStride, depth)
 			dst := line(c, i*cStride+Lanes*j)
 			if keep == 0 {
 				clear(dst[:])
 			}
-			subtractLine(dst, &[Lanes]float64{s.a, s.b, s.c, s.d, t.a, t.b, t.c, t.d}, -1)
+			subtractLine(dst, &sum, -1)
 		}
 	}
 	if overlap > 0 {
 		productGo(c[Lanes*lines-overlap:], a, b[bStep*lines-overlap:], rows, 1, depth, cStride, aStride, aStep, bStride, 0, 0, keep)
 	}
+}
+
+// sumLines returns Σ weight·line over so many of each, which lie a step and a stride
+// apart. It takes half a line at a time, since the compiler would spill eight sums.
+func sumLines(weights []float64, step int, lines []float64, stride, count int) (sum [Lanes]float64) {
+	for lane := 0; lane < Lanes; lane += 4 {
+		var s quad
+		for k, at, left := 0, lane, count; left > 0; k, at, left = k+step, at+stride, left-1 {
+			s = s.plus(lines[at:at+4:at+4], weights[k])
+		}
+		*(*[4]float64)(sum[lane:]) = [4]float64{s.a, s.b, s.c, s.d}
+	}
+	return sum
 }
