@@ -75,13 +75,14 @@ type gramJob workspace
 
 func (w *gramJob) Do(worker, task int) error {
 	// Read by columns, the left operand takes a cache line for each row of the slice,
-	// so slices are shallow. At some strides those lines also fall in few cache sets.
+	// so slices are shallow, and are soon worth packing. At some strides those lines
+	// also fall in few cache sets.
 	const mostRows = 192
 	s, a := &w.slices[worker], &w.a
 	first, end := w.firstRow(task), w.firstRow(task+1)
 	for k := 0; k < a.Rows && first < end; k += mostRows {
 		depth, height := min(mostRows, a.Rows-k), halfPanel
-		inPlace := depth*a.Stride <= cachedValues && a.Stride%(2*block) != 0
+		inPlace := depth*a.Stride <= cachedValues/3 && a.Stride%(2*block) != 0
 		if inPlace {
 			height = simd.ProductRows
 		}
