@@ -101,11 +101,9 @@ func (e *Evaluator) Prepare(p *Points, x linalg.Matrix, from int) {
 	for _, maker := range e.features.makers {
 		maker.makeFeatures(p, from)
 	}
-	for f := 0; x.Rows < padded && f < width; f++ {
-		padding, last := p.rows[x.Rows*width:], p.rows[(x.Rows-1)*width+f]
-		for i := f; i < len(padding); i += width {
-			padding[i] = last
-		}
+	for have := 1; x.Rows-1+have < padded; have *= 2 { // each turn doubles the copies of the last point
+		last := p.rows[(x.Rows-1)*width:]
+		copy(last[have*width:], last[:have*width])
 	}
 	for i := from &^ (simd.Lanes - 1); i < padded; i += simd.Lanes {
 		if width == 1 {
