@@ -94,6 +94,6 @@ func (b *block) smoothMatrix(k int) (minusY, minusH, minusNK, inverse *matrix) {
 	for j := range panels {
 		simd.TileBack(c.n.panels[j:], simd.Block*j, uT.panels[j:], 0, minusH.panels, nil)
 	}
-	c.n.mirror()
+	c.n.symmetrize() // Beside mirrored blocks, any asymmetry would grow from chunk to chunk.
 	return minusY, minusH, minusNK, inverse
 }

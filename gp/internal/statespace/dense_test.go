@@ -111,6 +111,14 @@ func TestHardCasesAgreeWithDense(t *testing.T) {
 	}
 }
 
+// The first rows of a slow cycle leave its state vague, and there the smoother magnifies its errors most.
+func TestVagueStateAgreesWithDense(t *testing.T) {
+	t.Parallel()
+	p := smoothSeries(t, "cycle(variance=~1, period=~3, harmonics=9, decay=1)", 2*blockSteps)
+	p.Noise = 1e-4
+	compareWithDense(t, rand.New(rand.NewPCG(5, 5)), condition(t, Kind.New(), p), p)
+}
+
 // Rows that come in pieces leave some blocks with their gains, and some without.
 func TestMeansFromKeptGainsAgreeWithDense(t *testing.T) {
 	t.Parallel()

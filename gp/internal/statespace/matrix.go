@@ -52,6 +52,17 @@ func (x *matrix) mirror() {
 	}
 }
 
+// symmetrize is mirror, and also evens out the rounding within each block on the diagonal.
+func (x *matrix) symmetrize() {
+	x.mirror()
+	var transposed [simd.Block]float64
+	for i := range x.panels {
+		block := x.block(i, i)
+		simd.Pack(transposed[:], block, simd.Lanes)
+		simd.Combine(block, block, transposed[:], 0.5, 0.5, 0)
+	}
+}
+
 // unpack sets x to a symmetric matrix of order n that is given as its lower
 // triangle, and pads it with zeros.
 func (x *matrix) unpack(triangle []float64, n int) {
