@@ -72,7 +72,7 @@ type optimum struct {
 func newSearch(ctx context.Context, p *Problem) *search {
 	s := &search{ctx: ctx, problem: p, data: p.Data, space: newSpace(p), failure: errNotFinite, scanned: map[int]band{}}
 	vector := s.space.vector
-	s.box = lbfgs.Problem{Func: s.loss, Widths: vector.Widths}
+	s.box = lbfgs.Problem{Func: s.loss, Widths: s.widths}
 	s.box.Lo, s.box.Hi = vector.Bounds()
 	for i := range vector.Len() {
 		if vector.Cyclic(i) > 0 {
