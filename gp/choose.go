@@ -11,13 +11,6 @@ const (
 	// leastRowsToChoose is the fewest rows on which a form is chosen.
 	leastRowsToChoose = 5
 
-	// At effort 1, forms are compared on at most so many rows, and on so few that
-	// an evaluation of the plain form costs at most so many flops.
-	choiceRows, choiceFlops = 30_000, 3e9
-	// On the dense solver a few rows less save much. There an evaluation costs at
-	// most denseShare of one on all rows, or else denseFlops.
-	denseShare, denseFlops = 0.15, 1.6e8
-	leastChoiceRows        = 400
 	// choiceBudget is the flops, at effort 1, after which no further form is tried.
 	choiceBudget = 6e11
 	// Where an evaluation costs more than cheapFlops, a form gets no start but the
@@ -94,7 +87,7 @@ func (l *learner) chooseForm(plain *candidate) (candidates []*candidate, reserve
 	if candidates, _ = rank(weighed); ch.learner == l {
 		return candidates, reserve, nil
 	}
-	best, err := l.fitAllRows(candidates[0])
+	best, err := l.fitAllRows(weighed)
 	if err == nil && reserve != nil {
 		reserve.Outliers = l.outliersWithoutLog(best)
 	}
@@ -118,52 +111,9 @@ func (l *learner) layout() *layout {
 	return d
 }
 
-// forChoice returns l, or a learner of fewer rows if it has too many to try many forms on.
-func (l *learner) forChoice(plain *candidate) (*learner, error) {
-	effort, all := max(1, l.cfg.effort()), l.data.X.Rows
-	size := int(min(float64(all), choiceRows*effort))
-	limit := choiceFlops
-	if whole := newPlan(&plain.process, l.cfg.Inputs, &l.data, all); whole.kind == fallback {
-		limit = min(limit, max(denseShare*whole.flops(solver.Gradient), denseFlops))
-	}
-	for l.evaluationFlops(plain, size) > limit*effort && size > leastChoiceRows {
-		size -= size / 20
-	}
-	if size > all-all/4 { // too little is saved to pay for the fit of all rows
-		return l, nil
-	}
-	v, err := l.viewOf(plain.table)
-	if err != nil {
-		return nil, err
-	}
-	rows := v.scales.Subset(size)
-	few := &learner{ctx: l.ctx, cfg: l.cfg, data: l.data.pick(rows), previous: l.previous, held: l.held, evaluations: l.evaluations}
-	places := slices.Repeat([]int{-1}, all)
-	for place, row := range rows {
-		places[row] = place
-	}
-	few.standsFor = places
-	if l.standsFor != nil { // the model also holds copies of l's rows
-		few.standsFor = make([]int, len(l.standsFor))
-		for row, original := range l.standsFor {
-			few.standsFor[row] = places[original]
-		}
-	}
-	return few, nil
-}
-
 // evaluationFlops returns the cost of a candidate's likelihood and gradient on so many rows.
 func (l *learner) evaluationFlops(c *candidate, rows int) float64 {
 	return newPlan(&c.process, l.cfg.Inputs, &l.data, rows).flops(solver.Gradient)
-}
-
-// fitAllRows fits the form of a candidate that was chosen on fewer rows.
-func (l *learner) fitAllRows(chosen *candidate) (*candidate, error) {
-	c, err := l.newCandidate(*chosen.form, nil)
-	if err != nil {
-		return nil, err
-	}
-	return l.fitWithOutliers(c, descent{start: chosen.result.Values, resume: true, tolerance: comparing})
 }
 
 // run fits the plain form, and then asks each question in turn until none gains.

@@ -20,16 +20,9 @@ func (c *Config) seeksOutliers(rows int) bool {
 // fitWithOutliers fits a candidate that has no outliers yet. Where the config
 // finds them, it returns the candidate with the best set.
 func (l *learner) fitWithOutliers(c *candidate, how descent) (*candidate, error) {
-	if !l.cfg.seeksOutliers(c.table.X.Rows) {
-		return c, l.fit(c, how)
-	}
-	seeds, err := l.seeds(c.table)
+	first, err := l.seeded(c)
 	if err != nil {
 		return nil, err
-	}
-	first := c
-	if len(seeds) > 0 {
-		first = c.withOutliers(seeds)
 	}
 	if err := l.fit(first, how); err != nil {
 		return nil, err
@@ -123,16 +116,24 @@ func (p *posterior) missesWith(ctx context.Context, outliers []Outlier) (miss, v
 	return miss, variance, nil
 }
 
-// seeds returns the outliers of a table that are plain without a model.
-func (l *learner) seeds(t *table) ([]Outlier, error) {
-	series, err := l.seriesOf(t)
-	switch {
-	case err != nil:
-		return nil, err
-	case series == nil:
-		return outlier.Seeds(t.readings()), nil
+// seeded returns c with the outliers that are plain without a model, or c itself
+// if there are none or none are sought.
+func (l *learner) seeded(c *candidate) (*candidate, error) {
+	if !l.cfg.seeksOutliers(c.table.X.Rows) {
+		return c, nil
 	}
-	return series.Seeds(t.readings()), nil
+	series, err := l.seriesOf(c.table)
+	if err != nil {
+		return nil, err
+	}
+	seeds := outlier.Seeds
+	if series != nil {
+		seeds = series.Seeds
+	}
+	if found := seeds(c.table.readings()); len(found) > 0 {
+		return c.withOutliers(found), nil
+	}
+	return c, nil
 }
 
 // seriesOf returns the series of the learner's rows, which t holds, or nil if they are none.

@@ -138,3 +138,35 @@ func TestMoreRowsOverruleASubset(t *testing.T) {
 		t.Run(name, func(t *testing.T) { checkValues(t, maximize(t, p).Values, c.second, 0.01) })
 	}
 }
+
+// A trough is a bowl with a curvature of its own for each value.
+type trough struct {
+	top, curvatures []float64
+	flops           float64
+}
+
+func (b trough) Flops() float64 { return b.flops }
+
+func (b trough) Eval(_ context.Context, grad, values []float64) (sum float64, _ error) {
+	for i, v := range values {
+		off := math.Log(v / b.top[i])
+		if sum -= b.curvatures[i] * off * off / 2; grad != nil {
+			grad[i] = -b.curvatures[i] * off
+		}
+	}
+	return sum, nil
+}
+
+// All rows pin the short term down, and some dozens of patches the long one.
+func TestLongTermOfALargeFieldReachesItsOptimum(t *testing.T) {
+	const n = 100_000
+	x, y := synthetic(n, 2, 0.1, wave(3))
+	p := newProblem(t, "matern32(isotropic) + matern52(isotropic)", x, y)
+	top := []float64{0.1, 0.03, 1, 1.5, 0.01}
+	p.Objective = func(rows []int) (Objective, error) {
+		return trough{top, []float64{n / 2, n, 20, 40, n / 4}, 5e4 * float64(cmp.Or(len(rows), n))}, nil
+	}
+	p.Starts, p.Resume = [][]float64{{0.105, 0.031, 2.5, 4, 0.0102}}, true
+	// Falling short by twice the tolerance of a large field leaves the flattest value so far off.
+	checkValues(t, maximize(t, p).Values, top, math.Sqrt(2*2*fieldTolerance*n/20))
+}
