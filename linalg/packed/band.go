@@ -41,15 +41,20 @@ func (a *band) tile(p int) (panels Panels, start int, pad simd.Padding) {
 func (a *band) skipZeros(end int) {
 	for ; a.start < end; a.start++ {
 		for _, panel := range a.panels {
-			var bits uint64
-			for _, v := range (*[block]float64)(panel[block*a.start:]) {
-				bits |= math.Float64bits(v)
-			}
-			if bits<<1 != 0 { // the sign of a zero does not count
+			if !isZero(panel[block*a.start:]) {
 				return
 			}
 		}
 	}
+}
+
+// isZero reports whether the first block of some values holds only zeros, of either sign.
+func isZero(values []float64) bool {
+	var bits uint64
+	for _, v := range (*[block]float64)(values) {
+		bits |= math.Float64bits(v)
+	}
+	return bits<<1 == 0
 }
 
 // A product subtracts A·Bᵀ from C, where B is the panels j0 to j1 of b, and

@@ -95,7 +95,7 @@ type factorTask struct{ band, sweep int }
 const sweepBands = sweepBlocks / bandPanels
 
 // run does the factorisation. A matrix of one sweep needs no plan and no locks,
-// and fits the cache whole, so it is taken as one band.
+// and fits the cache whole, so it is taken as one band unless there are zeros to skip.
 func (f *factorJob) run(ctx context.Context, workers int) error {
 	if len(f.t.panels) > sweepBlocks {
 		return Run(ctx, f, f.plan(), workers)
@@ -104,8 +104,19 @@ func (f *factorJob) run(ctx context.Context, workers int) error {
 		return err
 	}
 	all := band{panels: f.t.panels[f.old/lanes:], first: f.old / lanes, padding: padding(f.t.n)}
-	f.fill(0, &all, 0, len(f.t.panels))
-	return f.solve(&all, 0, len(f.t.panels))
+	count := len(f.t.panels)
+	f.fill(0, &all, 0, count)
+	if f.old > 0 || count <= bandPanels || !isZero(f.t.panels[count-1]) {
+		return f.solve(&all, 0, count)
+	}
+	for index := range Bands(f.t.n) {
+		a := bandOf(f.t.panels, f.t.n, index, false)
+		a.skipZeros(a.first)
+		if err := f.solve(&a, 0, count); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // plan lists the tasks and returns their count.

@@ -61,7 +61,7 @@ func (g *gradient) Visit(worker int, w []float64, i, j int) {
 	// A block below the diagonal stands for its mirror too, which cancels the ½.
 	if at := simd.Lanes * (i - j); at < len(w) {
 		diagonal := w[at:]
-		simd.Combine(diagonal, diagonal, diagonal, 0.5, 0, 0)
+		simd.Affine(diagonal, diagonal, 0.5, 0)
 		for k := 0; k < len(diagonal); k += simd.Lanes + 1 {
 			sums[g.count-1] += diagonal[k]
 			if g.byRow != nil {

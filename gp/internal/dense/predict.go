@@ -62,7 +62,7 @@ func (s *dense) Slopes(means linalg.Matrix, variance, x []float64) error {
 	k := s.crossRow(w, 0)
 	s.l.SolveVec(k, 0, s.grain)
 	s.l.SolveBackVec(k)
-	simd.Combine(k, k, k, -2, 0, 0)
+	simd.Affine(k, k, -2, 0)
 	clear(variance)
 	s.Kernel.DiagonalSlope(&w.kernel, variance, &w.query, 0)
 	s.Kernel.Slope(&w.kernel, variance, k, &w.query, 0, s.points)

@@ -72,13 +72,13 @@ func (g *group) sums(frequency float64) (window [terms]complex128, signal [harmo
 		// These hold w·cos and w·sin of harmonic h, and of the one before.
 		cos, sin, lastCos, lastSin := space[2][:n], space[3][:n], space[4][:n], space[5][:n]
 		ones := space[6][:n]
-		simd.Combine(ones, weight, weight, 0, 0, 1)
+		simd.Fill(ones, 1)
 		simd.Mul(scratch, weight, y)
 		total += simd.Dot(scratch, y)
 		simd.SinCos(scratch, twiceCos, g.t[i:], -frequency)
 		simd.Mul(lastCos, weight, twiceCos)
 		simd.Mul(lastSin, weight, scratch)
-		simd.Combine(twiceCos, twiceCos, twiceCos, 1, 1, 0)
+		simd.Affine(twiceCos, twiceCos, 2, 0)
 		copy(cos, weight)
 		clear(sin)
 		for h := range window {

@@ -136,7 +136,7 @@ func (b *block) addPrior(sum, x []float64) {
 		}
 	}
 	square := b.scratch.lead[:b.lanes]
-	simd.Combine(sum, x, x, 1, 0, plain)
+	simd.Affine(sum, x, 1, plain)
 	for k := range b.model.terms {
 		if t := &b.model.terms[k]; len(t.loadings) > 0 {
 			for c := range t.copies {

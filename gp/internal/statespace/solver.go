@@ -164,7 +164,7 @@ func (f *filtering) loadReadings(b *block, at layout) {
 		scale(noise, ones[:], f.problem.Noise)
 	} else {
 		at.gather(noise[:b.steps], f.problem.RowNoise, f.rows)
-		simd.Combine(noise, noise, noise, 1, 0, f.problem.Noise)
+		simd.Affine(noise, noise, 1, f.problem.Noise)
 	}
 	for target := range b.y {
 		f.loadTarget(b.y[target][:b.steps], target, at)
@@ -194,7 +194,7 @@ func (f *filtering) loadTarget(dst []float64, target int, at layout) {
 	values, offset := f.column(target)
 	if at.gather(dst, values, f.rows); offset != 0 {
 		dst = dst[:simd.Pad(len(dst))]
-		simd.Combine(dst, dst, dst, 1, 0, -offset)
+		simd.Affine(dst, dst, 1, -offset)
 	}
 }
 

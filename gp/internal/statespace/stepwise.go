@@ -108,7 +108,7 @@ func (s *stepwise) differentiate(b *block, grad []float64, _ *filtering, rank in
 	}
 	for i, variance := range b.model.variances {
 		pii := p[lower(i, i)][:n]
-		simd.Combine(pii, pii, pii, 1, 0, -variance)
+		simd.Affine(pii, pii, 1, -variance)
 	}
 	for k := range b.model.terms {
 		t := &b.model.terms[k]

@@ -119,7 +119,7 @@ func (tr *transitions) multiplyNoise(q []track, size int, variance float64, othe
 		for j := i; j >= 0; j-- {
 			copy(old, q[lower(i, j)][:])
 			if i == j {
-				simd.Combine(rest, old, old, -1, 0, variance)
+				simd.Affine(rest, old, -1, variance)
 			} else {
 				scale(rest, old, -1)
 			}

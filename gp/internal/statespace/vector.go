@@ -9,7 +9,7 @@ type cubic [4]float64
 func (c cubic) times(dst, x, y []float64) { simd.MulCubic(dst, x, y, c[0], c[1], c[2], c[3]) }
 
 // scale sets dst = a·x, where x is finite.
-func scale(dst, x []float64, a float64) { simd.Combine(dst, x, x, a, 0, 0) }
+func scale(dst, x []float64, a float64) { simd.Affine(dst, x, a, 0) }
 
 // add sets dst += x.
 func add(dst, x []float64) { simd.Combine(dst, dst, x, 1, 1, 0) }
@@ -61,7 +61,7 @@ func (g *incompleteGamma) eval(dst, tau, decay, lead []float64, longest, c float
 	switch {
 	case longest < g.limit:
 	case g.order == 1:
-		simd.Combine(dst, decay, decay, -1, 0, c)
+		simd.Affine(dst, decay, -1, c)
 	default:
 		var head cubic
 		copy(head[:], expSeries[1:g.order])

@@ -160,7 +160,7 @@ func (z *whitening) use(w *worker) {
 	w.whiten(z.s.columns)
 	ones := w.whitened[len(z.s.columns)][w.done:][:lanes]
 	clear(ones)
-	simd.Combine(w.vectors, w.u, w.u, 0, 0, 1)
+	simd.Fill(w.vectors, 1)
 	simd.DotLanes(ones, w.u, w.vectors)
 	for _, reciprocal := range w.u[len(w.u)-lanes:][:w.filled] {
 		w.sums[0] -= 2 * math.Log(reciprocal)
