@@ -82,15 +82,6 @@ var (
 // season and for the sawtooth of a pulsating star. The others are far cheaper.
 var harmonics = []int{6, 2, 1}
 
-const (
-	// leastRepeats is how often a chosen cycle must fit in the span. A wave that is
-	// seen less often only stands in for a trend, and would forecast its return.
-	leastRepeats = 1.9
-	// leastGaps is the shortest period of a second cycle, in mean gaps. What a first
-	// cycle leaves at shorter ones is mostly the rhythm of the sampling itself.
-	leastGaps = 3
-)
-
 // The answers on a cycle. The first is that there is none.
 const (
 	exactCycle = iota + 1

@@ -148,19 +148,6 @@ func (ch *chooser) ask(question int) {
 	}
 }
 
-// askOtherTransform asks about the cycle again under the other transform, if that
-// came close. A season that grows with y drifts, but is exact in ln y, and
-// neither change gains alone.
-func (ch *chooser) askOtherTransform() {
-	other := ch.best.recipe.with(askLogarithm, 1-ch.best.recipe[askLogarithm])
-	if other[askCycle] == 0 || ch.losses[[2]int{askLogarithm, other[askLogarithm]}] > hopeless {
-		return
-	}
-	if r := other.with(askCycle, exactCycle+driftingCycle-other[askCycle]); ch.worthTrying(r, askLogarithm) {
-		ch.try(r, askLogarithm)
-	}
-}
-
 // worthTrying reports whether a recipe, which changes the best one's answer to a
 // question, is new, suits the data, and can be paid for.
 func (ch *chooser) worthTrying(r recipe, question int) bool {
@@ -227,25 +214,6 @@ func (ch *chooser) fitRecipe(r recipe) (*candidate, error) {
 		return c, err
 	}
 	return c, ch.weigh(c)
-}
-
-// cyclesAreReal reports whether each cycle of a fitted trial stands for something
-// that repeats. One that fades within half its period only stands in for a rough term.
-func (ch *chooser) cyclesAreReal(t trial) bool {
-	values := map[string]float64{}
-	for i, role := range ch.roles(t) {
-		values[role] = t.result.Values[i]
-	}
-	for _, role := range cycleRoles[:t.recipe.cycles()] {
-		period := values[role+"/0.period"]
-		if fading, drifts := values[role+"/1.length"]; drifts && fading < period/2 {
-			return false
-		}
-		if t.recipe[askSecondCycle] > 0 && period < leastGaps*ch.layout.gap {
-			return false
-		}
-	}
-	return true
 }
 
 // costly reports whether a candidate's evaluations are too dear for restarts and second tries.
