@@ -141,6 +141,8 @@ func TestValues(t *testing.T) {
 			x: []float64{3}, y: []float64{4.5}, skipped: 2},
 		{name: "missing in one reading only", text: "x;y\n1;1.000\n2;4,5\n", options: Options{Notation: Notation{Missing: []string{"1"}}},
 			x: []float64{2}, y: []float64{4.5}, skipped: 1},
+		{name: "missing in the reading that a later cell settles", text: "x;y\n1;-999,000\n2;4,5\n", options: Options{Notation: Notation{Missing: []string{"-999"}}},
+			x: []float64{2}, y: []float64{4.5}, skipped: 1},
 		{name: "point by default", text: "x\ty\n1.234\t2\n", x: []float64{1.234}, y: []float64{2}},
 		{name: "point among commas", text: "x,y\n\"1,234\",2.345\n", x: []float64{1234}, y: []float64{2.345}},
 		{name: "later cell decides", text: "x;y\n1.234;1\n1.000.000;2\n", x: []float64{1234, 1e6}, y: []float64{1, 2}},

@@ -220,13 +220,13 @@ func (r *reader) settle() error {
 		}
 		if c.ways == decimalComma {
 			copy(c.values, c.second)
+			r.hasMissing = r.hasMissing || slices.ContainsFunc(c.second, math.IsNaN)
 		}
 	}
 	if read[false] == 0 && points+commas > 0 {
 		read[false] = way
 	}
-	n := &r.options.Notation
-	n.Decimal = cmp.Or(n.Decimal, map[ways]string{decimalPoint: Point, decimalComma: Comma}[read[false]])
-	n.Dates = cmp.Or(n.Dates, map[ways]string{dayFirst: DMY, monthFirst: MDY}[read[true]])
+	r.options.Decimal = cmp.Or(r.options.Decimal, map[ways]string{decimalPoint: Point, decimalComma: Comma}[read[false]])
+	r.options.Dates = cmp.Or(r.options.Dates, map[ways]string{dayFirst: DMY, monthFirst: MDY}[read[true]])
 	return nil
 }
