@@ -62,7 +62,14 @@ func (l *learner) inference(c *candidate, searched float64) (*bayes.Problem, err
 }
 
 // evidence returns the logarithm of the probability of a weighed candidate, but for a constant.
-func (c *candidate) evidence() float64 { return c.posterior.LogEvidence() + c.logPrior() }
+// Where that is out of range, as for a period that a float64 cannot resolve, it is
+// the least that there is, so that the candidate can still be ranked and weighted.
+func (c *candidate) evidence() float64 {
+	if evidence := c.posterior.LogEvidence() + c.logPrior(); finite(evidence) {
+		return evidence
+	}
+	return -math.MaxFloat64
+}
 
 // rank sorts weighed candidates, the most probable first. It returns those that
 // deserve a place in the average, and their weights.
