@@ -21,7 +21,8 @@ var headlines = []headline{
 	{"Learn from one start, 927 rows", "learning", "learn matern52 d=8 n=927 single concrete-train.csv", true},
 	{"Search a million frequencies", "learning", "period periodic d=1 n=300 m=1000000", false},
 	{"Fit a series of a million readings", "series", "fit matern32 d=1 n=1000000 series", true},
-	{"Fit 2,000 light curves from a table", "command", "survey se d=1 n=300 m=2000", true},
+	{"Fit 2,000 smooth curves from a table", "command", "survey se d=1 n=300 m=2000", true},
+	{"Fit 2,000 rough curves from a table", "command", "survey se+matern32 d=1 n=300 m=2000", true},
 }
 
 // A bar is a headline with its result.
