@@ -56,9 +56,8 @@ func (c *Cholesky) factorize(a *Matrix, src packed.Source) error {
 		return fmt.Errorf("linalg: cannot factorise a %v×%v matrix, which is not square", a.Rows, a.Cols)
 	}
 	c.diagonal = packed.Resize(c.diagonal, a.Rows)
-	for i := range c.diagonal {
-		c.diagonal[i] = a.Data[i*a.Stride+i]
-	}
+	diagonal := packed.Matrix{Rows: a.Rows, Cols: 1, Data: a.Data, Stride: a.Stride + 1}
+	diagonal.Column(c.diagonal)
 	c.source.N, c.source.Stride, c.source.Data = a.Rows, a.Stride, a.Data
 	err := c.l.Factorize(context.Background(), src, c.diagonal, 0, packed.Workers(packed.ExtendFlops(0, a.Rows)))
 	c.source.Data = nil

@@ -104,6 +104,15 @@ func (x x86) op(o op, dst, a, b vreg) {
 	x.instf("%s %s, %s, %s", name, x.v(b), x.v(a), x.v(dst))
 }
 
+func (x x86) spread(dst, src vreg, lane int, index mem) {
+	if x.wide {
+		x.splat(dst, index)
+		x.instf("VPERMPD %s, %s, %[2]s", x.v(src), x.v(dst))
+	} else {
+		x.instf("VPERMPD $%#x, %s, %s", 0x55*lane, x.v(src), x.v(dst))
+	}
+}
+
 func (x x86) shiftBits(dst, src vreg, left int) {
 	if left > 0 {
 		x.instf("VPSLLQ $%d, %s, %s", left, x.v(src), x.v(dst))

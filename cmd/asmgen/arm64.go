@@ -126,6 +126,10 @@ func (a arm64) op(o op, dst, x, y vreg) {
 	}
 }
 
+func (a arm64) spread(dst, src vreg, lane int, _ mem) {
+	a.instf("VDUP V%d.D[%d], V%d.D2", src.n, lane, dst.n)
+}
+
 func (a arm64) shiftBits(dst, src vreg, left int) {
 	if left > 0 {
 		a.instf("VSHL $%d, V%d.D2, V%d.D2", left, src.n, dst.n)

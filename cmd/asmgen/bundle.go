@@ -32,15 +32,20 @@ func (c constant) registers(f *function) bundle {
 }
 
 func (p pattern) registers(f *function) bundle {
+	if f.lanesAtOnce < f.lanes {
+		return p.place(f).registers(f)
+	}
+	return f.loadVectors(p.place(f), 1) // the table holds a whole vector
+}
+
+// place returns where p lies in the table of constants, to which it is added if need be.
+func (p pattern) place(f *function) mem {
 	i := slices.Index(*f.constants, uint64(p))
 	if i < 0 {
 		i = len(*f.constants)
 		*f.constants = append(*f.constants, slices.Repeat([]uint64{uint64(p)}, f.lanesAtOnce)...)
 	}
-	if f.lanesAtOnce < f.lanes {
-		return f.table.at(valueBytes * i).registers(f)
-	}
-	return f.loadVectors(f.table.at(valueBytes*i), 1) // the table holds a whole vector
+	return f.table.at(valueBytes * i)
 }
 
 // loadConstants returns a new bundle with the given bits, lane by lane.

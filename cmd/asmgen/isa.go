@@ -105,6 +105,9 @@ type isa interface {
 	// as the second factor of a product.
 	multipliers(dst vreg, src mem, count int) []vreg
 	op(o op, dst, a, b vreg)
+	// spread sets every lane of dst, which is not src, to one lane of src. The word
+	// at index holds the number of that lane.
+	spread(dst, src vreg, lane int, index mem)
 	shiftBits(dst, src vreg, left int) // right if negative
 	// lookUp replaces each lane of v with the value of table that its lowest bits count to.
 	lookUp(v vreg, table []vreg)

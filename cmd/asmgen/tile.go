@@ -269,7 +269,7 @@ func (c corner) subtractSquare() {
 }
 
 // eliminate works with unscaled columns, which keeps square roots off the chain from
-// one pivot to the next. It spreads an element over a vector by way of memory.
+// one pivot to the next. The multipliers, which are off that chain too, come by way of memory.
 func (c corner) eliminate() {
 	reciprocals, masks := c.block.at(blockBytes), c.masks()
 	rows, padding := c.word(c.valueOf("rows")), c.newLabel("padding")
@@ -279,7 +279,8 @@ func (c corner) eliminate() {
 		c.scope(func() {
 			c.storeVectors(c.place(j), column)
 			element := func(i int) mem { return c.block.at(j*lineBytes + i*valueBytes) }
-			pivot := element(j).registers(c.function)
+			pivot := c.newBundle(1)
+			c.spread(pivot[0], column[0], j%c.lanes, pattern(j%c.lanes).place(c.function))
 			c.apply(div, column, pivot)
 			for later := j + 1; later < lineValues; later++ {
 				c.do(mulSub, c.columns[later], column[later/c.lanes-j/c.lanes:], element(later))

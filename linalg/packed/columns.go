@@ -37,7 +37,7 @@ func (t *Triangle) Apply(b *Matrix, step Step) {
 // applyToVector runs along the one column of b, where a panel would be ⅞ padding.
 // x is scratch whose padding is zero.
 func (t *Triangle) applyToVector(b *Matrix, step Step, x []float64) {
-	b.column(x)
+	b.Column(x)
 	if step&Forward != 0 {
 		t.SolveVec(x, 0, 0)
 	}

@@ -50,7 +50,7 @@ func (t *Triangle) grow(ctx context.Context, src Source, diagonal []float64, min
 
 	least := math.MaxFloat64
 	for _, d := range diagonal {
-		if d > 0 && d < least {
+		if d < least && d > 0 {
 			least = d
 		}
 	}
@@ -193,11 +193,20 @@ func (f *factorJob) factorCorner(a *band, j0 int) error {
 		if len(rows) > 1 {
 			simd.Padding{Rows: a.padding}.Tile(rows[1:], block*j, rows[1:], block*j0, b, diagonal, nil, f.grain)
 		}
-		for i := max(lanes*j, f.old); i < min(lanes*(j+1), f.t.n); i++ {
-			pivot := diagonal[(lanes+1)*(i%lanes)]
-			if !(pivot > 0) || pivot*pivot < f.minPivot*f.diagonal[i-f.old] {
+	}
+	return f.checkPivots(max(lanes*a.first, f.old), min(lanes*(a.first+len(a.panels)), f.t.n))
+}
+
+// checkPivots reports the first pivot in the rows from to to that is refused.
+func (f *factorJob) checkPivots(from, to int) error {
+	for i := from; i < to; {
+		p := i / lanes
+		corner := (*[block]float64)(f.t.panels[p][block*p:])
+		for _, d := range f.diagonal[i-f.old : min(lanes*(p+1), to)-f.old] {
+			if pivot := corner[(lanes+1)*(i&(lanes-1))]; !(pivot > 0) || pivot*pivot < f.minPivot*d {
 				return PivotError(i)
 			}
+			i++
 		}
 	}
 	return nil

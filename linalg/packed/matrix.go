@@ -15,18 +15,19 @@ type Matrix struct {
 // from returns the data from the element in row i and column j on.
 func (m *Matrix) from(i, j int) []float64 { return m.Data[i*m.Stride+j:] }
 
-// column copies the first column of m to the start of x.
-func (m *Matrix) column(x []float64) {
+// Column copies the first column of m to the start of x.
+func (m *Matrix) Column(x []float64) {
 	if m.Stride == 1 {
 		copy(x, m.Data[:m.Rows])
 		return
 	}
-	for i := range m.Rows {
-		x[i] = m.Data[i*m.Stride]
+	data, at, stride := m.Data, 0, m.Stride
+	for i := range x[:m.Rows] {
+		x[i], at = data[at], at+stride
 	}
 }
 
-// setColumn undoes [Matrix.column].
+// setColumn undoes [Matrix.Column].
 func (m *Matrix) setColumn(x []float64) {
 	if m.Stride == 1 {
 		copy(m.Data[:m.Rows], x)
@@ -91,6 +92,10 @@ type Rows struct {
 
 // Fill implements [Source].
 func (m *Rows) Fill(_ int, dst []float64, i, j int) {
+	if m.N-i >= lanes && len(dst)%block == 0 {
+		simd.Pack(dst, m.Data[i*m.Stride+j:], m.Stride)
+		return
+	}
 	// A last panel that is not whole is packed with the rows before it, and
 	// then moved up past those, unless it has too few to repay that.
 	rows, early := min(lanes, m.N-i), 0

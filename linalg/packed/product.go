@@ -28,7 +28,7 @@ func Mul(dst, a, b *Matrix) {
 func (w *workspace) mulVec(dst, a, b *Matrix) {
 	w.vector = Resize(w.vector, b.Rows+dst.Rows)
 	x, sums := w.vector[:b.Rows], w.vector[b.Rows:]
-	b.column(x)
+	b.Column(x)
 	clear(sums)
 	simd.Dots(sums, a.Data, a.Stride, x)
 	dst.setColumn(sums)

@@ -2151,8 +2151,7 @@ end2:
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
 	FMOVQ F3, 48(R0)
-	FMOVD 0(R0), F20
-	VDUP V20.D[0], V20.D2
+	VDUP V0.D[0], V20.D2
 	WORD $0x6e74fc00 // fdiv v0.2d, v0.2d, v20.2d
 	WORD $0x6e74fc21 // fdiv v1.2d, v1.2d, v20.2d
 	WORD $0x6e74fc42 // fdiv v2.2d, v2.2d, v20.2d
@@ -2218,8 +2217,7 @@ end2:
 	FMOVQ F5, 80(R0)
 	FMOVQ F6, 96(R0)
 	FMOVQ F7, 112(R0)
-	FMOVD 72(R0), F20
-	VDUP V20.D[0], V20.D2
+	VDUP V4.D[1], V20.D2
 	WORD $0x6e74fc84 // fdiv v4.2d, v4.2d, v20.2d
 	WORD $0x6e74fca5 // fdiv v5.2d, v5.2d, v20.2d
 	WORD $0x6e74fcc6 // fdiv v6.2d, v6.2d, v20.2d
@@ -2278,8 +2276,7 @@ end2:
 	FMOVQ F8, 144(R0)
 	FMOVQ F9, 160(R0)
 	FMOVQ F10, 176(R0)
-	FMOVD 144(R0), F20
-	VDUP V20.D[0], V20.D2
+	VDUP V8.D[0], V20.D2
 	WORD $0x6e74fd08 // fdiv v8.2d, v8.2d, v20.2d
 	WORD $0x6e74fd29 // fdiv v9.2d, v9.2d, v20.2d
 	WORD $0x6e74fd4a // fdiv v10.2d, v10.2d, v20.2d
@@ -2329,8 +2326,7 @@ end2:
 	FMOVQ F11, 208(R0)
 	FMOVQ F12, 224(R0)
 	FMOVQ F13, 240(R0)
-	FMOVD 216(R0), F20
-	VDUP V20.D[0], V20.D2
+	VDUP V11.D[1], V20.D2
 	WORD $0x6e74fd6b // fdiv v11.2d, v11.2d, v20.2d
 	WORD $0x6e74fd8c // fdiv v12.2d, v12.2d, v20.2d
 	WORD $0x6e74fdad // fdiv v13.2d, v13.2d, v20.2d
@@ -2374,8 +2370,7 @@ end2:
 	BLT padding3
 	FMOVQ F14, 288(R0)
 	FMOVQ F15, 304(R0)
-	FMOVD 288(R0), F20
-	VDUP V20.D[0], V20.D2
+	VDUP V14.D[0], V20.D2
 	WORD $0x6e74fdce // fdiv v14.2d, v14.2d, v20.2d
 	WORD $0x6e74fdef // fdiv v15.2d, v15.2d, v20.2d
 	FMOVD 296(R0), F21
@@ -2411,8 +2406,7 @@ end2:
 	BLT padding3
 	FMOVQ F16, 352(R0)
 	FMOVQ F17, 368(R0)
-	FMOVD 360(R0), F20
-	VDUP V20.D[0], V20.D2
+	VDUP V16.D[1], V20.D2
 	WORD $0x6e74fe10 // fdiv v16.2d, v16.2d, v20.2d
 	WORD $0x6e74fe31 // fdiv v17.2d, v17.2d, v20.2d
 	FMOVD 368(R0), F21
@@ -2443,8 +2437,7 @@ end2:
 	CMP $7, R2
 	BLT padding3
 	FMOVQ F18, 432(R0)
-	FMOVD 432(R0), F20
-	VDUP V20.D[0], V20.D2
+	VDUP V18.D[0], V20.D2
 	WORD $0x6e74fe52 // fdiv v18.2d, v18.2d, v20.2d
 	FMOVD 440(R0), F21
 	VDUP V21.D[0], V21.D2
@@ -2468,8 +2461,7 @@ end2:
 	CMP $8, R2
 	BLT padding3
 	FMOVQ F19, 496(R0)
-	FMOVD 504(R0), F20
-	VDUP V20.D[0], V20.D2
+	VDUP V19.D[1], V20.D2
 	WORD $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
 	WORD $0x6ee1fa94 // fsqrt v20.2d, v20.2d
 	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
@@ -3951,10 +3943,10 @@ TEXT ·copyLinesNEON(SB), NOSPLIT, $0-88
 	MOVD zeros+80(FP), R6
 	LSL $3, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 272(R5), F0
-	FMOVQ 288(R5), F1
-	FMOVQ 304(R5), F2
-	FMOVQ 320(R5), F3
+	FMOVQ 288(R5), F0
+	FMOVQ 304(R5), F1
+	FMOVQ 320(R5), F2
+	FMOVQ 336(R5), F3
 	MOVD count+48(FP), R7
 	CMP $1, R7
 	BLT end2
@@ -8454,16 +8446,16 @@ loop1:
 	WORD $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
 	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
 	WORD $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
-	FMOVQ 400(R0), F5
-	FMOVQ 400(R0), F6
-	FMOVQ 400(R0), F7
-	FMOVQ 400(R0), F8
-	FMOVQ 416(R0), F9
+	FMOVQ 416(R0), F5
+	FMOVQ 416(R0), F6
+	FMOVQ 416(R0), F7
+	FMOVQ 416(R0), F8
+	FMOVQ 432(R0), F9
 	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
 	WORD $0x4e69cc46 // fmla v6.2d, v2.2d, v9.2d
 	WORD $0x4e69cc67 // fmla v7.2d, v3.2d, v9.2d
 	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
-	FMOVQ 400(R0), F13
+	FMOVQ 416(R0), F13
 	WORD $0x4eedd4a9 // fsub v9.2d, v5.2d, v13.2d
 	WORD $0x4eedd4ca // fsub v10.2d, v6.2d, v13.2d
 	WORD $0x4eedd4eb // fsub v11.2d, v7.2d, v13.2d
@@ -8492,91 +8484,91 @@ loop1:
 	VDUP V14.D[0], V14.D2
 	WORD $0x6eeee48d // fcmgt v13.2d, v4.2d, v14.2d
 	VAND V13.B16, V8.B16, V8.B16
-	FMOVQ 432(R0), F13
-	WORD $0x4eedcd21 // fmls v1.2d, v9.2d, v13.2d
-	WORD $0x4eedcd42 // fmls v2.2d, v10.2d, v13.2d
-	WORD $0x4eedcd63 // fmls v3.2d, v11.2d, v13.2d
-	WORD $0x4eedcd84 // fmls v4.2d, v12.2d, v13.2d
 	FMOVQ 448(R0), F13
 	WORD $0x4eedcd21 // fmls v1.2d, v9.2d, v13.2d
 	WORD $0x4eedcd42 // fmls v2.2d, v10.2d, v13.2d
 	WORD $0x4eedcd63 // fmls v3.2d, v11.2d, v13.2d
 	WORD $0x4eedcd84 // fmls v4.2d, v12.2d, v13.2d
-	FMOVQ 464(R0), F9
-	FMOVQ 464(R0), F10
-	FMOVQ 464(R0), F11
-	FMOVQ 464(R0), F12
-	FMOVQ 480(R0), F13
-	WORD $0x4e61cd2d // fmla v13.2d, v9.2d, v1.2d
+	FMOVQ 464(R0), F13
+	WORD $0x4eedcd21 // fmls v1.2d, v9.2d, v13.2d
+	WORD $0x4eedcd42 // fmls v2.2d, v10.2d, v13.2d
+	WORD $0x4eedcd63 // fmls v3.2d, v11.2d, v13.2d
+	WORD $0x4eedcd84 // fmls v4.2d, v12.2d, v13.2d
 	FMOVQ 480(R0), F9
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
 	FMOVQ 480(R0), F10
-	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
 	FMOVQ 480(R0), F11
-	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 496(R0), F12
-	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
+	FMOVQ 480(R0), F12
 	FMOVQ 496(R0), F13
-	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
-	FMOVQ 496(R0), F9
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 496(R0), F10
-	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 512(R0), F11
-	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
-	FMOVQ 512(R0), F12
-	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
-	FMOVQ 512(R0), F13
-	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
-	FMOVQ 512(R0), F9
-	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 528(R0), F10
-	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	FMOVQ 528(R0), F11
-	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	FMOVQ 528(R0), F12
-	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
-	FMOVQ 528(R0), F13
-	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
-	FMOVQ 544(R0), F9
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	FMOVQ 544(R0), F10
-	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	FMOVQ 544(R0), F11
-	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	FMOVQ 544(R0), F12
-	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
-	FMOVQ 560(R0), F13
 	WORD $0x4e61cd2d // fmla v13.2d, v9.2d, v1.2d
-	FMOVQ 560(R0), F9
+	FMOVQ 496(R0), F9
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 560(R0), F10
+	FMOVQ 496(R0), F10
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 560(R0), F11
+	FMOVQ 496(R0), F11
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 576(R0), F12
+	FMOVQ 512(R0), F12
 	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
-	FMOVQ 576(R0), F13
+	FMOVQ 512(R0), F13
 	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
-	FMOVQ 576(R0), F9
+	FMOVQ 512(R0), F9
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 576(R0), F10
+	FMOVQ 512(R0), F10
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 592(R0), F11
+	FMOVQ 528(R0), F11
 	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
-	FMOVQ 592(R0), F12
+	FMOVQ 528(R0), F12
 	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
-	FMOVQ 592(R0), F13
+	FMOVQ 528(R0), F13
 	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
-	FMOVQ 592(R0), F9
+	FMOVQ 528(R0), F9
 	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 608(R0), F10
+	FMOVQ 544(R0), F10
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	FMOVQ 608(R0), F11
+	FMOVQ 544(R0), F11
 	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	FMOVQ 608(R0), F12
+	FMOVQ 544(R0), F12
 	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
+	FMOVQ 544(R0), F13
+	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
+	FMOVQ 560(R0), F9
+	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
+	FMOVQ 560(R0), F10
+	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
+	FMOVQ 560(R0), F11
+	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
+	FMOVQ 560(R0), F12
+	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
+	FMOVQ 576(R0), F13
+	WORD $0x4e61cd2d // fmla v13.2d, v9.2d, v1.2d
+	FMOVQ 576(R0), F9
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
+	FMOVQ 576(R0), F10
+	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
+	FMOVQ 576(R0), F11
+	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
+	FMOVQ 592(R0), F12
+	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
+	FMOVQ 592(R0), F13
+	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
+	FMOVQ 592(R0), F9
+	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
+	FMOVQ 592(R0), F10
+	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
+	FMOVQ 608(R0), F11
+	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
+	FMOVQ 608(R0), F12
+	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
 	FMOVQ 608(R0), F13
+	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
+	FMOVQ 608(R0), F9
+	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
+	FMOVQ 624(R0), F10
+	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
+	FMOVQ 624(R0), F11
+	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
+	FMOVQ 624(R0), F12
+	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
+	FMOVQ 624(R0), F13
 	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
 	FMOVQ 192(R0), F9
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
@@ -8636,7 +8628,7 @@ loop1:
 	WORD $0x4e68d425 // fadd v5.2d, v1.2d, v8.2d
 	WORD $0x4e68d446 // fadd v6.2d, v2.2d, v8.2d
 	WORD $0x4e68d467 // fadd v7.2d, v3.2d, v8.2d
-	FMOVQ 624(R0), F8
+	FMOVQ 640(R0), F8
 	VSUB V8.D2, V4.D2, V4.D2
 	VSUB V8.D2, V5.D2, V5.D2
 	VSUB V8.D2, V6.D2, V6.D2
@@ -8654,12 +8646,12 @@ loop1:
 	VSUB V9.D2, V12.D2, V9.D2
 	VSUB V10.D2, V12.D2, V10.D2
 	VSUB V11.D2, V12.D2, V11.D2
-	FMOVQ 400(R0), F12
+	FMOVQ 416(R0), F12
 	VADD V12.D2, V4.D2, V4.D2
 	VADD V12.D2, V5.D2, V5.D2
 	VADD V12.D2, V6.D2, V6.D2
 	VADD V12.D2, V7.D2, V7.D2
-	FMOVQ 400(R0), F12
+	FMOVQ 416(R0), F12
 	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
 	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
 	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
@@ -8673,7 +8665,7 @@ loop1:
 	WORD $0x4e69cc2d // fmla v13.2d, v1.2d, v9.2d
 	WORD $0x4e6acc4e // fmla v14.2d, v2.2d, v10.2d
 	WORD $0x4e6bcc6f // fmla v15.2d, v3.2d, v11.2d
-	FMOVQ 640(R0), F8
+	FMOVQ 656(R0), F8
 	WORD $0x4e68d580 // fadd v0.2d, v12.2d, v8.2d
 	WORD $0x4e68d5a1 // fadd v1.2d, v13.2d, v8.2d
 	WORD $0x4e68d5c2 // fadd v2.2d, v14.2d, v8.2d
@@ -8686,71 +8678,71 @@ loop1:
 	WORD $0x6e6ddda1 // fmul v1.2d, v13.2d, v13.2d
 	WORD $0x6e6eddc2 // fmul v2.2d, v14.2d, v14.2d
 	WORD $0x6e6fdde3 // fmul v3.2d, v15.2d, v15.2d
-	FMOVQ 656(R0), F8
-	FMOVQ 656(R0), F9
-	FMOVQ 656(R0), F10
-	FMOVQ 656(R0), F11
-	FMOVQ 672(R0), F16
-	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
 	FMOVQ 672(R0), F8
-	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
 	FMOVQ 672(R0), F9
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
 	FMOVQ 672(R0), F10
-	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 688(R0), F11
-	WORD $0x4e60ce0b // fmla v11.2d, v16.2d, v0.2d
+	FMOVQ 672(R0), F11
 	FMOVQ 688(R0), F16
-	WORD $0x4e61cd10 // fmla v16.2d, v8.2d, v1.2d
-	FMOVQ 688(R0), F8
-	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	FMOVQ 688(R0), F9
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 704(R0), F10
-	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
-	FMOVQ 704(R0), F11
-	WORD $0x4e61ce0b // fmla v11.2d, v16.2d, v1.2d
-	FMOVQ 704(R0), F16
-	WORD $0x4e62cd10 // fmla v16.2d, v8.2d, v2.2d
-	FMOVQ 704(R0), F8
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	FMOVQ 720(R0), F9
-	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
-	FMOVQ 720(R0), F10
-	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	FMOVQ 720(R0), F11
-	WORD $0x4e62ce0b // fmla v11.2d, v16.2d, v2.2d
-	FMOVQ 720(R0), F16
-	WORD $0x4e63cd10 // fmla v16.2d, v8.2d, v3.2d
-	FMOVQ 736(R0), F8
-	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
-	FMOVQ 736(R0), F9
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	FMOVQ 736(R0), F10
-	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	FMOVQ 736(R0), F11
-	WORD $0x4e63ce0b // fmla v11.2d, v16.2d, v3.2d
-	FMOVQ 752(R0), F16
 	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
-	FMOVQ 752(R0), F8
+	FMOVQ 688(R0), F8
 	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	FMOVQ 752(R0), F9
+	FMOVQ 688(R0), F9
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 752(R0), F10
+	FMOVQ 688(R0), F10
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 640(R0), F11
+	FMOVQ 704(R0), F11
 	WORD $0x4e60ce0b // fmla v11.2d, v16.2d, v0.2d
-	FMOVQ 640(R0), F16
+	FMOVQ 704(R0), F16
 	WORD $0x4e61cd10 // fmla v16.2d, v8.2d, v1.2d
-	FMOVQ 640(R0), F8
+	FMOVQ 704(R0), F8
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	FMOVQ 640(R0), F9
+	FMOVQ 704(R0), F9
+	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
+	FMOVQ 720(R0), F10
+	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
+	FMOVQ 720(R0), F11
+	WORD $0x4e61ce0b // fmla v11.2d, v16.2d, v1.2d
+	FMOVQ 720(R0), F16
+	WORD $0x4e62cd10 // fmla v16.2d, v8.2d, v2.2d
+	FMOVQ 720(R0), F8
+	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
+	FMOVQ 736(R0), F9
+	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
+	FMOVQ 736(R0), F10
+	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
+	FMOVQ 736(R0), F11
+	WORD $0x4e62ce0b // fmla v11.2d, v16.2d, v2.2d
+	FMOVQ 736(R0), F16
+	WORD $0x4e63cd10 // fmla v16.2d, v8.2d, v3.2d
+	FMOVQ 752(R0), F8
+	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
+	FMOVQ 752(R0), F9
+	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
+	FMOVQ 752(R0), F10
+	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
+	FMOVQ 752(R0), F11
+	WORD $0x4e63ce0b // fmla v11.2d, v16.2d, v3.2d
+	FMOVQ 768(R0), F16
+	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
+	FMOVQ 768(R0), F8
+	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
+	FMOVQ 768(R0), F9
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
+	FMOVQ 768(R0), F10
+	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
+	FMOVQ 656(R0), F11
+	WORD $0x4e60ce0b // fmla v11.2d, v16.2d, v0.2d
+	FMOVQ 656(R0), F16
+	WORD $0x4e61cd10 // fmla v16.2d, v8.2d, v1.2d
+	FMOVQ 656(R0), F8
+	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
+	FMOVQ 656(R0), F9
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
 	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
 	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	FMOVQ 432(R0), F10
+	FMOVQ 448(R0), F10
 	WORD $0x4e6acc8b // fmla v11.2d, v4.2d, v10.2d
 	WORD $0x4e6accb0 // fmla v16.2d, v5.2d, v10.2d
 	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
@@ -8799,137 +8791,137 @@ loop1:
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	FMOVQ 768(R0), F8
-	FMOVQ 768(R0), F9
-	FMOVQ 768(R0), F10
-	FMOVQ 768(R0), F11
-	FMOVQ 784(R0), F12
-	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
 	FMOVQ 784(R0), F8
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
 	FMOVQ 784(R0), F9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
 	FMOVQ 784(R0), F10
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 800(R0), F11
-	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
+	FMOVQ 784(R0), F11
 	FMOVQ 800(R0), F12
-	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
-	FMOVQ 800(R0), F8
-	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 800(R0), F9
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 816(R0), F10
-	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 816(R0), F11
-	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 816(R0), F12
-	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
-	FMOVQ 816(R0), F8
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	FMOVQ 832(R0), F9
-	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 832(R0), F10
-	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	FMOVQ 832(R0), F11
-	WORD $0x4e66cd8b // fmla v11.2d, v12.2d, v6.2d
-	FMOVQ 832(R0), F12
-	WORD $0x4e67cd0c // fmla v12.2d, v8.2d, v7.2d
-	FMOVQ 848(R0), F8
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	FMOVQ 848(R0), F9
-	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	FMOVQ 848(R0), F10
-	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	FMOVQ 848(R0), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 864(R0), F12
 	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	FMOVQ 864(R0), F8
+	FMOVQ 800(R0), F8
 	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 864(R0), F9
+	FMOVQ 800(R0), F9
 	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 864(R0), F10
+	FMOVQ 800(R0), F10
 	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 880(R0), F11
+	FMOVQ 816(R0), F11
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 880(R0), F12
+	FMOVQ 816(R0), F12
 	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
-	FMOVQ 880(R0), F8
+	FMOVQ 816(R0), F8
 	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 880(R0), F9
+	FMOVQ 816(R0), F9
 	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 896(R0), F10
+	FMOVQ 832(R0), F10
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 896(R0), F11
+	FMOVQ 832(R0), F11
 	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 896(R0), F12
+	FMOVQ 832(R0), F12
 	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
+	FMOVQ 832(R0), F8
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	FMOVQ 848(R0), F9
+	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
+	FMOVQ 848(R0), F10
+	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
+	FMOVQ 848(R0), F11
+	WORD $0x4e66cd8b // fmla v11.2d, v12.2d, v6.2d
+	FMOVQ 848(R0), F12
+	WORD $0x4e67cd0c // fmla v12.2d, v8.2d, v7.2d
+	FMOVQ 864(R0), F8
+	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
+	FMOVQ 864(R0), F9
+	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
+	FMOVQ 864(R0), F10
+	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
+	FMOVQ 864(R0), F11
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	FMOVQ 880(R0), F12
+	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
+	FMOVQ 880(R0), F8
+	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
+	FMOVQ 880(R0), F9
+	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
+	FMOVQ 880(R0), F10
+	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
+	FMOVQ 896(R0), F11
+	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
+	FMOVQ 896(R0), F12
+	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
 	FMOVQ 896(R0), F8
+	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
+	FMOVQ 896(R0), F9
+	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
+	FMOVQ 912(R0), F10
+	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
+	FMOVQ 912(R0), F11
+	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
+	FMOVQ 912(R0), F12
+	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
+	FMOVQ 912(R0), F8
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
 	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
 	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
 	WORD $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
 	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
-	FMOVQ 912(R0), F0
-	FMOVQ 912(R0), F1
-	FMOVQ 912(R0), F2
-	FMOVQ 912(R0), F3
-	FMOVQ 928(R0), F9
-	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
 	FMOVQ 928(R0), F0
-	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
 	FMOVQ 928(R0), F1
-	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
 	FMOVQ 928(R0), F2
-	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	FMOVQ 944(R0), F3
-	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
+	FMOVQ 928(R0), F3
 	FMOVQ 944(R0), F9
-	WORD $0x4e65cc09 // fmla v9.2d, v0.2d, v5.2d
-	FMOVQ 944(R0), F0
-	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
-	FMOVQ 944(R0), F1
-	WORD $0x4e67cc41 // fmla v1.2d, v2.2d, v7.2d
-	FMOVQ 960(R0), F2
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	FMOVQ 960(R0), F3
-	WORD $0x4e65cd23 // fmla v3.2d, v9.2d, v5.2d
-	FMOVQ 960(R0), F9
-	WORD $0x4e66cc09 // fmla v9.2d, v0.2d, v6.2d
-	FMOVQ 960(R0), F0
-	WORD $0x4e67cc20 // fmla v0.2d, v1.2d, v7.2d
-	FMOVQ 976(R0), F1
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	FMOVQ 976(R0), F2
-	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
-	FMOVQ 976(R0), F3
-	WORD $0x4e66cd23 // fmla v3.2d, v9.2d, v6.2d
-	FMOVQ 976(R0), F9
-	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
-	FMOVQ 992(R0), F0
-	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
-	FMOVQ 992(R0), F1
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	FMOVQ 992(R0), F2
-	WORD $0x4e66cc62 // fmla v2.2d, v3.2d, v6.2d
-	FMOVQ 992(R0), F3
-	WORD $0x4e67cd23 // fmla v3.2d, v9.2d, v7.2d
-	FMOVQ 1008(R0), F9
 	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
-	FMOVQ 1008(R0), F0
+	FMOVQ 944(R0), F0
 	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
-	FMOVQ 1008(R0), F1
+	FMOVQ 944(R0), F1
 	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
-	FMOVQ 1008(R0), F2
+	FMOVQ 944(R0), F2
 	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	FMOVQ 1024(R0), F3
+	FMOVQ 960(R0), F3
 	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
-	FMOVQ 1024(R0), F9
+	FMOVQ 960(R0), F9
 	WORD $0x4e65cc09 // fmla v9.2d, v0.2d, v5.2d
-	FMOVQ 1024(R0), F0
+	FMOVQ 960(R0), F0
 	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
+	FMOVQ 960(R0), F1
+	WORD $0x4e67cc41 // fmla v1.2d, v2.2d, v7.2d
+	FMOVQ 976(R0), F2
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	FMOVQ 976(R0), F3
+	WORD $0x4e65cd23 // fmla v3.2d, v9.2d, v5.2d
+	FMOVQ 976(R0), F9
+	WORD $0x4e66cc09 // fmla v9.2d, v0.2d, v6.2d
+	FMOVQ 976(R0), F0
+	WORD $0x4e67cc20 // fmla v0.2d, v1.2d, v7.2d
+	FMOVQ 992(R0), F1
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	FMOVQ 992(R0), F2
+	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
+	FMOVQ 992(R0), F3
+	WORD $0x4e66cd23 // fmla v3.2d, v9.2d, v6.2d
+	FMOVQ 992(R0), F9
+	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
+	FMOVQ 1008(R0), F0
+	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
+	FMOVQ 1008(R0), F1
+	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	FMOVQ 1008(R0), F2
+	WORD $0x4e66cc62 // fmla v2.2d, v3.2d, v6.2d
+	FMOVQ 1008(R0), F3
+	WORD $0x4e67cd23 // fmla v3.2d, v9.2d, v7.2d
+	FMOVQ 1024(R0), F9
+	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
+	FMOVQ 1024(R0), F0
+	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
 	FMOVQ 1024(R0), F1
+	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
+	FMOVQ 1024(R0), F2
+	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
+	FMOVQ 1040(R0), F3
+	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
+	FMOVQ 1040(R0), F9
+	WORD $0x4e65cc09 // fmla v9.2d, v0.2d, v5.2d
+	FMOVQ 1040(R0), F0
+	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
+	FMOVQ 1040(R0), F1
 	WORD $0x4e67cc41 // fmla v1.2d, v2.2d, v7.2d
 	FMOVQ 192(R0), F2
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
@@ -9397,108 +9389,110 @@ DATA constants<>+176(SB)/8, $0x0000000000000000
 DATA constants<>+184(SB)/8, $0x0000000000000000
 DATA constants<>+192(SB)/8, $0x3ff0000000000000
 DATA constants<>+200(SB)/8, $0x3ff0000000000000
-DATA constants<>+208(SB)/8, $0x0000000000000000
-DATA constants<>+216(SB)/8, $0x0000000000000000
+DATA constants<>+208(SB)/8, $0x0000000000000001
+DATA constants<>+216(SB)/8, $0x0000000000000001
 DATA constants<>+224(SB)/8, $0x0000000000000000
 DATA constants<>+232(SB)/8, $0x0000000000000000
 DATA constants<>+240(SB)/8, $0x0000000000000000
 DATA constants<>+248(SB)/8, $0x0000000000000000
 DATA constants<>+256(SB)/8, $0x0000000000000000
 DATA constants<>+264(SB)/8, $0x0000000000000000
-DATA constants<>+272(SB)/8, $0xffffffffffffffff
-DATA constants<>+280(SB)/8, $0xffffffffffffffff
+DATA constants<>+272(SB)/8, $0x0000000000000000
+DATA constants<>+280(SB)/8, $0x0000000000000000
 DATA constants<>+288(SB)/8, $0xffffffffffffffff
 DATA constants<>+296(SB)/8, $0xffffffffffffffff
 DATA constants<>+304(SB)/8, $0xffffffffffffffff
 DATA constants<>+312(SB)/8, $0xffffffffffffffff
 DATA constants<>+320(SB)/8, $0xffffffffffffffff
 DATA constants<>+328(SB)/8, $0xffffffffffffffff
-DATA constants<>+336(SB)/8, $0x0000000000000000
-DATA constants<>+344(SB)/8, $0x0000000000000000
+DATA constants<>+336(SB)/8, $0xffffffffffffffff
+DATA constants<>+344(SB)/8, $0xffffffffffffffff
 DATA constants<>+352(SB)/8, $0x0000000000000000
 DATA constants<>+360(SB)/8, $0x0000000000000000
 DATA constants<>+368(SB)/8, $0x0000000000000000
 DATA constants<>+376(SB)/8, $0x0000000000000000
 DATA constants<>+384(SB)/8, $0x0000000000000000
 DATA constants<>+392(SB)/8, $0x0000000000000000
-DATA constants<>+400(SB)/8, $0x4338000000000000
-DATA constants<>+408(SB)/8, $0x4338000000000000
-DATA constants<>+416(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+424(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+432(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+440(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+448(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+456(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+464(SB)/8, $0x3e5af631dc77317b
-DATA constants<>+472(SB)/8, $0x3e5af631dc77317b
-DATA constants<>+480(SB)/8, $0x3e928a2c161cda97
-DATA constants<>+488(SB)/8, $0x3e928a2c161cda97
-DATA constants<>+496(SB)/8, $0x3ec71ddf57425804
-DATA constants<>+504(SB)/8, $0x3ec71ddf57425804
-DATA constants<>+512(SB)/8, $0x3efa019a669ac112
-DATA constants<>+520(SB)/8, $0x3efa019a669ac112
-DATA constants<>+528(SB)/8, $0x3f2a01a01b143ab3
-DATA constants<>+536(SB)/8, $0x3f2a01a01b143ab3
-DATA constants<>+544(SB)/8, $0x3f56c16c17f43ee3
-DATA constants<>+552(SB)/8, $0x3f56c16c17f43ee3
-DATA constants<>+560(SB)/8, $0x3f8111111110f224
-DATA constants<>+568(SB)/8, $0x3f8111111110f224
-DATA constants<>+576(SB)/8, $0x3fa55555555520ae
-DATA constants<>+584(SB)/8, $0x3fa55555555520ae
-DATA constants<>+592(SB)/8, $0x3fc555555555555a
-DATA constants<>+600(SB)/8, $0x3fc555555555555a
-DATA constants<>+608(SB)/8, $0x3fe0000000000005
-DATA constants<>+616(SB)/8, $0x3fe0000000000005
-DATA constants<>+624(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+632(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+640(SB)/8, $0x4000000000000000
-DATA constants<>+648(SB)/8, $0x4000000000000000
-DATA constants<>+656(SB)/8, $0x3fc2f50f43e64db5
-DATA constants<>+664(SB)/8, $0x3fc2f50f43e64db5
-DATA constants<>+672(SB)/8, $0x3fc3999653922d19
-DATA constants<>+680(SB)/8, $0x3fc3999653922d19
-DATA constants<>+688(SB)/8, $0x3fc74669cf4cafcd
-DATA constants<>+696(SB)/8, $0x3fc74669cf4cafcd
-DATA constants<>+704(SB)/8, $0x3fcc71c4fed95f82
-DATA constants<>+712(SB)/8, $0x3fcc71c4fed95f82
-DATA constants<>+720(SB)/8, $0x3fd249249452ca46
-DATA constants<>+728(SB)/8, $0x3fd249249452ca46
-DATA constants<>+736(SB)/8, $0x3fd999999997acbb
-DATA constants<>+744(SB)/8, $0x3fd999999997acbb
-DATA constants<>+752(SB)/8, $0x3fe55555555555ae
-DATA constants<>+760(SB)/8, $0x3fe55555555555ae
-DATA constants<>+768(SB)/8, $0x3ea9d46684861742
-DATA constants<>+776(SB)/8, $0x3ea9d46684861742
-DATA constants<>+784(SB)/8, $0xbef6f7acffa3cc5e
-DATA constants<>+792(SB)/8, $0xbef6f7acffa3cc5e
-DATA constants<>+800(SB)/8, $0x3f3e8f3676d8c1c4
-DATA constants<>+808(SB)/8, $0x3f3e8f3676d8c1c4
-DATA constants<>+816(SB)/8, $0xbf7e3074dfb2a196
-DATA constants<>+824(SB)/8, $0xbf7e3074dfb2a196
-DATA constants<>+832(SB)/8, $0x3fb5078348551e24
-DATA constants<>+840(SB)/8, $0x3fb5078348551e24
-DATA constants<>+848(SB)/8, $0xbfe32d2cce627c92
-DATA constants<>+856(SB)/8, $0xbfe32d2cce627c92
-DATA constants<>+864(SB)/8, $0x400466bc6775aa7d
-DATA constants<>+872(SB)/8, $0x400466bc6775aa7d
-DATA constants<>+880(SB)/8, $0xc014abbce625be52
-DATA constants<>+888(SB)/8, $0xc014abbce625be52
-DATA constants<>+896(SB)/8, $0x400921fb54442d18
-DATA constants<>+904(SB)/8, $0x400921fb54442d18
-DATA constants<>+912(SB)/8, $0x3ed1679352a198d4
-DATA constants<>+920(SB)/8, $0x3ed1679352a198d4
-DATA constants<>+928(SB)/8, $0xbf1b6957f171ac32
-DATA constants<>+936(SB)/8, $0xbf1b6957f171ac32
-DATA constants<>+944(SB)/8, $0x3f5f9d2547099ed9
-DATA constants<>+952(SB)/8, $0x3f5f9d2547099ed9
-DATA constants<>+960(SB)/8, $0xbf9a6d1efc91641a
-DATA constants<>+968(SB)/8, $0xbf9a6d1efc91641a
-DATA constants<>+976(SB)/8, $0x3fce1f506813b685
-DATA constants<>+984(SB)/8, $0x3fce1f506813b685
-DATA constants<>+992(SB)/8, $0xbff55d3c7e3bfc1d
-DATA constants<>+1000(SB)/8, $0xbff55d3c7e3bfc1d
-DATA constants<>+1008(SB)/8, $0x40103c1f081b5993
-DATA constants<>+1016(SB)/8, $0x40103c1f081b5993
-DATA constants<>+1024(SB)/8, $0xc013bd3cc9be45db
-DATA constants<>+1032(SB)/8, $0xc013bd3cc9be45db
-GLOBL constants<>(SB), RODATA|NOPTR, $1040
+DATA constants<>+400(SB)/8, $0x0000000000000000
+DATA constants<>+408(SB)/8, $0x0000000000000000
+DATA constants<>+416(SB)/8, $0x4338000000000000
+DATA constants<>+424(SB)/8, $0x4338000000000000
+DATA constants<>+432(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+440(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+448(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+456(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+464(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+472(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+480(SB)/8, $0x3e5af631dc77317b
+DATA constants<>+488(SB)/8, $0x3e5af631dc77317b
+DATA constants<>+496(SB)/8, $0x3e928a2c161cda97
+DATA constants<>+504(SB)/8, $0x3e928a2c161cda97
+DATA constants<>+512(SB)/8, $0x3ec71ddf57425804
+DATA constants<>+520(SB)/8, $0x3ec71ddf57425804
+DATA constants<>+528(SB)/8, $0x3efa019a669ac112
+DATA constants<>+536(SB)/8, $0x3efa019a669ac112
+DATA constants<>+544(SB)/8, $0x3f2a01a01b143ab3
+DATA constants<>+552(SB)/8, $0x3f2a01a01b143ab3
+DATA constants<>+560(SB)/8, $0x3f56c16c17f43ee3
+DATA constants<>+568(SB)/8, $0x3f56c16c17f43ee3
+DATA constants<>+576(SB)/8, $0x3f8111111110f224
+DATA constants<>+584(SB)/8, $0x3f8111111110f224
+DATA constants<>+592(SB)/8, $0x3fa55555555520ae
+DATA constants<>+600(SB)/8, $0x3fa55555555520ae
+DATA constants<>+608(SB)/8, $0x3fc555555555555a
+DATA constants<>+616(SB)/8, $0x3fc555555555555a
+DATA constants<>+624(SB)/8, $0x3fe0000000000005
+DATA constants<>+632(SB)/8, $0x3fe0000000000005
+DATA constants<>+640(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+648(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+656(SB)/8, $0x4000000000000000
+DATA constants<>+664(SB)/8, $0x4000000000000000
+DATA constants<>+672(SB)/8, $0x3fc2f50f43e64db5
+DATA constants<>+680(SB)/8, $0x3fc2f50f43e64db5
+DATA constants<>+688(SB)/8, $0x3fc3999653922d19
+DATA constants<>+696(SB)/8, $0x3fc3999653922d19
+DATA constants<>+704(SB)/8, $0x3fc74669cf4cafcd
+DATA constants<>+712(SB)/8, $0x3fc74669cf4cafcd
+DATA constants<>+720(SB)/8, $0x3fcc71c4fed95f82
+DATA constants<>+728(SB)/8, $0x3fcc71c4fed95f82
+DATA constants<>+736(SB)/8, $0x3fd249249452ca46
+DATA constants<>+744(SB)/8, $0x3fd249249452ca46
+DATA constants<>+752(SB)/8, $0x3fd999999997acbb
+DATA constants<>+760(SB)/8, $0x3fd999999997acbb
+DATA constants<>+768(SB)/8, $0x3fe55555555555ae
+DATA constants<>+776(SB)/8, $0x3fe55555555555ae
+DATA constants<>+784(SB)/8, $0x3ea9d46684861742
+DATA constants<>+792(SB)/8, $0x3ea9d46684861742
+DATA constants<>+800(SB)/8, $0xbef6f7acffa3cc5e
+DATA constants<>+808(SB)/8, $0xbef6f7acffa3cc5e
+DATA constants<>+816(SB)/8, $0x3f3e8f3676d8c1c4
+DATA constants<>+824(SB)/8, $0x3f3e8f3676d8c1c4
+DATA constants<>+832(SB)/8, $0xbf7e3074dfb2a196
+DATA constants<>+840(SB)/8, $0xbf7e3074dfb2a196
+DATA constants<>+848(SB)/8, $0x3fb5078348551e24
+DATA constants<>+856(SB)/8, $0x3fb5078348551e24
+DATA constants<>+864(SB)/8, $0xbfe32d2cce627c92
+DATA constants<>+872(SB)/8, $0xbfe32d2cce627c92
+DATA constants<>+880(SB)/8, $0x400466bc6775aa7d
+DATA constants<>+888(SB)/8, $0x400466bc6775aa7d
+DATA constants<>+896(SB)/8, $0xc014abbce625be52
+DATA constants<>+904(SB)/8, $0xc014abbce625be52
+DATA constants<>+912(SB)/8, $0x400921fb54442d18
+DATA constants<>+920(SB)/8, $0x400921fb54442d18
+DATA constants<>+928(SB)/8, $0x3ed1679352a198d4
+DATA constants<>+936(SB)/8, $0x3ed1679352a198d4
+DATA constants<>+944(SB)/8, $0xbf1b6957f171ac32
+DATA constants<>+952(SB)/8, $0xbf1b6957f171ac32
+DATA constants<>+960(SB)/8, $0x3f5f9d2547099ed9
+DATA constants<>+968(SB)/8, $0x3f5f9d2547099ed9
+DATA constants<>+976(SB)/8, $0xbf9a6d1efc91641a
+DATA constants<>+984(SB)/8, $0xbf9a6d1efc91641a
+DATA constants<>+992(SB)/8, $0x3fce1f506813b685
+DATA constants<>+1000(SB)/8, $0x3fce1f506813b685
+DATA constants<>+1008(SB)/8, $0xbff55d3c7e3bfc1d
+DATA constants<>+1016(SB)/8, $0xbff55d3c7e3bfc1d
+DATA constants<>+1024(SB)/8, $0x40103c1f081b5993
+DATA constants<>+1032(SB)/8, $0x40103c1f081b5993
+DATA constants<>+1040(SB)/8, $0xc013bd3cc9be45db
+DATA constants<>+1048(SB)/8, $0xc013bd3cc9be45db
+GLOBL constants<>(SB), RODATA|NOPTR, $1056
