@@ -10,8 +10,16 @@ var productRoutines = []routine{
 // is as many as AVX2 has registers for.
 const productRows = 6
 
-// product has code of its own for each count of rows, which goes along them
-// two vectors at a time or a line, whichever is more. For want of registers, it
+// productWidth returns the most lines that go side by side in so many rows: two
+// vectors or a line, whichever is more.
+func (f *function) productWidth(rows int) int {
+	if f.perLine() == 1 && rows == lineValues/2 {
+		return 4 // packed operands go by half panels, whose 8 sums would wait for each other
+	}
+	return max(1, 2/f.perLine())
+}
+
+// product has code of its own for each count of rows. For want of registers, it
 // keeps its places in C and B in their arguments.
 func product(f *function) {
 	lines := f.word(f.valueOf("lines"))
@@ -20,7 +28,7 @@ func product(f *function) {
 	for rows := productRows; rows > 0; rows-- {
 		fewer := f.newLabel("fewer")
 		f.scope(func() { f.branch(f.word(f.valueOf("rows")), below, rows, fewer) })
-		for width := max(1, 2/f.perLine()); width > 0; width-- {
+		for width := f.productWidth(rows); width > 0; width /= 2 {
 			f.loop(lines, width, func() {
 				sums := make([]bundle, rows)
 				for i := range sums {

@@ -109,8 +109,9 @@ func Inner(dst []float64, p *Pairs, inputs int, scale, offset float64) {
 			a, b := p.panels(r, inputs)
 			active.batchInner(dst[r.from:r.to], a, b, inputs, p.BStep, scale, offset)
 		}
-	case p.AStep > 0 && inputs >= 3*Lanes:
-		// Over so many inputs, the larger tiles of a product repay a second pass.
+	case p.AStep > 0 && inputs >= 3*Lanes && traits[active].width < Lanes:
+		// Where a line takes several vectors, a product holds more lines in registers.
+		// Over so many inputs, that repays a second pass.
 		product := Product{Lines: 1, Depth: inputs, CStride: Lanes, AStride: p.AStep, AStep: 1, B: p.B, BStride: Lanes}
 		for v, count := 0, lines(dst)/Lanes; v < count; v += ProductRows {
 			product.Rows, product.C, product.A = min(ProductRows, count-v), dst[Lanes*v:], p.A[v*p.AStep:]
