@@ -29,7 +29,7 @@ func (m *Model) Covariance(dst, x linalg.Matrix) error {
 	sum := weightedSum{dst: dst}
 	var mean []float64 // of the members so far
 	for p, weight := range m.weighted() {
-		own, err := p.covariance(sum.next(), x, m.config.MaxBytes)
+		own, err := p.covariance(sum.next(), x, len(m.members) > 1, m.config.MaxBytes)
 		if err != nil {
 			return err
 		}
@@ -54,8 +54,8 @@ func (m *Model) Covariance(dst, x linalg.Matrix) error {
 }
 
 // covariance sets dst to the covariance of the function at the rows of x, and
-// returns its mean there.
-func (p *posterior) covariance(dst, x linalg.Matrix, maxBytes int64) ([]float64, error) {
+// returns its mean there if that is wanted.
+func (p *posterior) covariance(dst, x linalg.Matrix, wantMean bool, maxBytes int64) (mean []float64, err error) {
 	ctx := context.Background()
 	joint, err := solverWith[solver.Joint](ctx, p, maxBytes)
 	if err != nil {
@@ -64,9 +64,11 @@ func (p *posterior) covariance(dst, x linalg.Matrix, maxBytes int64) ([]float64,
 	if err := joint.Covariance(ctx, dst, x); err != nil {
 		return nil, solverError(ctx, err)
 	}
-	mean, spread, err := p.meanAndSpread(ctx, x)
-	if err != nil {
-		return nil, err
+	var spread linalg.Matrix
+	if wantMean || p.log || len(p.basis) > 0 {
+		if mean, spread, err = p.meanAndSpread(ctx, x); err != nil {
+			return nil, err
+		}
 	}
 	for i := range x.Rows {
 		row := dst.Row(i)

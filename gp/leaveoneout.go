@@ -7,7 +7,6 @@ import (
 
 	"github.com/krige/krige/gp/internal/prob"
 	"github.com/krige/krige/gp/internal/solver"
-	"github.com/krige/krige/linalg"
 	"github.com/krige/krige/linalg/simd"
 )
 
@@ -88,7 +87,7 @@ func (m *Model) eachHeldOut(ctx context.Context, resultBytes float64, visit func
 		logWeight      float64
 		miss, variance []float64
 	}
-	var members []heldOut
+	members := make([]heldOut, 0, 1) // one needs no allocation
 	n := m.data.X.Rows
 	for p, weight := range m.weighted() {
 		further := 8*float64(n)*float64(p.targets()+1+2*len(members)) + m.bytesBeside(p) + resultBytes
@@ -135,19 +134,23 @@ func (m *Model) eachHeldOut(ctx context.Context, resultBytes float64, visit func
 // and the miss 0, for a row without which the mean cannot be estimated.
 func (p *posterior) leaveOneOut(ctx context.Context) (miss, variance []float64, err error) {
 	n, k := p.X.Rows, len(p.basis)
-	variance, weights := make([]float64, n), linalg.NewMatrix(k+1, n)
+	room := make([]float64, (k+2)*n+k)
+	variance, w := cut(&room, n), cut(&room, k)
+	weights := shaped(room, k+1, n)
 	if err := p.solver.Inverse(ctx, variance, weights); err != nil {
 		return nil, nil, solverError(ctx, err)
 	}
 	// With W = C⁻¹H, the precision matrix is P = C⁻¹ − W(RᵀR)⁻¹Wᵀ. Row i then
 	// has the variance 1/Pᵢᵢ, and lies (Py)ᵢ/Pᵢᵢ above its mean.
-	miss, w, r := weights.Row(0), make([]float64, k), &p.solver.Summary().R
+	miss, r := weights.Row(0), &p.solver.Summary().R
 	for i, whole := range variance {
 		for j := range w {
 			w[j] = weights.Data[(j+1)*n+i]
 			miss[i] -= w[j] * p.beta[j]
 		}
-		r.SolveTransposed(w)
+		if k > 0 {
+			r.SolveTransposed(w)
+		}
 		precision := whole
 		for _, v := range w {
 			precision -= v * v

@@ -73,30 +73,40 @@ func (p *posterior) predict(ctx context.Context, mean, variance []float64, x, wo
 	if err := p.solver.Predict(ctx, work, variance, x); err != nil {
 		return solverError(ctx, err)
 	}
-	r := &p.solver.Summary().R
+	if len(p.basis) > 0 {
+		p.addBasis(variance, x, work)
+	}
 	for i := range mean {
+		mean[i] = p.offset + work.Data[i*work.Stride]
+	}
+	for i, v := range variance {
+		if v < 0 && finite(v) {
+			variance[i] = 0 // from rounding
+		}
+	}
+	return p.addGivenMean(mean, x)
+}
+
+// addBasis adds the estimated mean to the first column of work, and its uncertainty
+// to variance, which may be nil. It leaves a root of that in the other columns.
+func (p *posterior) addBasis(variance []float64, x, work linalg.Matrix) {
+	r := &p.solver.Summary().R
+	for i := range x.Rows {
 		point, row := x.Data[i*x.Stride:][:x.Cols], work.Data[i*work.Stride:][:work.Cols] // quicker than Row
 		m, u := row[0], row[1:]
 		for j, h := range p.basis {
 			u[j] = h.At(point) - u[j]
 			m += u[j] * p.beta[j]
 		}
-		mean[i] = p.offset + m
-		if len(u) > 0 {
-			r.SolveTransposed(u)
-		}
+		row[0] = m
+		r.SolveTransposed(u)
 		if variance == nil {
 			continue
 		}
-		v := variance[i]
 		for _, spread := range u {
-			v += spread * spread
-		}
-		if variance[i] = v; v < 0 && finite(v) {
-			variance[i] = 0 // from rounding
+			variance[i] += spread * spread
 		}
 	}
-	return p.addGivenMean(mean, x)
 }
 
 // addGivenMean adds any MeanFunc to the means at the rows of x.

@@ -73,7 +73,12 @@ func (g *gradient) Visit(worker int, w []float64, i, j int) {
 }
 
 func (s *dense) Inverse(ctx context.Context, diagonal []float64, weights linalg.Matrix) error {
-	var inverse packed.Inverse
+	t := newTeam(0)
+	defer t.release()
+	inverse := &t.inverse
+	if s.X.Rows > 2*packed.BandRows {
+		inverse = new(packed.Inverse)
+	}
 	if err := inverse.Compute(ctx, &s.l, packed.Grain(1/s.scale), packed.Workers(packed.ExtendFlops(0, s.X.Rows))); err != nil {
 		return err
 	}

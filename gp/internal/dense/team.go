@@ -13,6 +13,7 @@ type team struct {
 	workers    []scratch
 	covariance covariance // while it is factorised
 	lowRank    packed.LowRank
+	inverse    packed.Inverse // of a small model; a large one is not kept
 }
 
 type scratch struct {
