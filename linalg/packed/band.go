@@ -24,12 +24,12 @@ func bandOf(m Panels, rows, i int, upper bool) band {
 	return band{panels: m[first:blocks(end)], first: first, upper: upper, padding: padding(end)}
 }
 
-// tile returns the panels from p on that go through simd.Tile together, the
-// first column in which they are not zero, and their padding.
-func (a *band) tile(p int) (panels Panels, start int, pad simd.Padding) {
-	start, end := a.start, p+bandPanels
-	if a.upper { // the panels that are stored from the same column on
-		start, end = a.first+tileStart(p), tileStart(p)+simd.TilePanels
+// tile returns the panels from p on that go through simd.Tile together for the columns
+// from from on, the first of those columns in which they are not zero, and their padding.
+func (a *band) tile(p, from int) (panels Panels, start int, pad simd.Padding) {
+	start, end := max(from, a.start), p+bandPanels
+	if a.upper && from < a.first+bandPanels { // the panels that are stored from the same column on
+		start, end = max(from, a.first+tileStart(p)), tileStart(p)+simd.TilePanels
 	}
 	if end < len(a.panels) {
 		return a.panels[p:end], start, pad
@@ -72,7 +72,7 @@ type product struct {
 // first-level cache while A streams by from the second.
 func (m *product) subtract(a *band) {
 	step := simd.Depth() / lanes
-	_, first, _ := a.tile(0)
+	_, first, _ := a.tile(0, 0)
 	for k := first; k < m.depth; k += step {
 		to := min(k+step, m.depth)
 		for j := m.j0; j < m.j1; j++ {
@@ -85,8 +85,8 @@ func (m *product) subtract(a *band) {
 				p = max(0, j-a.first)
 			}
 			for p < len(a.panels) {
-				rows, start, pad := a.tile(p)
-				if from := max(k, start); from < to {
+				rows, from, pad := a.tile(p, k)
+				if from < to {
 					pad.Tile(m.c[p:p+len(rows)], block*(j-m.origin), rows, block*from, m.b[j][block*from:block*to], nil, ahead, 0)
 				}
 				p += len(rows)
@@ -109,7 +109,7 @@ func (t *Triangle) paddingOf(p int) uint8 { return padding(min(lanes*(p+1), t.n)
 
 // solveBand sets a ← a·L⁻ᵀ.
 func (t *Triangle) solveBand(a *band, grain float64) {
-	_, first, _ := a.tile(0)
+	_, first, _ := a.tile(0, 0)
 	for j0 := first; j0 < len(t.panels); j0 += sweepBlocks {
 		j1 := min(j0+sweepBlocks, len(t.panels))
 		if j0 > first {
@@ -117,8 +117,8 @@ func (t *Triangle) solveBand(a *band, grain float64) {
 			update.subtract(a)
 		}
 		for p := 0; p < len(a.panels); {
-			rows, start, pad := a.tile(p)
-			t.solveTile(rows, pad, max(j0, start), j1, grain)
+			rows, start, pad := a.tile(p, j0)
+			t.solveTile(rows, pad, start, j1, grain)
 			p += len(rows)
 		}
 	}
