@@ -28,7 +28,7 @@ func product(f *function) {
 	for rows := productRows; rows > 0; rows-- {
 		fewer := f.newLabel("fewer")
 		f.scope(func() { f.branch(f.word(f.valueOf("rows")), below, rows, fewer) })
-		for width := f.productWidth(rows); width > 0; width /= 2 {
+		for width := f.productWidth(rows); width > 0; width-- {
 			f.loop(lines, width, func() {
 				sums := make([]bundle, rows)
 				for i := range sums {
@@ -38,7 +38,10 @@ func product(f *function) {
 				f.scope(func() { f.storeSums(sums) })
 				c, b := f.pointer("c"), f.pointer("b")
 				f.advance(width*lineBytes, c)
-				f.addScaled(b, b, f.stride("bStep"), log2(width))
+				step := f.stride("bStep")
+				for range width {
+					f.addScaled(b, b, step, 0)
+				}
 				f.storeWord(f.baseOf("c"), c)
 				f.storeWord(f.baseOf("b"), b)
 			})

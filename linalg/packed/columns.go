@@ -30,8 +30,13 @@ func (t *Triangle) Apply(b *Matrix, step Step) {
 		t.applyToVector(b, step, w.vector)
 		return
 	}
-	w.dst, w.factor, w.step = *b, t, step
-	w.run((*columnJob)(w), Bands(b.Cols), Workers(float64(t.n)*float64(t.n)*float64(b.Cols)))
+	workers := Workers(float64(t.n) * float64(t.n) * float64(b.Cols))
+	w.dst, w.factor, w.step, w.taskSize = *b, t, step, BandRows
+	if step == Multiply { // Each task reads all of L, so they are few, and equal.
+		tasks := workers * ceilDiv(b.Cols, workers*sliceSize)
+		w.taskSize = simd.Pad(ceilDiv(b.Cols, tasks))
+	}
+	w.run((*columnJob)(w), ceilDiv(b.Cols, w.taskSize), workers)
 }
 
 // applyToVector runs along the one column of b, where a panel would be ⅞ padding.
@@ -91,12 +96,12 @@ func (t *Triangle) applyInPlace(b *Matrix, step Step) {
 	}
 }
 
-// A columnJob has a task for each band of columns of dst.
+// A columnJob has a task for each taskSize columns of dst.
 type columnJob workspace
 
 func (w *columnJob) Do(worker, task int) error {
 	s, t := &w.slices[worker], w.factor
-	data, stride, cols := w.dst.from(0, task*BandRows), w.dst.Stride, min(w.dst.Cols-task*BandRows, BandRows)
+	data, stride, cols := w.dst.from(0, task*w.taskSize), w.dst.Stride, min(w.dst.Cols-task*w.taskSize, w.taskSize)
 	if w.step == Multiply {
 		t.mulColumns(s, data, stride, cols)
 		return nil

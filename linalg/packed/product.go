@@ -16,9 +16,9 @@ func Mul(dst, a, b *Matrix) {
 	}
 	workers := Workers(2 * float64(dst.Rows) * float64(dst.Cols) * float64(b.Rows))
 	tasks := ceilDiv(dst.Cols, sliceSize)
-	if w.taskRows = dst.Rows; workers > 1 {
-		w.taskRows = BandRows * ceilDiv(Bands(dst.Rows), workers)
-		tasks *= ceilDiv(dst.Rows, w.taskRows)
+	if w.taskSize = dst.Rows; workers > 1 {
+		w.taskSize = BandRows * ceilDiv(Bands(dst.Rows), workers)
+		tasks *= ceilDiv(dst.Rows, w.taskSize)
 	}
 	w.dst, w.a, w.b = *dst, *a, *b
 	w.run((*mulJob)(w), tasks, workers)
@@ -34,14 +34,14 @@ func (w *workspace) mulVec(dst, a, b *Matrix) {
 	dst.setColumn(sums)
 }
 
-// A mulJob has a task for each rectangle of taskRows by sliceSize in dst. Only the
-// slices set the order of a sum, so the bits do not depend on taskRows.
+// A mulJob has a task for each rectangle of taskSize by sliceSize in dst. Only the
+// slices set the order of a sum, so the bits do not depend on taskSize.
 type mulJob workspace
 
 func (w *mulJob) Do(worker, task int) error {
 	s, across := &w.slices[worker], ceilDiv(w.dst.Cols, sliceSize)
-	first, j := task/across*w.taskRows, task%across*sliceSize
-	end, cols := min(first+w.taskRows, w.dst.Rows), min(sliceSize, w.dst.Cols-j)
+	first, j := task/across*w.taskSize, task%across*sliceSize
+	end, cols := min(first+w.taskSize, w.dst.Rows), min(sliceSize, w.dst.Cols-j)
 	fewRows := end-first <= 2*simd.ProductRows // which would not repay packing
 	s.call.CStride, s.call.AStride, s.call.AStep = w.dst.Stride, w.a.Stride, 1
 	for k := 0; k < w.b.Rows; k += sliceSize {

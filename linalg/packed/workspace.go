@@ -13,7 +13,7 @@ type workspace struct {
 	dst, a, b Matrix
 	factor    *Triangle
 	step      Step
-	taskRows  int
+	taskSize  int // in rows or columns of dst
 
 	slices  []slice // for each worker
 	inverse Inverse
