@@ -40,19 +40,25 @@ func (p pattern) registers(f *function) bundle {
 
 // place returns where p lies in the table of constants, to which it is added if need be.
 func (p pattern) place(f *function) mem {
-	i := slices.Index(*f.constants, uint64(p))
-	if i < 0 {
-		i = len(*f.constants)
-		*f.constants = append(*f.constants, slices.Repeat([]uint64{uint64(p)}, f.lanesAtOnce)...)
+	words := slices.Repeat([]uint64{uint64(p)}, f.lanesAtOnce)
+	for i := range len(*f.constants) - len(words) + 1 {
+		if slices.Equal((*f.constants)[i:][:len(words)], words) {
+			return f.table.at(valueBytes * i)
+		}
 	}
-	return f.table.at(valueBytes * i)
+	return f.addConstants(words)
 }
 
 // loadConstants returns a new bundle with the given bits, lane by lane.
 func (f *function) loadConstants(values []uint64) bundle {
+	return f.loadVectors(f.addConstants(values), len(values)/f.lanes)
+}
+
+// addConstants appends words to the table, and returns their place.
+func (f *function) addConstants(words []uint64) mem {
 	at := f.table.at(valueBytes * len(*f.constants))
-	*f.constants = append(*f.constants, values...)
-	return f.loadVectors(at, len(values)/f.lanes)
+	*f.constants = append(*f.constants, words...)
+	return at
 }
 
 // masks returns the place of three lines of constants, of which only the middle
@@ -62,8 +68,7 @@ func (f *function) masks() mem {
 	for i := range lineValues {
 		lines[lineValues+i] = math.MaxUint64
 	}
-	*f.constants = append(*f.constants, lines...)
-	return f.table.at(valueBytes * (len(*f.constants) - len(lines)))
+	return f.addConstants(lines)
 }
 
 // useConstants must come before the first constant of a function.

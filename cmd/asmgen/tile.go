@@ -23,6 +23,10 @@ const bandPanels = 12
 func tile(f *function, back bool) {
 	strip := f.newGpr()
 	f.subWord(strip, strip)
+	var pace gpr
+	if !back {
+		pace = f.pace()
+	}
 	next, done := f.newLabel("next"), f.newLabel("done")
 	heights := []int{3, 2}
 	if f.perLine() == 1 {
@@ -48,7 +52,7 @@ func tile(f *function, back bool) {
 	for _, height := range heights {
 		f.label(labels[height])
 		f.scope(func() {
-			t := piece{function: f, back: back, strip: strip, c: f.strips("c", "at", strip, height)}
+			t := piece{function: f, back: back, strip: strip, pace: pace, c: f.strips("c", "at", strip, height)}
 			for first := 0; first < lineValues; first += f.tileColumns {
 				t.first = first
 				if back {
@@ -61,6 +65,28 @@ func tile(f *function, back bool) {
 		f.jump(next)
 	}
 	f.label(done)
+}
+
+// pace returns a new register with the bytes of ahead that a piece fetches for each
+// line of B, so that the pieces of a call together fetch as much as B is long.
+func (f *function) pace() gpr {
+	paces := make([]uint64, bandPanels+1)
+	for panels := 1; panels <= bandPanels; panels++ {
+		pieces := (panels*f.perLine() + 2) / 3 * lineValues / f.tileColumns
+		paces[panels] = uint64((lineBytes + pieces - 1) / pieces)
+	}
+	pace, known := f.word(f.lengthOf("c")), f.newLabel("known")
+	f.branch(pace, below, bandPanels, known)
+	f.subWord(pace, pace)
+	f.advance(bandPanels, pace)
+	f.label(known)
+	f.scope(func() {
+		f.useConstants()
+		table := f.addConstants(paces)
+		f.addScaled(pace, table.base, pace, log2(valueBytes))
+		f.loadWord(pace, pace.at(table.offset))
+	})
+	return pace
 }
 
 // strips returns new pointers into count strips of a list of panels, from the
@@ -96,6 +122,7 @@ type piece struct {
 	*function
 	back    bool
 	strip   gpr
+	pace    gpr
 	c       []gpr
 	first   int
 	columns []bundle
@@ -176,15 +203,15 @@ func (t piece) multiply() {
 		})
 		return
 	}
-	// The pieces of a band together fetch as much of ahead as B is long. Each leaves
-	// its place in the argument for the next.
+	// Each piece leaves its place in ahead in the argument, for the next.
 	const unrolled = 4
-	pieces := bandPanels * t.perLine() / 3 * lineValues / t.tileColumns
 	ahead := t.pointer("ahead")
 	t.loop(count, unrolled*lineValues, func() {
-		t.prefetch(ahead.at(0))
+		for range unrolled * t.tileColumns / lineValues { // a piece never has more lines to fetch
+			t.prefetch(ahead.at(0))
+			t.addScaled(ahead, ahead, t.pace, log2(lineValues/t.tileColumns))
+		}
 		steps(b, unrolled)
-		t.advance(unrolled*lineBytes/pieces, ahead)
 		t.advance(unrolled*lineBytes, b)
 	})
 	t.storeWord(t.baseOf("ahead"), ahead)

@@ -7,31 +7,28 @@
 // func tileNEON(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, rows, columns int, grain float64)
 TEXT ·tileNEON(SB), NOSPLIT, $0-160
 	SUB R0, R0
-next1:
-	MOVD rows+136(FP), R1
-	ADD $1, R1, R1
-	LSR $1, R1
-	SUB R0, R1
-	CMP $1, R1
-	BLT done2
-	CMP $4, R1
-	BEQ strips4
-	CMP $3, R1
-	BLT strips4
-strips3:
-	ADD $0, R0, R1
-	LSR $2, R1
-	ADD R1<<1, R1, R1
-	MOVD c_base+0(FP), R2
+	MOVD c_len+8(FP), R1
+	CMP $12, R1
+	BLT known1
+	SUB R1, R1
+	ADD $12, R1, R1
+known1:
+	MOVD $constants<>(SB), R2
 	ADD R1<<3, R2, R1
 	MOVD 0(R1), R1
-	MOVD at+24(FP), R2
-	ADD R2<<3, R1, R1
+next2:
+	MOVD rows+136(FP), R2
+	ADD $1, R2, R2
+	LSR $1, R2
+	SUB R0, R2
+	CMP $1, R2
+	BLT done3
+	CMP $4, R2
+	BEQ strips5
+	CMP $3, R2
+	BLT strips5
+strips4:
 	ADD $0, R0, R2
-	AND $3, R2
-	LSL $4, R2
-	ADD R2<<0, R1, R1
-	ADD $1, R0, R2
 	LSR $2, R2
 	ADD R2<<1, R2, R2
 	MOVD c_base+0(FP), R3
@@ -39,11 +36,11 @@ strips3:
 	MOVD 0(R2), R2
 	MOVD at+24(FP), R3
 	ADD R3<<3, R2, R2
-	ADD $1, R0, R3
+	ADD $0, R0, R3
 	AND $3, R3
 	LSL $4, R3
 	ADD R3<<0, R2, R2
-	ADD $2, R0, R3
+	ADD $1, R0, R3
 	LSR $2, R3
 	ADD R3<<1, R3, R3
 	MOVD c_base+0(FP), R4
@@ -51,10 +48,22 @@ strips3:
 	MOVD 0(R3), R3
 	MOVD at+24(FP), R4
 	ADD R4<<3, R3, R3
-	ADD $2, R0, R4
+	ADD $1, R0, R4
 	AND $3, R4
 	LSL $4, R4
 	ADD R4<<0, R3, R3
+	ADD $2, R0, R4
+	LSR $2, R4
+	ADD R4<<1, R4, R4
+	MOVD c_base+0(FP), R5
+	ADD R4<<3, R5, R4
+	MOVD 0(R4), R4
+	MOVD at+24(FP), R5
+	ADD R5<<3, R4, R4
+	ADD $2, R0, R5
+	AND $3, R5
+	LSL $4, R5
+	ADD R5<<0, R4, R4
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -79,19 +88,7 @@ strips3:
 	VEOR V21.B16, V21.B16, V21.B16
 	VEOR V22.B16, V22.B16, V22.B16
 	VEOR V23.B16, V23.B16, V23.B16
-	ADD $0, R0, R4
-	LSR $2, R4
-	ADD R4<<1, R4, R4
-	MOVD a_base+32(FP), R5
-	ADD R4<<3, R5, R4
-	MOVD 0(R4), R4
-	MOVD from+56(FP), R5
-	ADD R5<<3, R4, R4
 	ADD $0, R0, R5
-	AND $3, R5
-	LSL $4, R5
-	ADD R5<<0, R4, R4
-	ADD $1, R0, R5
 	LSR $2, R5
 	ADD R5<<1, R5, R5
 	MOVD a_base+32(FP), R6
@@ -99,11 +96,11 @@ strips3:
 	MOVD 0(R5), R5
 	MOVD from+56(FP), R6
 	ADD R6<<3, R5, R5
-	ADD $1, R0, R6
+	ADD $0, R0, R6
 	AND $3, R6
 	LSL $4, R6
 	ADD R6<<0, R5, R5
-	ADD $2, R0, R6
+	ADD $1, R0, R6
 	LSR $2, R6
 	ADD R6<<1, R6, R6
 	MOVD a_base+32(FP), R7
@@ -111,339 +108,357 @@ strips3:
 	MOVD 0(R6), R6
 	MOVD from+56(FP), R7
 	ADD R7<<3, R6, R6
-	ADD $2, R0, R7
+	ADD $1, R0, R7
 	AND $3, R7
 	LSL $4, R7
 	ADD R7<<0, R6, R6
-	MOVD b_base+64(FP), R7
-	MOVD b_len+72(FP), R8
-	MOVD ahead_base+112(FP), R9
-	CMP $32, R8
-	BLT end6
-loop5:
-	PRFM 0(R9), PLDL2KEEP
-	FMOVQ 0(R4), F24
-	FMOVQ 0(R5), F25
-	FMOVQ 0(R6), F26
-	FMOVQ 0(R7), F27
+	ADD $2, R0, R7
+	LSR $2, R7
+	ADD R7<<1, R7, R7
+	MOVD a_base+32(FP), R8
+	ADD R7<<3, R8, R7
+	MOVD 0(R7), R7
+	MOVD from+56(FP), R8
+	ADD R8<<3, R7, R7
+	ADD $2, R0, R8
+	AND $3, R8
+	LSL $4, R8
+	ADD R8<<0, R7, R7
+	MOVD b_base+64(FP), R8
+	MOVD b_len+72(FP), R9
+	MOVD ahead_base+112(FP), R10
+	CMP $32, R9
+	BLT end7
+loop6:
+	PRFM 0(R10), PLDL2KEEP
+	ADD R1<<0, R10, R10
+	PRFM 0(R10), PLDL2KEEP
+	ADD R1<<0, R10, R10
+	PRFM 0(R10), PLDL2KEEP
+	ADD R1<<0, R10, R10
+	PRFM 0(R10), PLDL2KEEP
+	ADD R1<<0, R10, R10
+	FMOVQ 0(R5), F24
+	FMOVQ 0(R6), F25
+	FMOVQ 0(R7), F26
+	FMOVQ 0(R8), F27
 	WORD $0x4fdb1300 // fmla v0.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1321 // fmla v1.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1342 // fmla v2.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b03 // fmla v3.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b24 // fmla v4.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b45 // fmla v5.2d, v26.2d, v27.d[1]
-	FMOVQ 16(R7), F27
+	FMOVQ 16(R8), F27
 	WORD $0x4fdb1306 // fmla v6.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1327 // fmla v7.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1348 // fmla v8.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b09 // fmla v9.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b2a // fmla v10.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b4b // fmla v11.2d, v26.2d, v27.d[1]
-	FMOVQ 32(R7), F27
+	FMOVQ 32(R8), F27
 	WORD $0x4fdb130c // fmla v12.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb132d // fmla v13.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb134e // fmla v14.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b0f // fmla v15.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b30 // fmla v16.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b51 // fmla v17.2d, v26.2d, v27.d[1]
-	FMOVQ 48(R7), F27
+	FMOVQ 48(R8), F27
 	WORD $0x4fdb1312 // fmla v18.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1333 // fmla v19.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1354 // fmla v20.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b15 // fmla v21.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b36 // fmla v22.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b57 // fmla v23.2d, v26.2d, v27.d[1]
-	FMOVQ 64(R4), F24
-	FMOVQ 64(R5), F25
-	FMOVQ 64(R6), F26
-	FMOVQ 64(R7), F27
+	FMOVQ 64(R5), F24
+	FMOVQ 64(R6), F25
+	FMOVQ 64(R7), F26
+	FMOVQ 64(R8), F27
 	WORD $0x4fdb1300 // fmla v0.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1321 // fmla v1.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1342 // fmla v2.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b03 // fmla v3.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b24 // fmla v4.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b45 // fmla v5.2d, v26.2d, v27.d[1]
-	FMOVQ 80(R7), F27
+	FMOVQ 80(R8), F27
 	WORD $0x4fdb1306 // fmla v6.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1327 // fmla v7.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1348 // fmla v8.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b09 // fmla v9.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b2a // fmla v10.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b4b // fmla v11.2d, v26.2d, v27.d[1]
-	FMOVQ 96(R7), F27
+	FMOVQ 96(R8), F27
 	WORD $0x4fdb130c // fmla v12.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb132d // fmla v13.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb134e // fmla v14.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b0f // fmla v15.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b30 // fmla v16.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b51 // fmla v17.2d, v26.2d, v27.d[1]
-	FMOVQ 112(R7), F27
+	FMOVQ 112(R8), F27
 	WORD $0x4fdb1312 // fmla v18.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1333 // fmla v19.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1354 // fmla v20.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b15 // fmla v21.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b36 // fmla v22.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b57 // fmla v23.2d, v26.2d, v27.d[1]
-	FMOVQ 128(R4), F24
-	FMOVQ 128(R5), F25
-	FMOVQ 128(R6), F26
-	FMOVQ 128(R7), F27
+	FMOVQ 128(R5), F24
+	FMOVQ 128(R6), F25
+	FMOVQ 128(R7), F26
+	FMOVQ 128(R8), F27
 	WORD $0x4fdb1300 // fmla v0.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1321 // fmla v1.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1342 // fmla v2.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b03 // fmla v3.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b24 // fmla v4.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b45 // fmla v5.2d, v26.2d, v27.d[1]
-	FMOVQ 144(R7), F27
+	FMOVQ 144(R8), F27
 	WORD $0x4fdb1306 // fmla v6.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1327 // fmla v7.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1348 // fmla v8.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b09 // fmla v9.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b2a // fmla v10.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b4b // fmla v11.2d, v26.2d, v27.d[1]
-	FMOVQ 160(R7), F27
+	FMOVQ 160(R8), F27
 	WORD $0x4fdb130c // fmla v12.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb132d // fmla v13.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb134e // fmla v14.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b0f // fmla v15.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b30 // fmla v16.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b51 // fmla v17.2d, v26.2d, v27.d[1]
-	FMOVQ 176(R7), F27
+	FMOVQ 176(R8), F27
 	WORD $0x4fdb1312 // fmla v18.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1333 // fmla v19.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1354 // fmla v20.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b15 // fmla v21.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b36 // fmla v22.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b57 // fmla v23.2d, v26.2d, v27.d[1]
-	FMOVQ 192(R4), F24
-	FMOVQ 192(R5), F25
-	FMOVQ 192(R6), F26
-	FMOVQ 192(R7), F27
+	FMOVQ 192(R5), F24
+	FMOVQ 192(R6), F25
+	FMOVQ 192(R7), F26
+	FMOVQ 192(R8), F27
 	WORD $0x4fdb1300 // fmla v0.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1321 // fmla v1.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1342 // fmla v2.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b03 // fmla v3.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b24 // fmla v4.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b45 // fmla v5.2d, v26.2d, v27.d[1]
-	FMOVQ 208(R7), F27
+	FMOVQ 208(R8), F27
 	WORD $0x4fdb1306 // fmla v6.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1327 // fmla v7.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1348 // fmla v8.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b09 // fmla v9.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b2a // fmla v10.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b4b // fmla v11.2d, v26.2d, v27.d[1]
-	FMOVQ 224(R7), F27
+	FMOVQ 224(R8), F27
 	WORD $0x4fdb130c // fmla v12.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb132d // fmla v13.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb134e // fmla v14.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b0f // fmla v15.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b30 // fmla v16.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b51 // fmla v17.2d, v26.2d, v27.d[1]
-	FMOVQ 240(R7), F27
+	FMOVQ 240(R8), F27
 	WORD $0x4fdb1312 // fmla v18.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1333 // fmla v19.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1354 // fmla v20.2d, v26.2d, v27.d[0]
 	WORD $0x4fdb1b15 // fmla v21.2d, v24.2d, v27.d[1]
 	WORD $0x4fdb1b36 // fmla v22.2d, v25.2d, v27.d[1]
 	WORD $0x4fdb1b57 // fmla v23.2d, v26.2d, v27.d[1]
-	ADD $256, R4, R4
 	ADD $256, R5, R5
 	ADD $256, R6, R6
-	ADD $16, R9, R9
 	ADD $256, R7, R7
-	SUB $32, R8, R8
-	CMP $32, R8
-	BGE loop5
-end6:
-	MOVD R9, ahead_base+112(FP)
-	FMOVQ 0(R1), F24
-	FMOVQ 0(R2), F25
-	FMOVQ 0(R3), F26
+	ADD $256, R8, R8
+	SUB $32, R9, R9
+	CMP $32, R9
+	BGE loop6
+end7:
+	MOVD R10, ahead_base+112(FP)
+	FMOVQ 0(R2), F24
+	FMOVQ 0(R3), F25
+	FMOVQ 0(R4), F26
 	WORD $0x4ee0d700 // fsub v0.2d, v24.2d, v0.2d
 	WORD $0x4ee1d721 // fsub v1.2d, v25.2d, v1.2d
 	WORD $0x4ee2d742 // fsub v2.2d, v26.2d, v2.2d
-	FMOVQ 64(R1), F24
-	FMOVQ 64(R2), F25
-	FMOVQ 64(R3), F26
+	FMOVQ 64(R2), F24
+	FMOVQ 64(R3), F25
+	FMOVQ 64(R4), F26
 	WORD $0x4ee3d703 // fsub v3.2d, v24.2d, v3.2d
 	WORD $0x4ee4d724 // fsub v4.2d, v25.2d, v4.2d
 	WORD $0x4ee5d745 // fsub v5.2d, v26.2d, v5.2d
-	FMOVQ 128(R1), F24
-	FMOVQ 128(R2), F25
-	FMOVQ 128(R3), F26
+	FMOVQ 128(R2), F24
+	FMOVQ 128(R3), F25
+	FMOVQ 128(R4), F26
 	WORD $0x4ee6d706 // fsub v6.2d, v24.2d, v6.2d
 	WORD $0x4ee7d727 // fsub v7.2d, v25.2d, v7.2d
 	WORD $0x4ee8d748 // fsub v8.2d, v26.2d, v8.2d
-	FMOVQ 192(R1), F24
-	FMOVQ 192(R2), F25
-	FMOVQ 192(R3), F26
+	FMOVQ 192(R2), F24
+	FMOVQ 192(R3), F25
+	FMOVQ 192(R4), F26
 	WORD $0x4ee9d709 // fsub v9.2d, v24.2d, v9.2d
 	WORD $0x4eead72a // fsub v10.2d, v25.2d, v10.2d
 	WORD $0x4eebd74b // fsub v11.2d, v26.2d, v11.2d
-	FMOVQ 256(R1), F24
-	FMOVQ 256(R2), F25
-	FMOVQ 256(R3), F26
+	FMOVQ 256(R2), F24
+	FMOVQ 256(R3), F25
+	FMOVQ 256(R4), F26
 	WORD $0x4eecd70c // fsub v12.2d, v24.2d, v12.2d
 	WORD $0x4eedd72d // fsub v13.2d, v25.2d, v13.2d
 	WORD $0x4eeed74e // fsub v14.2d, v26.2d, v14.2d
-	FMOVQ 320(R1), F24
-	FMOVQ 320(R2), F25
-	FMOVQ 320(R3), F26
+	FMOVQ 320(R2), F24
+	FMOVQ 320(R3), F25
+	FMOVQ 320(R4), F26
 	WORD $0x4eefd70f // fsub v15.2d, v24.2d, v15.2d
 	WORD $0x4ef0d730 // fsub v16.2d, v25.2d, v16.2d
 	WORD $0x4ef1d751 // fsub v17.2d, v26.2d, v17.2d
-	FMOVQ 384(R1), F24
-	FMOVQ 384(R2), F25
-	FMOVQ 384(R3), F26
+	FMOVQ 384(R2), F24
+	FMOVQ 384(R3), F25
+	FMOVQ 384(R4), F26
 	WORD $0x4ef2d712 // fsub v18.2d, v24.2d, v18.2d
 	WORD $0x4ef3d733 // fsub v19.2d, v25.2d, v19.2d
 	WORD $0x4ef4d754 // fsub v20.2d, v26.2d, v20.2d
-	FMOVQ 448(R1), F24
-	FMOVQ 448(R2), F25
-	FMOVQ 448(R3), F26
+	FMOVQ 448(R2), F24
+	FMOVQ 448(R3), F25
+	FMOVQ 448(R4), F26
 	WORD $0x4ef5d715 // fsub v21.2d, v24.2d, v21.2d
 	WORD $0x4ef6d736 // fsub v22.2d, v25.2d, v22.2d
 	WORD $0x4ef7d757 // fsub v23.2d, v26.2d, v23.2d
-	MOVD diagonal_len+96(FP), R4
-	CMP $0, R4
-	BEQ solved7
-	MOVD diagonal_base+88(FP), R5
-	FMOVD 512(R5), F24
+	MOVD diagonal_len+96(FP), R5
+	CMP $0, R5
+	BEQ solved8
+	MOVD diagonal_base+88(FP), R6
+	FMOVD 512(R6), F24
 	VDUP V24.D[0], V24.D2
 	WORD $0x6e78dc00 // fmul v0.2d, v0.2d, v24.2d
 	WORD $0x6e78dc21 // fmul v1.2d, v1.2d, v24.2d
 	WORD $0x6e78dc42 // fmul v2.2d, v2.2d, v24.2d
-	FMOVQ 8(R5), F24
+	FMOVQ 8(R6), F24
 	WORD $0x4fd85003 // fmls v3.2d, v0.2d, v24.d[0]
 	WORD $0x4fd85024 // fmls v4.2d, v1.2d, v24.d[0]
 	WORD $0x4fd85045 // fmls v5.2d, v2.2d, v24.d[0]
 	WORD $0x4fd85806 // fmls v6.2d, v0.2d, v24.d[1]
 	WORD $0x4fd85827 // fmls v7.2d, v1.2d, v24.d[1]
 	WORD $0x4fd85848 // fmls v8.2d, v2.2d, v24.d[1]
-	FMOVQ 24(R5), F24
+	FMOVQ 24(R6), F24
 	WORD $0x4fd85009 // fmls v9.2d, v0.2d, v24.d[0]
 	WORD $0x4fd8502a // fmls v10.2d, v1.2d, v24.d[0]
 	WORD $0x4fd8504b // fmls v11.2d, v2.2d, v24.d[0]
 	WORD $0x4fd8580c // fmls v12.2d, v0.2d, v24.d[1]
 	WORD $0x4fd8582d // fmls v13.2d, v1.2d, v24.d[1]
 	WORD $0x4fd8584e // fmls v14.2d, v2.2d, v24.d[1]
-	FMOVQ 40(R5), F24
+	FMOVQ 40(R6), F24
 	WORD $0x4fd8500f // fmls v15.2d, v0.2d, v24.d[0]
 	WORD $0x4fd85030 // fmls v16.2d, v1.2d, v24.d[0]
 	WORD $0x4fd85051 // fmls v17.2d, v2.2d, v24.d[0]
 	WORD $0x4fd85812 // fmls v18.2d, v0.2d, v24.d[1]
 	WORD $0x4fd85833 // fmls v19.2d, v1.2d, v24.d[1]
 	WORD $0x4fd85854 // fmls v20.2d, v2.2d, v24.d[1]
-	FMOVD 56(R5), F24
+	FMOVD 56(R6), F24
 	WORD $0x4fd85015 // fmls v21.2d, v0.2d, v24.d[0]
 	WORD $0x4fd85036 // fmls v22.2d, v1.2d, v24.d[0]
 	WORD $0x4fd85057 // fmls v23.2d, v2.2d, v24.d[0]
-	FMOVD 520(R5), F24
+	FMOVD 520(R6), F24
 	VDUP V24.D[0], V24.D2
 	WORD $0x6e78dc63 // fmul v3.2d, v3.2d, v24.2d
 	WORD $0x6e78dc84 // fmul v4.2d, v4.2d, v24.2d
 	WORD $0x6e78dca5 // fmul v5.2d, v5.2d, v24.2d
-	FMOVQ 80(R5), F24
+	FMOVQ 80(R6), F24
 	WORD $0x4fd85066 // fmls v6.2d, v3.2d, v24.d[0]
 	WORD $0x4fd85087 // fmls v7.2d, v4.2d, v24.d[0]
 	WORD $0x4fd850a8 // fmls v8.2d, v5.2d, v24.d[0]
 	WORD $0x4fd85869 // fmls v9.2d, v3.2d, v24.d[1]
 	WORD $0x4fd8588a // fmls v10.2d, v4.2d, v24.d[1]
 	WORD $0x4fd858ab // fmls v11.2d, v5.2d, v24.d[1]
-	FMOVQ 96(R5), F24
+	FMOVQ 96(R6), F24
 	WORD $0x4fd8506c // fmls v12.2d, v3.2d, v24.d[0]
 	WORD $0x4fd8508d // fmls v13.2d, v4.2d, v24.d[0]
 	WORD $0x4fd850ae // fmls v14.2d, v5.2d, v24.d[0]
 	WORD $0x4fd8586f // fmls v15.2d, v3.2d, v24.d[1]
 	WORD $0x4fd85890 // fmls v16.2d, v4.2d, v24.d[1]
 	WORD $0x4fd858b1 // fmls v17.2d, v5.2d, v24.d[1]
-	FMOVQ 112(R5), F24
+	FMOVQ 112(R6), F24
 	WORD $0x4fd85072 // fmls v18.2d, v3.2d, v24.d[0]
 	WORD $0x4fd85093 // fmls v19.2d, v4.2d, v24.d[0]
 	WORD $0x4fd850b4 // fmls v20.2d, v5.2d, v24.d[0]
 	WORD $0x4fd85875 // fmls v21.2d, v3.2d, v24.d[1]
 	WORD $0x4fd85896 // fmls v22.2d, v4.2d, v24.d[1]
 	WORD $0x4fd858b7 // fmls v23.2d, v5.2d, v24.d[1]
-	FMOVD 528(R5), F24
+	FMOVD 528(R6), F24
 	VDUP V24.D[0], V24.D2
 	WORD $0x6e78dcc6 // fmul v6.2d, v6.2d, v24.2d
 	WORD $0x6e78dce7 // fmul v7.2d, v7.2d, v24.2d
 	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
-	FMOVQ 152(R5), F24
+	FMOVQ 152(R6), F24
 	WORD $0x4fd850c9 // fmls v9.2d, v6.2d, v24.d[0]
 	WORD $0x4fd850ea // fmls v10.2d, v7.2d, v24.d[0]
 	WORD $0x4fd8510b // fmls v11.2d, v8.2d, v24.d[0]
 	WORD $0x4fd858cc // fmls v12.2d, v6.2d, v24.d[1]
 	WORD $0x4fd858ed // fmls v13.2d, v7.2d, v24.d[1]
 	WORD $0x4fd8590e // fmls v14.2d, v8.2d, v24.d[1]
-	FMOVQ 168(R5), F24
+	FMOVQ 168(R6), F24
 	WORD $0x4fd850cf // fmls v15.2d, v6.2d, v24.d[0]
 	WORD $0x4fd850f0 // fmls v16.2d, v7.2d, v24.d[0]
 	WORD $0x4fd85111 // fmls v17.2d, v8.2d, v24.d[0]
 	WORD $0x4fd858d2 // fmls v18.2d, v6.2d, v24.d[1]
 	WORD $0x4fd858f3 // fmls v19.2d, v7.2d, v24.d[1]
 	WORD $0x4fd85914 // fmls v20.2d, v8.2d, v24.d[1]
-	FMOVD 184(R5), F24
+	FMOVD 184(R6), F24
 	WORD $0x4fd850d5 // fmls v21.2d, v6.2d, v24.d[0]
 	WORD $0x4fd850f6 // fmls v22.2d, v7.2d, v24.d[0]
 	WORD $0x4fd85117 // fmls v23.2d, v8.2d, v24.d[0]
-	FMOVD 536(R5), F24
+	FMOVD 536(R6), F24
 	VDUP V24.D[0], V24.D2
 	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
 	WORD $0x6e78dd4a // fmul v10.2d, v10.2d, v24.2d
 	WORD $0x6e78dd6b // fmul v11.2d, v11.2d, v24.2d
-	FMOVQ 224(R5), F24
+	FMOVQ 224(R6), F24
 	WORD $0x4fd8512c // fmls v12.2d, v9.2d, v24.d[0]
 	WORD $0x4fd8514d // fmls v13.2d, v10.2d, v24.d[0]
 	WORD $0x4fd8516e // fmls v14.2d, v11.2d, v24.d[0]
 	WORD $0x4fd8592f // fmls v15.2d, v9.2d, v24.d[1]
 	WORD $0x4fd85950 // fmls v16.2d, v10.2d, v24.d[1]
 	WORD $0x4fd85971 // fmls v17.2d, v11.2d, v24.d[1]
-	FMOVQ 240(R5), F24
+	FMOVQ 240(R6), F24
 	WORD $0x4fd85132 // fmls v18.2d, v9.2d, v24.d[0]
 	WORD $0x4fd85153 // fmls v19.2d, v10.2d, v24.d[0]
 	WORD $0x4fd85174 // fmls v20.2d, v11.2d, v24.d[0]
 	WORD $0x4fd85935 // fmls v21.2d, v9.2d, v24.d[1]
 	WORD $0x4fd85956 // fmls v22.2d, v10.2d, v24.d[1]
 	WORD $0x4fd85977 // fmls v23.2d, v11.2d, v24.d[1]
-	FMOVD 544(R5), F24
+	FMOVD 544(R6), F24
 	VDUP V24.D[0], V24.D2
 	WORD $0x6e78dd8c // fmul v12.2d, v12.2d, v24.2d
 	WORD $0x6e78ddad // fmul v13.2d, v13.2d, v24.2d
 	WORD $0x6e78ddce // fmul v14.2d, v14.2d, v24.2d
-	FMOVQ 296(R5), F24
+	FMOVQ 296(R6), F24
 	WORD $0x4fd8518f // fmls v15.2d, v12.2d, v24.d[0]
 	WORD $0x4fd851b0 // fmls v16.2d, v13.2d, v24.d[0]
 	WORD $0x4fd851d1 // fmls v17.2d, v14.2d, v24.d[0]
 	WORD $0x4fd85992 // fmls v18.2d, v12.2d, v24.d[1]
 	WORD $0x4fd859b3 // fmls v19.2d, v13.2d, v24.d[1]
 	WORD $0x4fd859d4 // fmls v20.2d, v14.2d, v24.d[1]
-	FMOVD 312(R5), F24
+	FMOVD 312(R6), F24
 	WORD $0x4fd85195 // fmls v21.2d, v12.2d, v24.d[0]
 	WORD $0x4fd851b6 // fmls v22.2d, v13.2d, v24.d[0]
 	WORD $0x4fd851d7 // fmls v23.2d, v14.2d, v24.d[0]
-	FMOVD 552(R5), F24
+	FMOVD 552(R6), F24
 	VDUP V24.D[0], V24.D2
 	WORD $0x6e78ddef // fmul v15.2d, v15.2d, v24.2d
 	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
 	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
-	FMOVQ 368(R5), F24
+	FMOVQ 368(R6), F24
 	WORD $0x4fd851f2 // fmls v18.2d, v15.2d, v24.d[0]
 	WORD $0x4fd85213 // fmls v19.2d, v16.2d, v24.d[0]
 	WORD $0x4fd85234 // fmls v20.2d, v17.2d, v24.d[0]
 	WORD $0x4fd859f5 // fmls v21.2d, v15.2d, v24.d[1]
 	WORD $0x4fd85a16 // fmls v22.2d, v16.2d, v24.d[1]
 	WORD $0x4fd85a37 // fmls v23.2d, v17.2d, v24.d[1]
-	FMOVD 560(R5), F24
+	FMOVD 560(R6), F24
 	VDUP V24.D[0], V24.D2
 	WORD $0x6e78de52 // fmul v18.2d, v18.2d, v24.2d
 	WORD $0x6e78de73 // fmul v19.2d, v19.2d, v24.2d
 	WORD $0x6e78de94 // fmul v20.2d, v20.2d, v24.2d
-	FMOVD 440(R5), F24
+	FMOVD 440(R6), F24
 	WORD $0x4fd85255 // fmls v21.2d, v18.2d, v24.d[0]
 	WORD $0x4fd85276 // fmls v22.2d, v19.2d, v24.d[0]
 	WORD $0x4fd85297 // fmls v23.2d, v20.2d, v24.d[0]
-	FMOVD 568(R5), F24
+	FMOVD 568(R6), F24
 	VDUP V24.D[0], V24.D2
 	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
 	WORD $0x6e78ded6 // fmul v22.2d, v22.2d, v24.2d
@@ -498,47 +513,35 @@ end6:
 	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
 	WORD $0x4ef8d6d6 // fsub v22.2d, v22.2d, v24.2d
 	WORD $0x4ef8d6f7 // fsub v23.2d, v23.2d, v24.2d
-solved7:
-	FMOVQ F0, 0(R1)
-	FMOVQ F1, 0(R2)
-	FMOVQ F2, 0(R3)
-	FMOVQ F3, 64(R1)
-	FMOVQ F4, 64(R2)
-	FMOVQ F5, 64(R3)
-	FMOVQ F6, 128(R1)
-	FMOVQ F7, 128(R2)
-	FMOVQ F8, 128(R3)
-	FMOVQ F9, 192(R1)
-	FMOVQ F10, 192(R2)
-	FMOVQ F11, 192(R3)
-	FMOVQ F12, 256(R1)
-	FMOVQ F13, 256(R2)
-	FMOVQ F14, 256(R3)
-	FMOVQ F15, 320(R1)
-	FMOVQ F16, 320(R2)
-	FMOVQ F17, 320(R3)
-	FMOVQ F18, 384(R1)
-	FMOVQ F19, 384(R2)
-	FMOVQ F20, 384(R3)
-	FMOVQ F21, 448(R1)
-	FMOVQ F22, 448(R2)
-	FMOVQ F23, 448(R3)
+solved8:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 0(R4)
+	FMOVQ F3, 64(R2)
+	FMOVQ F4, 64(R3)
+	FMOVQ F5, 64(R4)
+	FMOVQ F6, 128(R2)
+	FMOVQ F7, 128(R3)
+	FMOVQ F8, 128(R4)
+	FMOVQ F9, 192(R2)
+	FMOVQ F10, 192(R3)
+	FMOVQ F11, 192(R4)
+	FMOVQ F12, 256(R2)
+	FMOVQ F13, 256(R3)
+	FMOVQ F14, 256(R4)
+	FMOVQ F15, 320(R2)
+	FMOVQ F16, 320(R3)
+	FMOVQ F17, 320(R4)
+	FMOVQ F18, 384(R2)
+	FMOVQ F19, 384(R3)
+	FMOVQ F20, 384(R4)
+	FMOVQ F21, 448(R2)
+	FMOVQ F22, 448(R3)
+	FMOVQ F23, 448(R4)
 	ADD $3, R0, R0
-	B next1
-strips4:
-	ADD $0, R0, R1
-	LSR $2, R1
-	ADD R1<<1, R1, R1
-	MOVD c_base+0(FP), R2
-	ADD R1<<3, R2, R1
-	MOVD 0(R1), R1
-	MOVD at+24(FP), R2
-	ADD R2<<3, R1, R1
+	B next2
+strips5:
 	ADD $0, R0, R2
-	AND $3, R2
-	LSL $4, R2
-	ADD R2<<0, R1, R1
-	ADD $1, R0, R2
 	LSR $2, R2
 	ADD R2<<1, R2, R2
 	MOVD c_base+0(FP), R3
@@ -546,10 +549,22 @@ strips4:
 	MOVD 0(R2), R2
 	MOVD at+24(FP), R3
 	ADD R3<<3, R2, R2
-	ADD $1, R0, R3
+	ADD $0, R0, R3
 	AND $3, R3
 	LSL $4, R3
 	ADD R3<<0, R2, R2
+	ADD $1, R0, R3
+	LSR $2, R3
+	ADD R3<<1, R3, R3
+	MOVD c_base+0(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD 0(R3), R3
+	MOVD at+24(FP), R4
+	ADD R4<<3, R3, R3
+	ADD $1, R0, R4
+	AND $3, R4
+	LSL $4, R4
+	ADD R4<<0, R3, R3
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
 	VEOR V2.B16, V2.B16, V2.B16
@@ -566,19 +581,7 @@ strips4:
 	VEOR V13.B16, V13.B16, V13.B16
 	VEOR V14.B16, V14.B16, V14.B16
 	VEOR V15.B16, V15.B16, V15.B16
-	ADD $0, R0, R3
-	LSR $2, R3
-	ADD R3<<1, R3, R3
-	MOVD a_base+32(FP), R4
-	ADD R3<<3, R4, R3
-	MOVD 0(R3), R3
-	MOVD from+56(FP), R4
-	ADD R4<<3, R3, R3
 	ADD $0, R0, R4
-	AND $3, R4
-	LSL $4, R4
-	ADD R4<<0, R3, R3
-	ADD $1, R0, R4
 	LSR $2, R4
 	ADD R4<<1, R4, R4
 	MOVD a_base+32(FP), R5
@@ -586,251 +589,269 @@ strips4:
 	MOVD 0(R4), R4
 	MOVD from+56(FP), R5
 	ADD R5<<3, R4, R4
-	ADD $1, R0, R5
+	ADD $0, R0, R5
 	AND $3, R5
 	LSL $4, R5
 	ADD R5<<0, R4, R4
-	MOVD b_base+64(FP), R5
-	MOVD b_len+72(FP), R6
-	MOVD ahead_base+112(FP), R7
-	CMP $32, R6
-	BLT end9
-loop8:
-	PRFM 0(R7), PLDL2KEEP
-	FMOVQ 0(R3), F16
-	FMOVQ 0(R4), F17
-	FMOVQ 0(R5), F18
+	ADD $1, R0, R5
+	LSR $2, R5
+	ADD R5<<1, R5, R5
+	MOVD a_base+32(FP), R6
+	ADD R5<<3, R6, R5
+	MOVD 0(R5), R5
+	MOVD from+56(FP), R6
+	ADD R6<<3, R5, R5
+	ADD $1, R0, R6
+	AND $3, R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	MOVD b_base+64(FP), R6
+	MOVD b_len+72(FP), R7
+	MOVD ahead_base+112(FP), R8
+	CMP $32, R7
+	BLT end10
+loop9:
+	PRFM 0(R8), PLDL2KEEP
+	ADD R1<<0, R8, R8
+	PRFM 0(R8), PLDL2KEEP
+	ADD R1<<0, R8, R8
+	PRFM 0(R8), PLDL2KEEP
+	ADD R1<<0, R8, R8
+	PRFM 0(R8), PLDL2KEEP
+	ADD R1<<0, R8, R8
+	FMOVQ 0(R4), F16
+	FMOVQ 0(R5), F17
+	FMOVQ 0(R6), F18
 	WORD $0x4fd21200 // fmla v0.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21221 // fmla v1.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a02 // fmla v2.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a23 // fmla v3.2d, v17.2d, v18.d[1]
-	FMOVQ 16(R5), F18
+	FMOVQ 16(R6), F18
 	WORD $0x4fd21204 // fmla v4.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21225 // fmla v5.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a06 // fmla v6.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a27 // fmla v7.2d, v17.2d, v18.d[1]
-	FMOVQ 32(R5), F18
+	FMOVQ 32(R6), F18
 	WORD $0x4fd21208 // fmla v8.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21229 // fmla v9.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a0a // fmla v10.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a2b // fmla v11.2d, v17.2d, v18.d[1]
-	FMOVQ 48(R5), F18
+	FMOVQ 48(R6), F18
 	WORD $0x4fd2120c // fmla v12.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122d // fmla v13.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a0e // fmla v14.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a2f // fmla v15.2d, v17.2d, v18.d[1]
-	FMOVQ 64(R3), F16
-	FMOVQ 64(R4), F17
-	FMOVQ 64(R5), F18
+	FMOVQ 64(R4), F16
+	FMOVQ 64(R5), F17
+	FMOVQ 64(R6), F18
 	WORD $0x4fd21200 // fmla v0.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21221 // fmla v1.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a02 // fmla v2.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a23 // fmla v3.2d, v17.2d, v18.d[1]
-	FMOVQ 80(R5), F18
+	FMOVQ 80(R6), F18
 	WORD $0x4fd21204 // fmla v4.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21225 // fmla v5.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a06 // fmla v6.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a27 // fmla v7.2d, v17.2d, v18.d[1]
-	FMOVQ 96(R5), F18
+	FMOVQ 96(R6), F18
 	WORD $0x4fd21208 // fmla v8.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21229 // fmla v9.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a0a // fmla v10.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a2b // fmla v11.2d, v17.2d, v18.d[1]
-	FMOVQ 112(R5), F18
+	FMOVQ 112(R6), F18
 	WORD $0x4fd2120c // fmla v12.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122d // fmla v13.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a0e // fmla v14.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a2f // fmla v15.2d, v17.2d, v18.d[1]
-	FMOVQ 128(R3), F16
-	FMOVQ 128(R4), F17
-	FMOVQ 128(R5), F18
+	FMOVQ 128(R4), F16
+	FMOVQ 128(R5), F17
+	FMOVQ 128(R6), F18
 	WORD $0x4fd21200 // fmla v0.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21221 // fmla v1.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a02 // fmla v2.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a23 // fmla v3.2d, v17.2d, v18.d[1]
-	FMOVQ 144(R5), F18
+	FMOVQ 144(R6), F18
 	WORD $0x4fd21204 // fmla v4.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21225 // fmla v5.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a06 // fmla v6.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a27 // fmla v7.2d, v17.2d, v18.d[1]
-	FMOVQ 160(R5), F18
+	FMOVQ 160(R6), F18
 	WORD $0x4fd21208 // fmla v8.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21229 // fmla v9.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a0a // fmla v10.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a2b // fmla v11.2d, v17.2d, v18.d[1]
-	FMOVQ 176(R5), F18
+	FMOVQ 176(R6), F18
 	WORD $0x4fd2120c // fmla v12.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122d // fmla v13.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a0e // fmla v14.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a2f // fmla v15.2d, v17.2d, v18.d[1]
-	FMOVQ 192(R3), F16
-	FMOVQ 192(R4), F17
-	FMOVQ 192(R5), F18
+	FMOVQ 192(R4), F16
+	FMOVQ 192(R5), F17
+	FMOVQ 192(R6), F18
 	WORD $0x4fd21200 // fmla v0.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21221 // fmla v1.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a02 // fmla v2.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a23 // fmla v3.2d, v17.2d, v18.d[1]
-	FMOVQ 208(R5), F18
+	FMOVQ 208(R6), F18
 	WORD $0x4fd21204 // fmla v4.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21225 // fmla v5.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a06 // fmla v6.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a27 // fmla v7.2d, v17.2d, v18.d[1]
-	FMOVQ 224(R5), F18
+	FMOVQ 224(R6), F18
 	WORD $0x4fd21208 // fmla v8.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21229 // fmla v9.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a0a // fmla v10.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a2b // fmla v11.2d, v17.2d, v18.d[1]
-	FMOVQ 240(R5), F18
+	FMOVQ 240(R6), F18
 	WORD $0x4fd2120c // fmla v12.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122d // fmla v13.2d, v17.2d, v18.d[0]
 	WORD $0x4fd21a0e // fmla v14.2d, v16.2d, v18.d[1]
 	WORD $0x4fd21a2f // fmla v15.2d, v17.2d, v18.d[1]
-	ADD $256, R3, R3
 	ADD $256, R4, R4
-	ADD $16, R7, R7
 	ADD $256, R5, R5
-	SUB $32, R6, R6
-	CMP $32, R6
-	BGE loop8
-end9:
-	MOVD R7, ahead_base+112(FP)
-	FMOVQ 0(R1), F16
-	FMOVQ 0(R2), F17
+	ADD $256, R6, R6
+	SUB $32, R7, R7
+	CMP $32, R7
+	BGE loop9
+end10:
+	MOVD R8, ahead_base+112(FP)
+	FMOVQ 0(R2), F16
+	FMOVQ 0(R3), F17
 	WORD $0x4ee0d600 // fsub v0.2d, v16.2d, v0.2d
 	WORD $0x4ee1d621 // fsub v1.2d, v17.2d, v1.2d
-	FMOVQ 64(R1), F16
-	FMOVQ 64(R2), F17
+	FMOVQ 64(R2), F16
+	FMOVQ 64(R3), F17
 	WORD $0x4ee2d602 // fsub v2.2d, v16.2d, v2.2d
 	WORD $0x4ee3d623 // fsub v3.2d, v17.2d, v3.2d
-	FMOVQ 128(R1), F16
-	FMOVQ 128(R2), F17
+	FMOVQ 128(R2), F16
+	FMOVQ 128(R3), F17
 	WORD $0x4ee4d604 // fsub v4.2d, v16.2d, v4.2d
 	WORD $0x4ee5d625 // fsub v5.2d, v17.2d, v5.2d
-	FMOVQ 192(R1), F16
-	FMOVQ 192(R2), F17
+	FMOVQ 192(R2), F16
+	FMOVQ 192(R3), F17
 	WORD $0x4ee6d606 // fsub v6.2d, v16.2d, v6.2d
 	WORD $0x4ee7d627 // fsub v7.2d, v17.2d, v7.2d
-	FMOVQ 256(R1), F16
-	FMOVQ 256(R2), F17
+	FMOVQ 256(R2), F16
+	FMOVQ 256(R3), F17
 	WORD $0x4ee8d608 // fsub v8.2d, v16.2d, v8.2d
 	WORD $0x4ee9d629 // fsub v9.2d, v17.2d, v9.2d
-	FMOVQ 320(R1), F16
-	FMOVQ 320(R2), F17
+	FMOVQ 320(R2), F16
+	FMOVQ 320(R3), F17
 	WORD $0x4eead60a // fsub v10.2d, v16.2d, v10.2d
 	WORD $0x4eebd62b // fsub v11.2d, v17.2d, v11.2d
-	FMOVQ 384(R1), F16
-	FMOVQ 384(R2), F17
+	FMOVQ 384(R2), F16
+	FMOVQ 384(R3), F17
 	WORD $0x4eecd60c // fsub v12.2d, v16.2d, v12.2d
 	WORD $0x4eedd62d // fsub v13.2d, v17.2d, v13.2d
-	FMOVQ 448(R1), F16
-	FMOVQ 448(R2), F17
+	FMOVQ 448(R2), F16
+	FMOVQ 448(R3), F17
 	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
 	WORD $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
-	MOVD diagonal_len+96(FP), R3
-	CMP $0, R3
-	BEQ solved10
-	MOVD diagonal_base+88(FP), R4
-	FMOVD 512(R4), F16
+	MOVD diagonal_len+96(FP), R4
+	CMP $0, R4
+	BEQ solved11
+	MOVD diagonal_base+88(FP), R5
+	FMOVD 512(R5), F16
 	VDUP V16.D[0], V16.D2
 	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
 	WORD $0x6e70dc21 // fmul v1.2d, v1.2d, v16.2d
-	FMOVQ 8(R4), F16
+	FMOVQ 8(R5), F16
 	WORD $0x4fd05002 // fmls v2.2d, v0.2d, v16.d[0]
 	WORD $0x4fd05023 // fmls v3.2d, v1.2d, v16.d[0]
 	WORD $0x4fd05804 // fmls v4.2d, v0.2d, v16.d[1]
 	WORD $0x4fd05825 // fmls v5.2d, v1.2d, v16.d[1]
-	FMOVQ 24(R4), F16
+	FMOVQ 24(R5), F16
 	WORD $0x4fd05006 // fmls v6.2d, v0.2d, v16.d[0]
 	WORD $0x4fd05027 // fmls v7.2d, v1.2d, v16.d[0]
 	WORD $0x4fd05808 // fmls v8.2d, v0.2d, v16.d[1]
 	WORD $0x4fd05829 // fmls v9.2d, v1.2d, v16.d[1]
-	FMOVQ 40(R4), F16
+	FMOVQ 40(R5), F16
 	WORD $0x4fd0500a // fmls v10.2d, v0.2d, v16.d[0]
 	WORD $0x4fd0502b // fmls v11.2d, v1.2d, v16.d[0]
 	WORD $0x4fd0580c // fmls v12.2d, v0.2d, v16.d[1]
 	WORD $0x4fd0582d // fmls v13.2d, v1.2d, v16.d[1]
-	FMOVD 56(R4), F16
+	FMOVD 56(R5), F16
 	WORD $0x4fd0500e // fmls v14.2d, v0.2d, v16.d[0]
 	WORD $0x4fd0502f // fmls v15.2d, v1.2d, v16.d[0]
-	FMOVD 520(R4), F16
+	FMOVD 520(R5), F16
 	VDUP V16.D[0], V16.D2
 	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
 	WORD $0x6e70dc63 // fmul v3.2d, v3.2d, v16.2d
-	FMOVQ 80(R4), F16
+	FMOVQ 80(R5), F16
 	WORD $0x4fd05044 // fmls v4.2d, v2.2d, v16.d[0]
 	WORD $0x4fd05065 // fmls v5.2d, v3.2d, v16.d[0]
 	WORD $0x4fd05846 // fmls v6.2d, v2.2d, v16.d[1]
 	WORD $0x4fd05867 // fmls v7.2d, v3.2d, v16.d[1]
-	FMOVQ 96(R4), F16
+	FMOVQ 96(R5), F16
 	WORD $0x4fd05048 // fmls v8.2d, v2.2d, v16.d[0]
 	WORD $0x4fd05069 // fmls v9.2d, v3.2d, v16.d[0]
 	WORD $0x4fd0584a // fmls v10.2d, v2.2d, v16.d[1]
 	WORD $0x4fd0586b // fmls v11.2d, v3.2d, v16.d[1]
-	FMOVQ 112(R4), F16
+	FMOVQ 112(R5), F16
 	WORD $0x4fd0504c // fmls v12.2d, v2.2d, v16.d[0]
 	WORD $0x4fd0506d // fmls v13.2d, v3.2d, v16.d[0]
 	WORD $0x4fd0584e // fmls v14.2d, v2.2d, v16.d[1]
 	WORD $0x4fd0586f // fmls v15.2d, v3.2d, v16.d[1]
-	FMOVD 528(R4), F16
+	FMOVD 528(R5), F16
 	VDUP V16.D[0], V16.D2
 	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
 	WORD $0x6e70dca5 // fmul v5.2d, v5.2d, v16.2d
-	FMOVQ 152(R4), F16
+	FMOVQ 152(R5), F16
 	WORD $0x4fd05086 // fmls v6.2d, v4.2d, v16.d[0]
 	WORD $0x4fd050a7 // fmls v7.2d, v5.2d, v16.d[0]
 	WORD $0x4fd05888 // fmls v8.2d, v4.2d, v16.d[1]
 	WORD $0x4fd058a9 // fmls v9.2d, v5.2d, v16.d[1]
-	FMOVQ 168(R4), F16
+	FMOVQ 168(R5), F16
 	WORD $0x4fd0508a // fmls v10.2d, v4.2d, v16.d[0]
 	WORD $0x4fd050ab // fmls v11.2d, v5.2d, v16.d[0]
 	WORD $0x4fd0588c // fmls v12.2d, v4.2d, v16.d[1]
 	WORD $0x4fd058ad // fmls v13.2d, v5.2d, v16.d[1]
-	FMOVD 184(R4), F16
+	FMOVD 184(R5), F16
 	WORD $0x4fd0508e // fmls v14.2d, v4.2d, v16.d[0]
 	WORD $0x4fd050af // fmls v15.2d, v5.2d, v16.d[0]
-	FMOVD 536(R4), F16
+	FMOVD 536(R5), F16
 	VDUP V16.D[0], V16.D2
 	WORD $0x6e70dcc6 // fmul v6.2d, v6.2d, v16.2d
 	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
-	FMOVQ 224(R4), F16
+	FMOVQ 224(R5), F16
 	WORD $0x4fd050c8 // fmls v8.2d, v6.2d, v16.d[0]
 	WORD $0x4fd050e9 // fmls v9.2d, v7.2d, v16.d[0]
 	WORD $0x4fd058ca // fmls v10.2d, v6.2d, v16.d[1]
 	WORD $0x4fd058eb // fmls v11.2d, v7.2d, v16.d[1]
-	FMOVQ 240(R4), F16
+	FMOVQ 240(R5), F16
 	WORD $0x4fd050cc // fmls v12.2d, v6.2d, v16.d[0]
 	WORD $0x4fd050ed // fmls v13.2d, v7.2d, v16.d[0]
 	WORD $0x4fd058ce // fmls v14.2d, v6.2d, v16.d[1]
 	WORD $0x4fd058ef // fmls v15.2d, v7.2d, v16.d[1]
-	FMOVD 544(R4), F16
+	FMOVD 544(R5), F16
 	VDUP V16.D[0], V16.D2
 	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
 	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
-	FMOVQ 296(R4), F16
+	FMOVQ 296(R5), F16
 	WORD $0x4fd0510a // fmls v10.2d, v8.2d, v16.d[0]
 	WORD $0x4fd0512b // fmls v11.2d, v9.2d, v16.d[0]
 	WORD $0x4fd0590c // fmls v12.2d, v8.2d, v16.d[1]
 	WORD $0x4fd0592d // fmls v13.2d, v9.2d, v16.d[1]
-	FMOVD 312(R4), F16
+	FMOVD 312(R5), F16
 	WORD $0x4fd0510e // fmls v14.2d, v8.2d, v16.d[0]
 	WORD $0x4fd0512f // fmls v15.2d, v9.2d, v16.d[0]
-	FMOVD 552(R4), F16
+	FMOVD 552(R5), F16
 	VDUP V16.D[0], V16.D2
 	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
 	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
-	FMOVQ 368(R4), F16
+	FMOVQ 368(R5), F16
 	WORD $0x4fd0514c // fmls v12.2d, v10.2d, v16.d[0]
 	WORD $0x4fd0516d // fmls v13.2d, v11.2d, v16.d[0]
 	WORD $0x4fd0594e // fmls v14.2d, v10.2d, v16.d[1]
 	WORD $0x4fd0596f // fmls v15.2d, v11.2d, v16.d[1]
-	FMOVD 560(R4), F16
+	FMOVD 560(R5), F16
 	VDUP V16.D[0], V16.D2
 	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
 	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
-	FMOVD 440(R4), F16
+	FMOVD 440(R5), F16
 	WORD $0x4fd0518e // fmls v14.2d, v12.2d, v16.d[0]
 	WORD $0x4fd051af // fmls v15.2d, v13.2d, v16.d[0]
-	FMOVD 568(R4), F16
+	FMOVD 568(R5), F16
 	VDUP V16.D[0], V16.D2
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
 	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
@@ -868,26 +889,26 @@ end9:
 	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
 	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
 	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-solved10:
-	FMOVQ F0, 0(R1)
-	FMOVQ F1, 0(R2)
-	FMOVQ F2, 64(R1)
-	FMOVQ F3, 64(R2)
-	FMOVQ F4, 128(R1)
-	FMOVQ F5, 128(R2)
-	FMOVQ F6, 192(R1)
-	FMOVQ F7, 192(R2)
-	FMOVQ F8, 256(R1)
-	FMOVQ F9, 256(R2)
-	FMOVQ F10, 320(R1)
-	FMOVQ F11, 320(R2)
-	FMOVQ F12, 384(R1)
-	FMOVQ F13, 384(R2)
-	FMOVQ F14, 448(R1)
-	FMOVQ F15, 448(R2)
+solved11:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 64(R2)
+	FMOVQ F3, 64(R3)
+	FMOVQ F4, 128(R2)
+	FMOVQ F5, 128(R3)
+	FMOVQ F6, 192(R2)
+	FMOVQ F7, 192(R3)
+	FMOVQ F8, 256(R2)
+	FMOVQ F9, 256(R3)
+	FMOVQ F10, 320(R2)
+	FMOVQ F11, 320(R3)
+	FMOVQ F12, 384(R2)
+	FMOVQ F13, 384(R3)
+	FMOVQ F14, 448(R2)
+	FMOVQ F15, 448(R3)
 	ADD $2, R0, R0
-	B next1
-done2:
+	B next2
+done3:
 	RET
 
 // func tileBackNEON(c [][]float64, at int, a [][]float64, from int, b [][]float64, diagonal []float64, rows, columns int)
@@ -2137,10 +2158,10 @@ end2:
 	FMOVQ 496(R0), F20
 	WORD $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
 	MOVD rows+48(FP), R2
-	FMOVQ 192(R1), F20
-	FMOVQ 192(R1), F21
-	FMOVQ 192(R1), F22
-	FMOVQ 192(R1), F23
+	FMOVQ 296(R1), F20
+	FMOVQ 296(R1), F21
+	FMOVQ 296(R1), F22
+	FMOVQ 296(R1), F23
 	FMOVQ F20, 512(R0)
 	FMOVQ F21, 528(R0)
 	FMOVQ F22, 544(R0)
@@ -2201,14 +2222,14 @@ end2:
 	WORD $0x4ef5d421 // fsub v1.2d, v1.2d, v21.2d
 	WORD $0x4ef5d442 // fsub v2.2d, v2.2d, v21.2d
 	WORD $0x4ef5d463 // fsub v3.2d, v3.2d, v21.2d
-	FMOVQ 64(R1), F21
+	FMOVQ 168(R1), F21
 	VAND V21.B16, V0.B16, V0.B16
 	VEOR V22.B16, V22.B16, V22.B16
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
 	FMOVQ F3, 48(R0)
-	FMOVQ 192(R1), F23
+	FMOVQ 296(R1), F23
 	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 512(R0)
 	CMP $2, R2
@@ -2261,14 +2282,14 @@ end2:
 	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
 	WORD $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
 	WORD $0x4ef5d4e7 // fsub v7.2d, v7.2d, v21.2d
-	FMOVQ 56(R1), F21
+	FMOVQ 160(R1), F21
 	VAND V21.B16, V4.B16, V4.B16
 	VEOR V22.B16, V22.B16, V22.B16
 	FMOVQ F4, 64(R0)
 	FMOVQ F5, 80(R0)
 	FMOVQ F6, 96(R0)
 	FMOVQ F7, 112(R0)
-	FMOVQ 192(R1), F23
+	FMOVQ 296(R1), F23
 	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 520(R0)
 	CMP $3, R2
@@ -2311,14 +2332,14 @@ end2:
 	WORD $0x4ef5d508 // fsub v8.2d, v8.2d, v21.2d
 	WORD $0x4ef5d529 // fsub v9.2d, v9.2d, v21.2d
 	WORD $0x4ef5d54a // fsub v10.2d, v10.2d, v21.2d
-	FMOVQ 64(R1), F21
+	FMOVQ 168(R1), F21
 	VAND V21.B16, V8.B16, V8.B16
 	VEOR V22.B16, V22.B16, V22.B16
 	FMOVQ F22, 128(R0)
 	FMOVQ F8, 144(R0)
 	FMOVQ F9, 160(R0)
 	FMOVQ F10, 176(R0)
-	FMOVQ 192(R1), F23
+	FMOVQ 296(R1), F23
 	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 528(R0)
 	CMP $4, R2
@@ -2356,14 +2377,14 @@ end2:
 	WORD $0x4ef5d56b // fsub v11.2d, v11.2d, v21.2d
 	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
 	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
-	FMOVQ 56(R1), F21
+	FMOVQ 160(R1), F21
 	VAND V21.B16, V11.B16, V11.B16
 	VEOR V22.B16, V22.B16, V22.B16
 	FMOVQ F22, 192(R0)
 	FMOVQ F11, 208(R0)
 	FMOVQ F12, 224(R0)
 	FMOVQ F13, 240(R0)
-	FMOVQ 192(R1), F23
+	FMOVQ 296(R1), F23
 	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 536(R0)
 	CMP $5, R2
@@ -2392,14 +2413,14 @@ end2:
 	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
 	WORD $0x4ef5d5ce // fsub v14.2d, v14.2d, v21.2d
 	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	FMOVQ 64(R1), F21
+	FMOVQ 168(R1), F21
 	VAND V21.B16, V14.B16, V14.B16
 	VEOR V22.B16, V22.B16, V22.B16
 	FMOVQ F22, 256(R0)
 	FMOVQ F22, 272(R0)
 	FMOVQ F14, 288(R0)
 	FMOVQ F15, 304(R0)
-	FMOVQ 192(R1), F23
+	FMOVQ 296(R1), F23
 	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 544(R0)
 	CMP $6, R2
@@ -2424,14 +2445,14 @@ end2:
 	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
 	WORD $0x4ef5d610 // fsub v16.2d, v16.2d, v21.2d
 	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
-	FMOVQ 56(R1), F21
+	FMOVQ 160(R1), F21
 	VAND V21.B16, V16.B16, V16.B16
 	VEOR V22.B16, V22.B16, V22.B16
 	FMOVQ F22, 320(R0)
 	FMOVQ F22, 336(R0)
 	FMOVQ F16, 352(R0)
 	FMOVQ F17, 368(R0)
-	FMOVQ 192(R1), F23
+	FMOVQ 296(R1), F23
 	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 552(R0)
 	CMP $7, R2
@@ -2448,14 +2469,14 @@ end2:
 	VDUP V21.D[0], V21.D2
 	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
 	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
-	FMOVQ 64(R1), F21
+	FMOVQ 168(R1), F21
 	VAND V21.B16, V18.B16, V18.B16
 	VEOR V22.B16, V22.B16, V22.B16
 	FMOVQ F22, 384(R0)
 	FMOVQ F22, 400(R0)
 	FMOVQ F22, 416(R0)
 	FMOVQ F18, 432(R0)
-	FMOVQ 192(R1), F23
+	FMOVQ 296(R1), F23
 	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 560(R0)
 	CMP $8, R2
@@ -2469,14 +2490,14 @@ end2:
 	VDUP V21.D[0], V21.D2
 	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	FMOVQ 56(R1), F21
+	FMOVQ 160(R1), F21
 	VAND V21.B16, V19.B16, V19.B16
 	VEOR V22.B16, V22.B16, V22.B16
 	FMOVQ F22, 448(R0)
 	FMOVQ F22, 464(R0)
 	FMOVQ F22, 480(R0)
 	FMOVQ F19, 496(R0)
-	FMOVQ 192(R1), F23
+	FMOVQ 296(R1), F23
 	WORD $0x6e74fef4 // fdiv v20.2d, v23.2d, v20.2d
 	FMOVD F20, 568(R0)
 padding3:
@@ -3943,10 +3964,10 @@ TEXT ·copyLinesNEON(SB), NOSPLIT, $0-88
 	MOVD zeros+80(FP), R6
 	LSL $3, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 288(R5), F0
-	FMOVQ 304(R5), F1
-	FMOVQ 320(R5), F2
-	FMOVQ 336(R5), F3
+	FMOVQ 392(R5), F0
+	FMOVQ 408(R5), F1
+	FMOVQ 424(R5), F2
+	FMOVQ 440(R5), F3
 	MOVD count+48(FP), R7
 	CMP $1, R7
 	BLT end2
@@ -5552,7 +5573,7 @@ end9:
 	FMOVQ 192(R6), F10
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 192(R0), F10
+	FMOVQ 296(R0), F10
 	WORD $0x6e60fd40 // fdiv v0.2d, v10.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
@@ -5576,7 +5597,7 @@ end9:
 	FMOVQ F2, 0(R5)
 	FMOVQ F3, 0(R6)
 	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	FMOVQ 192(R0), F10
+	FMOVQ 296(R0), F10
 	WORD $0x6e64fd44 // fdiv v4.2d, v10.2d, v4.2d
 	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
@@ -5593,7 +5614,7 @@ end9:
 	FMOVQ F5, 64(R5)
 	FMOVQ F6, 64(R6)
 	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	FMOVQ 192(R0), F10
+	FMOVQ 296(R0), F10
 	WORD $0x6e67fd47 // fdiv v7.2d, v10.2d, v7.2d
 	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
 	WORD $0x4ee8cd09 // fmls v9.2d, v8.2d, v8.2d
@@ -5604,7 +5625,7 @@ end9:
 	FMOVQ F7, 128(R5)
 	FMOVQ F8, 128(R6)
 	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	FMOVQ 192(R0), F10
+	FMOVQ 296(R0), F10
 	WORD $0x6e69fd49 // fdiv v9.2d, v10.2d, v9.2d
 	FMOVQ F9, 192(R6)
 	ADD $16, R1, R1
@@ -5928,7 +5949,7 @@ end18:
 	FMOVQ 128(R5), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 192(R0), F6
+	FMOVQ 296(R0), F6
 	WORD $0x6e60fcc0 // fdiv v0.2d, v6.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
@@ -5945,7 +5966,7 @@ end18:
 	FMOVQ F1, 0(R4)
 	FMOVQ F2, 0(R5)
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	FMOVQ 192(R0), F6
+	FMOVQ 296(R0), F6
 	WORD $0x6e63fcc3 // fdiv v3.2d, v6.2d, v3.2d
 	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
 	WORD $0x4ee4cc85 // fmls v5.2d, v4.2d, v4.2d
@@ -5956,7 +5977,7 @@ end18:
 	FMOVQ F3, 64(R4)
 	FMOVQ F4, 64(R5)
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	FMOVQ 192(R0), F6
+	FMOVQ 296(R0), F6
 	WORD $0x6e65fcc5 // fdiv v5.2d, v6.2d, v5.2d
 	FMOVQ F5, 128(R5)
 	ADD $16, R1, R1
@@ -6203,7 +6224,7 @@ end27:
 	FMOVQ 64(R4), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 192(R0), F3
+	FMOVQ 296(R0), F3
 	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	WORD $0x4ee1cc22 // fmls v2.2d, v1.2d, v1.2d
@@ -6214,7 +6235,7 @@ end27:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 0(R4)
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	FMOVQ 192(R0), F3
+	FMOVQ 296(R0), F3
 	WORD $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
 	FMOVQ F2, 64(R4)
 	ADD $16, R1, R1
@@ -6386,7 +6407,7 @@ end35:
 	FMOVQ 0(R2), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 192(R0), F1
+	FMOVQ 296(R0), F1
 	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
 	FMOVQ F0, 0(R2)
 	ADD $16, R1, R1
@@ -8446,16 +8467,16 @@ loop1:
 	WORD $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
 	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
 	WORD $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
-	FMOVQ 416(R0), F5
-	FMOVQ 416(R0), F6
-	FMOVQ 416(R0), F7
-	FMOVQ 416(R0), F8
-	FMOVQ 432(R0), F9
+	FMOVQ 520(R0), F5
+	FMOVQ 520(R0), F6
+	FMOVQ 520(R0), F7
+	FMOVQ 520(R0), F8
+	FMOVQ 536(R0), F9
 	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
 	WORD $0x4e69cc46 // fmla v6.2d, v2.2d, v9.2d
 	WORD $0x4e69cc67 // fmla v7.2d, v3.2d, v9.2d
 	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
-	FMOVQ 416(R0), F13
+	FMOVQ 520(R0), F13
 	WORD $0x4eedd4a9 // fsub v9.2d, v5.2d, v13.2d
 	WORD $0x4eedd4ca // fsub v10.2d, v6.2d, v13.2d
 	WORD $0x4eedd4eb // fsub v11.2d, v7.2d, v13.2d
@@ -8484,99 +8505,99 @@ loop1:
 	VDUP V14.D[0], V14.D2
 	WORD $0x6eeee48d // fcmgt v13.2d, v4.2d, v14.2d
 	VAND V13.B16, V8.B16, V8.B16
-	FMOVQ 448(R0), F13
+	FMOVQ 552(R0), F13
 	WORD $0x4eedcd21 // fmls v1.2d, v9.2d, v13.2d
 	WORD $0x4eedcd42 // fmls v2.2d, v10.2d, v13.2d
 	WORD $0x4eedcd63 // fmls v3.2d, v11.2d, v13.2d
 	WORD $0x4eedcd84 // fmls v4.2d, v12.2d, v13.2d
-	FMOVQ 464(R0), F13
+	FMOVQ 568(R0), F13
 	WORD $0x4eedcd21 // fmls v1.2d, v9.2d, v13.2d
 	WORD $0x4eedcd42 // fmls v2.2d, v10.2d, v13.2d
 	WORD $0x4eedcd63 // fmls v3.2d, v11.2d, v13.2d
 	WORD $0x4eedcd84 // fmls v4.2d, v12.2d, v13.2d
-	FMOVQ 480(R0), F9
-	FMOVQ 480(R0), F10
-	FMOVQ 480(R0), F11
-	FMOVQ 480(R0), F12
-	FMOVQ 496(R0), F13
+	FMOVQ 584(R0), F9
+	FMOVQ 584(R0), F10
+	FMOVQ 584(R0), F11
+	FMOVQ 584(R0), F12
+	FMOVQ 600(R0), F13
 	WORD $0x4e61cd2d // fmla v13.2d, v9.2d, v1.2d
-	FMOVQ 496(R0), F9
+	FMOVQ 600(R0), F9
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 496(R0), F10
+	FMOVQ 600(R0), F10
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 496(R0), F11
+	FMOVQ 600(R0), F11
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 512(R0), F12
+	FMOVQ 616(R0), F12
 	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
-	FMOVQ 512(R0), F13
+	FMOVQ 616(R0), F13
 	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
-	FMOVQ 512(R0), F9
+	FMOVQ 616(R0), F9
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 512(R0), F10
+	FMOVQ 616(R0), F10
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 528(R0), F11
+	FMOVQ 632(R0), F11
 	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
-	FMOVQ 528(R0), F12
+	FMOVQ 632(R0), F12
 	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
-	FMOVQ 528(R0), F13
+	FMOVQ 632(R0), F13
 	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
-	FMOVQ 528(R0), F9
+	FMOVQ 632(R0), F9
 	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 544(R0), F10
+	FMOVQ 648(R0), F10
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	FMOVQ 544(R0), F11
+	FMOVQ 648(R0), F11
 	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	FMOVQ 544(R0), F12
+	FMOVQ 648(R0), F12
 	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
-	FMOVQ 544(R0), F13
+	FMOVQ 648(R0), F13
 	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
-	FMOVQ 560(R0), F9
+	FMOVQ 664(R0), F9
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	FMOVQ 560(R0), F10
+	FMOVQ 664(R0), F10
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	FMOVQ 560(R0), F11
+	FMOVQ 664(R0), F11
 	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	FMOVQ 560(R0), F12
+	FMOVQ 664(R0), F12
 	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
-	FMOVQ 576(R0), F13
+	FMOVQ 680(R0), F13
 	WORD $0x4e61cd2d // fmla v13.2d, v9.2d, v1.2d
-	FMOVQ 576(R0), F9
+	FMOVQ 680(R0), F9
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 576(R0), F10
+	FMOVQ 680(R0), F10
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 576(R0), F11
+	FMOVQ 680(R0), F11
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 592(R0), F12
+	FMOVQ 696(R0), F12
 	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
-	FMOVQ 592(R0), F13
+	FMOVQ 696(R0), F13
 	WORD $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
-	FMOVQ 592(R0), F9
+	FMOVQ 696(R0), F9
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 592(R0), F10
+	FMOVQ 696(R0), F10
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 608(R0), F11
+	FMOVQ 712(R0), F11
 	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
-	FMOVQ 608(R0), F12
+	FMOVQ 712(R0), F12
 	WORD $0x4e62cdac // fmla v12.2d, v13.2d, v2.2d
-	FMOVQ 608(R0), F13
+	FMOVQ 712(R0), F13
 	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
-	FMOVQ 608(R0), F9
+	FMOVQ 712(R0), F9
 	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 624(R0), F10
+	FMOVQ 728(R0), F10
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	FMOVQ 624(R0), F11
+	FMOVQ 728(R0), F11
 	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	FMOVQ 624(R0), F12
+	FMOVQ 728(R0), F12
 	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
-	FMOVQ 624(R0), F13
+	FMOVQ 728(R0), F13
 	WORD $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
-	FMOVQ 192(R0), F9
+	FMOVQ 296(R0), F9
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	FMOVQ 192(R0), F10
+	FMOVQ 296(R0), F10
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	FMOVQ 192(R0), F11
+	FMOVQ 296(R0), F11
 	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	FMOVQ 192(R0), F12
+	FMOVQ 296(R0), F12
 	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
 	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
 	WORD $0x6e62dd4a // fmul v10.2d, v10.2d, v2.2d
@@ -8623,12 +8644,12 @@ loop1:
 	WORD $0x4ee4f421 // fmin v1.2d, v1.2d, v4.2d
 	WORD $0x4ee4f442 // fmin v2.2d, v2.2d, v4.2d
 	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
-	FMOVQ 192(R0), F8
+	FMOVQ 296(R0), F8
 	WORD $0x4e68d404 // fadd v4.2d, v0.2d, v8.2d
 	WORD $0x4e68d425 // fadd v5.2d, v1.2d, v8.2d
 	WORD $0x4e68d446 // fadd v6.2d, v2.2d, v8.2d
 	WORD $0x4e68d467 // fadd v7.2d, v3.2d, v8.2d
-	FMOVQ 640(R0), F8
+	FMOVQ 744(R0), F8
 	VSUB V8.D2, V4.D2, V4.D2
 	VSUB V8.D2, V5.D2, V5.D2
 	VSUB V8.D2, V6.D2, V6.D2
@@ -8641,22 +8662,22 @@ loop1:
 	VSHL $52, V5.D2, V9.D2
 	VSHL $52, V6.D2, V10.D2
 	VSHL $52, V7.D2, V11.D2
-	FMOVQ 192(R0), F12
+	FMOVQ 296(R0), F12
 	VSUB V8.D2, V12.D2, V8.D2
 	VSUB V9.D2, V12.D2, V9.D2
 	VSUB V10.D2, V12.D2, V10.D2
 	VSUB V11.D2, V12.D2, V11.D2
-	FMOVQ 416(R0), F12
+	FMOVQ 520(R0), F12
 	VADD V12.D2, V4.D2, V4.D2
 	VADD V12.D2, V5.D2, V5.D2
 	VADD V12.D2, V6.D2, V6.D2
 	VADD V12.D2, V7.D2, V7.D2
-	FMOVQ 416(R0), F12
+	FMOVQ 520(R0), F12
 	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
 	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
 	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
 	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
-	FMOVQ 192(R0), F16
+	FMOVQ 296(R0), F16
 	WORD $0x4ef0d50c // fsub v12.2d, v8.2d, v16.2d
 	WORD $0x4ef0d52d // fsub v13.2d, v9.2d, v16.2d
 	WORD $0x4ef0d54e // fsub v14.2d, v10.2d, v16.2d
@@ -8665,7 +8686,7 @@ loop1:
 	WORD $0x4e69cc2d // fmla v13.2d, v1.2d, v9.2d
 	WORD $0x4e6acc4e // fmla v14.2d, v2.2d, v10.2d
 	WORD $0x4e6bcc6f // fmla v15.2d, v3.2d, v11.2d
-	FMOVQ 656(R0), F8
+	FMOVQ 760(R0), F8
 	WORD $0x4e68d580 // fadd v0.2d, v12.2d, v8.2d
 	WORD $0x4e68d5a1 // fadd v1.2d, v13.2d, v8.2d
 	WORD $0x4e68d5c2 // fadd v2.2d, v14.2d, v8.2d
@@ -8678,71 +8699,71 @@ loop1:
 	WORD $0x6e6ddda1 // fmul v1.2d, v13.2d, v13.2d
 	WORD $0x6e6eddc2 // fmul v2.2d, v14.2d, v14.2d
 	WORD $0x6e6fdde3 // fmul v3.2d, v15.2d, v15.2d
-	FMOVQ 672(R0), F8
-	FMOVQ 672(R0), F9
-	FMOVQ 672(R0), F10
-	FMOVQ 672(R0), F11
-	FMOVQ 688(R0), F16
+	FMOVQ 776(R0), F8
+	FMOVQ 776(R0), F9
+	FMOVQ 776(R0), F10
+	FMOVQ 776(R0), F11
+	FMOVQ 792(R0), F16
 	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
-	FMOVQ 688(R0), F8
+	FMOVQ 792(R0), F8
 	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	FMOVQ 688(R0), F9
+	FMOVQ 792(R0), F9
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 688(R0), F10
+	FMOVQ 792(R0), F10
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 704(R0), F11
+	FMOVQ 808(R0), F11
 	WORD $0x4e60ce0b // fmla v11.2d, v16.2d, v0.2d
-	FMOVQ 704(R0), F16
+	FMOVQ 808(R0), F16
 	WORD $0x4e61cd10 // fmla v16.2d, v8.2d, v1.2d
-	FMOVQ 704(R0), F8
+	FMOVQ 808(R0), F8
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	FMOVQ 704(R0), F9
+	FMOVQ 808(R0), F9
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 720(R0), F10
+	FMOVQ 824(R0), F10
 	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
-	FMOVQ 720(R0), F11
+	FMOVQ 824(R0), F11
 	WORD $0x4e61ce0b // fmla v11.2d, v16.2d, v1.2d
-	FMOVQ 720(R0), F16
+	FMOVQ 824(R0), F16
 	WORD $0x4e62cd10 // fmla v16.2d, v8.2d, v2.2d
-	FMOVQ 720(R0), F8
+	FMOVQ 824(R0), F8
 	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	FMOVQ 736(R0), F9
+	FMOVQ 840(R0), F9
 	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
-	FMOVQ 736(R0), F10
+	FMOVQ 840(R0), F10
 	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	FMOVQ 736(R0), F11
+	FMOVQ 840(R0), F11
 	WORD $0x4e62ce0b // fmla v11.2d, v16.2d, v2.2d
-	FMOVQ 736(R0), F16
+	FMOVQ 840(R0), F16
 	WORD $0x4e63cd10 // fmla v16.2d, v8.2d, v3.2d
-	FMOVQ 752(R0), F8
+	FMOVQ 856(R0), F8
 	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
-	FMOVQ 752(R0), F9
+	FMOVQ 856(R0), F9
 	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	FMOVQ 752(R0), F10
+	FMOVQ 856(R0), F10
 	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	FMOVQ 752(R0), F11
+	FMOVQ 856(R0), F11
 	WORD $0x4e63ce0b // fmla v11.2d, v16.2d, v3.2d
-	FMOVQ 768(R0), F16
+	FMOVQ 872(R0), F16
 	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
-	FMOVQ 768(R0), F8
+	FMOVQ 872(R0), F8
 	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	FMOVQ 768(R0), F9
+	FMOVQ 872(R0), F9
 	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 768(R0), F10
+	FMOVQ 872(R0), F10
 	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 656(R0), F11
+	FMOVQ 760(R0), F11
 	WORD $0x4e60ce0b // fmla v11.2d, v16.2d, v0.2d
-	FMOVQ 656(R0), F16
+	FMOVQ 760(R0), F16
 	WORD $0x4e61cd10 // fmla v16.2d, v8.2d, v1.2d
-	FMOVQ 656(R0), F8
+	FMOVQ 760(R0), F8
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	FMOVQ 656(R0), F9
+	FMOVQ 760(R0), F9
 	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
 	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
 	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	FMOVQ 448(R0), F10
+	FMOVQ 552(R0), F10
 	WORD $0x4e6acc8b // fmla v11.2d, v4.2d, v10.2d
 	WORD $0x4e6accb0 // fmla v16.2d, v5.2d, v10.2d
 	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
@@ -8791,145 +8812,145 @@ loop1:
 	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	FMOVQ 784(R0), F8
-	FMOVQ 784(R0), F9
-	FMOVQ 784(R0), F10
-	FMOVQ 784(R0), F11
-	FMOVQ 800(R0), F12
+	FMOVQ 888(R0), F8
+	FMOVQ 888(R0), F9
+	FMOVQ 888(R0), F10
+	FMOVQ 888(R0), F11
+	FMOVQ 904(R0), F12
 	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	FMOVQ 800(R0), F8
+	FMOVQ 904(R0), F8
 	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 800(R0), F9
+	FMOVQ 904(R0), F9
 	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 800(R0), F10
+	FMOVQ 904(R0), F10
 	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 816(R0), F11
+	FMOVQ 920(R0), F11
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 816(R0), F12
+	FMOVQ 920(R0), F12
 	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
-	FMOVQ 816(R0), F8
+	FMOVQ 920(R0), F8
 	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 816(R0), F9
+	FMOVQ 920(R0), F9
 	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 832(R0), F10
+	FMOVQ 936(R0), F10
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 832(R0), F11
+	FMOVQ 936(R0), F11
 	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 832(R0), F12
+	FMOVQ 936(R0), F12
 	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
-	FMOVQ 832(R0), F8
+	FMOVQ 936(R0), F8
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	FMOVQ 848(R0), F9
+	FMOVQ 952(R0), F9
 	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 848(R0), F10
+	FMOVQ 952(R0), F10
 	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	FMOVQ 848(R0), F11
+	FMOVQ 952(R0), F11
 	WORD $0x4e66cd8b // fmla v11.2d, v12.2d, v6.2d
-	FMOVQ 848(R0), F12
+	FMOVQ 952(R0), F12
 	WORD $0x4e67cd0c // fmla v12.2d, v8.2d, v7.2d
-	FMOVQ 864(R0), F8
+	FMOVQ 968(R0), F8
 	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	FMOVQ 864(R0), F9
+	FMOVQ 968(R0), F9
 	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	FMOVQ 864(R0), F10
+	FMOVQ 968(R0), F10
 	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	FMOVQ 864(R0), F11
+	FMOVQ 968(R0), F11
 	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 880(R0), F12
+	FMOVQ 984(R0), F12
 	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	FMOVQ 880(R0), F8
+	FMOVQ 984(R0), F8
 	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 880(R0), F9
+	FMOVQ 984(R0), F9
 	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 880(R0), F10
+	FMOVQ 984(R0), F10
 	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 896(R0), F11
+	FMOVQ 1000(R0), F11
 	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 896(R0), F12
+	FMOVQ 1000(R0), F12
 	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
-	FMOVQ 896(R0), F8
+	FMOVQ 1000(R0), F8
 	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 896(R0), F9
+	FMOVQ 1000(R0), F9
 	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 912(R0), F10
+	FMOVQ 1016(R0), F10
 	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 912(R0), F11
+	FMOVQ 1016(R0), F11
 	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 912(R0), F12
+	FMOVQ 1016(R0), F12
 	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
-	FMOVQ 912(R0), F8
+	FMOVQ 1016(R0), F8
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
 	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
 	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
 	WORD $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
 	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
-	FMOVQ 928(R0), F0
-	FMOVQ 928(R0), F1
-	FMOVQ 928(R0), F2
-	FMOVQ 928(R0), F3
-	FMOVQ 944(R0), F9
+	FMOVQ 1032(R0), F0
+	FMOVQ 1032(R0), F1
+	FMOVQ 1032(R0), F2
+	FMOVQ 1032(R0), F3
+	FMOVQ 1048(R0), F9
 	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
-	FMOVQ 944(R0), F0
+	FMOVQ 1048(R0), F0
 	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
-	FMOVQ 944(R0), F1
+	FMOVQ 1048(R0), F1
 	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
-	FMOVQ 944(R0), F2
+	FMOVQ 1048(R0), F2
 	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	FMOVQ 960(R0), F3
+	FMOVQ 1064(R0), F3
 	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
-	FMOVQ 960(R0), F9
+	FMOVQ 1064(R0), F9
 	WORD $0x4e65cc09 // fmla v9.2d, v0.2d, v5.2d
-	FMOVQ 960(R0), F0
+	FMOVQ 1064(R0), F0
 	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
-	FMOVQ 960(R0), F1
+	FMOVQ 1064(R0), F1
 	WORD $0x4e67cc41 // fmla v1.2d, v2.2d, v7.2d
-	FMOVQ 976(R0), F2
+	FMOVQ 1080(R0), F2
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	FMOVQ 976(R0), F3
+	FMOVQ 1080(R0), F3
 	WORD $0x4e65cd23 // fmla v3.2d, v9.2d, v5.2d
-	FMOVQ 976(R0), F9
+	FMOVQ 1080(R0), F9
 	WORD $0x4e66cc09 // fmla v9.2d, v0.2d, v6.2d
-	FMOVQ 976(R0), F0
+	FMOVQ 1080(R0), F0
 	WORD $0x4e67cc20 // fmla v0.2d, v1.2d, v7.2d
-	FMOVQ 992(R0), F1
+	FMOVQ 1096(R0), F1
 	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	FMOVQ 992(R0), F2
+	FMOVQ 1096(R0), F2
 	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
-	FMOVQ 992(R0), F3
+	FMOVQ 1096(R0), F3
 	WORD $0x4e66cd23 // fmla v3.2d, v9.2d, v6.2d
-	FMOVQ 992(R0), F9
+	FMOVQ 1096(R0), F9
 	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
-	FMOVQ 1008(R0), F0
+	FMOVQ 1112(R0), F0
 	WORD $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
-	FMOVQ 1008(R0), F1
+	FMOVQ 1112(R0), F1
 	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	FMOVQ 1008(R0), F2
+	FMOVQ 1112(R0), F2
 	WORD $0x4e66cc62 // fmla v2.2d, v3.2d, v6.2d
-	FMOVQ 1008(R0), F3
+	FMOVQ 1112(R0), F3
 	WORD $0x4e67cd23 // fmla v3.2d, v9.2d, v7.2d
-	FMOVQ 1024(R0), F9
+	FMOVQ 1128(R0), F9
 	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
-	FMOVQ 1024(R0), F0
+	FMOVQ 1128(R0), F0
 	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
-	FMOVQ 1024(R0), F1
+	FMOVQ 1128(R0), F1
 	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
-	FMOVQ 1024(R0), F2
+	FMOVQ 1128(R0), F2
 	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	FMOVQ 1040(R0), F3
+	FMOVQ 1144(R0), F3
 	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
-	FMOVQ 1040(R0), F9
+	FMOVQ 1144(R0), F9
 	WORD $0x4e65cc09 // fmla v9.2d, v0.2d, v5.2d
-	FMOVQ 1040(R0), F0
+	FMOVQ 1144(R0), F0
 	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
-	FMOVQ 1040(R0), F1
+	FMOVQ 1144(R0), F1
 	WORD $0x4e67cc41 // fmla v1.2d, v2.2d, v7.2d
-	FMOVQ 192(R0), F2
+	FMOVQ 296(R0), F2
 	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	FMOVQ 192(R0), F3
+	FMOVQ 296(R0), F3
 	WORD $0x4e65cd23 // fmla v3.2d, v9.2d, v5.2d
-	FMOVQ 192(R0), F9
+	FMOVQ 296(R0), F9
 	WORD $0x4e66cc09 // fmla v9.2d, v0.2d, v6.2d
-	FMOVQ 192(R0), F0
+	FMOVQ 296(R0), F0
 	WORD $0x4e67cc20 // fmla v0.2d, v1.2d, v7.2d
 	WORD $0x6e62dd44 // fmul v4.2d, v10.2d, v2.2d
 	WORD $0x6e63dd65 // fmul v5.2d, v11.2d, v3.2d
@@ -9030,7 +9051,7 @@ product7:
 	SUB $1, R5, R5
 	CMP $1, R5
 	BGE product7
-	FMOVQ 192(R0), F8
+	FMOVQ 296(R0), F8
 	WORD $0x6e60fd00 // fdiv v0.2d, v8.2d, v0.2d
 	WORD $0x6e61fd01 // fdiv v1.2d, v8.2d, v1.2d
 	WORD $0x6e62fd02 // fdiv v2.2d, v8.2d, v2.2d
@@ -9178,7 +9199,7 @@ vector1:
 	ADD R2<<0, R4, R4
 	FMOVQ 0(R4), F7
 	WORD $0x4e67d488 // fadd v8.2d, v4.2d, v7.2d
-	FMOVQ 192(R0), F9
+	FMOVQ 296(R0), F9
 	WORD $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
 	MOVD 64(R1), R4
 	ADD R2<<0, R4, R4
@@ -9271,20 +9292,20 @@ end2:
 // func splitProductNEON(parts, x []float64)
 TEXT ·splitProductNEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R0
-	FMOVQ 192(R0), F0
+	FMOVQ 296(R0), F0
 	MOVD x_base+24(FP), R1
-	FMOVQ 192(R0), F1
-	FMOVQ 192(R0), F2
-	FMOVQ 192(R0), F3
-	FMOVQ 192(R0), F4
+	FMOVQ 296(R0), F1
+	FMOVQ 296(R0), F2
+	FMOVQ 296(R0), F3
+	FMOVQ 296(R0), F4
 	VEOR V5.B16, V5.B16, V5.B16
 	VEOR V6.B16, V6.B16, V6.B16
 	VEOR V7.B16, V7.B16, V7.B16
 	VEOR V8.B16, V8.B16, V8.B16
-	FMOVQ 192(R0), F9
-	FMOVQ 192(R0), F10
-	FMOVQ 192(R0), F11
-	FMOVQ 192(R0), F12
+	FMOVQ 296(R0), F9
+	FMOVQ 296(R0), F10
+	FMOVQ 296(R0), F11
+	FMOVQ 296(R0), F12
 	MOVD x_len+32(FP), R2
 	CMP $8, R2
 	BLT end2
@@ -9364,34 +9385,34 @@ end2:
 	RET
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
-DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x0000000000000000
-DATA constants<>+24(SB)/8, $0x0000000000000000
-DATA constants<>+32(SB)/8, $0x0000000000000000
-DATA constants<>+40(SB)/8, $0x0000000000000000
-DATA constants<>+48(SB)/8, $0x0000000000000000
-DATA constants<>+56(SB)/8, $0x0000000000000000
-DATA constants<>+64(SB)/8, $0xffffffffffffffff
-DATA constants<>+72(SB)/8, $0xffffffffffffffff
-DATA constants<>+80(SB)/8, $0xffffffffffffffff
-DATA constants<>+88(SB)/8, $0xffffffffffffffff
-DATA constants<>+96(SB)/8, $0xffffffffffffffff
-DATA constants<>+104(SB)/8, $0xffffffffffffffff
-DATA constants<>+112(SB)/8, $0xffffffffffffffff
-DATA constants<>+120(SB)/8, $0xffffffffffffffff
+DATA constants<>+8(SB)/8, $0x0000000000000020
+DATA constants<>+16(SB)/8, $0x0000000000000016
+DATA constants<>+24(SB)/8, $0x0000000000000010
+DATA constants<>+32(SB)/8, $0x000000000000000b
+DATA constants<>+40(SB)/8, $0x000000000000000a
+DATA constants<>+48(SB)/8, $0x0000000000000008
+DATA constants<>+56(SB)/8, $0x0000000000000007
+DATA constants<>+64(SB)/8, $0x0000000000000006
+DATA constants<>+72(SB)/8, $0x0000000000000006
+DATA constants<>+80(SB)/8, $0x0000000000000005
+DATA constants<>+88(SB)/8, $0x0000000000000005
+DATA constants<>+96(SB)/8, $0x0000000000000004
+DATA constants<>+104(SB)/8, $0x0000000000000000
+DATA constants<>+112(SB)/8, $0x0000000000000000
+DATA constants<>+120(SB)/8, $0x0000000000000000
 DATA constants<>+128(SB)/8, $0x0000000000000000
 DATA constants<>+136(SB)/8, $0x0000000000000000
 DATA constants<>+144(SB)/8, $0x0000000000000000
 DATA constants<>+152(SB)/8, $0x0000000000000000
 DATA constants<>+160(SB)/8, $0x0000000000000000
-DATA constants<>+168(SB)/8, $0x0000000000000000
-DATA constants<>+176(SB)/8, $0x0000000000000000
-DATA constants<>+184(SB)/8, $0x0000000000000000
-DATA constants<>+192(SB)/8, $0x3ff0000000000000
-DATA constants<>+200(SB)/8, $0x3ff0000000000000
-DATA constants<>+208(SB)/8, $0x0000000000000001
-DATA constants<>+216(SB)/8, $0x0000000000000001
-DATA constants<>+224(SB)/8, $0x0000000000000000
+DATA constants<>+168(SB)/8, $0xffffffffffffffff
+DATA constants<>+176(SB)/8, $0xffffffffffffffff
+DATA constants<>+184(SB)/8, $0xffffffffffffffff
+DATA constants<>+192(SB)/8, $0xffffffffffffffff
+DATA constants<>+200(SB)/8, $0xffffffffffffffff
+DATA constants<>+208(SB)/8, $0xffffffffffffffff
+DATA constants<>+216(SB)/8, $0xffffffffffffffff
+DATA constants<>+224(SB)/8, $0xffffffffffffffff
 DATA constants<>+232(SB)/8, $0x0000000000000000
 DATA constants<>+240(SB)/8, $0x0000000000000000
 DATA constants<>+248(SB)/8, $0x0000000000000000
@@ -9399,100 +9420,113 @@ DATA constants<>+256(SB)/8, $0x0000000000000000
 DATA constants<>+264(SB)/8, $0x0000000000000000
 DATA constants<>+272(SB)/8, $0x0000000000000000
 DATA constants<>+280(SB)/8, $0x0000000000000000
-DATA constants<>+288(SB)/8, $0xffffffffffffffff
-DATA constants<>+296(SB)/8, $0xffffffffffffffff
-DATA constants<>+304(SB)/8, $0xffffffffffffffff
-DATA constants<>+312(SB)/8, $0xffffffffffffffff
-DATA constants<>+320(SB)/8, $0xffffffffffffffff
-DATA constants<>+328(SB)/8, $0xffffffffffffffff
-DATA constants<>+336(SB)/8, $0xffffffffffffffff
-DATA constants<>+344(SB)/8, $0xffffffffffffffff
+DATA constants<>+288(SB)/8, $0x0000000000000000
+DATA constants<>+296(SB)/8, $0x3ff0000000000000
+DATA constants<>+304(SB)/8, $0x3ff0000000000000
+DATA constants<>+312(SB)/8, $0x0000000000000001
+DATA constants<>+320(SB)/8, $0x0000000000000001
+DATA constants<>+328(SB)/8, $0x0000000000000000
+DATA constants<>+336(SB)/8, $0x0000000000000000
+DATA constants<>+344(SB)/8, $0x0000000000000000
 DATA constants<>+352(SB)/8, $0x0000000000000000
 DATA constants<>+360(SB)/8, $0x0000000000000000
 DATA constants<>+368(SB)/8, $0x0000000000000000
 DATA constants<>+376(SB)/8, $0x0000000000000000
 DATA constants<>+384(SB)/8, $0x0000000000000000
-DATA constants<>+392(SB)/8, $0x0000000000000000
-DATA constants<>+400(SB)/8, $0x0000000000000000
-DATA constants<>+408(SB)/8, $0x0000000000000000
-DATA constants<>+416(SB)/8, $0x4338000000000000
-DATA constants<>+424(SB)/8, $0x4338000000000000
-DATA constants<>+432(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+440(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+448(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+456(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+464(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+472(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+480(SB)/8, $0x3e5af631dc77317b
-DATA constants<>+488(SB)/8, $0x3e5af631dc77317b
-DATA constants<>+496(SB)/8, $0x3e928a2c161cda97
-DATA constants<>+504(SB)/8, $0x3e928a2c161cda97
-DATA constants<>+512(SB)/8, $0x3ec71ddf57425804
-DATA constants<>+520(SB)/8, $0x3ec71ddf57425804
-DATA constants<>+528(SB)/8, $0x3efa019a669ac112
-DATA constants<>+536(SB)/8, $0x3efa019a669ac112
-DATA constants<>+544(SB)/8, $0x3f2a01a01b143ab3
-DATA constants<>+552(SB)/8, $0x3f2a01a01b143ab3
-DATA constants<>+560(SB)/8, $0x3f56c16c17f43ee3
-DATA constants<>+568(SB)/8, $0x3f56c16c17f43ee3
-DATA constants<>+576(SB)/8, $0x3f8111111110f224
-DATA constants<>+584(SB)/8, $0x3f8111111110f224
-DATA constants<>+592(SB)/8, $0x3fa55555555520ae
-DATA constants<>+600(SB)/8, $0x3fa55555555520ae
-DATA constants<>+608(SB)/8, $0x3fc555555555555a
-DATA constants<>+616(SB)/8, $0x3fc555555555555a
-DATA constants<>+624(SB)/8, $0x3fe0000000000005
-DATA constants<>+632(SB)/8, $0x3fe0000000000005
-DATA constants<>+640(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+648(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+656(SB)/8, $0x4000000000000000
-DATA constants<>+664(SB)/8, $0x4000000000000000
-DATA constants<>+672(SB)/8, $0x3fc2f50f43e64db5
-DATA constants<>+680(SB)/8, $0x3fc2f50f43e64db5
-DATA constants<>+688(SB)/8, $0x3fc3999653922d19
-DATA constants<>+696(SB)/8, $0x3fc3999653922d19
-DATA constants<>+704(SB)/8, $0x3fc74669cf4cafcd
-DATA constants<>+712(SB)/8, $0x3fc74669cf4cafcd
-DATA constants<>+720(SB)/8, $0x3fcc71c4fed95f82
-DATA constants<>+728(SB)/8, $0x3fcc71c4fed95f82
-DATA constants<>+736(SB)/8, $0x3fd249249452ca46
-DATA constants<>+744(SB)/8, $0x3fd249249452ca46
-DATA constants<>+752(SB)/8, $0x3fd999999997acbb
-DATA constants<>+760(SB)/8, $0x3fd999999997acbb
-DATA constants<>+768(SB)/8, $0x3fe55555555555ae
-DATA constants<>+776(SB)/8, $0x3fe55555555555ae
-DATA constants<>+784(SB)/8, $0x3ea9d46684861742
-DATA constants<>+792(SB)/8, $0x3ea9d46684861742
-DATA constants<>+800(SB)/8, $0xbef6f7acffa3cc5e
-DATA constants<>+808(SB)/8, $0xbef6f7acffa3cc5e
-DATA constants<>+816(SB)/8, $0x3f3e8f3676d8c1c4
-DATA constants<>+824(SB)/8, $0x3f3e8f3676d8c1c4
-DATA constants<>+832(SB)/8, $0xbf7e3074dfb2a196
-DATA constants<>+840(SB)/8, $0xbf7e3074dfb2a196
-DATA constants<>+848(SB)/8, $0x3fb5078348551e24
-DATA constants<>+856(SB)/8, $0x3fb5078348551e24
-DATA constants<>+864(SB)/8, $0xbfe32d2cce627c92
-DATA constants<>+872(SB)/8, $0xbfe32d2cce627c92
-DATA constants<>+880(SB)/8, $0x400466bc6775aa7d
-DATA constants<>+888(SB)/8, $0x400466bc6775aa7d
-DATA constants<>+896(SB)/8, $0xc014abbce625be52
-DATA constants<>+904(SB)/8, $0xc014abbce625be52
-DATA constants<>+912(SB)/8, $0x400921fb54442d18
-DATA constants<>+920(SB)/8, $0x400921fb54442d18
-DATA constants<>+928(SB)/8, $0x3ed1679352a198d4
-DATA constants<>+936(SB)/8, $0x3ed1679352a198d4
-DATA constants<>+944(SB)/8, $0xbf1b6957f171ac32
-DATA constants<>+952(SB)/8, $0xbf1b6957f171ac32
-DATA constants<>+960(SB)/8, $0x3f5f9d2547099ed9
-DATA constants<>+968(SB)/8, $0x3f5f9d2547099ed9
-DATA constants<>+976(SB)/8, $0xbf9a6d1efc91641a
-DATA constants<>+984(SB)/8, $0xbf9a6d1efc91641a
-DATA constants<>+992(SB)/8, $0x3fce1f506813b685
-DATA constants<>+1000(SB)/8, $0x3fce1f506813b685
-DATA constants<>+1008(SB)/8, $0xbff55d3c7e3bfc1d
-DATA constants<>+1016(SB)/8, $0xbff55d3c7e3bfc1d
-DATA constants<>+1024(SB)/8, $0x40103c1f081b5993
-DATA constants<>+1032(SB)/8, $0x40103c1f081b5993
-DATA constants<>+1040(SB)/8, $0xc013bd3cc9be45db
-DATA constants<>+1048(SB)/8, $0xc013bd3cc9be45db
-GLOBL constants<>(SB), RODATA|NOPTR, $1056
+DATA constants<>+392(SB)/8, $0xffffffffffffffff
+DATA constants<>+400(SB)/8, $0xffffffffffffffff
+DATA constants<>+408(SB)/8, $0xffffffffffffffff
+DATA constants<>+416(SB)/8, $0xffffffffffffffff
+DATA constants<>+424(SB)/8, $0xffffffffffffffff
+DATA constants<>+432(SB)/8, $0xffffffffffffffff
+DATA constants<>+440(SB)/8, $0xffffffffffffffff
+DATA constants<>+448(SB)/8, $0xffffffffffffffff
+DATA constants<>+456(SB)/8, $0x0000000000000000
+DATA constants<>+464(SB)/8, $0x0000000000000000
+DATA constants<>+472(SB)/8, $0x0000000000000000
+DATA constants<>+480(SB)/8, $0x0000000000000000
+DATA constants<>+488(SB)/8, $0x0000000000000000
+DATA constants<>+496(SB)/8, $0x0000000000000000
+DATA constants<>+504(SB)/8, $0x0000000000000000
+DATA constants<>+512(SB)/8, $0x0000000000000000
+DATA constants<>+520(SB)/8, $0x4338000000000000
+DATA constants<>+528(SB)/8, $0x4338000000000000
+DATA constants<>+536(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+544(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+552(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+560(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+568(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+576(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+584(SB)/8, $0x3e5af631dc77317b
+DATA constants<>+592(SB)/8, $0x3e5af631dc77317b
+DATA constants<>+600(SB)/8, $0x3e928a2c161cda97
+DATA constants<>+608(SB)/8, $0x3e928a2c161cda97
+DATA constants<>+616(SB)/8, $0x3ec71ddf57425804
+DATA constants<>+624(SB)/8, $0x3ec71ddf57425804
+DATA constants<>+632(SB)/8, $0x3efa019a669ac112
+DATA constants<>+640(SB)/8, $0x3efa019a669ac112
+DATA constants<>+648(SB)/8, $0x3f2a01a01b143ab3
+DATA constants<>+656(SB)/8, $0x3f2a01a01b143ab3
+DATA constants<>+664(SB)/8, $0x3f56c16c17f43ee3
+DATA constants<>+672(SB)/8, $0x3f56c16c17f43ee3
+DATA constants<>+680(SB)/8, $0x3f8111111110f224
+DATA constants<>+688(SB)/8, $0x3f8111111110f224
+DATA constants<>+696(SB)/8, $0x3fa55555555520ae
+DATA constants<>+704(SB)/8, $0x3fa55555555520ae
+DATA constants<>+712(SB)/8, $0x3fc555555555555a
+DATA constants<>+720(SB)/8, $0x3fc555555555555a
+DATA constants<>+728(SB)/8, $0x3fe0000000000005
+DATA constants<>+736(SB)/8, $0x3fe0000000000005
+DATA constants<>+744(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+752(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+760(SB)/8, $0x4000000000000000
+DATA constants<>+768(SB)/8, $0x4000000000000000
+DATA constants<>+776(SB)/8, $0x3fc2f50f43e64db5
+DATA constants<>+784(SB)/8, $0x3fc2f50f43e64db5
+DATA constants<>+792(SB)/8, $0x3fc3999653922d19
+DATA constants<>+800(SB)/8, $0x3fc3999653922d19
+DATA constants<>+808(SB)/8, $0x3fc74669cf4cafcd
+DATA constants<>+816(SB)/8, $0x3fc74669cf4cafcd
+DATA constants<>+824(SB)/8, $0x3fcc71c4fed95f82
+DATA constants<>+832(SB)/8, $0x3fcc71c4fed95f82
+DATA constants<>+840(SB)/8, $0x3fd249249452ca46
+DATA constants<>+848(SB)/8, $0x3fd249249452ca46
+DATA constants<>+856(SB)/8, $0x3fd999999997acbb
+DATA constants<>+864(SB)/8, $0x3fd999999997acbb
+DATA constants<>+872(SB)/8, $0x3fe55555555555ae
+DATA constants<>+880(SB)/8, $0x3fe55555555555ae
+DATA constants<>+888(SB)/8, $0x3ea9d46684861742
+DATA constants<>+896(SB)/8, $0x3ea9d46684861742
+DATA constants<>+904(SB)/8, $0xbef6f7acffa3cc5e
+DATA constants<>+912(SB)/8, $0xbef6f7acffa3cc5e
+DATA constants<>+920(SB)/8, $0x3f3e8f3676d8c1c4
+DATA constants<>+928(SB)/8, $0x3f3e8f3676d8c1c4
+DATA constants<>+936(SB)/8, $0xbf7e3074dfb2a196
+DATA constants<>+944(SB)/8, $0xbf7e3074dfb2a196
+DATA constants<>+952(SB)/8, $0x3fb5078348551e24
+DATA constants<>+960(SB)/8, $0x3fb5078348551e24
+DATA constants<>+968(SB)/8, $0xbfe32d2cce627c92
+DATA constants<>+976(SB)/8, $0xbfe32d2cce627c92
+DATA constants<>+984(SB)/8, $0x400466bc6775aa7d
+DATA constants<>+992(SB)/8, $0x400466bc6775aa7d
+DATA constants<>+1000(SB)/8, $0xc014abbce625be52
+DATA constants<>+1008(SB)/8, $0xc014abbce625be52
+DATA constants<>+1016(SB)/8, $0x400921fb54442d18
+DATA constants<>+1024(SB)/8, $0x400921fb54442d18
+DATA constants<>+1032(SB)/8, $0x3ed1679352a198d4
+DATA constants<>+1040(SB)/8, $0x3ed1679352a198d4
+DATA constants<>+1048(SB)/8, $0xbf1b6957f171ac32
+DATA constants<>+1056(SB)/8, $0xbf1b6957f171ac32
+DATA constants<>+1064(SB)/8, $0x3f5f9d2547099ed9
+DATA constants<>+1072(SB)/8, $0x3f5f9d2547099ed9
+DATA constants<>+1080(SB)/8, $0xbf9a6d1efc91641a
+DATA constants<>+1088(SB)/8, $0xbf9a6d1efc91641a
+DATA constants<>+1096(SB)/8, $0x3fce1f506813b685
+DATA constants<>+1104(SB)/8, $0x3fce1f506813b685
+DATA constants<>+1112(SB)/8, $0xbff55d3c7e3bfc1d
+DATA constants<>+1120(SB)/8, $0xbff55d3c7e3bfc1d
+DATA constants<>+1128(SB)/8, $0x40103c1f081b5993
+DATA constants<>+1136(SB)/8, $0x40103c1f081b5993
+DATA constants<>+1144(SB)/8, $0xc013bd3cc9be45db
+DATA constants<>+1152(SB)/8, $0xc013bd3cc9be45db
+GLOBL constants<>(SB), RODATA|NOPTR, $1160

@@ -28,7 +28,7 @@ const Diagonal = Block + Lanes
 // numbers out of later products; 0 changes nothing.
 //
 // ahead is a hint: the start of memory that a later call will read. As much of it as
-// b is long moves to the cache in the course of [BandPanels] panels.
+// b is long moves to the cache in the course of the call.
 func Tile(c [][]float64, at int, a [][]float64, from int, b, diagonal, ahead []float64, grain float64) {
 	Padding{}.Tile(c, at, a, from, b, diagonal, ahead, grain)
 }
