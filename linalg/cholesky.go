@@ -57,7 +57,7 @@ func (c *Cholesky) factorize(a *Matrix, src packed.Source) error {
 	}
 	c.diagonal = packed.Resize(c.diagonal, a.Rows)
 	diagonal := packed.Matrix{Rows: a.Rows, Cols: 1, Data: a.Data, Stride: a.Stride + 1}
-	diagonal.Column(c.diagonal)
+	diagonal.Column(c.diagonal, 0)
 	c.source.N, c.source.Stride, c.source.Data = a.Rows, a.Stride, a.Data
 	err := c.l.Factorize(context.Background(), src, c.diagonal, 0, packed.Workers(packed.ExtendFlops(0, a.Rows)))
 	c.source.Data = nil

@@ -148,6 +148,15 @@ func TestMulL(t *testing.T) {
 			checkProduct(t, product, factorOf(t, &c, n), b)
 		}
 	}
+	// The fewer the columns, the more rows make a slice. These have two or three slices, and the last has two tasks.
+	const n = 530
+	must(t, c.Factorize(definite(rng, n)))
+	for _, cols := range []int{125, 130, 260} {
+		b := random(rng, n, cols)
+		product := clone(b)
+		must(t, c.MulL(product))
+		checkProduct(t, product, factorOf(t, &c, n), b)
+	}
 }
 
 func TestInverseAndCond(t *testing.T) {

@@ -42,7 +42,7 @@ func (t *Triangle) Apply(b *Matrix, step Step) {
 // applyToVector runs along the one column of b, where a panel would be ⅞ padding.
 // x is scratch whose padding is zero.
 func (t *Triangle) applyToVector(b *Matrix, step Step, x []float64) {
-	b.Column(x)
+	b.Column(x, 0)
 	if step&Forward != 0 {
 		t.SolveVec(x, 0, 0)
 	}
@@ -103,7 +103,8 @@ func (w *columnJob) Do(worker, task int) error {
 	s, t := &w.slices[worker], w.factor
 	data, stride, cols := w.dst.from(0, task*w.taskSize), w.dst.Stride, min(w.dst.Cols-task*w.taskSize, w.taskSize)
 	if w.step == Multiply {
-		t.mulColumns(s, data, stride, cols)
+		// Few columns leave room in the cache for more rows, so L is read in longer runs.
+		t.mulColumns(s, data, stride, cols, sliceSize*max(1, sliceSize/simd.Pad(w.dst.Cols)))
 		return nil
 	}
 	// The columns become the rows of x, so a row of dst is a line of each panel.
@@ -124,10 +125,10 @@ func (w *columnJob) Do(worker, task int) error {
 
 // mulColumns multiplies a row-major matrix by L in place. A slice of its rows counts
 // only for itself and the rows below, so the slices are packed from the last up.
-func (t *Triangle) mulColumns(s *slice, data []float64, stride, cols int) {
+func (t *Triangle) mulColumns(s *slice, data []float64, stride, cols, depth int) {
 	s.call.CStride, s.call.AStride, s.call.AStep = stride, 1, lanes
-	for k := (t.n - 1) / sliceSize * sliceSize; k >= 0; k -= sliceSize {
-		end := min(k+sliceSize, t.n)
+	for k := (t.n - 1) / depth * depth; k >= 0; k -= depth {
+		end := min(k+depth, t.n)
 		s.set(data[k*stride:], stride, end-k, cols, false)
 		for i := k; i < t.n; i += halfPanel {
 			s.call.Depth, s.call.Add = min(i+halfPanel, end)-k, i >= end

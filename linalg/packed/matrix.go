@@ -15,13 +15,13 @@ type Matrix struct {
 // from returns the data from the element in row i and column j on.
 func (m *Matrix) from(i, j int) []float64 { return m.Data[i*m.Stride+j:] }
 
-// Column copies the first column of m to the start of x.
-func (m *Matrix) Column(x []float64) {
+// Column copies column j of m to the start of x.
+func (m *Matrix) Column(x []float64, j int) {
 	if m.Stride == 1 {
 		copy(x, m.Data[:m.Rows])
 		return
 	}
-	data, at, stride := m.Data, 0, m.Stride
+	data, at, stride := m.Data, j, m.Stride
 	for i := range x[:m.Rows] {
 		x[i], at = data[at], at+stride
 	}

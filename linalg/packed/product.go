@@ -10,11 +10,16 @@ import (
 func Mul(dst, a, b *Matrix) {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	if b.Cols == 1 {
+	flops := 2 * float64(dst.Rows) * float64(dst.Cols) * float64(b.Rows)
+	switch {
+	case b.Cols == 1:
 		w.mulVec(dst, a, b)
 		return
+	case b.Cols <= simd.DotRows && b.Rows >= 16*lanes && flops < workerFlops:
+		w.mulNarrow(dst, a, b)
+		return
 	}
-	workers := Workers(2 * float64(dst.Rows) * float64(dst.Cols) * float64(b.Rows))
+	workers := Workers(flops)
 	tasks := ceilDiv(dst.Cols, sliceSize)
 	if w.taskSize = dst.Rows; workers > 1 {
 		w.taskSize = BandRows * ceilDiv(Bands(dst.Rows), workers)
@@ -28,10 +33,26 @@ func Mul(dst, a, b *Matrix) {
 func (w *workspace) mulVec(dst, a, b *Matrix) {
 	w.vector = Resize(w.vector, b.Rows+dst.Rows)
 	x, sums := w.vector[:b.Rows], w.vector[b.Rows:]
-	b.Column(x)
+	b.Column(x, 0)
 	clear(sums)
 	simd.Dots(sums, a.Data, a.Stride, x)
 	dst.setColumn(sums)
+}
+
+// mulNarrow runs along the few columns of b side by side, for one row of a at a
+// time. Each row ends in a sum across the lanes, which only long ones repay.
+func (w *workspace) mulNarrow(dst, a, b *Matrix) {
+	stride := simd.Pad(b.Rows)
+	w.vector = Resize(w.vector, simd.DotRows*stride)
+	clear(w.vector[b.Cols*stride:])
+	for j := range b.Cols {
+		b.Column(w.vector[j*stride:], j)
+	}
+	for i := range a.Rows {
+		var sums [simd.DotRows]float64
+		simd.Dots(sums[:], w.vector, stride, a.from(i, 0)[:a.Cols])
+		copy(dst.from(i, 0)[:b.Cols], sums[:])
+	}
 }
 
 // A mulJob has a task for each rectangle of taskSize by sliceSize in dst. Only the

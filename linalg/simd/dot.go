@@ -5,6 +5,9 @@ import "math"
 // longestDot keeps a call of the assembly short.
 const longestDot = 8192
 
+// DotRows is how many rows [Dots] takes at a time.
+const DotRows = 4
+
 // Dots adds to each of sums the product of x with a row of a row-major matrix.
 // Unlike the other routines it takes any lengths.
 func Dots(sums, rows []float64, stride int, x []float64) {
@@ -15,7 +18,7 @@ func Dots(sums, rows []float64, stride int, x []float64) {
 	for k := 0; k < len(x); k += longestDot {
 		piece, count := x[k:min(k+longestDot, len(x))], len(sums)
 		if count*len(piece) > most {
-			count = (most / len(piece)) &^ 3 // the assembly goes by fours
+			count = (most / len(piece)) &^ (DotRows - 1)
 		}
 		for i := 0; i < len(sums); i += count {
 			end := min(i+count, len(sums))
