@@ -39,6 +39,7 @@ func algebraCases(n int) []bench.Case {
 	for _, op := range []bench.Op{bench.MulL, bench.Mul, bench.Gram} {
 		cases = append(cases, dense(op, "se", 3, n, 1), dense(op, "se", 3, n, m))
 	}
+	cases = append(cases, dense(bench.MulL, "se", 3, n, 2), dense(bench.Mul, "se", 3, n, 2))
 	return append(cases, awkward(dense(bench.Solve, "se", 3, n, m))...)
 }
 
