@@ -86,8 +86,8 @@ func latent(ctx context.Context, model *gp.Model) (*gp.Model, error) {
 			NoiseVar: kernels.Fixed(0), YErrScale: kernels.Fixed(1), Outliers: gp.NoOutliers,
 			Inputs: s.Config.Inputs, Neighbours: s.Config.Neighbours, MaxBytes: s.Config.MaxBytes,
 		},
-		Meridian: s.Meridian, // so that longitudes still wrap
-		Members:  []gp.Member{{Form: form, Weight: 1, Jitter: old.Jitter}},
+		KernelLeftOut: s.KernelLeftOut, Meridian: s.Meridian, // so that longitudes still wrap
+		Members: []gp.Member{{Form: form, Weight: 1, Jitter: old.Jitter}},
 	})
 }
 
