@@ -50,7 +50,7 @@ var questions = [questionCount]question{
 	askCycleAlone:   {[]float64{0, 0}, func(_ *layout, r recipe) bool { return r[askCycle] > 0 && r[askSecondScale] == 0 }},
 	askSecondScale:  {[]float64{0, 1, 1}, func(d *layout, _ recipe) bool { return d.rows >= 10*(len(d.numbers)+1) }},
 	askSecondCycle:  {[]float64{0, 5}, func(d *layout, r recipe) bool { return r[askCycle] > 0 && d.rows >= 50 }},
-	askVaryingNoise: {[]float64{0, 4}, func(d *layout, _ recipe) bool { return d.rows >= 30 && d.noiseOpen() }},
+	askVaryingNoise: {[]float64{0, 4}, func(d *layout, _ recipe) bool { return d.rows >= 30 && !d.ties && d.noiseOpen() }},
 }
 
 // cycles returns the number of cycles in a recipe.
@@ -98,6 +98,7 @@ type layout struct {
 
 	loggable bool    // y is positive, and its range is wide enough for a logarithm to bend
 	repeats  bool    // some x occurs twice
+	ties     bool    // many y are equal, so that noise which varies would vanish along a chance run of them
 	gap      float64 // the mean one between the values of a single input
 }
 

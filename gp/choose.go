@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/krige/krige/gp/internal/learn"
+	"github.com/krige/krige/gp/internal/outlier"
 	"github.com/krige/krige/gp/internal/solver"
 )
 
@@ -55,7 +56,10 @@ type trial struct {
 
 // chooseForm is search where the form is left out.
 func (l *learner) chooseForm(plain *candidate) (candidates []*candidate, reserve *Member, err error) {
-	ch := &chooser{learner: l, layout: l.layout(), plain: *plain.form, losses: map[[2]int]float64{}}
+	ch := &chooser{learner: l, plain: *plain.form, losses: map[[2]int]float64{}}
+	if ch.layout, err = l.layout(plain.table); err != nil {
+		return nil, nil, err
+	}
 	if ch.learner, err = l.forChoice(plain); err != nil {
 		return nil, nil, err
 	}
@@ -94,21 +98,26 @@ func (l *learner) chooseForm(plain *candidate) (candidates []*candidate, reserve
 	return []*candidate{best}, reserve, err
 }
 
-// layout describes the learner's rows for the choice.
-func (l *learner) layout() *layout {
+// layout describes the learner's rows, which t holds, for the choice.
+func (l *learner) layout(t *table) (*layout, error) {
 	const smallRegion = 30 // degrees
+	series, err := l.seriesOf(t)
+	if err != nil {
+		return nil, err
+	}
 	x := l.data.X
 	d := newLayout(l.cfg, x)
 	least := slices.Min(l.data.Y)
 	d.loggable = least > 0 && slices.Max(l.data.Y) > 1.1*least
 	d.repeats = !ascends(&l.data) && firstEqual(l.ctx, &l.data, false) != nil
+	d.ties = outlier.LeastMiss(l.data.Y, series, x.Rows) > 0
 	if spans := spansOf(x, d.numbers[:1]); len(spans) > 0 {
 		d.gap = (spans[0].Hi - spans[0].Lo) / float64(x.Rows)
 	}
 	if d.place != nil {
 		d.small = !slices.ContainsFunc(spansOf(x, []int{d.place.lon, d.place.lat}), func(s NoiseSpan) bool { return s.Hi-s.Lo > smallRegion })
 	}
-	return d
+	return d, nil
 }
 
 // evaluationFlops returns the cost of a candidate's likelihood and gradient on so many rows.

@@ -91,6 +91,7 @@ func (l *learner) revise(c *candidate) (outlier.Revision, error) {
 	o.set(c.result.Values)
 	search := outlier.Search{
 		Rows: c.table.X.Rows, Series: series, Y: c.table.readings(), Rescale: !l.cfg.noiseVar().IsFixed(),
+		Least: outlier.LeastMiss(c.table.Y, series, c.table.X.Rows),
 		LeaveOneOut: func(outliers []Outlier) (miss, variance []float64, err error) {
 			l.spent += o.Flops()
 			return o.missesWith(l.ctx, outliers)
@@ -130,7 +131,8 @@ func (l *learner) seeded(c *candidate) (*candidate, error) {
 	if series != nil {
 		seeds = series.Seeds
 	}
-	if found := seeds(c.table.readings()); len(found) > 0 {
+	found := seeds(c.table.readings())
+	if found = outlier.MissingBy(found, outlier.LeastMiss(c.table.Y, series, c.table.X.Rows)); len(found) > 0 {
 		return c.withOutliers(found), nil
 	}
 	return c, nil

@@ -118,6 +118,47 @@ func TestHeavyTailsAreNoise(t *testing.T) {
 	sameOutliers(t, fit(t, d, gp.Config{Kernel: parse(t, "se"), Effort: 0.01}), 7)
 }
 
+// TestTiesLeaveTheNoiseWhole has readings that mostly repeat one value, and one bad
+// row among the fitted and the added ones each.
+func TestTiesLeaveTheNoiseWhole(t *testing.T) {
+	const fitted, rows, share = 300, 400, 0.1
+	for _, c := range []struct {
+		name           string
+		departure      func(*rand.Rand) float64 // of that share of the rows
+		mean, variance float64
+	}{
+		{"rare counts", func(*rand.Rand) float64 { return 1 }, share, share * (1 - share)},
+		{"rounded readings", func(rng *rand.Rand) float64 { return float64(2*rng.IntN(2) - 1) }, 0, share},
+		{"showers", func(rng *rand.Rand) float64 { return 6 * rng.Float64() }, 3 * share, 12*share - 9*share*share},
+	} {
+		for _, inputs := range []int{1, 2} {
+			t.Run(fmt.Sprint(c.name, "/", inputs), func(t *testing.T) {
+				rng := rand.New(rand.NewPCG(15, 14))
+				d := gp.Data{X: points(rng, rows, inputs), Y: make([]float64, rows)}
+				for i := range d.Y {
+					if rng.Float64() < share {
+						d.Y[i] = c.departure(rng)
+					}
+				}
+				d.Y[40], d.Y[350] = 500, 500
+				m := fit(t, span(d, 0, fitted), gp.Config{Effort: 0.01})
+				addRest(t, m, d, 20)
+				sameOutliers(t, m, 40, 350)
+				predictions, err := m.Predictions(t.Context(), points(rng, 20, inputs), nil)
+				must(t, err)
+				var mean, variance float64
+				for _, p := range predictions {
+					mean, variance = mean+p.Observation.Mean()/20, variance+p.Observation.Variance()/20
+				}
+				// Both limits are some three standard errors, for 30 departures in 300 rows.
+				if math.Abs(mean-c.mean) > 3*math.Sqrt(c.variance/fitted) || math.Abs(math.Log(variance/c.variance)) > 0.7 {
+					t.Errorf("new readings have mean %.3g and variance %.3g, want %.3g and %.3g", mean, variance, c.mean, c.variance)
+				}
+			})
+		}
+	}
+}
+
 // TestOutliersAtTheExtremes wants a model or an error, whatever the readings.
 func TestOutliersAtTheExtremes(t *testing.T) {
 	for name, y := range map[string]func(i int) float64{

@@ -14,7 +14,7 @@ const (
 	// New rows of a series are judged among so many rows on either side, which
 	// bounds the cost whatever the model holds.
 	screenReach = 128
-	// recurReach is the same for finding that spikes recur, which needs no model.
+	// recurReach is the same for finding that spikes recur or readings tie, which needs no model.
 	recurReach = 4096
 )
 
@@ -51,6 +51,7 @@ func (m *Model) screen(ctx context.Context, all *Data) (s screening) {
 		s.found, s.takenBack, err = m.screenSeries(ctx, p, all, wild)
 	}
 	if !isSeries || err != nil { // the forecasts are then all there is to go by
+		wild = outlier.MissingBy(wild, outlier.LeastMiss(p.Y[max(0, from-recurReach):], nil, all.X.Rows))
 		s.found, s.takenBack = outlier.WithoutRuns(p.outliers, wild)
 	}
 	s.log = p.log
@@ -131,6 +132,7 @@ func (m *Model) screenSeries(ctx context.Context, p *posterior, all *Data, wild 
 		if rows, t, series, err = p.surroundings(ctx, all, recurReach); err != nil {
 			return nil, nil, err
 		}
+		found = outlier.MissingBy(found, outlier.LeastMiss(t.Y, series, all.X.Rows))
 		for _, place := range series.Recurring(t.target) {
 			signal = append(signal, rows[place])
 		}

@@ -163,6 +163,28 @@ func TestSeedsWithoutASeries(t *testing.T) {
 	sameRows(t, "a tenth", rowsOf(Seeds(y)), 1, 7, 8, 30)
 }
 
+func TestLeastMiss(t *testing.T) {
+	flat := make([]float64, 100)
+	flat[10], flat[30], flat[50], flat[70] = 2, 2, 2, 2
+	dithering := slices.Clone(flat)
+	dithering[80], dithering[90] = -2, 1000
+	for _, series := range []*Series{nil, newSeries(t, ticks(100), nil)} {
+		for _, c := range []struct {
+			name    string
+			y       []float64
+			typical float64
+		}{
+			{"no ties", normals(rand.New(rand.NewPCG(4, 4)), 100), 0},
+			{"too few departures to be noise", flat, 0},
+			{"dithering", dithering, 2},
+		} {
+			if got, want := LeastMiss(c.y, series, 100), c.typical*Limit(100); got != want {
+				t.Errorf("%s, as a series %v: got %v, want %v", c.name, series != nil, got, want)
+			}
+		}
+	}
+}
+
 func TestNearKeepsToTracks(t *testing.T) {
 	s := newSeries(t, []float64{0, 1, 2, 3, 4, 5, 6, 7, 2.5}, []int{0, 1, 0, 1, 0, 1, 0, 1, 1})
 	sameRows(t, "reach 1", s.Near(8, 1), 1, 3, 8)

@@ -46,6 +46,7 @@ type Search struct {
 	Rows   int       // of the model, which may hold more than the search sees
 	Series *Series   // nil unless the rows lie along one input
 	Y      []float64 // the readings of the series
+	Least  float64   // see LeastMiss
 
 	// Rescale says that the noise will be learned again. Outliers have then
 	// inflated it, so rows are judged by the spread that the rest would have.
@@ -139,7 +140,7 @@ func (s *Search) judge(p *pass) (rows []int, scale float64) {
 		scale = min(1, robustSD(p.z)/s.spread)
 	}
 	for row, z := range p.z {
-		if math.Abs(z) > limit*scale {
+		if math.Abs(z) > limit*scale && math.Abs(p.miss[row]) >= s.Least {
 			rows = append(rows, row)
 		}
 	}

@@ -12,11 +12,7 @@ import (
 // ruin a first fit. It needs no model.
 func Seeds(y []float64) []noise.Outlier {
 	const far = 5 // times the distance from the median within which nine in ten lie
-	miss := slices.Clone(y)
-	middle := order.Quantile(miss, 0.5)
-	for row, v := range y {
-		miss[row] = v - middle
-	}
+	miss := departuresFromMedian(y)
 	limit := far * sizeQuantile(miss, 0.89)
 	var wild []int
 	for row, v := range miss {
@@ -52,12 +48,9 @@ func (s *Series) briefSpikes(y []float64) (brief []int, miss []float64) {
 func (s *Series) spikes(y []float64) (wild []int, miss []float64) {
 	const far = 5 // times the sd of the step from one reading to the next
 	miss = make([]float64, len(y))
-	steps, window := make([]float64, len(y)), make([]float64, 0, 4*Run+1)
+	steps, window := s.steps(y), make([]float64, 0, 4*Run+1)
 	for track, end := range s.starts[1:] {
 		first := s.starts[track]
-		for place := first + 1; place < end; place++ {
-			steps[place] = y[s.row(place)] - y[s.row(place-1)]
-		}
 		// The upper quartile serves where most readings equal the last, as rounded ones do.
 		limit := far * max(robustSD(steps[first+1:end]), sizeQuantile(steps[first+1:end], 0.75)/1.15)
 		done := first

@@ -134,10 +134,8 @@ func (s *Series) splitByDuration(y, miss []float64, wild []int) (brief, signal [
 	for _, e := range s.episodes(wild, sameSide(miss)) {
 		lasts := s.lasts(e, miss)
 		keep(e, func(place int) bool {
-
 			own := miss[s.row(place)]
 			return lasts && !s.dwarfsNeighbours(place, miss) || s.persists(y, place, own) || s.isOnset(y, place, own)
-
 		})
 	}
 	// Rows that swing from side to side make a run too, once the swamped ones are gone.
