@@ -229,7 +229,11 @@ var warningKinds = map[learn.WarningKind]WarningKind{
 
 func (l *learner) warnings(c *candidate) (warnings []Warning) {
 	for _, w := range c.result.Warnings {
-		warnings = append(warnings, Warning{warningKinds[w.Kind], w.Text(inputs(l.cfg.Inputs).name)})
+		text := w.Text(inputs(l.cfg.Inputs).name)
+		if _, given := c.table.mean.(MeanFunc); w.Kind == learn.AllNoise && (given || len(c.table.basis) > 1) {
+			text = "but for the mean, " + text
+		}
+		warnings = append(warnings, Warning{warningKinds[w.Kind], text})
 	}
 	return warnings
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"flag"
 	"fmt"
 	"math"
@@ -69,11 +70,14 @@ func (a *addFlags) addRows(ctx context.Context, env *env, m *model, dataPath str
 		return 0, atLine(err, source, known.Lines)
 	}
 	held, _ := m.Dims()
-	transform := m.Form().Transform
+	transform, repeated := m.Form().Transform, repeats(m.Data(), dataOf(t.Rows))
 	if err := m.Add(dataOf(t.Rows)); err != nil {
 		return 0, atLine(err, source, t.Lines)
 	}
 
+	if repeated {
+		env.notef("warning: %s: it repeats rows that the model held already, which now count twice", source)
+	}
 	for j, input := range t.Inputs {
 		if added := input.Levels[len(m.x[j].Levels):]; len(added) > 0 {
 			env.notef("%s has %s (%s), so the model has learned again", shortName(input), phrase.Plural(len(added), "new level"), listLabels(added))
@@ -99,6 +103,31 @@ func (a *addFlags) addRows(ctx context.Context, env *env, m *model, dataPath str
 	}, "far outside the prediction")
 	env.warn(m.Warnings())
 	return t.X.Rows, nil
+}
+
+// repeats reports whether most of the added rows, or most of those held, have their x and y
+// in both. Counts and ratings repeat by chance, but seldom so much of a table.
+func repeats(held, added gp.Data) bool {
+	const sampled = 4096 // of the added rows, which bounds the memory
+	var key []byte
+	keyOf := func(d *gp.Data, row int) []byte {
+		key = binary.LittleEndian.AppendUint64(key[:0], math.Float64bits(d.Y[row]))
+		for _, v := range d.X.Row(row) {
+			key = binary.LittleEndian.AppendUint64(key, math.Float64bits(v))
+		}
+		return key
+	}
+	unmatched, step, copies := map[string]int{}, 1+len(added.Y)/sampled, 0
+	for row := 0; row < len(added.Y); row += step {
+		unmatched[string(keyOf(&added, row))] += step
+	}
+	for row := range held.Y {
+		if n := unmatched[string(keyOf(&held, row))]; n > 0 {
+			copies += n
+			delete(unmatched, string(key))
+		}
+	}
+	return 2*copies > min(len(held.Y), len(added.Y))
 }
 
 // rowsOfKnownLevels returns the rows that m can predict, since they bring no new level.

@@ -45,6 +45,22 @@ func TestWarningsReachBothOutputs(t *testing.T) {
 	wantText(t, r.stdout, "--missing -5000", "jitter of")
 }
 
+func TestAllNoiseAllowsForTheMean(t *testing.T) {
+	data := "t,v\n"
+	for i := range 40 {
+		data += fmt.Sprintf("%d,%d\n", i, 10*i+i%2)
+	}
+	inFolder(t, map[string]string{"d.csv": data})
+	wantText(t, krige(t, strings.Fields("fit d.csv --kernel se(length=5) --mean linear")...).stderr, "but for the mean, the data look like all noise")
+}
+
+func TestAnEmptyColumnIsNamed(t *testing.T) {
+	inFolder(t, map[string]string{"d.csv": "t,depth,v\n1,,2\n2,,3\n"})
+	if r := krige(t, strings.Fields("fit d.csv --x t --drift depth --y v")...); r.status != 1 || !strings.Contains(r.stderr, "depth has no values") {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func TestWarningsNameTheColumn(t *testing.T) {
 	// y follows depth alone, so the length for the other input runs to its bound.
 	var rows strings.Builder

@@ -101,7 +101,7 @@ func parseAxis(text, order string, input table.Column) (axis, error) {
 		return parseLevels(text, input)
 	}
 	parts := strings.Split(text, ":")
-	if _, _, err := table.ParseValue(text, order); err == nil {
+	if _, _, err := table.ParseValue(text, order); err == nil || len(parts) == 1 && input.Date {
 		parts = []string{text, text, "1"}
 	}
 	if len(parts) != 3 {
@@ -120,8 +120,19 @@ func parseAxis(text, order string, input table.Column) (axis, error) {
 	case loDate && !input.Date:
 		return axis{}, fmt.Errorf("it gives dates, but %v holds numbers", input)
 	}
+	if input.Date && !loDate && order != table.Number && passesForDate(parts[0]) && passesForDate(parts[1]) {
+		return axis{}, fmt.Errorf("%v holds dates, and a number would count days since 1970; write dates such as 2019-11-25, "+
+			"or give --dates ymd for 20191125, or --dates number", input)
+	}
 	a := axis{lo: lo, hi: hi, n: int(n)}
 	return a, a.check()
+}
+
+// passesForDate reports whether a number looks like a year, or like a date without marks.
+func passesForDate(number string) bool {
+	const firstYear, lastYear = 1800, 2200
+	v, packed, _ := table.ParseValue(number, table.YMD)
+	return packed || v == math.Trunc(v) && firstYear <= v && v <= lastYear
 }
 
 // parseLevels reads one label, or several with commas between them.

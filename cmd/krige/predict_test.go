@@ -98,6 +98,32 @@ func TestDates(t *testing.T) {
 	wantNumbers(t, text, "mean", 1, 0)
 	text = mustRun(t, "predict", "m", "--grid", "02/01/2020:02/02/2020:3", "--dates", "mdy")
 	wantCells(t, text, "day", "2020-02-01T00:00:00Z", "2020-02-01T12:00:00Z", "2020-02-02T00:00:00Z")
+
+	wantCells(t, mustRun(t, "predict", "m", "--grid", "18293"), "day", "2020-02-01")
+	wantCells(t, mustRun(t, "predict", "m", "--grid", "2020", "--dates", "number"), "day", "1975-07-14")
+	for grid, message := range map[string]string{
+		"2020:2021:3": "would count days", "20200201": "--dates ymd", "2020-02-30": "nor a date",
+	} {
+		if r := krige(t, "predict", "m", "--grid", grid); r.status != 2 || !strings.Contains(r.stderr, message) {
+			t.Errorf("--grid %s: got %+v, want status 2 and %q", grid, r, message)
+		}
+	}
+}
+
+func TestAddWarnsOfRowsThatItHolds(t *testing.T) {
+	saveUnit(t, "t,v\n0,1\n1,2\n2,1\n3,0\n")
+	for _, c := range []struct {
+		data  string
+		warns bool
+	}{
+		{"t,v\n0,1\n1,0\n2,0\n", false},
+		{"t,v\n3,0\n", true},
+		{"t,v\n0,1\n1,2\n2,1\n4,0\n", true},
+	} {
+		if r := krigeWith(t.Context(), c.data, "add", "m", "-"); r.status != 0 || strings.Contains(r.stderr, "count twice") != c.warns {
+			t.Errorf("adding %q gave %+v", c.data, r)
+		}
+	}
 }
 
 func TestCurveOfPlainDatesIsDaily(t *testing.T) {

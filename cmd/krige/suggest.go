@@ -119,6 +119,9 @@ func checkCorners(m *model, params []optimize.Param) error {
 // order is that of dates.
 func parseBounds(text, order string, input table.Column) (optimize.Param, error) {
 	if _, _, err := table.ParseValue(text, order); err != nil && !input.Category {
+		if input.Date && !strings.Contains(text, ":") {
+			return optimize.Param{}, err
+		}
 		if strings.Count(text, ":") != 1 {
 			return optimize.Param{}, errors.New("want LO:HI, as in 0:10 or 2020-01-01:2020-12-31, or one value")
 		}

@@ -84,6 +84,8 @@ func TestSuggestWithLabelsDriftAndDates(t *testing.T) {
 		"suggest m --bounds 0:inf":                 "inf",
 		"suggest m --bounds -1e308:1e308":          "too wide",
 		"suggest m --bounds 0:2024-03-01":          "date",
+		"suggest m --bounds 20240301:20240320":     "--dates ymd",
+		"suggest m --bounds 01/03/2024":            "--dates",
 		march + "--count 0":                        "--count",
 		march + "--bounds 0 --bounds d":            "no level",
 		march + "--bounds 0 --bounds a,b":          "one label",
@@ -92,6 +94,21 @@ func TestSuggestWithLabelsDriftAndDates(t *testing.T) {
 		if r := krige(t, strings.Fields(line)...); r.status != 2 || r.stdout != "" || !strings.Contains(r.stderr, message) {
 			t.Errorf("krige %s: got %+v, want status 2 and %q", line, r, message)
 		}
+	}
+}
+
+func TestSuggestAcrossTheDateLine(t *testing.T) {
+	data := "lon,lat,v\n"
+	for i := range 36 { // a bowl about 179° W, 10° N
+		east, north := float64(i%6)-2.5, float64(i/6)-2.5
+		data += fmt.Sprintf("%v,%v,%v\n", math.Remainder(181+east, 360), 10+north, east*east+north*north)
+	}
+	inFolder(t, map[string]string{"d.csv": data})
+	mustRun(t, strings.Fields("fit d.csv --x lon,lat --y v --effort 0.01 --json --save m")...)
+	text := mustRun(t, strings.Fields("suggest m --bounds -179.9:-177 --bounds 8:12")...)
+	var lon, lat float64
+	if _, err := fmt.Sscanf(strings.Split(text, "\n")[1], "%f,%f", &lon, &lat); err != nil || math.Hypot(lon+179, lat-10) > 0.5 {
+		t.Errorf("got %q, which does not lie between the four lowest rows", text)
 	}
 }
 

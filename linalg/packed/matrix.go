@@ -27,7 +27,7 @@ func (m *Matrix) Column(x []float64, j int) {
 	}
 }
 
-// setColumn undoes [Matrix.Column].
+// setColumn copies the start of x to the first column of m.
 func (m *Matrix) setColumn(x []float64) {
 	if m.Stride == 1 {
 		copy(m.Data[:m.Rows], x)

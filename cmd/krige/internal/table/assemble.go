@@ -69,6 +69,10 @@ func (r *reader) table() *Table {
 		next[g], rows = rows, rows+groups[g].X.Rows
 	}
 
+	if rows == 0 && t.Skipped > 0 {
+		t.Warnings = append(t.Warnings, r.emptyColumns()...)
+	}
+
 	inputs := len(r.x)
 	t.X = linalg.Matrix{Rows: rows, Cols: inputs, Stride: inputs, Data: storage(r.columns[0].values, rows*inputs, inOrder && inputs == 1)}
 	t.Lines = storage(r.lines, rows, inOrder)
@@ -103,6 +107,16 @@ func (r *reader) table() *Table {
 		}
 	}
 	return t
+}
+
+// emptyColumns returns a warning for each column in which every value is missing.
+func (r *reader) emptyColumns() (warnings []string) {
+	for _, c := range r.columns {
+		if !slices.ContainsFunc(c.values, func(v float64) bool { return !math.IsNaN(v) }) {
+			warnings = append(warnings, c.Column.String()+" has no values")
+		}
+	}
+	return warnings
 }
 
 // storage returns n elements for a column of the table. Rows that keep their order
