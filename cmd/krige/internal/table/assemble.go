@@ -113,7 +113,7 @@ func (r *reader) table() *Table {
 func (r *reader) emptyColumns() (warnings []string) {
 	for _, c := range r.columns {
 		if !slices.ContainsFunc(c.values, func(v float64) bool { return !math.IsNaN(v) }) {
-			warnings = append(warnings, c.Column.String()+" has no values")
+			warnings = append(warnings, c.String()+" has no values")
 		}
 	}
 	return warnings
