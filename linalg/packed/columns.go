@@ -52,7 +52,7 @@ func (t *Triangle) applyToVector(b *Matrix, step Step, x []float64) {
 	if step == Multiply {
 		t.mulVec(x)
 	}
-	b.setColumn(x)
+	b.setColumn(x, 0)
 }
 
 // applyInPlace works on the columns of b where they lie, two lines at a time. Only those

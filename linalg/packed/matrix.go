@@ -27,14 +27,15 @@ func (m *Matrix) Column(x []float64, j int) {
 	}
 }
 
-// setColumn copies the start of x to the first column of m.
-func (m *Matrix) setColumn(x []float64) {
+// setColumn copies the start of x to column j of m.
+func (m *Matrix) setColumn(x []float64, j int) {
 	if m.Stride == 1 {
 		copy(m.Data[:m.Rows], x)
 		return
 	}
-	for i, v := range x[:m.Rows] {
-		m.Data[i*m.Stride] = v
+	data, at, stride := m.Data, j, m.Stride
+	for _, v := range x[:m.Rows] {
+		data[at], at = v, at+stride
 	}
 }
 

@@ -12,11 +12,13 @@ func Mul(dst, a, b *Matrix) {
 	defer workspaces.Put(w)
 	flops := 2 * float64(dst.Rows) * float64(dst.Cols) * float64(b.Rows)
 	switch {
-	case b.Cols == 1:
-		w.mulVec(dst, a, b)
-		return
-	case b.Cols <= simd.DotRows && b.Rows >= 16*lanes && flops < workerFlops:
+	case b.Cols > 1 && b.Cols <= simd.DotRows && b.Rows >= 16*lanes && flops < workerFlops:
 		w.mulNarrow(dst, a, b)
+		return
+	case b.Cols == 1 || b.Cols == 2 && flops < workerFlops:
+		for j := range b.Cols {
+			w.mulVec(dst, a, b, j)
+		}
 		return
 	}
 	workers := Workers(flops)
@@ -29,14 +31,14 @@ func Mul(dst, a, b *Matrix) {
 	w.run((*mulJob)(w), tasks, workers)
 }
 
-// mulVec runs along the one column of b, where a line would be ⅞ padding.
-func (w *workspace) mulVec(dst, a, b *Matrix) {
+// mulVec sets column j of dst. It runs along that of b, where a line would be mostly padding.
+func (w *workspace) mulVec(dst, a, b *Matrix, j int) {
 	w.vector = Resize(w.vector, b.Rows+dst.Rows)
 	x, sums := w.vector[:b.Rows], w.vector[b.Rows:]
-	b.Column(x, 0)
+	b.Column(x, j)
 	clear(sums)
 	simd.Dots(sums, a.Data, a.Stride, x)
-	dst.setColumn(sums)
+	dst.setColumn(sums, j)
 }
 
 // mulNarrow runs along the few columns of b side by side, for one row of a at a
