@@ -85,7 +85,9 @@ func (f *function) spaced(first gpr, stride string, count int) []gpr {
 func (f *function) sumProducts(sums []bundle, width int) {
 	f.scope(func() { // the rows of C are far apart, and arrive while the sums form
 		for _, row := range f.spaced(f.pointer("c"), "cStride", len(sums)) {
-			f.prefetch(row.at(width*lineBytes - valueBytes))
+			for line := range width {
+				f.prefetch(row.at((line+1)*lineBytes - valueBytes))
+			}
 		}
 	})
 	a, lines := f.spaced(f.pointer("a"), "aStride", len(sums)), f.spaced(f.pointer("b"), "bStep", width)

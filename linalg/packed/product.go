@@ -99,8 +99,9 @@ type gramJob workspace
 func (w *gramJob) Do(worker, task int) error {
 	// Read by columns, the left operand takes a cache line for each row of the slice,
 	// so slices are shallow, and are soon worth packing. At some strides those lines
-	// also fall in few cache sets.
-	const mostRows = 192
+	// also fall in few cache sets. Half a panel of rows uses the right operand faster
+	// than the second-level cache gives it, so a strip of that stays in the nearest.
+	const mostRows, stripCols = 128, 32
 	s, a := &w.slices[worker], &w.a
 	first, end := w.firstRow(task), w.firstRow(task+1)
 	for k := 0; k < a.Rows && first < end; k += mostRows {
@@ -113,10 +114,10 @@ func (w *gramJob) Do(worker, task int) error {
 		s.set(a.from(k, 0), a.Stride, depth, end, inPlace)
 		// The rows of the left operand are the columns of the slice.
 		s.call.CStride, s.call.AStride, s.call.AStep = w.dst.Stride, 1, s.call.BStride
-		for j := 0; j < end; j += 128 {
+		for j := 0; j < end; j += stripCols {
 			for i := max(first, j); i < end; i += height {
 				rows, left := min(height, end-i), s.lines[i/lanes*s.call.BStep+i%lanes:]
-				s.multiply(w.dst.from(i, 0), left, rows, j, min(i+rows, j+128))
+				s.multiply(w.dst.from(i, 0), left, rows, j, min(i+rows, j+stripCols))
 			}
 		}
 	}
