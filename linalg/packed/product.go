@@ -11,14 +11,16 @@ func Mul(dst, a, b *Matrix) {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
 	flops := 2 * float64(dst.Rows) * float64(dst.Cols) * float64(b.Rows)
-	switch {
-	case b.Cols > 1 && b.Cols <= simd.DotRows && b.Rows >= 16*lanes && flops < workerFlops:
+	switch small := flops < workerFlops; {
+	case b.Cols == 1:
+		w.mulVec(dst, a, b, 0)
+		return
+	case small && b.Cols <= simd.DotRows && b.Rows >= 16*lanes:
 		w.mulNarrow(dst, a, b)
 		return
-	case b.Cols == 1 || b.Cols == 2 && flops < workerFlops:
-		for j := range b.Cols {
-			w.mulVec(dst, a, b, j)
-		}
+	case small && b.Cols == 2:
+		w.mulVec(dst, a, b, 0)
+		w.mulVec(dst, a, b, 1)
 		return
 	}
 	workers := Workers(flops)
@@ -31,7 +33,7 @@ func Mul(dst, a, b *Matrix) {
 	w.run((*mulJob)(w), tasks, workers)
 }
 
-// mulVec sets column j of dst. It runs along that of b, where a line would be mostly padding.
+// mulVec sets column j of dst. It runs along column j of b, where a line would be mostly padding.
 func (w *workspace) mulVec(dst, a, b *Matrix, j int) {
 	w.vector = Resize(w.vector, b.Rows+dst.Rows)
 	x, sums := w.vector[:b.Rows], w.vector[b.Rows:]
